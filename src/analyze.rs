@@ -1,0 +1,46 @@
+//! The pipeline: input, then installers and observations, then the model and pod DNS, rules, report.
+
+use crate::base::Findings;
+use crate::input::{self, Piece, Sources};
+use crate::report::{Analysis, Builder};
+use crate::request::{Request, RequestError};
+use crate::rules::Site;
+use crate::settings::Settings;
+use crate::{dns, installers, observed, rules};
+
+/// Pure and deterministic. Bad file content gives diagnostics; only a malformed request is an error.
+pub fn analyze(request: &Request) -> Result<Analysis, RequestError> {
+    let settings = Settings::new(request)?;
+    let mut findings = Findings::default();
+    let (sources, pieces) = input::read(&request.files, &mut findings);
+    installers::judge_syntax(&pieces, &sources, &mut findings);
+
+    let mut report = Builder::new(&sources, &settings);
+    for group in installers::group(&pieces) {
+        let site = survey(&group, &sources, &settings, &mut findings);
+        rules::check(&site, &mut findings);
+        report.add_site(&site, &group);
+    }
+    input::account_for_unread(&pieces, &sources, &mut findings);
+    Ok(report.finish(&pieces, findings))
+}
+
+/// Everything that follows from the pieces of one cluster.
+fn survey<'s>(
+    pieces: &[&Piece],
+    sources: &Sources,
+    settings: &'s Settings,
+    findings: &mut Findings,
+) -> Site<'s> {
+    let installed = installers::read(pieces, sources, settings, findings);
+    let kubernetes = match &installed {
+        Some(cluster) => cluster.kubernetes_version.clone(),
+        None => settings.kubernetes_version(),
+    };
+    let context = observed::Context { settings, sources, kubernetes, cluster: installed.as_ref() };
+    let observed = observed::read(pieces, &context, findings);
+    let kubernetes = context.kubernetes;
+    let cluster = installed.or_else(|| installers::apiserver::cluster(&observed, &kubernetes, findings));
+    let dns = dns::derive(cluster.as_ref(), &observed, settings, &kubernetes, findings);
+    Site { settings, kubernetes, cluster, observed, dns }
+}

@@ -1,0 +1,71 @@
+//! The forms of name that Kubernetes checks, and near misses of known names.
+
+/// Why a text is no DNS label as Kubernetes defines one, as the end of a sentence.
+pub fn label_fault(text: &str) -> Option<&'static str> {
+    if text.len() > 63 {
+        return Some("it is longer than 63 characters");
+    }
+    if text.contains('.') {
+        return Some("it holds a dot");
+    }
+    subdomain_fault(text)
+}
+
+/// Why a text is no DNS subdomain as Kubernetes defines one. That sets no limit per label.
+pub fn subdomain_fault(text: &str) -> Option<&'static str> {
+    let allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'.';
+    Some(if text.is_empty() {
+        "it is empty"
+    } else if text.len() > 253 {
+        "it is longer than 253 characters"
+    } else if !text.bytes().all(allowed) {
+        "it holds a character other than letters, digits, hyphens and dots"
+    } else if text.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        "it holds upper-case letters"
+    } else if text.ends_with('.') {
+        "it ends in a dot"
+    } else if text.split('.').any(str::is_empty) {
+        "it has an empty label"
+    } else if text.split('.').any(|label| label.starts_with('-') || label.ends_with('-')) {
+        "a label starts or ends with a hyphen"
+    } else {
+        return None;
+    })
+}
+
+/// A name as DNS compares it: in lower case, without the final dot.
+pub fn canonical(name: &str) -> String {
+    name.strip_suffix('.').unwrap_or(name).to_ascii_lowercase()
+}
+
+/// Whether `name` is `zone` or lies below it. Both are canonical.
+pub fn is_within(name: &str, zone: &str) -> bool {
+    name.strip_suffix(zone).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+/// The known name that `written` was most likely meant as, if any is close.
+pub fn closest<'a>(written: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+    let fold = |name: &str| name.to_ascii_lowercase().replace(['-', '_'], "");
+    let written = fold(written);
+    let tolerance = (written.len() / 4).min(2);
+    known
+        .map(|name| (fold(name), name))
+        .filter(|(folded, _)| folded.len().abs_diff(written.len()) <= tolerance)
+        .map(|(folded, name)| (strsim::osa_distance(&written, &folded), name))
+        .filter(|&(distance, _)| distance <= tolerance)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_only_near_misses() {
+        let suggest = |written| closest(written, &mut ["clusterDNS", "clusterDomain", "id"].into_iter());
+        assert_eq!(suggest("cluster_dns"), Some("clusterDNS"));
+        assert_eq!(suggest("clusterDomian"), Some("clusterDomain"));
+        assert_eq!(suggest("ip"), None);
+    }
+}

@@ -1,0 +1,78 @@
+//! Where something stands in the user's text.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+/// A stretch of bytes. All files of a request share one offset space, so a span also names its file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end.max(self.start) }
+    }
+
+    pub fn contains(self, other: Span) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+}
+
+/// A span, and the field or flag that it belongs to as the user spells it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Place {
+    pub span: Span,
+    pub path: Option<Rc<str>>,
+}
+
+impl Place {
+    pub fn named(span: Span, path: &str) -> Place {
+        Place { span, path: (!path.is_empty()).then(|| path.into()) }
+    }
+}
+
+impl From<Span> for Place {
+    fn from(span: Span) -> Place {
+        Place { span, path: None }
+    }
+}
+
+/// A word of the input with its place: a YAML scalar, a flag's value, a search domain.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Token {
+    pub text: String,
+    pub place: Place,
+}
+
+impl Token {
+    pub fn new(text: &str, place: Place) -> Token {
+        Token { text: text.to_owned(), place }
+    }
+
+    /// Whether the input spells this text byte for byte, with no escapes or folded lines.
+    pub fn is_verbatim(&self) -> bool {
+        self.place.span.end - self.place.span.start == self.text.len()
+    }
+
+    /// A part of the text. It keeps the whole place unless the token is verbatim.
+    pub fn part(&self, range: Range<usize>) -> Token {
+        let mut place = self.place.clone();
+        if self.is_verbatim() {
+            place.span = Span { start: place.span.start + range.start, end: place.span.start + range.end };
+        }
+        Token::new(&self.text[range], place)
+    }
+
+    /// The parts between separators, untrimmed and including empty ones.
+    pub fn split(&self, separator: char) -> Vec<Token> {
+        let mut start = 0;
+        let mut parts = Vec::new();
+        for part in self.text.split(separator) {
+            parts.push(self.part(start..start + part.len()));
+            start += part.len() + separator.len_utf8();
+        }
+        parts
+    }
+}

@@ -1,0 +1,50 @@
+//! The declaration of a rule. The reference, `rules()` and `explain` are all made from it.
+
+use serde::Serialize;
+
+/// How bad a finding is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// A real program refuses it, or breakage is certain.
+    Error,
+    /// Harm is likely.
+    Warning,
+    /// Worth knowing.
+    Info,
+}
+
+/// A fault that a user might look up or switch off.
+#[derive(Debug)]
+pub struct Rule {
+    /// `family/fault`. It names the fault, never the cure, and never changes once released.
+    pub id: &'static str,
+    /// The usual severity. A finding may be milder or worse where the input shows that.
+    pub severity: Severity,
+    pub summary: &'static str,
+    /// Markdown paragraphs and lists: what happens, why it hurts, what to do.
+    pub explanation: &'static str,
+    /// Draws this rule. The tests run it, and check its fix if it has one.
+    pub faulty: Example,
+    /// Does not draw it.
+    pub sound: Example,
+}
+
+/// A paste that shows a rule, with the request's options that it needs.
+#[derive(Clone, Copy, Debug)]
+pub struct Example {
+    pub text: &'static str,
+    /// Fields of a request as JSON members, such as `"toolVersion": "1.37"`.
+    pub options: &'static str,
+}
+
+impl Example {
+    pub const fn of(text: &'static str) -> Example {
+        Example { text, options: "" }
+    }
+
+    pub const fn with(options: &'static str, text: &'static str) -> Example {
+        Example { text, options }
+    }
+}

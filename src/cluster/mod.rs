@@ -1,0 +1,123 @@
+//! The one cluster model, which every installer produces, and what follows from it.
+
+mod kubelet;
+pub mod namespaces;
+mod network;
+pub mod sans;
+mod upgrade;
+
+use std::net::IpAddr;
+
+pub use kubelet::{Kubelet, ResolvLists, ResolvSource};
+pub use network::{Network, NetworkRole};
+pub use upgrade::{Step, Upgrade};
+
+use crate::base::net::{self, IpNet};
+use crate::base::{Place, Sourced, Text, Version};
+
+/// A value that cannot be known is left empty, with the reason in `unknown`.
+#[derive(Clone, Debug)]
+pub struct Cluster {
+    pub name: Option<String>,
+    /// The installer's `name`.
+    pub tool: &'static str,
+    pub tool_version: Sourced<Version>,
+    pub kubernetes_version: Sourced<Version>,
+    /// Where a finding about the cluster as a whole points.
+    pub place: Place,
+    /// The domain that the certificate and the DNS server are given.
+    pub domain: Sourced<String>,
+    /// Masked, and with the primary family first. As the API server gets them.
+    pub service_ranges: Vec<Sourced<IpNet>>,
+    pub pod_ranges: Vec<Sourced<IpNet>>,
+    /// The prefix length of each node's block, for each pod range that is cut into blocks.
+    pub node_masks: Vec<Sourced<u8>>,
+    /// The DNS Service's addresses. What the kubelet hands to pods may differ.
+    pub dns_service_ips: Vec<Sourced<IpAddr>>,
+    /// The address of a cache on each node that stands in for the DNS Service.
+    pub node_local_dns: Option<Sourced<IpAddr>>,
+    /// Whether the DNS server is CoreDNS, forwarding to the servers in the kubelet's resolv.conf.
+    pub forwards_to_node_dns: bool,
+    /// The settings of an ordinary node's kubelet.
+    pub kubelet: Kubelet,
+    /// Kubelets of the control plane or of a node group, where they have settings of their own.
+    pub other_kubelets: Vec<Kubelet>,
+    /// The API server certificate's names and addresses, in canonical form. Add with `add_san`.
+    pub sans: Vec<Sourced<String>>,
+    /// SANs known only at run time, in words.
+    pub runtime_sans: Vec<Text>,
+    /// The steps that make this installer issue the API server's certificate anew.
+    pub reissue_steps: &'static str,
+    /// The field in which a user adds a SAN, as their file spells it.
+    pub extra_sans_field: &'static str,
+    /// The networks and addresses around the cluster's own ranges.
+    pub networks: Vec<Network>,
+    pub unknown: Vec<Unknown>,
+    pub upgrade: Option<Upgrade>,
+}
+
+/// Why a value is left out.
+#[derive(Clone, Debug)]
+pub struct Unknown {
+    /// The report's name for it, such as `serviceCidrs`.
+    pub fact: &'static str,
+    pub because: Text,
+}
+
+pub const DEFAULT_DOMAIN: &str = "cluster.local";
+
+impl Cluster {
+    pub fn new(
+        tool: &'static str,
+        tool_version: Sourced<Version>,
+        kubernetes_version: Sourced<Version>,
+        place: Place,
+    ) -> Cluster {
+        Cluster {
+            name: None,
+            tool,
+            tool_version,
+            kubernetes_version,
+            place,
+            domain: Sourced::assumed(
+                DEFAULT_DOMAIN.to_owned(),
+                "The input does not show the cluster domain, so the usual one is assumed.",
+            ),
+            service_ranges: Vec::new(),
+            pod_ranges: Vec::new(),
+            node_masks: Vec::new(),
+            dns_service_ips: Vec::new(),
+            node_local_dns: None,
+            forwards_to_node_dns: true,
+            kubelet: Kubelet::default(),
+            other_kubelets: Vec::new(),
+            sans: Vec::new(),
+            runtime_sans: Vec::new(),
+            reissue_steps: "",
+            extra_sans_field: "",
+            networks: Vec::new(),
+            unknown: Vec::new(),
+            upgrade: None,
+        }
+    }
+
+    /// The API server gives its own Service the first address of the first range, whoever installs it.
+    pub fn api_service_ip(&self) -> Option<Sourced<IpAddr>> {
+        address_in(self.service_ranges.first()?, 1)
+    }
+
+    pub fn leave_out(&mut self, fact: &'static str, because: impl Into<Text>) {
+        self.unknown.push(Unknown { fact, because: because.into() });
+    }
+}
+
+/// The address `offset` places into a service range, with that as its reason.
+pub fn address_in(range: &Sourced<IpNet>, offset: u8) -> Option<Sourced<IpAddr>> {
+    let address = net::nth(range.value, offset.into())?;
+    Some(
+        range.derive(
+            address,
+            format!("The start of the service range `{}`, plus {offset}.", range.value.trunc()),
+        ),
+    )
+}

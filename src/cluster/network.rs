@@ -1,0 +1,41 @@
+//! A network or address that the cluster's own ranges have to stay clear of.
+
+use std::net::IpAddr;
+
+use crate::base::net::IpNet;
+use crate::base::{Sourced, Text};
+
+#[derive(Clone, Debug)]
+pub struct Network {
+    /// For the middle of a sentence: "the subnet `eu-west-1a`", "the advertise address".
+    pub label: Text,
+    pub role: NetworkRole,
+    pub range: Sourced<IpNet>,
+    /// Pods are meant to get addresses in it, as with a CNI that uses the VPC's.
+    pub hosts_pods: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NetworkRole {
+    /// A VPC, or a network that a node is on or has a route to.
+    Network,
+    /// A part of a VPC. Subnets also have to stay clear of each other.
+    Subnet,
+    /// One machine: a node, an endpoint, an upstream resolver.
+    Address,
+}
+
+impl Network {
+    pub fn new(role: NetworkRole, label: impl Into<Text>, range: Sourced<IpNet>) -> Network {
+        Network {
+            label: label.into(),
+            role,
+            range: Sourced { value: range.value.trunc(), ..range },
+            hosts_pods: false,
+        }
+    }
+
+    pub fn address(label: impl Into<Text>, address: &Sourced<IpAddr>) -> Network {
+        Network::new(NetworkRole::Address, label, address.with(address.value.into()))
+    }
+}

@@ -1,0 +1,40 @@
+//! The names in the API server's certificate that every installer has in common.
+
+use std::net::IpAddr;
+
+use super::Cluster;
+use crate::base::Sourced;
+
+/// The API Service's full name, less the cluster domain.
+pub const SERVICE_NAME: &str = "kubernetes.default.svc";
+
+impl Cluster {
+    /// A name that stands twice is reported once, with its first reason.
+    pub fn add_san(&mut self, san: Sourced<String>) {
+        self.sans.push(san);
+    }
+
+    pub fn add_address_san(&mut self, address: &Sourced<IpAddr>, because: &str) {
+        self.add_san(address.with(address.value.to_string()).because(because.to_owned()));
+    }
+
+    /// The four names of the API Service. Set `domain` first.
+    pub fn add_service_name_sans(&mut self) {
+        for (name, because) in [
+            ("kubernetes", "The API Service's name within the `default` namespace."),
+            ("kubernetes.default", "The API Service's name from any namespace."),
+            (SERVICE_NAME, "The API Service's name without the cluster domain."),
+        ] {
+            self.add_san(Sourced::default(name.to_owned(), because));
+        }
+        let full_name = format!("{SERVICE_NAME}.{}", self.domain.value);
+        self.add_san(self.domain.derive(full_name, "The API Service's full name, under the cluster domain."));
+    }
+
+    /// The API Service's address. Set `service_ranges` first.
+    pub fn add_service_address_san(&mut self) {
+        if let Some(address) = self.api_service_ip() {
+            self.add_address_san(&address, "The API Service's address, which clients in pods connect to.");
+        }
+    }
+}

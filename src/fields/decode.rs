@@ -1,0 +1,202 @@
+//! Checks a document against a `Schema`, as a Go program does while it loads one.
+
+use std::rc::Rc;
+
+use super::rules::{DUPLICATE_KEY, UNKNOWN_KEY, WRONG_TYPE};
+use super::schema::{Dialect, Fields, Schema};
+use super::{subject, units};
+use crate::base::wording::quote;
+use crate::base::{Findings, Version, names};
+use crate::input::yaml::{Kind, Node};
+
+/// One program's way of loading one format.
+#[derive(Clone, Copy)]
+pub struct Decoder<'a> {
+    pub schema: &'static Schema,
+    /// The `rejectedBy` of its refusals.
+    pub program: &'static str,
+    pub release: Version,
+    pub api_version: &'a str,
+    /// Unknown keys are refused, rather than dropped.
+    pub refuses_unknown_keys: bool,
+    pub refuses_repeated_keys: bool,
+    /// Any scalar will do for a string, as with Go's YAML library when used directly.
+    pub takes_scalars_as_strings: bool,
+}
+
+impl<'a> Decoder<'a> {
+    /// The usual way: types are exact, unknown keys are dropped, and the last of a key wins.
+    pub fn new(
+        schema: &'static Schema,
+        program: &'static str,
+        release: Version,
+        api_version: &'a str,
+    ) -> Self {
+        let (refuses_unknown_keys, refuses_repeated_keys, takes_scalars_as_strings) = (false, false, false);
+        Decoder {
+            schema,
+            program,
+            release,
+            api_version,
+            refuses_unknown_keys,
+            refuses_repeated_keys,
+            takes_scalars_as_strings,
+        }
+    }
+
+    /// Reports wrong types, and unknown and repeated keys, in `node` taken as the type `name`.
+    pub fn check(&self, node: Node, name: &'static str, findings: &mut Findings) {
+        if node.parent().is_none() && node.is_present() {
+            self.repeated_keys(node, findings);
+        }
+        Walk { decoder: self, findings, types: Vec::new() }.value(node, name);
+    }
+
+    fn repeated_keys(&self, root: Node, findings: &mut Findings) {
+        for (lost, kept) in root.tree().repeated_keys() {
+            let outcome = if self.refuses_repeated_keys {
+                "which is refused"
+            } else {
+                "and all that the earlier one holds is lost"
+            };
+            let message = format!("{} is written twice, {outcome}.", quote(kept.key()));
+            let finding = findings.add(&DUPLICATE_KEY, kept.key_place(), message);
+            finding.related(Some(&lost), "The earlier one").help("Join the two under one key.");
+            if self.refuses_repeated_keys {
+                finding.rejected_by(self.program);
+            }
+        }
+    }
+}
+
+struct Walk<'w> {
+    decoder: &'w Decoder<'w>,
+    findings: &'w mut Findings,
+    /// The types met so far, so that a long list reads its items' table once.
+    types: Vec<(&'static str, Rc<Fields>)>,
+}
+
+impl Walk<'_> {
+    fn value(&mut self, node: Node, kind: &'static str) {
+        if matches!(node.kind(), Kind::Absent | Kind::Blank) {
+            return;
+        }
+        if let Some(wanted) = self.mismatch(node, kind) {
+            self.wrong_type(node, wanted);
+        } else if let Some(element) = kind.strip_prefix("[]").or_else(|| kind.strip_prefix("{}")) {
+            node.items().chain(node.fields()).for_each(|child| self.value(child, element));
+        } else if kind.starts_with(|first: char| first.is_ascii_uppercase()) {
+            self.mapping(node, kind);
+        }
+    }
+
+    /// What the field needs, in words, if the node is not that.
+    fn mismatch(&self, node: Node, kind: &str) -> Option<&'static str> {
+        let is_string =
+            node.kind() == Kind::String || (self.decoder.takes_scalars_as_strings && node.text().is_some());
+        let (fits, wanted) = match kind {
+            "any" => (true, ""),
+            "string" => (is_string, STRING),
+            "bool" => (node.kind() == Kind::Bool, "true or false"),
+            "int" => (
+                node.int().is_some_and(|number| i32::try_from(number).is_ok()),
+                "a whole number of at most 32 bits",
+            ),
+            "int64" => (node.int().is_some(), "a whole number"),
+            "float" => (node.number().is_some(), "a number"),
+            "int-or-string" => (is_string || node.int().is_some(), "a whole number or a string"),
+            "duration" => {
+                (is_string && units::duration(node.str()).is_some(), "a duration such as `90s` or `24h`")
+            }
+            "quantity" => (
+                node.number().or_else(|| units::quantity(node.str())).is_some(),
+                "a quantity such as `500m` or `2Gi`",
+            ),
+            _ if kind.starts_with("[]") => (node.kind() == Kind::List, LIST),
+            _ => (node.kind() == Kind::Map, "a mapping"),
+        };
+        (!fits).then_some(wanted)
+    }
+
+    /// The value is not quoted in the message, since it may be a secret.
+    fn wrong_type(&mut self, node: Node, wanted: &'static str) {
+        let found = match node.kind() {
+            Kind::Bool => "YAML reads this as a boolean",
+            Kind::Int | Kind::Float if wanted.contains("number") => "this number is not one",
+            Kind::Int | Kind::Float => "YAML reads this as a number",
+            Kind::List => "this is a list",
+            Kind::Map => "this is a mapping",
+            _ if wanted.contains("such as") => "this is not one",
+            _ => "this is a string",
+        };
+        let place = node.place();
+        let message = format!("{} must be {wanted}, but {found}.", subject(&place));
+        let finding = self.findings.add(&WRONG_TYPE, place, message).rejected_by(self.decoder.program);
+        let Some(text) = node.text() else { return };
+        let is_number = text.parse::<i32>().is_ok() && wanted.contains("number");
+        if wanted == STRING {
+            finding.help("Put it in quotes.").fix("Add quotes", &[node.set_string(text)]);
+        } else if node.is_quoted()
+            && (is_number || (matches!(text, "true" | "false") && wanted.starts_with("true")))
+        {
+            finding.help("Take the quotes away.").fix("Remove the quotes", &[node.set_yaml(text)]);
+        } else if wanted == LIST {
+            finding.help("Write it as a list, even with one item.");
+        }
+    }
+
+    fn mapping(&mut self, node: Node, name: &'static str) {
+        let fields = self.fields_of(name);
+        for field in node.fields() {
+            match fields.known.iter().find(|(name, _)| *name == field.key()) {
+                Some((_, kind)) => self.value(field, kind),
+                None => self.unknown_key(field, node, &fields),
+            }
+        }
+    }
+
+    fn fields_of(&mut self, name: &'static str) -> Rc<Fields> {
+        if let Some((_, fields)) = self.types.iter().find(|(known, _)| *known == name) {
+            return fields.clone();
+        }
+        let Decoder { schema, release, api_version, .. } = *self.decoder;
+        let fields = Rc::new(schema.fields(name, Dialect { release, api_version }));
+        self.types.push((name, fields.clone()));
+        fields
+    }
+
+    fn unknown_key(&mut self, field: Node, parent: Node, fields: &Fields) {
+        let elsewhere = fields.elsewhere.iter().find(|(name, _)| *name == field.key());
+        let meant = names::closest(field.key(), &mut fields.known.iter().map(|(name, _)| *name));
+        if fields.is_open && meant.is_none() && elsewhere.is_none() {
+            return;
+        }
+        let Decoder { program, refuses_unknown_keys, .. } = *self.decoder;
+        let outcome =
+            if refuses_unknown_keys { "refuses it" } else { "drops it, so its value has no effect" };
+        let message = format!("{program} does not know the key {} here, and {outcome}.", quote(field.key()));
+        let finding = self.findings.add(&UNKNOWN_KEY, field.key_place(), message);
+        if refuses_unknown_keys {
+            finding.rejected_by(program);
+        }
+        let belongs = elsewhere.map(|(_, condition)| match condition.split_once("..") {
+            None => format!("It belongs to the API version `{condition}`."),
+            Some(("", last)) => format!("It exists up to {program} {last}."),
+            Some((first, "")) => format!("It exists from {program} {first}."),
+            Some((first, last)) => format!("It exists from {program} {first} to {last}."),
+        });
+        let suggestion = meant.map(|meant| format!("Did you mean `{meant}`?"));
+        let advice: Vec<String> = belongs.into_iter().chain(suggestion).collect();
+        finding.help(if advice.is_empty() {
+            "Check its spelling and its indentation.".to_owned()
+        } else {
+            advice.join(" ")
+        });
+        if let Some(meant) = meant.filter(|meant| parent.fields().all(|other| other.key() != *meant)) {
+            finding.fix(format!("Rename it to `{meant}`"), &[field.rename_key(meant)]);
+        }
+    }
+}
+
+const STRING: &str = "a string";
+const LIST: &str = "a list";

@@ -1,0 +1,88 @@
+//! One simple command, as words with their places.
+
+use super::yaml::Node;
+use super::{Excerpt, is_blank};
+use crate::base::{Place, Span, Token};
+
+/// A pipeline or list gives one of these for each of its commands.
+#[derive(Clone, Debug, Default)]
+pub struct CommandLine {
+    /// `NAME=value` words in front of the program.
+    pub environment: Vec<Token>,
+    /// The program and its arguments, unquoted, without a leading `sudo`.
+    pub words: Vec<Token>,
+    /// The words of the command that is piped into this one.
+    pub piped_from: Vec<Token>,
+    /// A failure is caught: `|| true` follows, or the command is a condition.
+    pub failure_is_handled: bool,
+    /// Some of its words may be missing: a `$VARIABLE` or `...` stands among them, or only flags were pasted.
+    pub is_partial: bool,
+}
+
+impl CommandLine {
+    pub fn parse(text: &Excerpt) -> CommandLine {
+        let words = text.text().split_whitespace().filter(|&word| word != "\\");
+        CommandLine {
+            words: words.map(|word| text.token(word.trim_matches(['"', '\'']))).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// A container's `command` and `args`. Each word's path is its list item.
+    pub fn of_container(container: Node) -> CommandLine {
+        let words = [container.get("command").tokens(), container.get("args").tokens()].concat();
+        CommandLine { words, is_partial: container.tree().is_fragment, ..Self::default() }
+    }
+
+    /// The program's name without its directory; `""` where only flags were pasted.
+    pub fn program(&self) -> &str {
+        let first = self.words.first().filter(|word| !word.text.starts_with('-'));
+        first.and_then(|word| word.text.rsplit('/').next()).unwrap_or("")
+    }
+
+    pub fn span(&self) -> Span {
+        let mut all = self.environment.iter().chain(&self.words).map(|word| word.place.span);
+        let first = all.next().unwrap_or_default();
+        first.to(all.next_back().unwrap_or(first))
+    }
+
+    /// Every value of `--name=value` and `--name value`, blanks included. `name` has its dashes.
+    pub fn values(&self, name: &str) -> Vec<Token> {
+        let mut values = Vec::new();
+        for (index, word) in self.words.iter().enumerate() {
+            let value = match word.text.strip_prefix(name) {
+                Some("") => self.words.get(index + 1).filter(|next| !next.text.starts_with('-')).cloned(),
+                Some(rest) if rest.starts_with('=') => Some(word.part(name.len() + 1..word.text.len())),
+                _ => None,
+            };
+            if let Some(mut value) = value {
+                if value.place.path.is_none() {
+                    value.place = Place::named(value.place.span, name);
+                }
+                values.push(value);
+            }
+        }
+        values
+    }
+
+    /// The last value of a flag, unless that is blanked out.
+    pub fn value(&self, name: &str) -> Option<Token> {
+        self.values(name).pop().filter(|value| !is_blank(&value.text))
+    }
+
+    /// The last word that is this flag, with or without a value.
+    pub fn flag(&self, name: &str) -> Option<&Token> {
+        self.words.iter().rfind(|word| word.text.split('=').next() == Some(name))
+    }
+
+    /// The arguments that are no flags. `with_value` names the flags that take the next word.
+    pub fn operands(&self, with_value: &[&str]) -> Vec<&Token> {
+        let pairs = self.words.iter().zip(self.words.iter().skip(1));
+        pairs
+            .filter(|(before, word)| {
+                !word.text.starts_with('-') && !with_value.contains(&before.text.as_str())
+            })
+            .map(|(_, word)| word)
+            .collect()
+    }
+}

@@ -1,0 +1,6 @@
+//! CoreDNS's Corefile.
+
+/// Whether this form starts at the first line of `rest`.
+pub fn starts_at(rest: &str) -> bool {
+    rest.trim_start().starts_with(".:53")
+}

@@ -1,0 +1,118 @@
+//! One thing in a paste: a document, a command line, a file's text or a command's output.
+
+use std::rc::Rc;
+
+use super::yaml::{Node, Tree};
+use super::{CommandLine, Excerpt, resolv_conf};
+use crate::base::Span;
+use crate::request::ReadAs;
+
+#[derive(Debug)]
+pub struct Piece {
+    /// Its position among the request's pieces.
+    pub id: usize,
+    pub span: Span,
+    pub from: Provenance,
+    pub content: Content,
+}
+
+/// What the text around a piece tells of it.
+#[derive(Clone, Debug, Default)]
+pub struct Provenance {
+    /// Its position in `Sources::files`.
+    pub file: usize,
+    /// It is one of the documents of a file with no prompt, fence, prose or elision, so a
+    /// program's rules for files apply.
+    pub in_whole_file: bool,
+    /// The command whose output it is.
+    pub command: Option<Rc<CommandLine>>,
+    /// The path that this command shows, such as `/etc/resolv.conf`.
+    pub path: Option<String>,
+    /// Its key in the ConfigMap that held it.
+    pub config_map_key: Option<String>,
+    /// The caller's word on what it is.
+    pub read_as: Option<ReadAs>,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    Document(Document),
+    Command(Rc<CommandLine>),
+    Text(Form, Excerpt),
+}
+
+/// The forms of text other than YAML and command lines. Each has a reader of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    ResolvConf,
+    Corefile,
+    /// PEM blocks, `openssl x509` output, or the "valid for X, not Y" line.
+    Certificate,
+    ProtoText,
+    /// `kubectl get services`.
+    ServiceTable,
+    /// `ip route`, `ip addr`, flannel's `subnet.env`.
+    HostNetwork,
+    /// nslookup, dig, ping and the like.
+    LookupOutput,
+    LogLine,
+    Prose,
+    Unknown,
+}
+
+/// A YAML or JSON document, or one item of a `List`.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub tree: Rc<Tree>,
+    pub root: usize,
+}
+
+impl Document {
+    pub fn root(&self) -> Node<'_> {
+        self.tree.node(self.root)
+    }
+
+    /// `""` where there is none.
+    pub fn kind(&self) -> &str {
+        self.root().get("kind").str()
+    }
+
+    /// The two halves of `apiVersion`. The core group is `""`.
+    pub fn group_and_version(&self) -> (&str, &str) {
+        let api_version = self.root().get("apiVersion").str();
+        api_version.split_once('/').unwrap_or(("", api_version))
+    }
+}
+
+impl Piece {
+    pub fn document(&self) -> Option<&Document> {
+        match &self.content {
+            Content::Document(document) => Some(document),
+            _ => None,
+        }
+    }
+
+    /// How it is read, where that is a guess that the caller can overrule.
+    pub fn read_as(&self) -> Option<ReadAs> {
+        match &self.content {
+            Content::Document(document) if document.tree.is_fragment => Some(ReadAs::Fragment),
+            Content::Document(_) => Some(ReadAs::Whole),
+            Content::Text(Form::ResolvConf, text) => Some(resolv_conf::whose(text, &self.from)),
+            _ => None,
+        }
+    }
+
+    pub fn command(&self) -> Option<&CommandLine> {
+        match &self.content {
+            Content::Command(command) => Some(command),
+            _ => None,
+        }
+    }
+
+    pub fn text_of(&self, wanted: Form) -> Option<&Excerpt> {
+        match &self.content {
+            Content::Text(form, text) if *form == wanted => Some(text),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The request's files as text, in one offset space.
+
+use super::Excerpt;
+use super::decode::{Decoded, Encoding, decode};
+use crate::base::Span;
+use crate::request::{File, FileContent};
+
+#[derive(Debug)]
+pub struct Source {
+    pub name: String,
+    /// Without the byte order mark.
+    pub text: Excerpt,
+    pub span: Span,
+    pub encoding: Encoding,
+    pub has_byte_order_mark: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Sources {
+    pub files: Vec<Source>,
+}
+
+impl Sources {
+    pub fn new(files: &[File]) -> Sources {
+        let mut sources = Sources::default();
+        let mut start = 0;
+        for (index, file) in files.iter().enumerate() {
+            let Decoded { text, encoding, has_byte_order_mark } = match &file.text {
+                FileContent::Text(text) => Decoded::from_text(text, Encoding::Utf8),
+                FileContent::Bytes(bytes) => decode(bytes),
+            };
+            let span = Span { start, end: start + text.len() };
+            let text = Excerpt::of_file(text, start);
+            sources.files.push(Source {
+                name: file.name_at(index),
+                text,
+                span,
+                encoding,
+                has_byte_order_mark,
+            });
+            // The gap keeps the end of one file apart from the start of the next.
+            start = span.end + 1;
+        }
+        sources
+    }
+
+    /// The position in `files` of the one that holds a span.
+    pub fn file_of(&self, span: Span) -> usize {
+        self.files.partition_point(|file| file.span.start <= span.start).saturating_sub(1)
+    }
+}

@@ -1,0 +1,191 @@
+//! Follows the parser through the text. serde_yaml gives values in order but without positions,
+//! so the cursor steps over what lies between them and measures each one.
+
+use std::ops::Range;
+
+pub struct Cursor<'t> {
+    pub text: &'t str,
+    pub offset: usize,
+}
+
+/// What may stand in front of a value.
+#[derive(Default)]
+pub struct Properties<'t> {
+    pub anchor: Option<&'t str>,
+    pub tag: Option<&'t str>,
+}
+
+impl<'t> Cursor<'t> {
+    pub fn rest(&self) -> &'t str {
+        self.text.get(self.offset..).unwrap_or("")
+    }
+
+    pub fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.offset).copied()
+    }
+
+    /// Steps over white space and comments.
+    pub fn skip_space(&mut self) {
+        loop {
+            self.offset = self.text.len() - self.rest().trim_start_matches(is_space).len();
+            if self.peek() != Some(b'#') {
+                return;
+            }
+            self.skip_line();
+        }
+    }
+
+    /// Steps over directives and the `---` that opens the document.
+    pub fn skip_header(&mut self) {
+        self.skip_space();
+        while self.peek() == Some(b'%') {
+            self.skip_line();
+            self.skip_space();
+        }
+        if self.rest().strip_prefix("---").is_some_and(starts_with_space) {
+            self.offset += 3;
+        }
+    }
+
+    fn skip_line(&mut self) {
+        self.offset += self.rest().find(is_break).unwrap_or(self.rest().len());
+    }
+
+    /// Steps over an indicator if it comes next.
+    pub fn take(&mut self, indicator: u8) -> bool {
+        let before = self.offset;
+        self.skip_space();
+        let needs_space = matches!(indicator, b'-' | b'?');
+        let found = self.peek() == Some(indicator) && (!needs_space || starts_with_space(&self.rest()[1..]));
+        self.offset = if found { self.offset + 1 } else { before };
+        found
+    }
+
+    /// Reads the anchor and tag of the next value. In `&a key: 1` they are the key's, and are left.
+    pub fn properties(&mut self, is_key: bool, in_flow: bool) -> Properties<'t> {
+        let mut properties = Properties::default();
+        loop {
+            self.skip_space();
+            if !matches!(self.peek(), Some(b'&' | b'!')) || (!is_key && !in_flow && self.line_has_key()) {
+                return properties;
+            }
+            if self.peek() == Some(b'&') {
+                properties.anchor = Some(self.name());
+            } else {
+                let ends = |character| is_space(character) || (in_flow && ",]}".contains(character));
+                let tag = self.rest().split(ends).next().unwrap_or("");
+                self.offset += tag.len();
+                properties.tag = Some(tag);
+            }
+        }
+    }
+
+    /// Steps over the anchor and tag of a value that is otherwise empty.
+    pub fn skip_properties_on_line(&mut self) {
+        while self.rest().trim_start_matches(' ').starts_with(['&', '!']) {
+            self.skip_space();
+            self.word();
+        }
+    }
+
+    /// Reads `*name`, unless it is the first key of a mapping that starts here.
+    pub fn alias(&mut self, is_key: bool) -> Option<&'t str> {
+        if self.peek() != Some(b'*') {
+            return None;
+        }
+        let before = self.offset;
+        let name = self.name();
+        if !is_key && self.rest().trim_start_matches(' ').starts_with(':') {
+            self.offset = before;
+            return None;
+        }
+        Some(name)
+    }
+
+    fn name(&mut self) -> &'t str {
+        let rest = &self.rest()[1..];
+        let length =
+            rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).count();
+        self.offset += 1 + length;
+        &rest[..length]
+    }
+
+    fn line_has_key(&self) -> bool {
+        let line = self.rest().split(is_break).next().unwrap_or("");
+        let first = line.split(' ').find(|word| !word.is_empty() && !word.starts_with(['&', '!']));
+        let is_plain = first.is_some_and(|word| !word.starts_with(['[', '{', '"', '\'', '|', '>', '#']));
+        let code = line.split(" #").next().unwrap_or(line);
+        is_plain && (code.contains(": ") || code.ends_with(':'))
+    }
+
+    /// Measures a string that the parser has just read as `value`.
+    pub fn string(&mut self, value: &str) -> Range<usize> {
+        let start = self.offset;
+        match self.peek() {
+            Some(quote @ (b'"' | b'\'')) => self.skip_quoted(quote),
+            Some(b'|' | b'>') => {
+                self.skip_line();
+                self.skip_content(value);
+            }
+            _ if self.rest().starts_with(value) => self.offset += value.len(),
+            _ => self.skip_content(value),
+        }
+        start..self.offset
+    }
+
+    /// Measures a number, boolean or null, whose spelling the parser does not pass on.
+    pub fn word(&mut self) -> Range<usize> {
+        if matches!(self.peek(), Some(b'"' | b'\'')) {
+            return self.string("");
+        }
+        let start = self.offset;
+        let ends = |character| is_space(character) || ",:[]{}".contains(character);
+        self.offset += self.rest().find(ends).unwrap_or(self.rest().len());
+        start..self.offset
+    }
+
+    /// Whether a null is written out here, rather than being the lack of a value.
+    pub fn is_at_null(&self, is_key: bool) -> bool {
+        ["~", "null", "Null", "NULL"].iter().filter_map(|word| self.rest().strip_prefix(word)).any(|after| {
+            let next = after.trim_start_matches([' ', '\t']);
+            next.is_empty()
+                || next.starts_with(is_break)
+                || next.starts_with([',', ']', '}', '#'])
+                || (is_key && next.starts_with(':'))
+        })
+    }
+
+    fn skip_quoted(&mut self, quote: u8) {
+        let bytes = self.text.as_bytes();
+        let mut at = self.offset + 1;
+        while at < bytes.len() {
+            let escapes = if quote == b'"' { bytes[at] == b'\\' } else { bytes[at..].starts_with(b"''") };
+            if !escapes && bytes[at] == quote {
+                break;
+            }
+            at += 1 + usize::from(escapes);
+        }
+        self.offset = (at + 1).min(bytes.len());
+    }
+
+    /// Folding and indentation change only white space, so all else is counted off.
+    fn skip_content(&mut self, value: &str) {
+        let count = value.chars().filter(|&character| !is_space(character)).count();
+        let mut content = self.rest().char_indices().filter(|&(_, character)| !is_space(character));
+        if let Some((at, last)) = count.checked_sub(1).and_then(|last| content.nth(last)) {
+            self.offset += at + last.len_utf8();
+        }
+    }
+}
+
+fn is_break(character: char) -> bool {
+    matches!(character, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+fn is_space(character: char) -> bool {
+    character == ' ' || character == '\t' || is_break(character)
+}
+
+fn starts_with_space(text: &str) -> bool {
+    text.chars().next().is_none_or(is_space)
+}

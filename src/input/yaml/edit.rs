@@ -1,0 +1,153 @@
+//! Edits for fixes. They keep comments, order, indentation and line ends, and give `None` where
+//! that cannot be done, such as in text that an alias shares.
+
+use std::ops::Range;
+
+use super::tree::{Entry, Kind, Step};
+use super::{Node, scalar};
+use crate::base::Replacement;
+
+impl<'t> Node<'t> {
+    /// Makes this field the string `value`, adding its key and its parents' where they are missing.
+    pub fn set_string(self, value: &str) -> Option<Replacement> {
+        let needs_quotes = self.is_quoted() || self.is_json() || !scalar::is_safe_plain(value);
+        let quoted = format!("\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\""));
+        match self.token() {
+            Some(token) if self.is_quoted() && token.is_verbatim() && scalar::is_safe_plain(value) => {
+                self.replace(self.range().start + 1..self.range().end - 1, value)
+            }
+            _ => self.set_yaml(if needs_quotes { &quoted } else { value }),
+        }
+    }
+
+    /// Like `set_string`, for a value that is already written as one line of YAML.
+    pub fn set_yaml(self, yaml: &str) -> Option<Replacement> {
+        if let Some(keys) = self.missing_keys() {
+            return self.tree.node(self.nearest()).add_field(&keys, yaml);
+        }
+        if self.is_block_collection() {
+            return None;
+        }
+        let space = if self.range().is_empty() { " " } else { "" };
+        self.replace(self.range(), &format!("{space}{yaml}"))
+    }
+
+    pub fn rename_key(self, key: &str) -> Option<Replacement> {
+        let range = self.key_range()?;
+        let quotes = usize::from(self.source()[range.clone()].starts_with(['"', '\'']));
+        self.replace(range.start + quotes..range.end - quotes, key)
+    }
+
+    /// Takes a field or an item out, with its lines.
+    pub fn remove(self) -> Option<Replacement> {
+        let (entry, parent) = (self.entry()?, self.parent()?);
+        let siblings = &parent.entry()?.children;
+        let next = siblings.iter().skip_while(|&&id| id != self.id).nth(1).map(|&id| self.tree.node(id));
+        let (start, end) = (self.start(), entry.spelling.range.end);
+        if entry.in_flow {
+            let before = self.source()[..start].trim_end();
+            return match next {
+                Some(next) => self.replace(start..next.editable().map(|_| next.start())?, ""),
+                None => self.replace(before.strip_suffix(',').map_or(start, str::len)..end, ""),
+            };
+        }
+        let is_item = parent.kind() == Kind::List;
+        if siblings.len() == 1 {
+            // With nothing left below it, the parent would turn into null.
+            let colon = parent.key_range()?.end;
+            return self.replace(colon..end, if is_item { ": []" } else { ": {}" });
+        }
+        let line_start = self.line_start(start);
+        if self.source()[line_start..start].trim() == if is_item { "-" } else { "" } {
+            let line_break = if self.source()[..line_start].ends_with("\r\n") { 2 } else { 1 };
+            // The break in front goes rather than the one behind, which a last line may lack.
+            return match line_start {
+                0 => self.replace(0..self.line_start(next?.start()), ""),
+                _ => self.replace(line_start - line_break..self.line_end(end), ""),
+            };
+        }
+        // The first field of a list item shares its line with the dash.
+        self.replace(start..next.filter(|next| !is_item && next.editable().is_some())?.start(), "")
+    }
+
+    fn add_field(self, keys: &str, yaml: &str) -> Option<Replacement> {
+        let entry = self.editable()?;
+        let range = self.range();
+        if entry.kind == Kind::Map && self.is_block_collection() {
+            let indent = range.start - self.line_start(range.start);
+            let end = self.line_end(range.end);
+            return self.replace(end..end, &block_fields(keys, yaml, indent));
+        }
+        let field = self.flow_fields(keys, yaml);
+        match entry.kind {
+            Kind::Map => {
+                let comma = if entry.children.is_empty() { "" } else { ", " };
+                self.replace(range.start + 1..range.start + 1, &format!("{field}{comma}"))
+            }
+            Kind::Absent if range.is_empty() && !entry.in_flow => {
+                let key = self.key_range()?.start;
+                let end = self.line_end(range.end);
+                self.replace(end..end, &block_fields(keys, yaml, key - self.line_start(key) + 2))
+            }
+            Kind::Absent => self.set_yaml(&format!("{{{field}}}")),
+            _ => None,
+        }
+    }
+
+    fn flow_fields(self, keys: &str, yaml: &str) -> String {
+        let quote = if self.is_json() { "\"" } else { "" };
+        match keys.split_once('.') {
+            Some((key, rest)) => format!("{quote}{key}{quote}: {{{}}}", self.flow_fields(rest, yaml)),
+            None => format!("{quote}{keys}{quote}: {yaml}"),
+        }
+    }
+
+    fn replace(self, range: Range<usize>, text: &str) -> Option<Replacement> {
+        self.editable().filter(|_| range.start <= range.end)?;
+        self.tree.text.replace(range, text)
+    }
+
+    fn editable(self) -> Option<&'t Entry> {
+        self.entry().filter(|entry| !entry.aliased)
+    }
+
+    fn source(self) -> &'t str {
+        self.tree.text.text()
+    }
+
+    fn is_json(self) -> bool {
+        self.source().trim_start().starts_with('{')
+    }
+
+    fn is_block_collection(self) -> bool {
+        matches!(self.kind(), Kind::List | Kind::Map) && !self.source()[self.range()].starts_with(['[', '{'])
+    }
+
+    fn key_range(self) -> Option<Range<usize>> {
+        match &self.entry()?.step {
+            Step::Key(key) => Some(key.range.clone()),
+            _ => None,
+        }
+    }
+
+    fn start(self) -> usize {
+        self.key_range().unwrap_or_else(|| self.range()).start
+    }
+
+    fn line_start(self, offset: usize) -> usize {
+        self.source()[..offset].rfind('\n').map_or(0, |newline| newline + 1)
+    }
+
+    fn line_end(self, offset: usize) -> usize {
+        self.source()[offset..].find(['\r', '\n']).map_or(self.source().len(), |length| offset + length)
+    }
+}
+
+/// `a.b` and `1` as the lines `a:` and `  b: 1`, each behind a line feed.
+fn block_fields(keys: &str, yaml: &str, indent: usize) -> String {
+    let mut lines = String::new();
+    for (depth, key) in keys.split('.').enumerate() {
+        lines += &format!("\n{}{key}:", " ".repeat(indent + 2 * depth));
+    }
+    format!("{lines} {yaml}")
+}

@@ -1,0 +1,15 @@
+//! One YAML document as a tree in which every key and value has its exact place.
+
+mod cursor;
+mod edit;
+mod node;
+mod parse;
+mod scalar;
+mod tree;
+
+pub use node::Node;
+pub use parse::{Cause, Fault, MAX_DEPTH, parse};
+pub use tree::{Kind, Tree};
+
+#[cfg(test)]
+mod tests;

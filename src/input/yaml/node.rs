@@ -1,0 +1,272 @@
+//! Reading a tree. Asking for a field never fails: a missing one is a node that is absent, and
+//! that still has its own path and a place to point at.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::scalar;
+use super::tree::{Entry, Gap, Kind, Step, Tree};
+use crate::base::{Place, Token};
+
+#[derive(Clone, Copy)]
+pub struct Node<'t> {
+    pub(super) tree: &'t Tree,
+    /// An entry or, counting on from the last of them, a gap.
+    pub(super) id: usize,
+}
+
+impl<'t> Node<'t> {
+    /// The field at dotted keys: `at("networking.podSubnet")`.
+    pub fn at(self, path: &str) -> Node<'t> {
+        let mut node = self;
+        let mut rest = path;
+        loop {
+            let (key, after) = rest.split_once('.').map_or((rest, None), |(key, after)| (key, Some(after)));
+            match (node.child(key), after) {
+                (Some(child), Some(after)) => (node, rest) = (child, after),
+                (Some(child), None) => return child,
+                (None, _) => return node.gap(rest),
+            }
+        }
+    }
+
+    /// The field with exactly this key, which may hold dots.
+    pub fn get(self, key: &str) -> Node<'t> {
+        self.child(key).unwrap_or_else(|| self.gap(key))
+    }
+
+    /// A list's items; none for anything else.
+    pub fn items(self) -> Children<'t> {
+        self.children(Kind::List)
+    }
+
+    /// A mapping's values, each with its `key()`; none for anything else.
+    pub fn fields(self) -> Children<'t> {
+        self.children(Kind::Map)
+    }
+
+    pub fn key(self) -> &'t str {
+        self.entry().and_then(|_| self.tree.key_of(self.id)).unwrap_or("")
+    }
+
+    pub fn kind(self) -> Kind {
+        self.entry().map_or(Kind::Absent, |entry| entry.kind)
+    }
+
+    /// Has a value other than null, even an empty or a blanked one.
+    pub fn is_present(self) -> bool {
+        self.kind() != Kind::Absent
+    }
+
+    /// Present, and not the empty string that Go takes for unset.
+    pub fn is_set(self) -> bool {
+        self.is_present() && self.text() != Some("")
+    }
+
+    /// The input does not tell: blanked, below a blank, or missing from a fragment.
+    pub fn is_unknown(self) -> bool {
+        let kind = self.tree.entries[self.nearest()].kind;
+        kind == Kind::Blank || (self.tree.is_fragment && !self.is_present())
+    }
+
+    /// Known to be left out or empty, so a default applies or a required field is missing.
+    pub fn is_unset(self) -> bool {
+        !self.is_set() && !self.is_unknown()
+    }
+
+    /// A scalar as it is spelt, so `1.30` stays `1.30`. A blank has none.
+    pub fn text(self) -> Option<&'t str> {
+        self.raw_text().filter(|_| self.kind() != Kind::Blank)
+    }
+
+    /// The text, or `""` as Go has it for a string that is not set.
+    pub fn str(self) -> &'t str {
+        self.text().unwrap_or("")
+    }
+
+    /// Like `text`, but also that of a blank or a template.
+    pub fn raw_text(self) -> Option<&'t str> {
+        let entry =
+            self.entry().filter(|entry| !matches!(entry.kind, Kind::Absent | Kind::List | Kind::Map))?;
+        Some(&self.tree.strings[entry.spelling.value.clone()])
+    }
+
+    /// A scalar that is set, placed inside its quotes.
+    pub fn token(self) -> Option<Token> {
+        let text = self.text().filter(|text| !text.is_empty())?;
+        let mut range = self.range();
+        if self.is_quoted() {
+            range = range.start + 1..range.end - 1;
+        }
+        Some(Token::new(text, self.place_of(range)))
+    }
+
+    /// The tokens of a list's items.
+    pub fn tokens(self) -> Vec<Token> {
+        self.items().filter_map(Node::token).collect()
+    }
+
+    pub fn bool(self) -> Option<bool> {
+        scalar::boolean(self.text().filter(|_| self.kind() == Kind::Bool)?)
+    }
+
+    pub fn is_true(self) -> bool {
+        self.bool() == Some(true)
+    }
+
+    /// A whole number, also one written `0x6e` or `110.0`.
+    pub fn int(self) -> Option<i64> {
+        match self.kind() {
+            Kind::Int => scalar::integer(self.str()),
+            _ => {
+                self.number().filter(|number| (*number as i64) as f64 == *number).map(|number| number as i64)
+            }
+        }
+    }
+
+    pub fn number(self) -> Option<f64> {
+        match self.kind() {
+            Kind::Int => scalar::integer(self.str()).map(|number| number as f64),
+            Kind::Float => scalar::float(self.str()),
+            _ => None,
+        }
+    }
+
+    /// Where to point: at a scalar itself, at the key of anything else, and for a missing field
+    /// at the key of its nearest parent.
+    pub fn place(self) -> Place {
+        if self.raw_text().is_some() { self.place_of(self.range()) } else { self.key_place() }
+    }
+
+    pub fn key_place(self) -> Place {
+        let entry = &self.tree.entries[self.nearest()];
+        let first_key = entry.children.first().map(|&child| &self.tree.entries[child].step);
+        self.place_of(match (&entry.step, first_key) {
+            (Step::Key(key), _) | (_, Some(Step::Key(key))) => key.range.clone(),
+            _ => entry.spelling.range.clone(),
+        })
+    }
+
+    /// The whole value, over all its lines.
+    pub fn extent(self) -> Place {
+        self.place_of(self.range())
+    }
+
+    /// As the document spells it: `spec.subnets[0].cidr`.
+    pub fn path(self) -> String {
+        let mut path = String::new();
+        self.tree.node(self.nearest()).write_path(&mut path);
+        if let Some(missing) = self.missing_keys() {
+            push_key(&mut path, &missing);
+        }
+        path
+    }
+
+    pub fn parent(self) -> Option<Node<'t>> {
+        Some(self.tree.node(self.entry()?.parent?))
+    }
+
+    pub fn id(self) -> usize {
+        self.id
+    }
+
+    pub fn tree(self) -> &'t Tree {
+        self.tree
+    }
+
+    /// The spelling's range in the tree's own text, quotes included.
+    pub fn range(self) -> Range<usize> {
+        self.tree.entries[self.nearest()].spelling.range.clone()
+    }
+
+    pub fn is_quoted(self) -> bool {
+        let spelt = self.tree.text.text().get(self.range()).unwrap_or("");
+        self.raw_text().is_some()
+            && spelt.len() >= 2
+            && spelt.starts_with(['"', '\''])
+            && spelt.ends_with(['"', '\''])
+    }
+
+    pub(super) fn entry(self) -> Option<&'t Entry> {
+        self.tree.entries.get(self.id)
+    }
+
+    /// This entry, or for a gap the nearest one that is there.
+    pub(super) fn nearest(self) -> usize {
+        match self.id.checked_sub(self.tree.entries.len()) {
+            Some(gap) => self.tree.gaps.borrow().list[gap].parent,
+            None => self.id,
+        }
+    }
+
+    /// For a gap, the dotted keys that lead to it from `nearest`.
+    pub(super) fn missing_keys(self) -> Option<String> {
+        let gaps = self.tree.gaps.borrow();
+        let gap = &gaps.list[self.id.checked_sub(self.tree.entries.len())?];
+        Some(gaps.paths[gap.path.clone()].to_owned())
+    }
+
+    fn child(self, key: &str) -> Option<Node<'t>> {
+        self.fields().find(|field| self.tree.key_of(field.id) == Some(key))
+    }
+
+    fn children(self, kind: Kind) -> Children<'t> {
+        let ids = self.entry().filter(|entry| entry.kind == kind).map_or(&[][..], |entry| &entry.children);
+        Children { tree: self.tree, ids: ids.iter() }
+    }
+
+    fn gap(self, keys: &str) -> Node<'t> {
+        let parent = self.nearest();
+        let gaps = &mut *self.tree.gaps.borrow_mut();
+        let start = gaps.paths.len();
+        if let Some(outer) = self.id.checked_sub(self.tree.entries.len()) {
+            gaps.paths.extend_from_within(gaps.list[outer].path.clone());
+            gaps.paths.push('.');
+        }
+        gaps.paths.push_str(keys);
+        gaps.list.push(Gap { parent, path: start..gaps.paths.len() });
+        self.tree.node(self.tree.entries.len() + gaps.list.len() - 1)
+    }
+
+    fn place_of(self, range: Range<usize>) -> Place {
+        Place::named(self.tree.text.span(range), &self.path())
+    }
+
+    fn write_path(self, path: &mut String) {
+        if let Some(parent) = self.parent() {
+            parent.write_path(path);
+        }
+        match self.tree.entries[self.id].step {
+            Step::Root => {}
+            Step::Key(_) => push_key(path, self.key()),
+            Step::Item(index) => _ = write!(path, "[{index}]"),
+        }
+    }
+}
+
+fn push_key(path: &mut String, key: &str) {
+    if !path.is_empty() {
+        path.push('.');
+    }
+    path.push_str(key);
+}
+
+#[derive(Clone)]
+pub struct Children<'t> {
+    tree: &'t Tree,
+    ids: std::slice::Iter<'t, usize>,
+}
+
+impl<'t> Iterator for Children<'t> {
+    type Item = Node<'t>;
+
+    fn next(&mut self) -> Option<Node<'t>> {
+        self.ids.next().map(|&id| self.tree.node(id))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.ids.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Children<'_> {}

@@ -1,0 +1,107 @@
+use super::*;
+use crate::base::{Place, Replacement};
+use crate::input::Excerpt;
+
+fn tree(text: &str) -> Tree {
+    parse(&Excerpt::of_file(text.to_owned(), 0)).unwrap()
+}
+
+fn spelt(text: &str, place: Place) -> &str {
+    &text[place.span.start..place.span.end]
+}
+
+fn scalars<'a>(text: &'a str, node: Node, found: &mut Vec<&'a str>) {
+    if node.raw_text().is_some() {
+        found.push(spelt(text, node.place()));
+    }
+    node.items().chain(node.fields()).for_each(|child| scalars(text, child, found));
+}
+
+#[track_caller]
+fn check_scalars(text: &str, expected: &[&str]) {
+    let mut found = Vec::new();
+    scalars(text, tree(text).root(), &mut found);
+    assert_eq!(found, expected);
+}
+
+#[track_caller]
+fn check_edit(before: &str, edit: fn(Node) -> Option<Replacement>, after: &str) {
+    let Replacement { span, text } = edit(tree(before).root()).unwrap();
+    assert_eq!(format!("{}{text}{}", &before[..span.start], &before[span.end..]), after);
+}
+
+#[test]
+fn every_style_of_scalar_has_its_exact_place() {
+    check_scalars("--- # c\na: 1.30 # 1.30\nb: 'it''s'\nc: \"x\\\"y\"\n", &["1.30", "'it''s'", "\"x\\\"y\""]);
+    check_scalars(
+        "a: |- # c\n  # é\n\n  two\nb: one\n  more\nc: -1\n",
+        &["|- # c\n  # é\n\n  two", "one\n  more", "-1"],
+    );
+    check_scalars("a:\n- \n- - 1\n  - 2\n- k:\n  nullable: null\n- 3\r\n", &["1", "2", "3"]);
+    check_scalars("{\"a\":[1,true, {b: 2},],\"c\":null, d, e: [f: 0x6e]}", &["1", "true", "2", "0x6e"]);
+    check_scalars(
+        "? a\n: !!str 1\nb: !vault x\nc: &n\nd: &m\n  &k e: 2\nf: *m\ng: 3",
+        &["1", "x", "2", "2", "3"],
+    );
+}
+
+#[test]
+fn scalars_follow_yaml_1_1() {
+    let tree = tree("[no, 'no', 010, 1_000, 1.30, 110.0, 1.2.3, ~, <token>, 10.x.x.x, 1e3]");
+    let kinds: Vec<Kind> = tree.root().items().map(Node::kind).collect();
+    use Kind::*;
+    assert_eq!(kinds, [Bool, String, Int, Int, Float, Float, String, Absent, Blank, Blank, Float]);
+    assert_eq!(tree.root().items().filter_map(Node::int).collect::<Vec<_>>(), [8, 1000, 110, 1000]);
+}
+
+#[test]
+fn a_missing_field_has_its_own_path_and_its_parents_key() {
+    let text = "spec:\n  subnets:\n  - name: a\n";
+    let tree = tree(text);
+    let missing = tree.root().at("spec.api").at("loadBalancer.class").place();
+    assert_eq!(missing.path.as_deref(), Some("spec.api.loadBalancer.class"));
+    assert_eq!(spelt(text, missing), "spec");
+    assert_eq!(
+        tree.root().at("spec.subnets").items().next().unwrap().at("cidr").path(),
+        "spec.subnets[0].cidr"
+    );
+}
+
+#[test]
+fn the_last_key_wins_and_merges_are_no_repeats() {
+    let tree = tree("base: &b {x: 1, y: 2}\nuse:\n  <<: *b\n  y: 3\nk: 1\nk: 2\n");
+    let root = tree.root();
+    assert_eq!(["use.x", "use.y", "k"].map(|path| root.at(path).str()), ["1", "3", "2"]);
+    assert_eq!(root.at("use.x").path(), "use.x");
+    assert_eq!(tree.repeated_keys().map(|(_, kept)| kept.path()).collect::<Vec<_>>(), ["k"]);
+}
+
+#[test]
+fn aliases_and_nesting_are_bounded() {
+    let cause = |text: String| parse(&Excerpt::of_file(text, 0)).unwrap_err().cause;
+    let levels = (1..30).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1));
+    assert_eq!(cause(format!("a0: &a0 x\n{}", levels.collect::<String>())), Cause::TooManyAliases);
+    assert_eq!(cause("[".repeat(120) + &"]".repeat(120)), Cause::TooDeep);
+}
+
+#[test]
+fn setting_a_field_keeps_the_style_around_it() {
+    check_edit("a: 'x' # c\n", |root| root.at("a").set_string("z"), "a: 'z' # c\n");
+    check_edit("a: 1.30\n", |root| root.at("a").set_string("1.30"), "a: \"1.30\"\n");
+    check_edit(
+        "a:\r\n  b: 1 # c\r\n",
+        |root| root.at("a.c.d").set_string("z"),
+        "a:\r\n  b: 1 # c\r\n  c:\r\n    d: z\r\n",
+    );
+    check_edit("a:\nb: 1", |root| root.at("a.c").set_string("z"), "a:\n  c: z\nb: 1");
+    check_edit("{\"a\": {}}", |root| root.at("a.b.c").set_string("z"), "{\"a\": {\"b\": {\"c\": \"z\"}}}");
+}
+
+#[test]
+fn removing_a_field_takes_its_lines() {
+    check_edit("a: 1\r\nb:\r\n  c: 2 # c\r\nd: 3", |root| root.at("b").remove(), "a: 1\r\nd: 3");
+    check_edit("a: 1\nb: 2", |root| root.at("a").remove(), "b: 2");
+    check_edit("a:\n  b: 2\n", |root| root.at("a.b").remove(), "a: {}\n");
+    check_edit("- a: 1\n  b: 2\n", |root| root.items().next()?.at("a").remove(), "- b: 2\n");
+    check_edit("{a: 1, b: 2}", |root| root.at("b").remove(), "{a: 1}");
+}

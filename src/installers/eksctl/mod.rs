@@ -1,0 +1,6 @@
+//! eksctl.
+
+use super::Installer;
+
+pub static INSTALLER: Installer =
+    Installer { name: "eksctl", api_group: None, claim: |_| None, read: |_, _| None, rules: &[] };

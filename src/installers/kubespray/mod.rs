@@ -1,0 +1,6 @@
+//! kubespray.
+
+use super::Installer;
+
+pub static INSTALLER: Installer =
+    Installer { name: "kubespray", api_group: None, claim: |_| None, read: |_, _| None, rules: &[] };

@@ -1,0 +1,6 @@
+//! metropolis.
+
+use super::Installer;
+
+pub static INSTALLER: Installer =
+    Installer { name: "metropolis", api_group: None, claim: |_| None, read: |_, _| None, rules: &[] };

@@ -1,0 +1,100 @@
+//! One folder for each installer. Each recognises its own input, refuses what the real program
+//! refuses, applies its defaults and produces the one cluster model.
+
+pub mod apiserver;
+mod cluster_api;
+mod eksctl;
+mod grouping;
+mod k3s;
+mod kind;
+mod kops;
+mod kubeadm;
+mod kubespray;
+mod metropolis;
+mod talos;
+mod upgrade;
+
+pub use grouping::group;
+
+use crate::base::{Findings, Rule};
+use crate::cluster::Cluster;
+use crate::input::{Piece, Sources};
+use crate::settings::Settings;
+
+/// The first that claims a piece has it.
+static INSTALLERS: &[&Installer] = &[
+    &kops::INSTALLER,
+    &kubeadm::INSTALLER,
+    &kind::INSTALLER,
+    &cluster_api::INSTALLER,
+    &eksctl::INSTALLER,
+    &talos::INSTALLER,
+    &metropolis::INSTALLER,
+    &kubespray::INSTALLER,
+    &k3s::INSTALLER,
+];
+
+pub struct Installer {
+    /// Its key in `toolVersion`, and its name in `tool` and `rejectedBy`.
+    pub name: &'static str,
+    /// Where a whole file names this API group, the program refuses the file for broken YAML.
+    pub api_group: Option<&'static str>,
+    pub claim: fn(&Piece) -> Option<Claim>,
+    /// Says with `Findings::took` what each piece is. Gives no cluster for, say, a lone node group.
+    pub read: fn(&Input, &mut Findings) -> Option<Cluster>,
+    pub rules: &'static [&'static Rule],
+}
+
+/// An installer's word that a piece is its own, with what is needed to keep clusters apart.
+#[derive(Default)]
+pub struct Claim {
+    /// The cluster that the piece names, if it does.
+    pub cluster_name: Option<String>,
+    /// Set where a cluster has only one piece of this sort, so that a second one starts another.
+    pub sole: Option<&'static str>,
+}
+
+/// What an installer is given to read one cluster.
+pub struct Input<'a> {
+    /// The pieces that it claimed, in order. Never empty.
+    pub own: Vec<&'a Piece>,
+    /// Those, and all others that belong to this cluster.
+    pub all: &'a [&'a Piece],
+    pub sources: &'a Sources,
+    pub settings: &'a Settings<'a>,
+}
+
+fn claim(piece: &Piece) -> Option<(&'static Installer, Claim)> {
+    INSTALLERS.iter().find_map(|installer| Some((*installer, (installer.claim)(piece)?)))
+}
+
+/// Reads one group of pieces, which at most one installer has claims in.
+pub fn read(
+    pieces: &[&Piece],
+    sources: &Sources,
+    settings: &Settings,
+    findings: &mut Findings,
+) -> Option<Cluster> {
+    let (installer, _) = pieces.iter().find_map(|piece| claim(piece))?;
+    let own = pieces.iter().copied().filter(|piece| (installer.claim)(piece).is_some()).collect();
+    (installer.read)(&Input { own, all: pieces, sources, settings }, findings)
+}
+
+/// Broken YAML is a refusal where it stands in a whole file that is meant for an installer.
+pub fn judge_syntax(pieces: &[Piece], sources: &Sources, findings: &mut Findings) {
+    for finding in findings.list.iter_mut().filter(|finding| finding.rule.id.starts_with("yaml/")) {
+        let file = sources.file_of(finding.place.span);
+        let text = sources.files[file].text.text();
+        let is_whole =
+            pieces.iter().filter(|piece| piece.from.file == file).all(|piece| piece.from.in_whole_file);
+        let installer =
+            INSTALLERS.iter().find(|installer| installer.api_group.is_some_and(|group| text.contains(group)));
+        if let Some(installer) = installer.filter(|_| is_whole) {
+            finding.rejected_by(installer.name);
+        }
+    }
+}
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    INSTALLERS.iter().flat_map(|installer| installer.rules).chain(apiserver::RULES).copied()
+}

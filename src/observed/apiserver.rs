@@ -1,0 +1,10 @@
+//! The API server's flags.
+
+use super::Reader;
+use crate::base::Place;
+
+pub static READER: Reader = Reader { read: |_, _, _, _| {}, rules: &[] };
+
+pub struct ApiServer {
+    pub place: Place,
+}

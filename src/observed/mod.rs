@@ -1,0 +1,72 @@
+//! What the pieces show of a cluster, whoever installed it: objects, node files and command output.
+//! Readers refuse what the real program refuses, and leave the rest to `rules`.
+
+pub mod apiserver;
+pub mod certificate;
+pub mod corefile;
+pub mod host_network;
+pub mod kubelet;
+pub mod namespace;
+pub mod resolv_file;
+pub mod service;
+pub mod symptom;
+pub mod workload;
+
+use crate::base::{Findings, Rule, Sourced, Version};
+use crate::cluster::Cluster;
+use crate::input::{Piece, Sources};
+use crate::settings::Settings;
+
+/// Every reader sees every piece, since one can be two things: a Pod, and the API server's flags.
+static READERS: &[&Reader] = &[
+    &kubelet::READER,
+    &resolv_file::READER,
+    &workload::READER,
+    &apiserver::READER,
+    &service::READER,
+    &namespace::READER,
+    &corefile::READER,
+    &certificate::READER,
+    &host_network::READER,
+    &symptom::READER,
+];
+
+#[derive(Default)]
+pub struct Observed {
+    pub kubelets: Vec<kubelet::SeenKubelet>,
+    pub resolv_files: Vec<resolv_file::ResolvFile>,
+    pub workloads: Vec<workload::Workload>,
+    pub api_servers: Vec<apiserver::ApiServer>,
+    pub services: Vec<service::Service>,
+    pub namespaces: Vec<namespace::NamespaceUse>,
+    pub corefiles: Vec<corefile::Corefile>,
+    pub certificates: Vec<certificate::Certificate>,
+    pub host: host_network::HostNetwork,
+    pub symptoms: symptom::Symptoms,
+}
+
+pub struct Reader {
+    /// Says with `Findings::took` what the piece is, if it is one of this reader's.
+    pub read: fn(&Piece, &Context, &mut Observed, &mut Findings),
+    pub rules: &'static [&'static Rule],
+}
+
+pub struct Context<'a> {
+    pub settings: &'a Settings<'a>,
+    pub sources: &'a Sources,
+    pub kubernetes: Sourced<Version>,
+    /// What an installer's input says of the same cluster.
+    pub cluster: Option<&'a Cluster>,
+}
+
+pub fn read(pieces: &[&Piece], context: &Context, findings: &mut Findings) -> Observed {
+    let mut observed = Observed::default();
+    for reader in READERS {
+        pieces.iter().for_each(|piece| (reader.read)(piece, context, &mut observed, findings));
+    }
+    observed
+}
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    READERS.iter().flat_map(|reader| reader.rules).copied()
+}

@@ -1,0 +1,140 @@
+//! Puts the report together, one cluster at a time.
+
+use super::location::Locator;
+use super::silence::Silence;
+use super::{Analysis, Cluster, Coverage, Diagnostic, Input, NextCommand, Omitted, certificate, pod};
+use crate::base::{Assumption, Finding, Findings, Index, Reading, sorted_by};
+use crate::input::{Piece, Sources};
+use crate::rules::Site;
+use crate::settings::Settings;
+
+/// Beyond these a report helps nobody, and `omitted` says how many more there are.
+const MAX_DIAGNOSTICS: usize = 1000;
+const MAX_PODS: usize = 500;
+
+pub(crate) struct Builder<'a> {
+    settings: &'a Settings<'a>,
+    locator: Locator<'a>,
+    report: Analysis,
+    /// Each piece with the cluster that it was read for.
+    memberships: Vec<(usize, usize)>,
+    has_site: bool,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(sources: &'a Sources, settings: &'a Settings) -> Self {
+        let locator = Locator::new(sources);
+        let report = Analysis {
+            schema_version: 1,
+            inputs: Vec::new(),
+            assumptions: Vec::new(),
+            next_commands: Vec::new(),
+            diagnostics: Vec::new(),
+            clusters: Vec::new(),
+            pods: Vec::new(),
+            certificates: Vec::new(),
+            verifications: Vec::new(),
+            kubernetes_version: locator.fact(&settings.kubernetes_version()),
+            omitted: Omitted { diagnostics: 0, pods: 0 },
+        };
+        Builder { settings, locator, report, memberships: Vec::new(), has_site: false }
+    }
+
+    pub fn add_site(&mut self, site: &Site, pieces: &[&Piece]) {
+        let Builder { locator, report, .. } = self;
+        if !std::mem::replace(&mut self.has_site, true) {
+            report.kubernetes_version = locator.fact(&site.kubernetes);
+        }
+        let index = site.cluster.as_ref().map(|_| report.clusters.len());
+        report.clusters.extend(site.cluster.as_ref().map(|cluster| Cluster::new(cluster, site, locator)));
+        self.memberships.extend(pieces.iter().filter_map(|piece| Some((piece.id, index?))));
+        let (pods, omitted) = pod::pods(site, index, MAX_PODS.saturating_sub(report.pods.len()), locator);
+        report.pods.extend(pods);
+        report.omitted.pods += omitted;
+        report.certificates.extend(certificate::certificates(site, index, locator));
+        report.verifications.extend(certificate::verifications(site, index));
+    }
+
+    pub fn finish(mut self, pieces: &[Piece], findings: Findings) -> Analysis {
+        self.add_inputs(pieces, &findings.readings);
+        self.add_assumptions(findings.assumptions);
+        self.add_diagnostics(findings.list);
+        self.report
+    }
+
+    fn add_inputs(&mut self, pieces: &[Piece], readings: &[Reading]) {
+        self.report.inputs = pieces
+            .iter()
+            .map(|piece| Input {
+                file: self.locator.file(piece.span),
+                kind: "unrecognised text".to_owned(),
+                range: self.locator.range(piece.span),
+                status: Coverage::Skipped,
+                note: None,
+                cluster: None,
+                read_as: None,
+            })
+            .collect();
+        for reading in readings {
+            let input = &mut self.report.inputs[reading.piece];
+            input.kind = reading.kind.to_string();
+            input.status = reading.coverage;
+            input.note = reading.note.as_deref().map(str::to_owned);
+            input.read_as = pieces[reading.piece].read_as();
+        }
+        for &(piece, cluster) in &self.memberships {
+            let input = &mut self.report.inputs[piece];
+            input.cluster = input.cluster.or((input.status != Coverage::Skipped).then_some(cluster));
+        }
+    }
+
+    fn add_assumptions(&mut self, assumptions: Vec<Assumption>) {
+        let mut seen = Index::new();
+        let mut commands: Vec<NextCommand> = Vec::new();
+        for Assumption { text, command } in assumptions {
+            let index = self.report.assumptions.len();
+            if seen.insert(text.to_string(), index).is_some() {
+                continue;
+            }
+            self.report.assumptions.push(text.into_owned());
+            let Some(command) = command else { continue };
+            match commands.iter_mut().find(|known| known.command == command) {
+                Some(known) => known.settles.push(index),
+                None => commands.push(NextCommand { command: command.to_owned(), settles: vec![index] }),
+            }
+        }
+        self.report.next_commands = sorted_by(commands, |a, b| b.settles.len().cmp(&a.settles.len()));
+    }
+
+    fn add_diagnostics(&mut self, findings: Vec<Finding>) {
+        let silence = Silence::new(&self.settings.request.ignore, &self.locator);
+        let mut kept = without_cascades(findings);
+        kept.retain(|finding| !silence.covers(finding));
+        if kept.len() > MAX_DIAGNOSTICS {
+            self.report.omitted.diagnostics = kept.len() - MAX_DIAGNOSTICS;
+            kept = sorted_by(kept, |a, b| a.severity.cmp(&b.severity));
+            kept.truncate(MAX_DIAGNOSTICS);
+        }
+        let in_order = sorted_by(kept, |a, b| a.place.span.start.cmp(&b.place.span.start));
+        self.report.diagnostics =
+            in_order.into_iter().map(|finding| Diagnostic::new(finding, &self.locator)).collect();
+    }
+}
+
+/// One broken value gives one diagnostic. A value of the wrong type is never judged further by the
+/// real program, and a piece that serves several clusters is read once for each.
+fn without_cascades(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let is_wrong_type = |finding: &Finding| finding.rule.id == crate::fields::WRONG_TYPE.id;
+    let mut mistyped = Index::new();
+    for finding in findings.iter().filter(|finding| is_wrong_type(finding) && finding.from_version.is_none())
+    {
+        mistyped.insert(finding.place.span.start.to_string(), 0);
+    }
+    let mut seen = Index::new();
+    findings.retain(|finding| {
+        let start = finding.place.span.start;
+        (is_wrong_type(finding) || !mistyped.contains_key(&start.to_string()))
+            && seen.insert(format!("{start} {}", finding.message), 0).is_none()
+    });
+    findings
+}

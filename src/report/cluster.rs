@@ -1,0 +1,191 @@
+//! A cluster as the caller gets it.
+
+use serde::Serialize;
+
+use super::location::Locator;
+use super::{AddressBlock, Capacity, Fact, address_map};
+use crate::base::Index;
+use crate::cluster::{self as model, namespaces};
+use crate::rules::Site;
+
+/// What follows from one cluster's input. A value that cannot be known is left out, never guessed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Cluster {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub tool: String,
+    pub tool_version: Fact<String>,
+    pub kubernetes_version: Fact<String>,
+    pub cluster_domain: Fact<String>,
+    /// Primary family first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub service_cidrs: Option<Fact<Vec<String>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pod_cidrs: Option<Fact<Vec<String>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub api_service_ip: Option<Fact<String>>,
+    /// The cluster DNS Service's address (what the kubelet hands to pods may differ).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dns_service_ips: Option<Fact<Vec<String>>>,
+    /// DNS names and addresses that the input determines.
+    pub api_server_sans: Vec<Fact<String>>,
+    /// SANs known only at run time, in words: "the load balancer's DNS name".
+    pub runtime_sans: Vec<String>,
+    pub namespaces: Vec<Namespace>,
+    /// Why values are left out.
+    pub left_out: Vec<LeftOut>,
+    pub capacity: Capacity,
+    /// Every range and address in play, by family and then by address, wider ones first.
+    pub address_map: Vec<AddressBlock>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upgrade: Option<Upgrade>,
+}
+
+/// A namespace that exists from the start.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Namespace {
+    pub name: String,
+    pub deletable: bool,
+    /// The API server makes it again when it is missing.
+    pub recreated: bool,
+    pub because: String,
+}
+
+/// A value that the input does not settle.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct LeftOut {
+    /// A field name of `Cluster`.
+    pub fact: String,
+    pub because: String,
+}
+
+/// What happens on the way to `upgradeTo`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Upgrade {
+    pub to: String,
+    /// Some release on the way refuses the input as it stands.
+    pub blocked: bool,
+    pub changes: Vec<Change>,
+    /// What to do, in order.
+    pub steps: Vec<UpgradeStep>,
+}
+
+/// `fact` is a field name of `Cluster`; `before` and `after` are its plain values.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    pub fact: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<PlainValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<PlainValue>,
+}
+
+/// A fact's value, without its reason.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(untagged)]
+pub enum PlainValue {
+    One(String),
+    Many(Vec<String>),
+}
+
+/// One thing to do for an upgrade.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct UpgradeStep {
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+}
+
+impl Cluster {
+    pub(super) fn new(cluster: &model::Cluster, site: &Site, locator: &Locator) -> Cluster {
+        let mut report = Cluster::facts(cluster, locator);
+        report.address_map = address_map::blocks(cluster, site, locator);
+        report.namespaces = namespaces::system_namespaces(site.kubernetes.value)
+            .into_iter()
+            .map(|namespace| Namespace {
+                name: namespace.name.to_owned(),
+                deletable: namespace.deletable,
+                recreated: true,
+                because: namespace.because.to_owned(),
+            })
+            .collect();
+        report.upgrade = cluster.upgrade.as_ref().map(|upgrade| Upgrade::new(upgrade, &report, locator));
+        report
+    }
+
+    fn facts(cluster: &model::Cluster, locator: &Locator) -> Cluster {
+        let mut seen = Index::new();
+        let sans = cluster.sans.iter().filter(|san| seen.insert(san.value.clone(), 0).is_none());
+        let left_out = |unknown: &model::Unknown| LeftOut {
+            fact: unknown.fact.to_owned(),
+            because: unknown.because.to_string(),
+        };
+        Cluster {
+            name: cluster.name.clone(),
+            tool: cluster.tool.to_owned(),
+            tool_version: locator.fact(&cluster.tool_version),
+            kubernetes_version: locator.fact(&cluster.kubernetes_version),
+            cluster_domain: locator.fact(&cluster.domain),
+            service_cidrs: locator.list_fact(&cluster.service_ranges),
+            pod_cidrs: locator.list_fact(&cluster.pod_ranges),
+            api_service_ip: cluster.api_service_ip().map(|address| locator.fact(&address)),
+            dns_service_ips: locator.list_fact(&cluster.dns_service_ips),
+            api_server_sans: sans.map(|san| locator.fact(san)).collect(),
+            runtime_sans: cluster.runtime_sans.iter().map(|san| san.to_string()).collect(),
+            namespaces: Vec::new(),
+            left_out: cluster.unknown.iter().map(left_out).collect(),
+            capacity: Capacity::new(cluster, locator),
+            address_map: Vec::new(),
+            upgrade: None,
+        }
+    }
+
+    /// The facts that an upgrade can change.
+    fn plain_values(&self) -> [(&'static str, Option<PlainValue>); 6] {
+        let one = |fact: Option<&Fact<String>>| fact.map(|fact| PlainValue::One(fact.value.clone()));
+        let many =
+            |fact: &Option<Fact<Vec<String>>>| fact.as_ref().map(|fact| PlainValue::Many(fact.value.clone()));
+        let sans = self.api_server_sans.iter().map(|san| san.value.clone()).collect();
+        [
+            ("clusterDomain", one(Some(&self.cluster_domain))),
+            ("serviceCidrs", many(&self.service_cidrs)),
+            ("podCidrs", many(&self.pod_cidrs)),
+            ("apiServiceIp", one(self.api_service_ip.as_ref())),
+            ("dnsServiceIps", many(&self.dns_service_ips)),
+            ("apiServerSans", Some(PlainValue::Many(sans))),
+        ]
+    }
+}
+
+impl Upgrade {
+    fn new(upgrade: &model::Upgrade, before: &Cluster, locator: &Locator) -> Upgrade {
+        let pairs =
+            before.plain_values().into_iter().zip(Cluster::facts(&upgrade.after, locator).plain_values());
+        let changes = pairs
+            .filter(|(before, after)| before != after)
+            .map(|((fact, before), (_, after))| Change { fact: fact.to_owned(), before, after });
+        let step = |step: &model::Step| UpgradeStep {
+            text: step.text.to_string(),
+            command: step.command.as_deref().map(str::to_owned),
+        };
+        Upgrade {
+            to: upgrade.to.to_string(),
+            blocked: upgrade.blocked,
+            changes: changes.collect(),
+            steps: upgrade.steps.iter().map(step).collect(),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The report: the only serialisable output, so that the model can change under a fixed interface.
+
+mod address_map;
+mod builder;
+mod certificate;
+mod cluster;
+mod diagnostic;
+mod edits;
+mod location;
+mod pod;
+mod redaction;
+mod rule_page;
+mod silence;
+
+use serde::Serialize;
+
+pub use address_map::{AddressBlock, BlockRole, Capacity};
+pub(crate) use builder::Builder;
+pub use certificate::*;
+pub use cluster::{Change, Cluster, LeftOut, Namespace, PlainValue, Upgrade, UpgradeStep};
+pub use diagnostic::{Diagnostic, Fix, Related};
+pub use edits::{Edit, apply_edits};
+pub use location::{Fact, SourceLocation, TextPosition, TextRange};
+pub use pod::*;
+pub use redaction::{Blanked, Redaction, redact};
+pub use rule_page::{RuleExample, RulePage};
+
+pub use crate::base::{Coverage, Origin, Severity};
+use crate::request::ReadAs;
+
+/// The answer to a request.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Analysis {
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "1"))]
+    pub schema_version: u8,
+    /// What each piece of input was taken to be. "Not understood" never looks like "fine".
+    pub inputs: Vec<Input>,
+    /// What had to be supposed, and what to paste or set in order to know.
+    pub assumptions: Vec<String>,
+    /// Commands whose output would settle assumptions. The first settles the most.
+    pub next_commands: Vec<NextCommand>,
+    /// In order of file and position.
+    pub diagnostics: Vec<Diagnostic>,
+    /// One per cluster that the input describes; none for a lone resolv.conf.
+    pub clusters: Vec<Cluster>,
+    /// One per pod or workload in the input; with none, a sample pod.
+    pub pods: Vec<Pod>,
+    /// One per pasted API server certificate.
+    pub certificates: Vec<Certificate>,
+    /// One per name in the request's `verify`, for each cluster.
+    pub verifications: Vec<Verification>,
+    /// The version that the first cluster, or the input as a whole, was judged under.
+    pub kubernetes_version: Fact<String>,
+    /// How many entries were left out at the limits.
+    pub omitted: Omitted,
+}
+
+/// One piece of the input.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Input {
+    pub file: String,
+    /// In words: "kOps Cluster", "node's resolv.conf".
+    pub kind: String,
+    pub range: TextRange,
+    pub status: Coverage,
+    /// What was left unchecked, or how a guess was made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// Index into `clusters`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<usize>,
+    /// How it was read, where a file's `overrides` can say otherwise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read_as: Option<ReadAs>,
+}
+
+/// A command to run, and to paste the output of.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct NextCommand {
+    pub command: String,
+    /// Indexes into `assumptions`.
+    pub settles: Vec<usize>,
+}
+
+/// Counts of what the report has no room for.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Omitted {
+    pub diagnostics: usize,
+    pub pods: usize,
+}

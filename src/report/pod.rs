@@ -1,0 +1,148 @@
+//! Pods and their lookups as the caller gets them.
+
+use serde::Serialize;
+
+use super::location::Locator;
+use super::{Fact, SourceLocation};
+use crate::request::{DnsPolicy, Resolver};
+use crate::rules::Site;
+
+/// A pod or workload of the input, the pod whose resolv.conf was pasted, or the sample pod.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Pod {
+    pub name: String,
+    pub namespace: String,
+    /// Index into `clusters`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<usize>,
+    /// Absent for the sample pod.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<SourceLocation>,
+    /// Absent where it is not known, or not one of the four.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dns_policy: Option<DnsPolicy>,
+    pub host_network: bool,
+    /// Absent where the pod is refused or its sandbox cannot be made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dns: Option<PodDns>,
+    /// Why `dns` is absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub no_dns_because: Option<String>,
+    pub lookups: Vec<Lookup>,
+}
+
+/// A pod's resolv.conf, word by word.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct PodDns {
+    pub nameservers: Vec<DnsWord>,
+    pub searches: Vec<DnsWord>,
+    pub options: Vec<DnsWord>,
+    /// What did not reach the file, each with the reason.
+    pub dropped: Vec<Dropped>,
+    /// The file as the runtime writes it.
+    pub resolv_conf: String,
+}
+
+/// A `Fact` that also says who contributed it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct DnsWord {
+    pub value: String,
+    pub origin: super::Origin,
+    pub because: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<SourceLocation>,
+    pub from: Contributor,
+}
+
+/// Who put a word into a pod's resolv.conf.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Contributor {
+    /// The kubelet, from `clusterDNS`, `clusterDomain` or its own fixed values.
+    Cluster,
+    /// The node's resolv.conf.
+    Node,
+    /// The pod's `dnsConfig`.
+    Pod,
+}
+
+/// A word that was cut or never passed on.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Dropped {
+    /// "nameserver", "search" or "options".
+    pub list: String,
+    pub word: Fact<String>,
+}
+
+/// One name's way through a resolver.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Lookup {
+    pub name: String,
+    pub resolver: Resolver,
+    pub status: LookupStatus,
+    /// In the order tried, without the final dot; A and AAAA for one name count as one step.
+    pub steps: Vec<LookupStep>,
+    pub addresses: Vec<String>,
+    /// Queries sent, counting A and AAAA apart and leaving out retries.
+    pub queries: usize,
+    /// How it ends, and what that depends on.
+    pub because: String,
+    /// The same name through each other resolver whose walk differs.
+    pub differing: Vec<Lookup>,
+}
+
+/// How a lookup ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum LookupStatus {
+    Resolved,
+    Failed,
+    /// It ends at an outside name whose answer cannot be known from the input.
+    Assumed,
+}
+
+/// One name that is asked for.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct LookupStep {
+    pub query: String,
+    pub outcome: Outcome,
+    pub assumed: bool,
+    /// Why this is the outcome, and why the resolver then goes on or stops.
+    pub because: String,
+}
+
+/// What DNS says to a query.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Answer,
+    Nxdomain,
+    Nodata,
+    Servfail,
+    Refused,
+}
+
+/// The site's first `room` pods, and how many more it has.
+pub(super) fn pods(
+    _site: &Site,
+    _cluster: Option<usize>,
+    _room: usize,
+    _locator: &Locator,
+) -> (Vec<Pod>, usize) {
+    (Vec::new(), 0)
+}

@@ -1,0 +1,72 @@
+//! Leaving rules out: by the request's `ignore`, or by a comment in the file.
+//!
+//! `# kubeplumb-ignore RULE ...` holds for its own line or, standing alone, for the next line that
+//! is no comment. `# kubeplumb-ignore-file RULE ...` holds for the file.
+
+use super::location::Locator;
+use crate::base::{Finding, Index, Span};
+
+const MARKER: &str = "kubeplumb-ignore";
+
+/// Stands for every line of a file.
+const WHOLE_FILE: u32 = 0;
+
+pub(super) struct Silence<'a> {
+    ignored: &'a [String],
+    locator: &'a Locator<'a>,
+    /// Keys made by `key`.
+    comments: Index,
+}
+
+impl<'a> Silence<'a> {
+    pub fn new(ignored: &'a [String], locator: &'a Locator<'a>) -> Self {
+        let mut comments = Index::new();
+        for (file, source) in locator.sources.files.iter().enumerate() {
+            if source.text.text().contains(MARKER) {
+                read_comments(source.text.text(), &mut |line, name| {
+                    _ = comments.insert(key(file, line, name), 0)
+                });
+            }
+        }
+        Silence { ignored, locator, comments }
+    }
+
+    /// A disagreement can be silenced at any of its sides.
+    pub fn covers(&self, finding: &Finding) -> bool {
+        let id = finding.rule.id;
+        let names = [id, id.split('/').next().unwrap_or(id)];
+        let mut places =
+            std::iter::once(&finding.place).chain(finding.related.iter().map(|(place, _)| place));
+        self.ignored.iter().any(|ignored| names.contains(&ignored.trim_end_matches('/')))
+            || (!self.comments.is_empty() && places.any(|place| self.has_comment(place.span, names)))
+    }
+
+    fn has_comment(&self, span: Span, names: [&str; 2]) -> bool {
+        let file = self.locator.sources.file_of(span);
+        let lines = [WHOLE_FILE, self.locator.range(span).start.line];
+        lines.iter().any(|&line| names.iter().any(|name| self.comments.contains_key(&key(file, line, name))))
+    }
+}
+
+fn key(file: usize, line: u32, name: &str) -> String {
+    format!("{file} {line} {name}")
+}
+
+fn read_comments(text: &str, silence: &mut dyn FnMut(u32, &str)) {
+    let mut waiting = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let directive = line.split_once(MARKER).filter(|(before, _)| before.trim_end().ends_with(['#', ';']));
+        if let Some((_, after)) = directive {
+            // Words after a double hyphen give the reason.
+            let names = after.split(" --").next().unwrap_or("").split([' ', '\t', ',', ':']).skip(1);
+            if after.starts_with("-file") {
+                names.for_each(|name| silence(WHOLE_FILE, name));
+            } else {
+                waiting.extend(names);
+            }
+        }
+        if !line.trim_start().starts_with(['#', ';']) && !line.trim().is_empty() {
+            waiting.drain(..).for_each(|name| silence(number, name));
+        }
+    }
+}

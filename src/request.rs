@@ -1,0 +1,215 @@
+//! What a caller asks for.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{self, Deserializer, Visitor};
+use serde::{Deserialize, Serialize};
+
+/// The files to analyse, and what they do not say.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename = "AnalysisRequest", rename_all = "camelCase")]
+pub struct Request {
+    /// Kinds are told from content; a name is only a hint. One file may hold several pastes.
+    pub files: Vec<File>,
+    /// The installer's version: "1.36", "v1.36.2", or by tool, `{ kops: "1.36" }`. Default: inferred.
+    #[serde(default)]
+    pub tool_version: Option<ToolVersion>,
+    /// Used where no input states one. Default: the newest known.
+    #[serde(default)]
+    pub kubernetes_version: Option<String>,
+    /// Also report what changes or breaks when the installer moves to this version.
+    #[serde(default)]
+    pub upgrade_to: Option<String>,
+    /// Namespace of pods that name none, and of the sample pod. Default: "default".
+    #[serde(default)]
+    pub namespace: Option<String>,
+    /// Who writes the pod's resolv.conf. Default: "containerd".
+    #[serde(default)]
+    pub runtime: Option<Runtime>,
+    /// Who reads it. Default: "glibc".
+    #[serde(default)]
+    pub resolver: Option<Resolver>,
+    /// The sample pod's `dnsPolicy`. Default: "ClusterFirst".
+    #[serde(default)]
+    pub dns_policy: Option<DnsPolicy>,
+    /// Whether the sample pod is on the host network. Default: false.
+    #[serde(default)]
+    pub host_network: Option<bool>,
+    /// Names to trace through each pod's resolver.
+    #[serde(default)]
+    pub lookups: Vec<String>,
+    /// What DNS answers, by name without the final dot; "*.example.net" is a wildcard.
+    /// Given: this is the whole of DNS. Absent: the cluster's own records, and stated assumptions.
+    #[serde(default)]
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(type = r#"Record<string, string[] | "NODATA" | "SERVFAIL" | "REFUSED">"#)
+    )]
+    pub zone: Option<BTreeMap<String, ZoneAnswer>>,
+    /// Names or addresses to try against the API server's certificate.
+    #[serde(default)]
+    pub verify: Vec<String>,
+    /// The caller's own networks (VPN, Docker, office), to be checked for overlap.
+    #[serde(default)]
+    pub networks: Vec<NamedNetwork>,
+    /// Rule ids, or families such as "resolv", to leave out.
+    #[serde(default)]
+    pub ignore: Vec<String>,
+}
+
+/// One file or paste.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename = "InputFile")]
+pub struct File {
+    /// Unique. A file without one is called "input-1", "input-2" ... by its position.
+    #[serde(default)]
+    pub name: Option<String>,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | Uint8Array"))]
+    pub text: FileContent,
+    /// Overrules what its pieces are taken to be.
+    #[serde(default)]
+    pub overrides: Vec<Override>,
+}
+
+impl File {
+    pub fn new(name: &str, text: &str) -> File {
+        File { name: Some(name.to_owned()), text: FileContent::Text(text.to_owned()), overrides: Vec::new() }
+    }
+
+    pub(crate) fn name_at(&self, index: usize) -> String {
+        self.name.clone().unwrap_or_else(|| format!("input-{}", index + 1))
+    }
+}
+
+/// Text, or bytes in UTF-8, UTF-16 or Latin-1.
+#[derive(Clone, Debug)]
+pub enum FileContent {
+    Text(String),
+    Bytes(Vec<u8>),
+}
+
+/// The caller's word on what a piece is.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Override {
+    /// Any line of the piece. Absent: every piece of the file to which `readAs` can apply.
+    #[serde(default)]
+    pub line: Option<u32>,
+    pub read_as: ReadAs,
+}
+
+/// The guesses that a caller can overrule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum ReadAs {
+    NodeResolvConf,
+    PodResolvConf,
+    /// What the document omits is unknown.
+    Fragment,
+    /// What the document omits is unset.
+    Whole,
+}
+
+/// One version for whichever installer the input names, or one for each tool.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(untagged, expecting = "a version such as \"1.36\", or an object of versions by tool")]
+pub enum ToolVersion {
+    Any(String),
+    ByTool(
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))] BTreeMap<String, String>,
+    ),
+}
+
+/// The container runtime.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Runtime {
+    #[default]
+    Containerd,
+    CriO,
+}
+
+/// The library that reads a pod's resolv.conf.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Resolver {
+    #[default]
+    Glibc,
+    Musl,
+    Go,
+}
+
+/// A pod's `spec.dnsPolicy`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum DnsPolicy {
+    #[default]
+    ClusterFirst,
+    ClusterFirstWithHostNet,
+    Default,
+    None,
+}
+
+/// A name's addresses, or "NODATA", "SERVFAIL" or "REFUSED".
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "a list of addresses, or \"NODATA\", \"SERVFAIL\" or \"REFUSED\"")]
+pub enum ZoneAnswer {
+    Addresses(Vec<String>),
+    Failure(String),
+}
+
+/// A network of the caller's own.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct NamedNetwork {
+    pub name: String,
+    pub cidr: String,
+}
+
+/// A request that cannot be run. Bad file content is never one: that gives diagnostics.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RequestError {
+    /// Such as `files[1].name`.
+    pub field: String,
+    pub problem: String,
+}
+
+impl fmt::Display for RequestError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.field, self.problem)
+    }
+}
+
+impl std::error::Error for RequestError {}
+
+impl<'de> Deserialize<'de> for FileContent {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Content;
+
+        impl Visitor<'_> for Content {
+            type Value = FileContent;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a string or bytes")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<FileContent, E> {
+                Ok(FileContent::Text(text.to_owned()))
+            }
+
+            fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<FileContent, E> {
+                Ok(FileContent::Bytes(bytes.to_vec()))
+            }
+        }
+
+        deserializer.deserialize_any(Content)
+    }
+}

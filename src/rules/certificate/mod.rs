@@ -1,0 +1,5 @@
+//! Names that the API server's certificate lacks, or should not have.
+
+use super::Check;
+
+pub static CHECKS: &[&Check] = &[];

@@ -1,0 +1,5 @@
+//! Whether all places agree on the cluster domain.
+
+use super::Check;
+
+pub static CHECKS: &[&Check] = &[];

@@ -1,0 +1,5 @@
+//! The kubelet's DNS settings.
+
+use super::Check;
+
+pub static CHECKS: &[&Check] = &[];

@@ -1,0 +1,5 @@
+//! Services' addresses.
+
+use super::Check;
+
+pub static CHECKS: &[&Check] = &[];

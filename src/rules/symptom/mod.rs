@@ -1,0 +1,5 @@
+//! What lookup output and error lines point to.
+
+use super::Check;
+
+pub static CHECKS: &[&Check] = &[];

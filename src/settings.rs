@@ -1,0 +1,129 @@
+//! A request's options, checked and parsed once.
+
+use crate::base::net::{self, IpNet, LeadingZeros};
+use crate::base::wording::quote;
+use crate::base::{Index, Origin, Sourced, Version, names};
+use crate::request::{Request, RequestError, ToolVersion, ZoneAnswer};
+
+pub struct Settings<'r> {
+    /// For the options that need no parsing.
+    pub request: &'r Request,
+    pub upgrade_to: Option<Version>,
+    pub namespace: &'r str,
+    pub networks: Vec<(&'r str, IpNet)>,
+    /// With the tool's name, or `""` for whichever the input names.
+    tool_versions: Vec<(&'r str, Version)>,
+    kubernetes_version: Option<Version>,
+}
+
+impl<'r> Settings<'r> {
+    pub fn new(request: &'r Request) -> Result<Self, RequestError> {
+        check_file_names(request)?;
+        check_zone(request)?;
+        let optional =
+            |field, text: &Option<String>| text.as_deref().map(|text| version(field, text)).transpose();
+        Ok(Settings {
+            request,
+            upgrade_to: optional("upgradeTo", &request.upgrade_to)?,
+            namespace: namespace(request)?,
+            networks: networks(request)?,
+            tool_versions: tool_versions(request)?,
+            kubernetes_version: optional("kubernetesVersion", &request.kubernetes_version)?,
+        })
+    }
+
+    /// The version that the caller gave for this installer.
+    pub fn tool_version(&self, tool: &str) -> Option<Sourced<Version>> {
+        let (_, version) =
+            self.tool_versions.iter().find(|(name, _)| name.is_empty() || name.eq_ignore_ascii_case(tool))?;
+        Some(Sourced::new(*version, Origin::Set, "Given as `toolVersion`."))
+    }
+
+    /// The Kubernetes version to use where no input states one.
+    pub fn kubernetes_version(&self) -> Sourced<Version> {
+        match self.kubernetes_version {
+            Some(version) => Sourced::new(version, Origin::Set, "Given as `kubernetesVersion`."),
+            None => Sourced::assumed(
+                Version::NEWEST_KUBERNETES,
+                "The input names no version, so the newest known is used.",
+            ),
+        }
+    }
+}
+
+fn refuse<T>(field: impl Into<String>, value: &str, problem: &str) -> Result<T, RequestError> {
+    Err(RequestError { field: field.into(), problem: format!("{} {problem}", quote(value)) })
+}
+
+fn version(field: &str, text: &str) -> Result<Version, RequestError> {
+    Version::parse(text).map_or_else(|| refuse(field, text, "is not a version such as 1.36 or v1.36.2"), Ok)
+}
+
+fn tool_versions(request: &Request) -> Result<Vec<(&str, Version)>, RequestError> {
+    let mut versions = Vec::new();
+    match &request.tool_version {
+        None => {}
+        Some(ToolVersion::Any(text)) => versions.push(("", version("toolVersion", text)?)),
+        Some(ToolVersion::ByTool(by_tool)) => {
+            for (tool, text) in by_tool {
+                versions.push((tool, version(&format!("toolVersion.{tool}"), text)?));
+            }
+        }
+    }
+    Ok(versions)
+}
+
+fn namespace(request: &Request) -> Result<&str, RequestError> {
+    let namespace = request.namespace.as_deref().unwrap_or("default");
+    match names::label_fault(namespace) {
+        Some(fault) => refuse("namespace", namespace, &format!("is not a namespace's name: {fault}")),
+        None => Ok(namespace),
+    }
+}
+
+fn networks(request: &Request) -> Result<Vec<(&str, IpNet)>, RequestError> {
+    let mut networks = Vec::new();
+    for (index, network) in request.networks.iter().enumerate() {
+        let Some(range) = net::parse_cidr(&network.cidr, LeadingZeros::Decimal) else {
+            let problem = format!("is not a range: {}", net::cidr_fault(&network.cidr));
+            return refuse(format!("networks[{index}].cidr"), &network.cidr, &problem);
+        };
+        networks.push((network.name.as_str(), range.trunc()));
+    }
+    Ok(networks)
+}
+
+fn check_file_names(request: &Request) -> Result<(), RequestError> {
+    let mut seen = Index::new();
+    for (index, file) in request.files.iter().enumerate() {
+        if seen.insert(file.name_at(index), index).is_some() {
+            return refuse(
+                format!("files[{index}].name"),
+                &file.name_at(index),
+                "is the name of an earlier file",
+            );
+        }
+    }
+    Ok(())
+}
+
+fn check_zone(request: &Request) -> Result<(), RequestError> {
+    for (name, answer) in request.zone.iter().flatten() {
+        let wrong = match answer {
+            ZoneAnswer::Addresses(list) => {
+                list.iter().find(|text| net::parse_ip(text, LeadingZeros::Refused).is_none())
+            }
+            ZoneAnswer::Failure(code) => {
+                Some(code).filter(|code| !["NODATA", "SERVFAIL", "REFUSED"].contains(&code.as_str()))
+            }
+        };
+        if let Some(wrong) = wrong {
+            return refuse(
+                format!("zone.{name}"),
+                wrong,
+                "is neither an address in a list nor NODATA, SERVFAIL or REFUSED",
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,25 @@
+//! Behaviour through the public interface, a file for each topic. One binary keeps linking quick.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod api_server;
+mod certificates;
+mod cluster_api;
+mod cluster_domain;
+mod eksctl;
+mod k3s;
+mod kind;
+mod kops;
+mod kubeadm;
+mod kubespray;
+mod limits;
+mod lookups;
+mod metropolis;
+mod namespaces;
+mod network;
+mod pastes;
+mod pod_dns;
+mod properties;
+mod report;
+mod talos;

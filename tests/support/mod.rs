@@ -1,0 +1,63 @@
+//! The few functions that all Rust tests go through, so that internals can change freely.
+#![allow(dead_code, reason = "each test binary uses its own part")]
+
+use kubeplumb::report::{Diagnostic, Fact, TextRange};
+use kubeplumb::{Analysis, File, Request, analyze, apply_edits};
+
+/// The report for one paste.
+pub fn report(text: &str) -> Analysis {
+    report_with("{}", &[("paste.txt", text)])
+}
+
+/// The report for named files, with the request's other fields as JSON.
+pub fn report_with(options: &str, files: &[(&str, &str)]) -> Analysis {
+    analyze(&request(options, files)).unwrap()
+}
+
+pub fn request(options: &str, files: &[(&str, &str)]) -> Request {
+    let mut fields: serde_json::Value = serde_json::from_str(options).unwrap();
+    fields["files"] = serde_json::json!([]);
+    let files = files.iter().map(|(name, text)| File::new(name, text)).collect();
+    Request { files, ..serde_json::from_value(fields).unwrap() }
+}
+
+/// Each diagnostic as `rule at path` or `rule at line`, then ` by program` for a refusal.
+pub fn findings(report: &Analysis) -> Vec<String> {
+    report.diagnostics.iter().map(summary).collect()
+}
+
+/// The same for errors and warnings alone.
+pub fn problems(report: &Analysis) -> Vec<String> {
+    let is_problem = |diagnostic: &&Diagnostic| diagnostic.severity != kubeplumb::report::Severity::Info;
+    report.diagnostics.iter().filter(is_problem).map(summary).collect()
+}
+
+fn summary(Diagnostic { rule, location, rejected_by, .. }: &Diagnostic) -> String {
+    let place = location.path.clone().unwrap_or_else(|| location.range.start.line.to_string());
+    let program = rejected_by.as_ref().map(|program| format!(" by {program}")).unwrap_or_default();
+    format!("{rule} at {place}{program}")
+}
+
+#[track_caller]
+pub fn diagnostic<'a>(report: &'a Analysis, rule: &str) -> &'a Diagnostic {
+    let found = report.diagnostics.iter().find(|diagnostic| diagnostic.rule == rule);
+    found.unwrap_or_else(|| panic!("no {rule} among {:?}", findings(report)))
+}
+
+/// The text after the fix of this rule's first diagnostic.
+#[track_caller]
+pub fn fixed(text: &str, report: &Analysis, rule: &str) -> String {
+    apply_edits(text, &diagnostic(report, rule).fix.as_ref().expect("a fix").edits).unwrap()
+}
+
+/// The text that a range underlines.
+pub fn underlined(text: &str, range: TextRange) -> String {
+    let mark =
+        |at| kubeplumb::report::Edit { range: TextRange { start: at, end: at }, text: "\u{e000}".into() };
+    let marked = apply_edits(text, &[mark(range.start), mark(range.end)]).unwrap();
+    marked.split('\u{e000}').nth(1).unwrap().to_owned()
+}
+
+pub fn values(facts: &[Fact<String>]) -> Vec<&str> {
+    facts.iter().map(|fact| fact.value.as_str()).collect()
+}
