@@ -42,5 +42,6 @@ fn survey<'s>(
     let kubernetes = context.kubernetes;
     let cluster = installed.or_else(|| installers::apiserver::cluster(&observed, &kubernetes, findings));
     let dns = dns::derive(cluster.as_ref(), &observed, settings, &kubernetes, findings);
-    Site { settings, kubernetes, cluster, observed, dns }
+    let layout = rules::layout(cluster.as_ref(), &observed, &dns, settings);
+    Site { settings, kubernetes, cluster, observed, dns, layout }
 }

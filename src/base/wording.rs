@@ -47,3 +47,11 @@ pub fn join(mut phrases: Vec<String>, conjunction: &str) -> String {
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// A phrase as the start of a sentence.
+pub fn capitalised(mut phrase: String) -> String {
+    if let Some(first) = phrase.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    phrase
+}

@@ -1,6 +1,8 @@
 //! The one cluster model, which every installer produces, and what follows from it.
 
+mod capacity;
 mod kubelet;
+pub mod layout;
 pub mod namespaces;
 mod network;
 pub mod sans;
@@ -30,7 +32,8 @@ pub struct Cluster {
     /// Masked, and with the primary family first. As the API server gets them.
     pub service_ranges: Vec<Sourced<IpNet>>,
     pub pod_ranges: Vec<Sourced<IpNet>>,
-    /// The prefix length of each node's block, for each pod range that is cut into blocks.
+    /// The prefix length of each node's block, in the order of `pod_ranges`.
+    /// Empty where no blocks are handed out.
     pub node_masks: Vec<Sourced<u8>>,
     /// The DNS Service's addresses. What the kubelet hands to pods may differ.
     pub dns_service_ips: Vec<Sourced<IpAddr>>,

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::Fact;
 use super::location::Locator;
+use crate::base::net;
 use crate::cluster::Cluster;
-use crate::rules::Site;
+use crate::cluster::layout::{Block, Layout, Role};
 
 /// A range, or one address.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -60,12 +61,42 @@ pub struct Capacity {
     pub pods_per_node: Option<Fact<String>>,
 }
 
-pub(super) fn blocks(_cluster: &Cluster, _site: &Site, _locator: &Locator) -> Vec<AddressBlock> {
-    Vec::new()
+pub(super) fn blocks(layout: &Layout, locator: &Locator) -> Vec<AddressBlock> {
+    let hexadecimal = |address| format!("{:#x}", net::number_of(address));
+    let block = |block: &Block| {
+        let range = block.range.value;
+        AddressBlock {
+            label: block.label.to_string(),
+            role: role(block.role),
+            range: locator.fact(&block.range.with(block.range_text())),
+            family: net::family(range.addr()).to_owned(),
+            first: hexadecimal(range.network()),
+            last: hexadecimal(range.broadcast()),
+            host_bits: net::host_bits(range),
+            inside: block.inside,
+            conflicts: block.conflicts.clone(),
+        }
+    };
+    layout.blocks.iter().map(block).collect()
+}
+
+fn role(role: Role) -> BlockRole {
+    match role {
+        Role::Network => BlockRole::Network,
+        Role::Subnet => BlockRole::Subnet,
+        Role::Pods => BlockRole::Pods,
+        Role::Services => BlockRole::Services,
+        Role::Api => BlockRole::Api,
+        Role::Dns => BlockRole::Dns,
+        Role::Address => BlockRole::Address,
+    }
 }
 
 impl Capacity {
-    pub(super) fn new(_cluster: &Cluster, _locator: &Locator) -> Capacity {
-        Capacity { services: None, nodes: None, pods_per_node: None }
+    pub(super) fn new(cluster: &Cluster, locator: &Locator) -> Capacity {
+        let [services, nodes, pods_per_node] =
+            [cluster.service_capacity(), cluster.node_capacity(), cluster.pods_per_node()]
+                .map(|count| count.map(|count| locator.fact(&count)));
+        Capacity { services, nodes, pods_per_node }
     }
 }

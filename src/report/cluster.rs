@@ -112,7 +112,7 @@ pub struct UpgradeStep {
 impl Cluster {
     pub(super) fn new(cluster: &model::Cluster, site: &Site, locator: &Locator) -> Cluster {
         let mut report = Cluster::facts(cluster, locator);
-        report.address_map = address_map::blocks(cluster, site, locator);
+        report.address_map = address_map::blocks(&site.layout, locator);
         report.namespaces = namespaces::system_namespaces(site.kubernetes.value)
             .into_iter()
             .map(|namespace| Namespace {

@@ -14,9 +14,12 @@ mod symptom;
 
 use crate::base::{Findings, Rule, Sourced, Version};
 use crate::cluster::Cluster;
+use crate::cluster::layout::Layout;
 use crate::dns::Dns;
 use crate::observed::Observed;
 use crate::settings::Settings;
+
+pub use network::layout;
 
 static FAMILIES: &[&[&Check]] = &[
     network::CHECKS,
@@ -39,6 +42,7 @@ pub struct Site<'s> {
     pub cluster: Option<Cluster>,
     pub observed: Observed,
     pub dns: Dns,
+    pub layout: Layout,
 }
 
 pub struct Check {

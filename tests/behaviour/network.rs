@@ -1,1 +1,60 @@
-//! network
+//! Overlaps, the address map and capacities.
+
+use kubeplumb::report::BlockRole;
+
+use crate::support::{diagnostic, problems, report, report_with};
+
+fn kubeadm(networking: &str) -> String {
+    format!("apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nnetworking: {{{networking}}}\n")
+}
+
+#[test]
+fn an_overlap_with_a_default_points_at_the_side_that_is_written() {
+    let report = report(&kubeadm("podSubnet: 10.100.0.0/16"));
+    assert_eq!(problems(&report), ["network/pods-overlap-services at networking.podSubnet"]);
+    assert!(
+        diagnostic(&report, "network/pods-overlap-services").message.contains("`10.96.0.0/12` by default")
+    );
+}
+
+#[test]
+fn ranges_that_touch_do_not_overlap() {
+    assert_eq!(problems(&report(&kubeadm("podSubnet: 10.112.0.0/16"))), [""; 0]);
+}
+
+#[test]
+fn a_range_gets_one_finding_for_all_that_it_covers() {
+    let options =
+        r#"{"networks": [{"name": "VPN", "cidr": "10.244.8.0/24"}, {"name": "lab", "cidr": "10.0.0.0/24"}]}"#;
+    let files =
+        [("a.yaml", &*kubeadm("podSubnet: 10.244.0.0/16")), ("resolv.conf", "nameserver 10.244.0.2\n")];
+    let report = report_with(options, &files);
+    assert_eq!(problems(&report), ["network/overlaps-outside at networking.podSubnet"]);
+    let found = diagnostic(&report, "network/overlaps-outside");
+    assert!(found.message.contains("`VPN`") && !found.message.contains("`lab`"));
+    assert_eq!(found.related.iter().map(|side| side.file.as_str()).collect::<Vec<_>>(), ["resolv.conf"]);
+}
+
+#[test]
+fn the_map_nests_addresses_in_their_ranges_and_marks_conflicts() {
+    let report = report(&kubeadm("podSubnet: 10.100.0.0/16"));
+    let map = &report.clusters[0].address_map;
+    let rows: Vec<_> =
+        map.iter().map(|b| (b.role, b.range.value.as_str(), b.inside, b.conflicts.clone())).collect();
+    let expected = [
+        (BlockRole::Services, "10.96.0.0/12", None, vec![3]),
+        (BlockRole::Api, "10.96.0.1", Some(0), vec![]),
+        (BlockRole::Dns, "10.96.0.10", Some(0), vec![]),
+        (BlockRole::Pods, "10.100.0.0/16", Some(0), vec![0]),
+    ];
+    assert_eq!(rows, expected);
+    assert_eq!([&map[0].first, &map[0].last], ["0xa600000", "0xa6fffff"]);
+}
+
+#[test]
+fn capacities_follow_from_the_ranges_and_the_node_mask() {
+    let report = report(&kubeadm("serviceSubnet: 10.96.0.0/24, podSubnet: 10.244.0.0/16"));
+    let capacity = &report.clusters[0].capacity;
+    let counts = [&capacity.services, &capacity.nodes, &capacity.pods_per_node];
+    assert_eq!(counts.map(|count| count.as_ref().unwrap().value.as_str()), ["254", "256", "254"]);
+}

@@ -1,1 +1,78 @@
-//! report
+//! Positions, edits, silencing and malformed requests.
+
+use kubeplumb::report::{Edit, TextPosition, TextRange};
+use kubeplumb::{analyze, apply_edits};
+
+use crate::support::{diagnostic, problems, report, report_with, request, underlined};
+
+const HEAD: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n";
+const MALFORMED: &str = "network/malformed-range at networking.podSubnet by kubeadm";
+
+fn edit(start: (u32, u32), end: (u32, u32), text: &str) -> Edit {
+    let [start, end] = [start, end].map(|(line, column)| TextPosition { line, column });
+    Edit { range: TextRange { start, end }, text: text.to_owned() }
+}
+
+#[test]
+fn columns_count_utf16_units_also_on_long_lines() {
+    let name = "😀".repeat(200);
+    let text = format!(
+        "\u{feff}{{\"apiVersion\": \"kubeadm.k8s.io/v1beta4\", \"kind\": \"ClusterConfiguration\", \"clusterName\": \"{name}\", \"networking\": {{\"podSubnet\": \"banana\"}}}}"
+    );
+    let range = diagnostic(&report(&text), "network/malformed-range").location.range;
+    let before = &text['\u{feff}'.len_utf8()..text.find("banana").unwrap()];
+    assert_eq!(range.start, TextPosition { line: 1, column: before.encode_utf16().count() as u32 + 1 });
+    assert_eq!(underlined(&text, range), "banana");
+}
+
+#[test]
+fn edits_keep_everything_else_in_any_order() {
+    let edits = [edit((2, 3), (2, 4), "B"), edit((1, 1), (1, 2), "A")];
+    assert_eq!(apply_edits("\u{feff}a\r\n😀b\r\n", &edits).unwrap(), "\u{feff}A\r\n😀B\r\n");
+}
+
+#[test]
+fn edits_that_overlap_or_lie_outside_are_refused() {
+    let field = |edits: &[Edit]| apply_edits("abc\nd", edits).unwrap_err().field;
+    assert_eq!(field(&[edit((1, 1), (1, 3), ""), edit((1, 2), (1, 4), "")]), "edits[1].range");
+    assert_eq!(field(&[edit((1, 9), (1, 9), "")]), "edits[0].range");
+    assert_eq!(field(&[edit((1, 3), (1, 1), "")]), "edits[0].range");
+}
+
+#[test]
+fn a_rule_is_left_out_by_id_or_family() {
+    let text = format!("{HEAD}networking:\n  podSubnet: banana\n");
+    let with =
+        |ignore: &str| problems(&report_with(&format!(r#"{{"ignore": ["{ignore}"]}}"#), &[("a", &text)]));
+    assert_eq!(with("net"), [MALFORMED]);
+    assert!(with("network").is_empty() && with("network/malformed-range").is_empty());
+}
+
+#[test]
+fn a_comment_silences_its_line_the_next_line_or_the_file() {
+    let with = |lines: &str| problems(&report(&format!("{HEAD}{lines}")));
+    assert!(with("networking:\n  podSubnet: banana # kubeplumb-ignore network/malformed-range\n").is_empty());
+    assert!(
+        with("networking:\n  # kubeplumb-ignore network -- filled in later\n  podSubnet: banana\n")
+            .is_empty()
+    );
+    assert!(with("networking:\n  podSubnet: banana\n# kubeplumb-ignore-file field, network\n").is_empty());
+    assert_eq!(with("# kubeplumb-ignore network\nnetworking:\n  podSubnet: banana\n"), [MALFORMED]);
+    assert_eq!(with("networking:\n  podSubnet: banana # kubeplumb-ignore field\n"), [MALFORMED]);
+}
+
+#[test]
+fn a_value_of_the_wrong_type_is_not_judged_again() {
+    let text = format!("{HEAD}networking:\n  podSubnet: 24\n");
+    assert_eq!(problems(&report(&text)), ["field/wrong-type at networking.podSubnet by kubeadm"]);
+}
+
+#[test]
+fn a_malformed_request_names_its_field() {
+    let field = |options| analyze(&request(options, &[("a", "")])).unwrap_err().field;
+    assert_eq!(field(r#"{"upgradeTo": "next"}"#), "upgradeTo");
+    assert_eq!(field(r#"{"toolVersion": {"kops": "x"}}"#), "toolVersion.kops");
+    assert_eq!(field(r#"{"networks": [{"name": "VPN", "cidr": "10.0.0.0"}]}"#), "networks[0].cidr");
+    assert_eq!(field(r#"{"zone": {"a.example": ["nowhere"]}}"#), "zone.a.example");
+    assert_eq!(analyze(&request("{}", &[("a", ""), ("a", "")])).unwrap_err().field, "files[1].name");
+}

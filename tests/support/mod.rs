@@ -61,3 +61,13 @@ pub fn underlined(text: &str, range: TextRange) -> String {
 pub fn values(facts: &[Fact<String>]) -> Vec<&str> {
     facts.iter().map(|fact| fact.value.as_str()).collect()
 }
+
+/// The cases of every suite in `tests/conformance`, in order of file name.
+pub fn conformance_cases() -> Vec<serde_json::Value> {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance")).unwrap();
+    let mut suites: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    suites.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
+    suites.sort();
+    let text: String = suites.iter().map(|suite| std::fs::read_to_string(suite).unwrap()).collect();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}

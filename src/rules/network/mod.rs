@@ -1,5 +1,62 @@
 //! Address ranges that get in each other's way, or hold too little.
 
-use super::Check;
+mod cni_range_differs;
+mod overlaps_outside;
+mod pods_overlap_services;
+mod room_for_one_node;
+mod subnets_overlap;
+mod surroundings;
 
-pub static CHECKS: &[&Check] = &[];
+pub use surroundings::layout;
+
+use super::{Check, Site};
+use crate::base::wording::{self, join};
+use crate::base::{Finding, Findings, Origin, Rule};
+use crate::cluster::layout::Block;
+
+pub static CHECKS: &[&Check] = &[
+    &pods_overlap_services::CHECK,
+    &overlaps_outside::CHECK,
+    &subnets_overlap::CHECK,
+    &cni_range_differs::CHECK,
+    &room_for_one_node::CHECK,
+];
+
+/// Reports that `block` overlaps `others`, unless a refusal already says so. It points at a side
+/// that the user wrote, since the other is often a default that appears nowhere.
+fn overlap<'f>(
+    rule: &'static Rule,
+    block: &Block,
+    others: &[&Block],
+    harm: &str,
+    site: &Site,
+    findings: &'f mut Findings,
+) -> Option<&'f mut Finding> {
+    let sides = || std::iter::once(block).chain(others.iter().copied());
+    if others.is_empty() || sides().any(|side| findings.is_refused(side.range.place.as_ref())) {
+        return None;
+    }
+    let placed = || sides().filter_map(|side| Some((side, side.range.place.as_ref()?)));
+    let place = match placed().find(|(side, _)| side.range.is_set()).or_else(|| placed().next()) {
+        Some((_, place)) => place.clone(),
+        None => site.cluster.as_ref()?.place.clone(),
+    };
+    let names = join(others.iter().map(|other| describe(other)).collect(), "and");
+    let finding =
+        findings.add(rule, place.clone(), format!("{} overlaps {names}. {harm}", capitalised(block)));
+    for (side, other) in placed().filter(|(_, other)| **other != place).take(MOST_SIDES) {
+        finding.related(Some(other), capitalised(side));
+    }
+    Some(finding)
+}
+
+const MOST_SIDES: usize = 12;
+
+fn describe(block: &Block) -> String {
+    let default = if block.range.origin == Origin::Default { " by default" } else { "" };
+    format!("{} (`{}`{default})", block.label, block.range_text())
+}
+
+fn capitalised(block: &Block) -> String {
+    wording::capitalised(describe(block))
+}

@@ -1,0 +1,132 @@
+//! All ranges and addresses of a cluster in order, and which of them get in each other's way.
+
+use super::{Cluster, Network, NetworkRole};
+use crate::base::net::{self, IpNet};
+use crate::base::{Sourced, Text, sorted_by};
+
+#[derive(Default)]
+pub struct Layout {
+    /// By family and address, wider ones first.
+    pub blocks: Vec<Block>,
+}
+
+pub struct Block {
+    pub label: Text,
+    pub role: Role,
+    pub range: Sourced<IpNet>,
+    /// The narrowest block that holds it.
+    pub inside: Option<usize>,
+    /// The blocks that it overlaps and should not.
+    pub conflicts: Vec<usize>,
+    hosts_pods: bool,
+}
+
+/// In the order in which equal ranges nest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Network,
+    Subnet,
+    Pods,
+    Services,
+    Api,
+    Dns,
+    Address,
+}
+
+/// For each role that can hold others, the narrowest such block around some point.
+type Holders = [Option<usize>; 4];
+
+impl Layout {
+    /// `pod_ranges` are the cluster's, or the CNI's where it has none. `others` are networks that
+    /// the installer's input does not show.
+    pub fn new(cluster: Option<&Cluster>, pod_ranges: &[Sourced<IpNet>], others: &[Network]) -> Layout {
+        let mut blocks: Vec<Block> = others.iter().map(Block::of_network).collect();
+        blocks.extend(pod_ranges.iter().map(|range| Block::new("the pod range", Role::Pods, range.clone())));
+        if let Some(cluster) = cluster {
+            blocks.extend(cluster.networks.iter().map(Block::of_network));
+            for range in &cluster.service_ranges {
+                blocks.push(Block::new("the service range", Role::Services, range.clone()));
+            }
+            if let Some(address) = cluster.api_service_ip() {
+                blocks.push(Block::new("the API Service", Role::Api, address.with(address.value.into())));
+            }
+            for address in &cluster.dns_service_ips {
+                blocks.push(Block::new("the DNS Service", Role::Dns, address.with(address.value.into())));
+            }
+        }
+        let key = |block: &Block| (block.range.value.network(), block.range.value.prefix_len(), block.role);
+        let mut layout = Layout { blocks: sorted_by(blocks, |a, b| key(a).cmp(&key(b))) };
+        layout.nest();
+        layout
+    }
+
+    /// Two ranges are apart or one holds the other, so one sweep finds every overlap.
+    fn nest(&mut self) {
+        let mut open: Vec<(usize, Holders)> = Vec::new();
+        for index in 0..self.blocks.len() {
+            let range = self.blocks[index].range.value;
+            while open.last().is_some_and(|&(outer, _)| !self.blocks[outer].range.value.contains(&range)) {
+                open.pop();
+            }
+            let mut holders = open.last().map_or([None; 4], |&(_, holders)| holders);
+            self.blocks[index].inside = open.last().map(|&(outer, _)| outer);
+            for outer in holders.into_iter().flatten() {
+                if self.blocks[outer].conflicts_with(&self.blocks[index]) {
+                    self.blocks[outer].conflicts.push(index);
+                    self.blocks[index].conflicts.push(outer);
+                }
+            }
+            if let Some(holder) = holders.get_mut(self.blocks[index].role as usize) {
+                *holder = Some(index);
+                open.push((index, holders));
+            }
+        }
+    }
+
+    pub fn conflicts_of<'l>(&'l self, block: &'l Block) -> impl Iterator<Item = &'l Block> {
+        block.conflicts.iter().map(|&other| &self.blocks[other])
+    }
+
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Block> {
+        self.blocks.iter().filter(move |block| block.role == role)
+    }
+}
+
+impl Block {
+    fn new(label: impl Into<Text>, role: Role, range: Sourced<IpNet>) -> Block {
+        let range = Sourced { value: range.value.trunc(), ..range };
+        Block { label: label.into(), role, range, inside: None, conflicts: Vec::new(), hosts_pods: false }
+    }
+
+    fn of_network(network: &Network) -> Block {
+        let role = match network.role {
+            NetworkRole::Network => Role::Network,
+            NetworkRole::Subnet => Role::Subnet,
+            NetworkRole::Address => Role::Address,
+        };
+        Block {
+            hosts_pods: network.hosts_pods,
+            ..Block::new(network.label.clone(), role, network.range.clone())
+        }
+    }
+
+    /// "10.96.0.0/12", or an address with no prefix length.
+    pub fn range_text(&self) -> String {
+        let range = self.range.value;
+        if net::host_bits(range) == 0 { range.addr().to_string() } else { range.to_string() }
+    }
+
+    fn conflicts_with(&self, inner: &Block) -> bool {
+        if self.range.is_assumed() || inner.range.is_assumed() {
+            return false;
+        }
+        match (self.role, inner.role) {
+            (_, Role::Api | Role::Dns) => false,
+            (Role::Subnet, Role::Subnet) => true,
+            (outer, inner) if outer == inner => false,
+            (Role::Services, _) | (_, Role::Services) => true,
+            (Role::Pods, _) | (_, Role::Pods) => !self.hosts_pods && !inner.hosts_pods,
+            _ => false,
+        }
+    }
+}

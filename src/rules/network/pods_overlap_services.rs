@@ -1,0 +1,43 @@
+use indoc::indoc;
+
+use super::{Check, Site, overlap};
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::cluster::layout::Role;
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "network/pods-overlap-services",
+    severity: Severity::Warning,
+    summary: "The pod range and the service range share addresses.",
+    explanation: indoc! {"
+        The API server hands out Service addresses and the network plugin hands out pod addresses,
+        and neither asks the other. Sooner or later both pick the same one, and traffic for the pod
+        goes to the Service. Few installers check this, and one side is often a default.
+
+        Choose ranges that lie apart before the cluster is built: both are hard to move afterwards.
+    "},
+    faulty: Example::of(indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        networking:
+          podSubnet: 10.100.0.0/16
+    "}),
+    sound: Example::of(indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        networking:
+          podSubnet: 10.244.0.0/16
+    "}),
+};
+
+fn run(site: &Site, findings: &mut Findings) {
+    for pods in site.layout.with_role(Role::Pods) {
+        let services: Vec<_> =
+            site.layout.conflicts_of(pods).filter(|other| other.role == Role::Services).collect();
+        let harm = "A pod and a Service can get the same address, and then the pod cannot be reached.";
+        if let Some(finding) = overlap(&RULE, pods, &services, harm, site, findings) {
+            finding.help("Move one of the two, before the cluster is built if you can.");
+        }
+    }
+}

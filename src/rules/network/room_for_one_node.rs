@@ -1,0 +1,32 @@
+use indoc::indoc;
+
+use super::{Check, Site};
+use crate::base::{Example, Findings, Rule, Severity};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "network/room-for-one-node",
+    severity: Severity::Warning,
+    summary: "The pod range is only as large as one node's block.",
+    explanation: indoc! {"
+        The controller manager cuts the pod range into blocks, a /24 or /64 unless told otherwise, and
+        gives each node one. Here the first node takes it all. The next joins and gets no `podCIDR`,
+        so a plugin that relies on one never starts there.
+    "},
+    faulty: Example::of("kubeadm init --pod-network-cidr=10.244.0.0/24\n"),
+    sound: Example::of("kubeadm init --pod-network-cidr=10.244.0.0/16\n"),
+};
+
+fn run(site: &Site, findings: &mut Findings) {
+    let Some(cluster) = &site.cluster else { return };
+    let Some(nodes) = cluster.node_capacity().filter(|nodes| nodes.value == 1 && !nodes.is_assumed()) else {
+        return;
+    };
+    if !findings.is_refused(nodes.place.as_ref()) {
+        let message = format!("{} That leaves none for a second node.", nodes.because);
+        findings
+            .add(&RULE, nodes.place.unwrap_or_else(|| cluster.place.clone()), message)
+            .help("Use a wider pod range: each bit less in its prefix doubles the number of nodes.");
+    }
+}

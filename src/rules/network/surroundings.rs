@@ -1,0 +1,39 @@
+//! Gathers the networks around a cluster from every piece that shows one.
+
+use std::net::IpAddr;
+
+use crate::base::net::{self, LeadingZeros};
+use crate::base::wording::quote;
+use crate::base::{Origin, Sourced};
+use crate::cluster::layout::Layout;
+use crate::cluster::{Cluster, Network, NetworkRole};
+use crate::dns::Dns;
+use crate::observed::Observed;
+use crate::settings::Settings;
+
+pub fn layout(cluster: Option<&Cluster>, observed: &Observed, dns: &Dns, settings: &Settings) -> Layout {
+    let mut networks = observed.host.networks.clone();
+    for &(name, range) in &settings.networks {
+        let range = Sourced::new(range, Origin::Set, "Given in `networks`.");
+        networks.push(Network::new(NetworkRole::Network, format!("your network {}", quote(name)), range));
+    }
+    for server in dns.node.iter().flat_map(|node| &node.nameservers) {
+        let address = net::parse_ip(&server.value, LeadingZeros::Refused);
+        if let Some(address) =
+            address.filter(|&address| server.is_set() && is_upstream(address, cluster, dns))
+        {
+            networks.push(Network::address("the node's nameserver", &server.with(address)));
+        }
+    }
+    let stated = cluster.map(|cluster| &cluster.pod_ranges).filter(|ranges| !ranges.is_empty());
+    Layout::new(cluster, stated.unwrap_or(&observed.host.cni_ranges), &networks)
+}
+
+/// A node may well list the cluster's own DNS, which belongs in the service range.
+fn is_upstream(address: IpAddr, cluster: Option<&Cluster>, dns: &Dns) -> bool {
+    let is_service =
+        cluster.is_some_and(|cluster| cluster.dns_service_ips.iter().any(|ip| ip.value == address));
+    let is_pods_server =
+        dns.kubelet.cluster_dns.iter().flatten().any(|server| server.value == address.to_string());
+    !(is_service || is_pods_server || address.is_loopback() || address.is_unspecified())
+}
