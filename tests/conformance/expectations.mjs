@@ -1,0 +1,97 @@
+// Compares a report with a case's `expect`. The keys are described in README.md.
+import { isDeepStrictEqual } from "node:util";
+
+const show = (value) => JSON.stringify(value);
+const asSet = (list) => list && [...new Set(list)].sort();
+const values = (facts) => facts?.map((fact) => fact.value);
+const same = (what, got, want) =>
+  isDeepStrictEqual(got, want) ? [] : [`${what}: got ${show(got)}, want ${show(want)}`];
+const summary = (diagnostics) =>
+  show(diagnostics.map((d) => `${d.rule} at ${d.location.path ?? d.location.range.start.line}`));
+const refusals = (report) => report.diagnostics.filter((d) => d.rejectedBy);
+const problems = (report) => report.diagnostics.filter((d) => d.severity !== "info");
+const isUnder = (path = "", parent) =>
+  path === parent || path.startsWith(`${parent}.`) || path.startsWith(`${parent}[`);
+
+function clusterMismatches(cluster, key, want) {
+  const sans = values(cluster.apiServerSans);
+  const names = (namespaces) => asSet(namespaces.map((namespace) => namespace.name));
+  switch (key) {
+    case "sans":
+      return same(key, asSet(sans), asSet(want));
+    case "sansInclude":
+      return same("missing SANs", want.filter((san) => !sans.includes(san)), []);
+    case "sansExclude":
+      return same("stray SANs", want.filter((san) => sans.includes(san)), []);
+    case "namespaces":
+      return same(key, names(cluster.namespaces), asSet(want));
+    case "undeletableNamespaces":
+      return same(key, names(cluster.namespaces.filter((n) => !n.deletable)), asSet(want));
+    default:
+      return same(key, cluster[key]?.value, want);
+  }
+}
+
+function podMismatches(dns, key, want) {
+  if (key === "resolvConf") return same(key, dns.resolvConf, want);
+  if (key === "options") return same(key, asSet(values(dns.options)), asSet(want));
+  return same(key, values(dns[key]), want);
+}
+
+/** One function for each key of `expect`; each returns its mismatches in words. */
+const checks = {
+  rejected: (report, want) =>
+    refusals(report).length > 0 === want
+      ? []
+      : [want ? "accepted, but the real program refuses it" : `refused: ${summary(refusals(report))}`],
+  rejectedAt: (report, paths) =>
+    refusals(report).some((d) => paths.some((path) => isUnder(d.location.path, path)))
+      ? []
+      : [`no refusal at ${show(paths)}: ${summary(refusals(report))}`],
+  flags(report, wanted) {
+    const places = problems(report).flatMap((d) => [d.location, ...d.related]);
+    return wanted
+      .filter(({ file, lines }) => !places.some((p) => p.file === file && lines.includes(p.range.start.line)))
+      .map(({ file, lines }) => `nothing flagged at ${file}:${lines}: ${summary(problems(report))}`);
+  },
+  noErrors(report, want) {
+    const errors = report.diagnostics.filter((d) => d.severity === "error");
+    return want && errors.length > 0 ? [`false alarm: ${summary(errors)}`] : [];
+  },
+  quiet: (report, want) =>
+    want && problems(report).length > 0 ? [`false alarm: ${summary(problems(report))}`] : [],
+  cluster: ({ clusters: [cluster] }, want) =>
+    cluster
+      ? Object.entries(want).flatMap(([key, value]) => clusterMismatches(cluster, key, value))
+      : ["no cluster in the report"],
+  upgrade({ clusters: [cluster] }, { blocked, changes = [], unchanged = [] }) {
+    const upgrade = cluster?.upgrade;
+    if (!upgrade) return ["no upgrade in the report"];
+    const change = (fact) => upgrade.changes.find((c) => c.fact === fact);
+    return [
+      ...(blocked === undefined ? [] : same("blocked", upgrade.blocked, blocked)),
+      ...changes.flatMap(({ fact, before, after }) =>
+        same(fact, [change(fact)?.before, change(fact)?.after], [before, after])),
+      ...unchanged.flatMap((fact) => same(`change of ${fact}`, change(fact), undefined)),
+    ];
+  },
+  pod({ pods: [pod] }, want) {
+    if (want === null) return pod ? same("pod DNS", pod.dns?.resolvConf, undefined) : ["no pod in the report"];
+    if (!pod?.dns) return ["no pod DNS in the report"];
+    return Object.entries(want).flatMap(([key, value]) => podMismatches(pod.dns, key, value));
+  },
+  lookup({ pods: [pod] }, { queries, addresses }) {
+    const lookup = pod?.lookups[0];
+    if (!lookup) return ["no lookup in the report"];
+    return [
+      ...(queries ? same("queries", lookup.steps.map((step) => step.query), queries) : []),
+      ...(addresses ? same("addresses", asSet(lookup.addresses), asSet(addresses)) : []),
+    ];
+  },
+};
+
+export function mismatches(report, expect) {
+  if (Object.keys(expect).length === 0) return ["the case expects nothing"];
+  return Object.entries(expect).flatMap(([key, want]) =>
+    checks[key] ? checks[key](report, want) : [`unknown expectation ${key}`]);
+}
