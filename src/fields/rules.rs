@@ -32,8 +32,8 @@ pub static REQUIRED: Rule = Rule {
 
         A fragment never draws this rule, since what it leaves out is unknown.
     "},
-    faulty: kubeadm!("etcd:\n  external: {}\n"),
-    sound: kubeadm!("etcd:\n  external:\n    endpoints: [\"http://10.0.0.5:2379\"]\n"),
+    faulty: kubeadm!("apiServer:\n  extraArgs:\n  - value: \"2\"\n"),
+    sound: kubeadm!("apiServer:\n  extraArgs:\n  - name: v\n    value: \"2\"\n"),
 };
 
 pub static INVALID: Rule = Rule {
