@@ -145,12 +145,13 @@ impl<'t> Cursor<'t> {
     }
 
     /// Whether a null is written out here, rather than being the lack of a value.
-    pub fn is_at_null(&self, is_key: bool) -> bool {
+    pub fn is_at_null(&self, is_key: bool, in_flow: bool) -> bool {
         ["~", "null", "Null", "NULL"].iter().filter_map(|word| self.rest().strip_prefix(word)).any(|after| {
             let next = after.trim_start_matches([' ', '\t']);
             next.is_empty()
                 || next.starts_with(is_break)
-                || next.starts_with([',', ']', '}', '#'])
+                || (next.starts_with('#') && next.len() < after.len())
+                || (in_flow && next.starts_with([',', ']', '}']))
                 || (is_key && next.starts_with(':'))
         })
     }

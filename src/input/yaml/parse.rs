@@ -168,7 +168,10 @@ impl<'de> Visitor<'de> for Filler<'_, '_> {
     fn visit_str<E>(self, value: &str) -> Result<(), E> {
         let is_plain =
             !self.is_tagged_string && !matches!(self.builder.cursor.peek(), Some(b'"' | b'\'' | b'|' | b'>'));
-        if value.is_empty() && is_plain {
+        let is_written = ["''", "\"\"", "\"\\", "|", ">"]
+            .iter()
+            .any(|start| self.builder.cursor.rest().starts_with(start));
+        if value.is_empty() && !is_written {
             return self.visit_none_written();
         }
         let range = self.builder.cursor.string(value);
@@ -206,7 +209,8 @@ impl<'de> Visitor<'de> for Filler<'_, '_> {
     }
 
     fn visit_unit<E>(self) -> Result<(), E> {
-        if self.builder.cursor.is_at_null(self.role == Role::Key) {
+        let in_flow = self.builder.tree.entries[self.id].in_flow;
+        if self.builder.cursor.is_at_null(self.role == Role::Key, in_flow) {
             self.word()
         } else {
             self.visit_none_written()

@@ -105,3 +105,42 @@ fn removing_a_field_takes_its_lines() {
     check_edit("- a: 1\n  b: 2\n", |root| root.items().next()?.at("a").remove(), "- b: 2\n");
     check_edit("{a: 1, b: 2}", |root| root.at("b").remove(), "{a: 1}");
 }
+
+/// The text at each scalar's place, less white space and quoting, is its value.
+fn misplaced(text: &str, node: Node) -> Option<String> {
+    let letters = |text: &str| text.chars().filter(char::is_ascii_alphanumeric).collect::<String>();
+    let at = spelt(text, node.place());
+    let body = if at.starts_with(['|', '>']) { at.split_once('\n').map_or("", |(_, body)| body) } else { at };
+    let value_is_off =
+        node.raw_text().is_some_and(|value| !at.contains('\\') && letters(body) != letters(value));
+    let key = spelt(text, node.key_place());
+    let key_is_off = !node.key().is_empty() && !key.contains('\\') && letters(key) != letters(node.key());
+    if value_is_off || key_is_off {
+        return Some(format!("{} is placed at {key:?} and {at:?}", node.path()));
+    }
+    node.items().chain(node.fields()).find_map(|child| misplaced(text, child))
+}
+
+#[test]
+fn places_are_exact_in_any_mix_of_syntax() {
+    #[rustfmt::skip]
+    const PARTS: &[&str] = &[
+        "\n", "\n", "\n  ", "\n  ", "\n    ", "\r\n", " ", "- ", "- ", "a: ", "b:", "c: ", "é: ", "\"q\": ", "k: ", "1", "2.50", "true",
+        "null", "~", "x", "y z", "-1", "''", "'s t'", "\"d\"", "[", "]", "{", "}", ", ", " # c: 1", "&n ", "*n ", "!!str ", "!t ", "|", ">-",
+    ];
+    let mut seed = 1u64;
+    let mut next = |below: usize| {
+        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (seed >> 33) as usize % below
+    };
+    let (mut parsed, mut failures) = (0, Vec::new());
+    for _ in 0..20_000 {
+        let text: String = (0..3 + next(12)).map(|_| PARTS[next(PARTS.len())]).collect();
+        if let Ok(tree) = parse(&Excerpt::of_file(text.clone(), 0)) {
+            parsed += 1;
+            failures.extend(misplaced(&text, tree.root()).map(|failure| format!("{text:?}: {failure}")));
+        }
+    }
+    assert!(parsed > 1000);
+    assert_eq!(failures, [""; 0]);
+}
