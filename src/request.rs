@@ -3,18 +3,21 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{self, Deserializer, Visitor};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
 /// The files to analyse, and what they do not say.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename = "AnalysisRequest", rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(rename = "AnalysisRequest"))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Request {
     /// Kinds are told from content; a name is only a hint. One file may hold several pastes.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "InputFile[]"))]
     pub files: Vec<File>,
     /// The installer's version: "1.36", "v1.36.2", or by tool, `{ kops: "1.36" }`. Default: inferred.
     #[serde(default)]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | Record<string, string>"))]
     pub tool_version: Option<ToolVersion>,
     /// Used where no input states one. Default: the newest known.
     #[serde(default)]
@@ -61,8 +64,7 @@ pub struct Request {
 
 /// One file or paste.
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename = "InputFile")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(rename = "InputFile"))]
 pub struct File {
     /// Unique. A file without one is called "input-1", "input-2" ... by its position.
     #[serde(default)]
@@ -116,14 +118,10 @@ pub enum ReadAs {
 }
 
 /// One version for whichever installer the input names, or one for each tool.
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(untagged, expecting = "a version such as \"1.36\", or an object of versions by tool")]
+#[derive(Clone, Debug)]
 pub enum ToolVersion {
     Any(String),
-    ByTool(
-        #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))] BTreeMap<String, String>,
-    ),
+    ByTool(BTreeMap<String, String>),
 }
 
 /// The container runtime.
@@ -159,8 +157,7 @@ pub enum DnsPolicy {
 }
 
 /// A name's addresses, or "NODATA", "SERVFAIL" or "REFUSED".
-#[derive(Clone, Debug, Deserialize)]
-#[serde(untagged, expecting = "a list of addresses, or \"NODATA\", \"SERVFAIL\" or \"REFUSED\"")]
+#[derive(Clone, Debug)]
 pub enum ZoneAnswer {
     Addresses(Vec<String>),
     Failure(String),
@@ -190,6 +187,8 @@ impl fmt::Display for RequestError {
 
 impl std::error::Error for RequestError {}
 
+// Serde's untagged enums would buffer each value, which costs kilobytes and hides where a fault lies.
+
 impl<'de> Deserialize<'de> for FileContent {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Content;
@@ -198,7 +197,7 @@ impl<'de> Deserialize<'de> for FileContent {
             type Value = FileContent;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a string or bytes")
+                f.write_str("a string or a Uint8Array")
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> Result<FileContent, E> {
@@ -211,5 +210,53 @@ impl<'de> Deserialize<'de> for FileContent {
         }
 
         deserializer.deserialize_any(Content)
+    }
+}
+
+impl<'de> Deserialize<'de> for ToolVersion {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Versions;
+
+        impl<'de> Visitor<'de> for Versions {
+            type Value = ToolVersion;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a string such as \"1.36\", or an object of versions by tool")
+            }
+
+            fn visit_str<E: de::Error>(self, version: &str) -> Result<ToolVersion, E> {
+                Ok(ToolVersion::Any(version.to_owned()))
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, by_tool: A) -> Result<ToolVersion, A::Error> {
+                Deserialize::deserialize(MapAccessDeserializer::new(by_tool)).map(ToolVersion::ByTool)
+            }
+        }
+
+        deserializer.deserialize_any(Versions)
+    }
+}
+
+impl<'de> Deserialize<'de> for ZoneAnswer {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Answer;
+
+        impl<'de> Visitor<'de> for Answer {
+            type Value = ZoneAnswer;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("an array of addresses, \"NODATA\", \"SERVFAIL\" or \"REFUSED\"")
+            }
+
+            fn visit_str<E: de::Error>(self, code: &str) -> Result<ZoneAnswer, E> {
+                Ok(ZoneAnswer::Failure(code.to_owned()))
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, addresses: A) -> Result<ZoneAnswer, A::Error> {
+                Deserialize::deserialize(SeqAccessDeserializer::new(addresses)).map(ZoneAnswer::Addresses)
+            }
+        }
+
+        deserializer.deserialize_any(Answer)
     }
 }

@@ -1,0 +1,62 @@
+// Compiles the crate into pkg/wasm/.
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { setUpWasmTarget, setUpWasmTools } from "./setup.mjs";
+import { announce, fingerprint, outputOf, readIfPresent, run, runTool } from "./shell.mjs";
+
+export const WASM = "pkg/wasm/kubeplumb_bg.wasm";
+
+const STAMP = "pkg/wasm/inputs.sha256";
+
+/** A dev build takes seconds, not minutes, and is several times as large and as slow. */
+export function buildWasm({ dev }) {
+  const sources = readdirSync("src", { recursive: true }).map((name) => join("src", name));
+  const inputs = [...sources, "Cargo.toml", "Cargo.lock", "scripts/lib/wasm.mjs"];
+  const hash = fingerprint(inputs.filter((path) => statSync(path).isFile()));
+  const profile = dev ? "dev" : "release";
+  if ([`${profile} ${hash}`, `release ${hash}`].includes(readIfPresent(STAMP))) return;
+
+  setUpWasmTarget();
+  setUpWasmTools();
+  announce(`Building the WebAssembly module (${profile})`);
+  rmSync(STAMP, { force: true });
+  const options = ["--mode", "no-install", "--target", "web", "--no-pack", "--no-gitignore"];
+  const env = dev ? {} : { CARGO_ENCODED_RUSTFLAGS: pathRemappings().join("\x1f") };
+  run("wasm-pack", ["--quiet", "build", `--${profile}`, ...options, "--out-dir", "pkg/wasm"], env);
+  if (!dev) runTool("binaryen", "wasm-opt", [WASM, "-Oz", "--strip-producers", "--output", WASM]);
+  exposeInstantiation();
+  extractDataTypes();
+  writeFileSync(STAMP, `${profile} ${hash}`);
+}
+
+/** Panic messages hold source paths, which would name the builder's home folder and registry. */
+function pathRemappings() {
+  run("cargo", ["fetch", "--quiet", "--locked"]);
+  const home = process.env.CARGO_HOME || join(homedir(), ".cargo");
+  const registries = join(home, "registry", "src");
+  // An unpacked registry only appears during the first build, but its index has the same name.
+  const crates = readdirSync(join(home, "registry", "index")).map((name) => join(registries, name));
+  return [...crates, outputOf("rustc", ["--print", "sysroot"])].map((path) => `--remap-path-prefix=${path}=`);
+}
+
+/** wasm-bindgen's own loader makes one instance for good, and after a trap we need another. */
+function exposeInstantiation() {
+  appendFileSync(
+    "pkg/wasm/kubeplumb.js",
+    "\nexport { __wbg_get_imports as imports, __wbg_finalize_init as attach };\n",
+  );
+  appendFileSync(
+    "pkg/wasm/kubeplumb.d.ts",
+    `
+export function imports(): WebAssembly.Imports;
+export function attach(instance: WebAssembly.Instance, module: WebAssembly.Module): void;
+`,
+  );
+}
+
+/** The request's and the report's types, without the loader's, which need the DOM's declarations. */
+function extractDataTypes() {
+  const [types] = readFileSync("pkg/wasm/kubeplumb.d.ts", "utf8").split(/^export function /m);
+  writeFileSync("pkg/wasm/types.d.ts", types);
+}

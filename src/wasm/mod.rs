@@ -1,0 +1,54 @@
+//! Converts and calls. This is the only module that knows of JavaScript.
+//!
+//! A refused argument is thrown as a plain string, by which the caller tells it from a trap.
+
+mod argument;
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::{FileContent, RequestError};
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+#[wasm_bindgen(unchecked_return_type = "Analysis")]
+pub fn analyze(request: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&crate::analyze(&argument::read(request, "request")?)?)
+}
+
+#[wasm_bindgen(js_name = applyEdits)]
+pub fn apply_edits(text: JsValue, edits: JsValue) -> Result<String, JsValue> {
+    let text: String = argument::read(text, "text")?;
+    Ok(crate::apply_edits(&text, &argument::read::<Vec<_>>(edits, "edits")?)?)
+}
+
+#[wasm_bindgen(unchecked_return_type = "RulePage[]")]
+pub fn rules() -> Result<JsValue, JsValue> {
+    to_js(&crate::rules())
+}
+
+#[wasm_bindgen(unchecked_return_type = "Decoded")]
+pub fn decode(bytes: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&match argument::read(bytes, "bytes")? {
+        FileContent::Bytes(bytes) => crate::decode(&bytes),
+        FileContent::Text(text) => crate::decode(text.as_bytes()),
+    })
+}
+
+#[wasm_bindgen(unchecked_return_type = "Redaction")]
+pub fn redact(text: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&crate::redact(&argument::read::<String>(text, "text")?))
+}
+
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
+    Ok(serde_wasm_bindgen::to_value(value)?)
+}
+
+impl From<RequestError> for JsValue {
+    fn from(error: RequestError) -> JsValue {
+        error.to_string().into()
+    }
+}
