@@ -11,6 +11,7 @@ mod kops;
 mod kubeadm;
 mod kubespray;
 mod metropolis;
+mod overrides;
 mod talos;
 mod upgrade;
 

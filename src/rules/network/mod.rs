@@ -6,6 +6,7 @@ mod pods_overlap_services;
 mod room_for_one_node;
 mod subnets_overlap;
 mod surroundings;
+mod unusable_pod_range;
 
 pub use surroundings::layout;
 
@@ -20,6 +21,7 @@ pub static CHECKS: &[&Check] = &[
     &subnets_overlap::CHECK,
     &cni_range_differs::CHECK,
     &room_for_one_node::CHECK,
+    &unusable_pod_range::CHECK,
 ];
 
 /// Reports that `block` overlaps `others`, unless a refusal already says so. It points at a side

@@ -1,0 +1,1 @@
+//! Flags that an installer passes on to the control plane.
