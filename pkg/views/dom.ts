@@ -1,0 +1,107 @@
+/**
+ * Views are functions that build DOM nodes, and `patch` brings the page in line with them.
+ * Text only ever becomes a text node or an attribute's value, so pasted markup stays text.
+ */
+
+export type Child = Node | string | false | undefined | readonly Child[];
+
+const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown"] as const;
+
+type Handlers = Partial<Pick<GlobalEventHandlers, (typeof HANDLERS)[number]>>;
+
+/** `false` and `undefined` leave an attribute out. `data-key` tells siblings apart between renders. */
+export type Attributes = Handlers & {
+  [name: string]: string | number | boolean | undefined | Handlers[keyof Handlers];
+};
+
+/** An HTML element. `spec` is a tag and its classes: "button.kp-link". */
+export function h(spec: string, attributes: Attributes = {}, ...children: Child[]): HTMLElement {
+  const [tag = "div", ...classes] = spec.split(".");
+  return fill(document.createElement(tag), classes, attributes, children);
+}
+
+export function svg(spec: string, attributes: Attributes = {}, ...children: Child[]): SVGElement {
+  const [tag = "g", ...classes] = spec.split(".");
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), classes, attributes, children);
+}
+
+/** Makes `parent` hold `children`, touching only what differs, so that focus and scrolling survive. */
+export function patch(parent: Element, ...children: Child[]): void {
+  patchChildren(parent, nodes(children));
+}
+
+function fill<E extends Element>(
+  element: E,
+  classes: string[],
+  attributes: Attributes,
+  children: Child[],
+): E {
+  if (classes.length > 0) element.setAttribute("class", classes.join(" "));
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") Reflect.set(element, name, value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (typeof value === "string" || typeof value === "number") element.setAttribute(name, `${value}`);
+  }
+  for (const node of nodes(children)) element.appendChild(node);
+  return element;
+}
+
+function nodes(children: readonly Child[], found: Node[] = []): Node[] {
+  for (const child of children) {
+    if (!child) continue;
+    if (typeof child === "string") found.push(document.createTextNode(child));
+    else if (child instanceof Node) found.push(child);
+    else nodes(child, found);
+  }
+  return found;
+}
+
+function patchChildren(parent: Element, wanted: Node[]): void {
+  const spare = new Map<string, ChildNode[]>();
+  for (let live = parent.lastChild; live; live = live.previousSibling) {
+    const key = identity(live);
+    const alike = spare.get(key);
+    if (alike) alike.push(live);
+    else spare.set(key, [live]);
+  }
+  const kept = wanted.map((next) => {
+    const live = spare.get(identity(next))?.pop();
+    if (live) patchNode(live, next);
+    return live ?? next;
+  });
+  for (const unused of spare.values()) for (const node of unused) node.remove();
+  let cursor = parent.firstChild;
+  for (const node of kept) {
+    if (node === cursor) cursor = cursor.nextSibling;
+    else parent.insertBefore(node, cursor);
+  }
+}
+
+function identity(node: Node): string {
+  if (!(node instanceof Element)) return node.nodeName;
+  return `${node.nodeName} ${node.getAttribute("class")} ${node.getAttribute("data-key")}`;
+}
+
+function patchNode(live: Node, next: Node): void {
+  if (!(live instanceof Element && next instanceof Element)) {
+    if (live.nodeValue !== next.nodeValue) live.nodeValue = next.nodeValue;
+    return;
+  }
+  for (const name of live.getAttributeNames()) if (!next.hasAttribute(name)) live.removeAttribute(name);
+  for (const name of next.getAttributeNames()) {
+    const value = next.getAttribute(name) ?? "";
+    if (live.getAttribute(name) !== value) live.setAttribute(name, value);
+  }
+  if (live.matches("button, input, select")) patchControl(live, next);
+  else patchChildren(live, [...next.childNodes]);
+}
+
+/** What a control holds and does lives in properties, which attributes do not reach. */
+function patchControl(live: Element, next: Element): void {
+  const properties = [...HANDLERS, "value", "checked"].map(
+    (name) => [name, Reflect.get(next, name)] as const,
+  );
+  patchChildren(live, [...next.childNodes]);
+  for (const [name, value] of properties)
+    if (Reflect.get(live, name) !== value) Reflect.set(live, name, value);
+}

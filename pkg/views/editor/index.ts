@@ -1,0 +1,198 @@
+import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
+import { lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension } from "@codemirror/state";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  type ViewUpdate,
+} from "@codemirror/view";
+import type { Diagnostic, Fix, SourceLocation } from "../../index.ts";
+import { h } from "../dom.ts";
+import { highlighting } from "./highlight.ts";
+import { marks, offsets } from "./marks.ts";
+import { theme } from "./theme.ts";
+
+export interface TextFile {
+  name: string;
+  text: string;
+}
+
+export interface TextChange extends TextFile {
+  /** Nothing of the earlier text is left, as after selecting all and pasting. */
+  replacedAll: boolean;
+  /** Where a line of the earlier text now is, unless it was removed. */
+  movedLine(line: number): number | undefined;
+}
+
+export interface EditorOptions {
+  readOnly?: boolean;
+  extensions?: Extension;
+  onChange(change: TextChange): void;
+  /** Another file came into view, because a place in it was revealed or fixed. */
+  onShow(name: string): void;
+}
+
+interface OpenFile {
+  state: EditorState;
+  /** As the caller has it: CodeMirror holds neither a byte order mark nor carriage returns. */
+  text: string;
+}
+
+const BYTE_ORDER_MARK = "\ufeff";
+
+/** One CodeMirror view over several files, each with its own undo history. */
+export class Editor {
+  /** CodeMirror lives in its shadow root, where it adopts style sheets: a strict policy forbids `<style>`. */
+  readonly element = h("div.kp-editor");
+  readonly #options: EditorOptions;
+  readonly #extensions: Extension;
+  readonly #view: EditorView;
+  #files = new Map<string, OpenFile>();
+  #shown = "";
+  /** Absent from an edit until its report, since the positions of the last one no longer hold. */
+  #diagnostics: readonly Diagnostic[] | undefined;
+
+  constructor(options: EditorOptions) {
+    this.#options = options;
+    this.#extensions = [
+      options.extensions ?? [],
+      EditorState.readOnly.of(options.readOnly ?? false),
+      EditorView.updateListener.of((update) => this.#onUpdate(update)),
+      EditorView.lineWrapping,
+      keymap.of([...defaultKeymap, ...historyKeymap, { key: "F8", run: nextDiagnostic }]),
+      history(),
+      lineNumbers(),
+      lintGutter(),
+      drawSelection(),
+      highlightActiveLine(),
+      highlightActiveLineGutter(),
+      highlightSpecialChars(),
+      highlighting(),
+      theme(),
+    ];
+    const root = this.element.attachShadow({ mode: "open" });
+    this.#view = new EditorView({ root, parent: root });
+  }
+
+  /** A file whose text is unchanged keeps its history and selection. */
+  setFiles(files: readonly TextFile[], shown: string): void {
+    const earlier = this.#files;
+    this.#files = new Map();
+    for (const file of files) {
+      const known = earlier.get(file.name);
+      this.#files.set(file.name, known?.text === file.text ? known : this.#open(file));
+    }
+    this.#diagnostics = undefined;
+    this.show(shown);
+  }
+
+  show(name: string): void {
+    const file = this.#files.get(name);
+    if (!file) return;
+    this.#shown = name;
+    if (file.state !== this.#view.state) {
+      this.#view.setState(file.state);
+      this.#view.dispatch({ effects: EditorView.scrollIntoView(file.state.selection.main, { y: "center" }) });
+    }
+    this.#underline();
+  }
+
+  /** They must be those of the files as they are now. */
+  setDiagnostics(diagnostics: readonly Diagnostic[]): void {
+    this.#diagnostics = diagnostics;
+    this.#underline();
+  }
+
+  reveal({ file, range }: SourceLocation): void {
+    if (!this.#bringIntoView(file)) return;
+    const { from, to } = offsets(this.#view.state.doc, range);
+    this.#view.dispatch({
+      selection: { anchor: to, head: from },
+      effects: EditorView.scrollIntoView(from, { y: "center" }),
+    });
+    this.focus();
+  }
+
+  /** Makes the fix's edits as one step of the history, and tells whether it did. */
+  applyFix(fix: Fix): boolean {
+    if (!this.#diagnostics || this.#options.readOnly || !this.#bringIntoView(fix.file)) return false;
+    const { state } = this.#view;
+    const edits = fix.edits.map((edit) => ({ ...offsets(state.doc, edit.range), insert: edit.text }));
+    const changes = state.changes(edits);
+    this.#view.dispatch({
+      changes,
+      selection: {
+        anchor: changes.mapPos(edits[0]?.from ?? 0, -1),
+        head: changes.mapPos(edits[0]?.to ?? 0, 1),
+      },
+      annotations: isolateHistory.of("full"),
+      scrollIntoView: true,
+    });
+    this.focus();
+    return true;
+  }
+
+  undo(file: string): void {
+    if (this.#bringIntoView(file)) undo(this.#view);
+    this.focus();
+  }
+
+  focus(): void {
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+
+  #open({ name, text }: TextFile): OpenFile {
+    const doc = text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+    const label = EditorView.contentAttributes.of({ "aria-label": `Text of ${name}`, tabindex: "0" });
+    return { text, state: EditorState.create({ doc, extensions: [this.#extensions, label] }) };
+  }
+
+  #bringIntoView(name: string): boolean {
+    if (name !== this.#shown && this.#files.has(name)) {
+      this.show(name);
+      this.#options.onShow(name);
+    }
+    return name === this.#shown;
+  }
+
+  #underline(): void {
+    if (!this.#diagnostics) return;
+    const { state } = this.#view;
+    const onFix = state.readOnly ? undefined : (fix: Fix) => this.applyFix(fix);
+    this.#view.dispatch(setDiagnostics(state, marks(this.#diagnostics, this.#shown, state.doc, onFix)));
+  }
+
+  #onUpdate({ state, startState, changes, docChanged }: ViewUpdate): void {
+    const file = this.#files.get(this.#shown);
+    if (!file) return;
+    file.state = state;
+    if (!docChanged) return;
+    this.#diagnostics = undefined;
+    const replacedAll = isWhollyReplaced(changes);
+    const model = replacedAll ? "" : file.text;
+    const body = state.doc.sliceString(0, state.doc.length, model.includes("\r\n") ? "\r\n" : "\n");
+    file.text = model.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + body : body;
+    const movedLine = (line: number) => {
+      if (replacedAll || line > startState.doc.lines) return undefined;
+      return state.doc.lineAt(changes.mapPos(startState.doc.line(line).from, 1)).number;
+    };
+    this.#options.onChange({ name: this.#shown, text: file.text, replacedAll, movedLine });
+  }
+}
+
+function isWhollyReplaced(changes: ViewUpdate["changes"]): boolean {
+  let kept = 0;
+  changes.iterGaps((_before, _after, length) => {
+    kept += length;
+  });
+  return kept === 0;
+}

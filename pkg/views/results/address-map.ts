@@ -1,0 +1,116 @@
+/** Every range and address of a cluster, drawn on one axis for each family. */
+
+import type { AddressBlock, Capacity } from "../../index.ts";
+import { type Child, h, svg } from "../dom.ts";
+import { capitalised, plain, prose } from "../text.ts";
+import { type Axis, axisOf, type Extent } from "./axis.ts";
+import { note, section, shortened } from "./parts.ts";
+import type { Scene } from "./scene.ts";
+
+const CAPACITIES = [
+  ["services", "Services"],
+  ["nodes", "nodes"],
+  ["podsPerNode", "pods on a node"],
+] as const;
+
+export function addressMap(scene: Scene): Child {
+  const { cluster } = scene;
+  if (!cluster || cluster.addressMap.length === 0) return undefined;
+  const all = cluster.addressMap;
+  const [shown, more] = shortened(scene, "map", all, 24);
+  const families = [...new Set(shown.map((block) => block.family))].map((family) => {
+    const blocks = shown.filter((block) => block.family === family);
+    const axis = axisOf(blocks);
+    return h(
+      "ul.kp-map",
+      { "aria-label": family },
+      blocks.map((block) => row(scene, block, all, axis)),
+    );
+  });
+  const text = all.map((block) => `${block.range.value}\t${plain(block.label)}`).join("\n");
+  return section(
+    scene,
+    { name: "map", title: "Address map", aside: "in order, not to scale", text },
+    families,
+    more,
+    capacities(cluster.capacity),
+    scene.options.controls?.map?.(),
+  );
+}
+
+function row(scene: Scene, block: AddressBlock, all: AddressBlock[], axis: Axis): Child {
+  const { value, location, because } = block.range;
+  const rivals = block.conflicts.flatMap((index) => all[index] ?? []);
+  const reveal = location && { type: "button", onclick: () => scene.options.onReveal(location) };
+  return h(
+    "li",
+    { "data-role": block.role, "data-conflict": rivals.length > 0 },
+    h(
+      "div.kp-block",
+      {},
+      h(reveal ? "button.kp-value" : "span.kp-value", { ...reveal, title: plain(because) }, value),
+      h("span.kp-block-label", {}, prose(capitalised(block.label.replace(/^the /, "")))),
+    ),
+    drawing(block, block.inside === undefined ? undefined : all[block.inside], rivals, axis),
+    h("span.kp-size", { title: "Addresses" }, block.hostBits > 0 && size(block.hostBits)),
+    rivals.length > 0 && h("span.kp-overlap", {}, "Overlaps ", prose(rivalNames(rivals))),
+  );
+}
+
+function drawing(
+  block: AddressBlock,
+  parent: AddressBlock | undefined,
+  rivals: AddressBlock[],
+  axis: Axis,
+): Child {
+  const percent = (share: number) => `${(share * 100).toFixed(2)}%`;
+  const bar = (kind: string, { from, to }: Extent) =>
+    to > from &&
+    svg(`rect.${kind}`, { x: percent(from), width: percent(to - from), y: 3, height: 14, rx: 2 });
+  const own = axis(block);
+  const shared = rivals
+    .map(axis)
+    .map(({ from, to }) => ({ from: Math.max(from, own.from), to: Math.min(to, own.to) }));
+  return svg(
+    "svg.kp-drawing",
+    { "aria-hidden": "true" },
+    svg("line", { x1: 0, x2: "100%", y1: 10, y2: 10 }),
+    parent && bar("kp-parent", axis(parent)),
+    block.hostBits === 0
+      ? svg("circle", { cx: percent((own.from + own.to) / 2), cy: 10, r: 4 })
+      : [bar("kp-bar", own), shared.map((extent) => bar("kp-shared", extent))],
+  );
+}
+
+function rivalNames(rivals: AddressBlock[]): string {
+  const named = rivals
+    .slice(0, 3)
+    .map((rival) => rival.label)
+    .join(", ");
+  return rivals.length > 3 ? `${named} and ${rivals.length - 3} more` : named;
+}
+
+function size(hostBits: number): Child {
+  if (hostBits > 32) return ["2", h("sup", {}, `${hostBits}`)];
+  return (2 ** hostBits).toLocaleString("en", hostBits > 13 ? { notation: "compact" } : {});
+}
+
+function capacities(capacity: Capacity): Child {
+  const figures = CAPACITIES.flatMap(([name, noun]) => {
+    const fact = capacity[name];
+    return fact
+      ? [h("span", { title: plain(fact.because) }, h("strong", {}, amount(fact.value)), ` ${noun}`)]
+      : [];
+  });
+  return (
+    figures.length > 0 &&
+    note(
+      "Room for ",
+      figures.map((figure, index) => [index > 0 && " · ", figure]),
+    )
+  );
+}
+
+function amount(decimal: string): string {
+  return Number(decimal).toLocaleString("en", decimal.length > 12 ? { notation: "scientific" } : {});
+}

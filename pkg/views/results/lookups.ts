@@ -1,0 +1,93 @@
+/** A name's walk: a row for each query, and a column for each resolver whose walk differs. */
+
+import type { Lookup, LookupStep } from "../../index.ts";
+import { type Child, h } from "../dom.ts";
+import { icon } from "../icons.ts";
+import { prose } from "../text.ts";
+import { lookupEnding, programName } from "../wording.ts";
+import { reason, section } from "./parts.ts";
+import type { Scene } from "./scene.ts";
+
+export function lookups(scene: Scene): Child {
+  const { pod } = scene;
+  const control = scene.options.controls?.lookups;
+  if (!pod?.dns || (pod.lookups.length === 0 && !control)) return undefined;
+  const text = pod.lookups
+    .flatMap((lookup) => [lookup, ...lookup.differing])
+    .map(asText)
+    .join("\n\n");
+  return section(
+    scene,
+    { name: "lookups", title: "Lookup from the pod", text, hasReasons: pod.lookups.length > 0 },
+    control?.(),
+    pod.lookups.map(trace),
+  );
+}
+
+function trace(lookup: Lookup): Child {
+  const walks = [lookup, ...lookup.differing];
+  const heads = walks.map((walk) => h("th", { scope: "col" }, programName(walk.resolver)));
+  const rows = queries(walks).map((step) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, query(step.query, lookup.name), reason(step.because)),
+      walks.map((walk) => cell(walk, step)),
+    ),
+  );
+  const head = h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Query"), heads));
+  return h(
+    "div.kp-trace",
+    { "data-key": lookup.name },
+    rows.length > 0 &&
+      h("table.kp-walk", { "aria-label": `Queries for ${lookup.name}` }, head, h("tbody", {}, rows)),
+    walks.map(ending),
+  );
+}
+
+/** Each name that any resolver asks for, with the first account of it. */
+function queries(walks: Lookup[]): LookupStep[] {
+  const steps = new Map<string, LookupStep>();
+  for (const step of walks.flatMap((walk) => walk.steps))
+    if (!steps.has(step.query)) steps.set(step.query, step);
+  return [...steps.values()];
+}
+
+/** The search domain stands out from the name that was typed. */
+function query(asked: string, name: string): Child {
+  const typed = asked.startsWith(`${name}.`) ? name : "";
+  return h("span.kp-query", {}, h("span", {}, typed), h("wbr"), asked.slice(typed.length));
+}
+
+function cell(walk: Lookup, { query }: LookupStep): Child {
+  const turns = walk.steps.flatMap((step, index) => (step.query === query ? [turn(step, index)] : []));
+  return h("td", {}, turns.length > 0 ? turns : h("span.kp-absent", {}, "not asked"));
+}
+
+function turn({ outcome, assumed }: LookupStep, index: number): Child {
+  return h(
+    "div.kp-turn",
+    { "data-outcome": outcome, "data-assumed": assumed },
+    h("span.kp-ordinal", {}, `${index + 1}`),
+    h(
+      "span",
+      {},
+      outcome === "answer" ? outcome : outcome.toUpperCase(),
+      assumed && h("small", {}, "assumed"),
+    ),
+  );
+}
+
+function ending(walk: Lookup): Child {
+  // An answer is not good news in itself: it may be the wrong host's.
+  const tone = ({ resolved: "info", failed: "error", assumed: "unknown" } as const)[walk.status];
+  const headline = h("strong", {}, prose(lookupEnding(walk)), " ");
+  return h("p.kp-outcome", { "data-tone": tone }, icon(tone), h("span", {}, headline, prose(walk.because)));
+}
+
+function asText(walk: Lookup): string {
+  const steps = walk.steps.map(
+    (step, index) => `${index + 1}. ${step.query} ${step.outcome}${step.assumed ? " (assumed)" : ""}`,
+  );
+  return [walk.name, ...steps, `${lookupEnding(walk)} ${walk.because}`].join("\n");
+}

@@ -1,0 +1,72 @@
+import type { Diagnostic, Fix } from "../../index.ts";
+import { type Child, h } from "../dom.ts";
+import { icon } from "../icons.ts";
+import { count, markdown, prose } from "../text.ts";
+import { bySeverity, consequence, placeName } from "../wording.ts";
+import { disclosure, note, placeLink, section, shortened } from "./parts.ts";
+import type { Scene } from "./scene.ts";
+
+export function problems(scene: Scene): Child {
+  const all = bySeverity(scene.report.diagnostics);
+  if (all.length === 0) return undefined;
+  const [shown, more] = shortened(scene, "problems", all, 20);
+  // Lines and words change as one types, so a problem is known by its rule and its turn.
+  const turns = new Map<string, number>();
+  const items = shown.map((diagnostic) => {
+    const turn = (turns.get(diagnostic.rule) ?? 0) + 1;
+    turns.set(diagnostic.rule, turn);
+    return problem(scene, diagnostic, `${diagnostic.rule} ${turn}`);
+  });
+  const omitted = scene.report.omitted.diagnostics;
+  return section(
+    scene,
+    { name: "problems", title: "Problems", text: all.map(asLine).join("\n") },
+    h("ul.kp-problems", {}, items),
+    more,
+    omitted > 0 && note(`The report has no room for ${count(omitted, "more problem")}.`),
+  );
+}
+
+function problem(scene: Scene, diagnostic: Diagnostic, key: string): Child {
+  const { rule, severity, message, help, location, related, fix } = diagnostic;
+  const reveal = { type: "button", onclick: () => scene.options.onReveal(location) };
+  const page = scene.options.rule(rule);
+  return h(
+    "li.kp-problem",
+    { "data-key": key, "data-rule": rule, "data-tone": severity },
+    h(
+      "div.kp-problem-head",
+      {},
+      icon(severity),
+      h("strong", {}, consequence(diagnostic)),
+      placeLink(scene, location),
+    ),
+    h("button.kp-message", reveal, prose(message)),
+    related.map((other) =>
+      h("p.kp-related", {}, placeLink(scene, other), h("span", {}, prose(other.message))),
+    ),
+    help && h("p.kp-help", {}, prose(help)),
+    h(
+      "div.kp-problem-actions",
+      {},
+      fix && fixButton(scene, fix),
+      disclosure(scene, key, h("span.kp-rule", {}, rule)),
+    ),
+    scene.isOpen(key) &&
+      page &&
+      h("div.kp-explanation", {}, h("h3", {}, prose(page.summary)), markdown(page.explanation)),
+  );
+}
+
+function fixButton({ options: { onFix } }: Scene, fix: Fix): Child {
+  if (!onFix) return undefined;
+  const title = fix.safe
+    ? "Edits the text. The running cluster's derived values stay as they are."
+    : "Edits the text. This may change the running cluster: review it before you apply it there.";
+  const attributes = { type: "button", title, onclick: () => onFix(fix) };
+  return h("button.kp-button.kp-fix", attributes, icon("fix"), h("span", {}, prose(fix.title)));
+}
+
+function asLine({ location, severity, message, help, rule }: Diagnostic): string {
+  return `${placeName(location)}: ${severity}: ${message}${help ? ` ${help}` : ""} [${rule}]`;
+}

@@ -1,0 +1,102 @@
+/** The pod's resolv.conf as the runtime writes it, each word marked by who put it there. */
+
+import type { Contributor, DnsWord, Pod, PodDns, SourceLocation } from "../../index.ts";
+import { type Child, h } from "../dom.ts";
+import { count, plain, prose } from "../text.ts";
+import { bySeverity } from "../wording.ts";
+import { note, origin, picker, reason, section } from "./parts.ts";
+import type { Scene } from "./scene.ts";
+
+const CONTRIBUTORS: [Contributor, string][] = [
+  ["cluster", "the kubelet"],
+  ["node", "the node's file"],
+  ["pod", "the pod's dnsConfig"],
+];
+
+export function resolvConf(scene: Scene): Child {
+  const { pod, pods, report } = scene;
+  if (!pod) return undefined;
+  const aside =
+    pods.length > 1
+      ? picker("Pod", pods.map(podName), pods.indexOf(pod), (index) => scene.choose("pod", index))
+      : podName(pod);
+  return section(
+    scene,
+    {
+      name: "resolv-conf",
+      title: "Pod resolv.conf",
+      aside,
+      text: pod.dns?.resolvConf,
+      hasReasons: pod.dns !== undefined,
+    },
+    pod.dns
+      ? file(scene, pod.dns)
+      : h("p.kp-file", {}, prose(pod.noDnsBecause ?? "This pod gets no resolv.conf.")),
+    report.omitted.pods > 0 && note(`The report has no room for ${count(report.omitted.pods, "more pod")}.`),
+    scene.options.controls?.["resolv-conf"]?.(),
+  );
+}
+
+function podName({ location, namespace, name }: Pod): string {
+  return location ? `${namespace}/${name}` : "a sample pod";
+}
+
+function file(scene: Scene, dns: PodDns): Child {
+  const words = [...dns.searches, ...dns.nameservers, ...dns.options];
+  const lists = new Map([
+    ["search", dns.searches],
+    ["nameserver", dns.nameservers],
+    ["options", dns.options],
+  ]);
+  const lines = dns.resolvConf
+    .trimEnd()
+    .split("\n")
+    .map((line) => {
+      const [keyword = "", ...values] = line.split(" ");
+      const marked = values.map((value) => {
+        const known = lists.get(keyword)?.find((candidate) => candidate.value === value);
+        return [" ", known ? word(scene, known) : value];
+      });
+      return h("div", {}, h("span.kp-keyword", {}, keyword), marked);
+    });
+  const legend = CONTRIBUTORS.filter(([from]) => words.some((known) => known.from === from)).map(
+    ([from, label]) => h("span.kp-from", { "data-from": from }, label),
+  );
+  return [
+    h("div.kp-file", {}, dns.resolvConf === "" ? "The file is empty." : lines),
+    legend.length > 0 && h("p.kp-legend", {}, "From", legend),
+    scene.isOpen("reasons resolv-conf") &&
+      h(
+        "ul.kp-sans",
+        {},
+        words.map((known) => explained(scene, known)),
+      ),
+    dns.dropped.map(({ list, word }) =>
+      note(`Dropped from ${list}: `, h("del", {}, h("code", {}, word.value)), " ", prose(word.because)),
+    ),
+  ];
+}
+
+/** A word leads to its source line. One that has none leads to its reason. */
+function word(scene: Scene, { value, from, because, location }: DnsWord): Child {
+  const onclick = () => (location ? scene.options.onReveal(location) : scene.toggle("reasons resolv-conf"));
+  const fault = location && faultAt(scene, location);
+  return h(
+    "button.kp-word",
+    { type: "button", "data-from": from, "data-tone": fault, title: plain(because), onclick },
+    value,
+  );
+}
+
+function faultAt({ report }: Scene, { file, range: { start } }: SourceLocation): string | undefined {
+  const here = report.diagnostics.filter(({ severity, location }) => {
+    const { line, column } = location.range.start;
+    return severity !== "info" && location.file === file && line === start.line && column === start.column;
+  });
+  return bySeverity(here)[0]?.severity;
+}
+
+function explained(scene: Scene, known: DnsWord): Child {
+  const value = h("div.kp-values", {}, h("span.kp-value", {}, known.value));
+  return h("li", {}, value, origin(scene, known), reason(known.because));
+}
