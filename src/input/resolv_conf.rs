@@ -1,15 +1,133 @@
-//! A resolv.conf, word by word.
+//! A resolv.conf, word by word, split as the kubelet splits it: lines end at a line feed alone,
+//! words at any Unicode space, and only a whole line can be a comment.
 
-use super::{Excerpt, Provenance};
+use std::ops::Range;
+
+use super::{CommandLine, Excerpt, Provenance};
+use crate::base::{Replacement, Span, Token, Version};
 use crate::request::ReadAs;
 
-/// Whether this form starts at the first line of `rest`.
+pub const NAMESERVER: &str = "nameserver";
+pub const SEARCH: &str = "search";
+pub const OPTIONS: &str = "options";
+
+/// A resolver asks no more servers than this, so Kubernetes passes no more on.
+pub const MAX_NAMESERVERS: usize = 3;
+
+/// How long a pod's search list may be, for the API server and the kubelet alike.
+#[derive(Clone, Copy, Debug)]
+pub struct SearchLimits {
+    pub count: usize,
+    /// Of the list joined with spaces.
+    pub bytes: usize,
+}
+
+impl SearchLimits {
+    /// The `ExpandedDNSConfig` gate is on by default from 1.26, and locked from 1.28.
+    pub fn of(kubernetes: Version, gate: Option<bool>) -> SearchLimits {
+        if kubernetes.since(1, 28) || gate.unwrap_or(kubernetes.since(1, 26)) {
+            SearchLimits { count: 32, bytes: 2048 }
+        } else {
+            SearchLimits { count: 6, bytes: 256 }
+        }
+    }
+}
+
+/// A line that is neither empty nor a comment.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub keyword: Token,
+    pub values: Vec<Token>,
+    /// A carriage return between its words, where a line end was meant.
+    pub lone_return: Option<Span>,
+    /// The edit that takes the line out.
+    pub removal: Option<Replacement>,
+}
+
+pub fn lines(text: &Excerpt) -> Vec<Line> {
+    text.text().split('\n').filter_map(|line| read_line(text, line)).collect()
+}
+
+fn read_line(text: &Excerpt, line: &str) -> Option<Line> {
+    let mut words = line.split_whitespace().map(|word| text.token(word));
+    let keyword = words.next().filter(|word| !word.text.starts_with(['#', ';']))?;
+    let content = text.range_of(line.trim());
+    let lone_return = line.trim().find('\r').map(|at| text.span(content.start + at..content.start + at + 1));
+    Some(Line { keyword, values: words.collect(), lone_return, removal: removal(text, line) })
+}
+
+/// One of its line ends goes with the line. The one in front is preferred, as it holds the margin.
+fn removal(text: &Excerpt, line: &str) -> Option<Replacement> {
+    let Range { start, end } = text.range_of(line.trim_end_matches('\r'));
+    let (before, after) = (&text.text()[..start], &text.text()[end..]);
+    let Some(before) = before.strip_suffix('\n') else {
+        let next = end + after.len() - after.trim_start().len();
+        let mut edit = text.replace(start..end, "")?;
+        if next < text.text().len() {
+            edit.span.end = text.span(next..next + 1).start;
+        }
+        return Some(edit);
+    };
+    text.replace(before.trim_end_matches('\r').len()..end, "")
+}
+
+/// Whether this form starts at the first line of `rest`. A sentence that starts with a keyword does not.
 pub fn starts_at(rest: &str) -> bool {
-    matches!(rest.split_whitespace().next(), Some("nameserver" | "search" | "options" | "domain"))
+    let mut lines = rest.lines();
+    let first = lines.next().unwrap_or("");
+    is_plainly_a_setting(first)
+        || (keyword_of(first).is_some() && lines.next().is_some_and(is_plainly_a_setting))
+}
+
+/// The keyword that a line starts with, in any letter case.
+pub fn keyword_of(line: &str) -> Option<&'static str> {
+    let first = line.split_whitespace().next()?;
+    [NAMESERVER, SEARCH, OPTIONS, "domain", "sortlist"]
+        .into_iter()
+        .find(|known| first.eq_ignore_ascii_case(known))
+}
+
+fn is_plainly_a_setting(line: &str) -> bool {
+    let Some(keyword) = keyword_of(line) else { return false };
+    let values: Vec<&str> = line.split_whitespace().skip(1).take(4).collect();
+    let is_technical = |word: &&str| word.trim_end_matches(['.', ':']).contains(['.', ':', '<']);
+    let is_exact = line.trim_start().starts_with(keyword);
+    match values[..] {
+        [] => is_exact && keyword == NAMESERVER,
+        [first, ..] if first.starts_with(['=', '{', ':']) => false,
+        [_] if is_exact => true,
+        _ => is_technical(&values[0]) || (is_exact && ["localhost", "edns0", "rotate"].contains(&values[0])),
+    }
 }
 
 /// Whether it is a node's file or a pod's.
 pub fn whose(text: &Excerpt, from: &Provenance) -> ReadAs {
-    let is_pods = text.text().contains(".svc.") && text.text().contains("ndots:5");
-    from.read_as.unwrap_or(if is_pods { ReadAs::PodResolvConf } else { ReadAs::NodeResolvConf })
+    if let Some(read_as @ (ReadAs::NodeResolvConf | ReadAs::PodResolvConf)) = from.read_as {
+        return read_as;
+    }
+    let values_of = |keyword| {
+        let lines = text.text().lines().map(str::split_whitespace);
+        lines.filter_map(move |mut words| (words.next() == Some(keyword)).then_some(words))
+    };
+    let searches: Vec<&str> = values_of(SEARCH).next_back().into_iter().flatten().take(3).collect();
+    let has_kubelets_marks = cluster_suffixes(&searches).is_some()
+        && values_of(OPTIONS).flatten().any(|option| option == "ndots:5");
+    if has_kubelets_marks || from.command.as_deref().is_some_and(runs_in_pod) {
+        ReadAs::PodResolvConf
+    } else {
+        ReadAs::NodeResolvConf
+    }
+}
+
+/// The namespace and the cluster domain, if the list starts with `NS.svc.D svc.D D`.
+pub fn cluster_suffixes<'a>(searches: &[&'a str]) -> Option<(&'a str, &'a str)> {
+    let [own, services, domain, ..] = *searches else { return None };
+    let namespace = own.strip_suffix(services)?.strip_suffix('.')?;
+    (services.strip_prefix("svc.") == Some(domain)).then_some((namespace, domain))
+}
+
+fn runs_in_pod(command: &CommandLine) -> bool {
+    let has = |wanted: &str| command.words.iter().any(|word| word.text == wanted);
+    let is_client = ["kubectl", "k", "oc", "crictl"].contains(&command.program()) || has("kubectl");
+    is_client && (has("exec") || has("run") || has("rsh"))
 }

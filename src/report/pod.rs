@@ -4,6 +4,8 @@ use serde::Serialize;
 
 use super::location::Locator;
 use super::{Fact, SourceLocation};
+pub use crate::dns::Contributor;
+use crate::dns::{self, PodResolv, Word};
 use crate::request::{DnsPolicy, Resolver};
 use crate::rules::Site;
 
@@ -58,19 +60,6 @@ pub struct DnsWord {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<SourceLocation>,
     pub from: Contributor,
-}
-
-/// Who put a word into a pod's resolv.conf.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "lowercase")]
-pub enum Contributor {
-    /// The kubelet, from `clusterDNS`, `clusterDomain` or its own fixed values.
-    Cluster,
-    /// The node's resolv.conf.
-    Node,
-    /// The pod's `dnsConfig`.
-    Pod,
 }
 
 /// A word that was cut or never passed on.
@@ -138,11 +127,45 @@ pub enum Outcome {
 }
 
 /// The site's first `room` pods, and how many more it has.
-pub(super) fn pods(
-    _site: &Site,
-    _cluster: Option<usize>,
-    _room: usize,
-    _locator: &Locator,
-) -> (Vec<Pod>, usize) {
-    (Vec::new(), 0)
+pub(super) fn pods(site: &Site, cluster: Option<usize>, room: usize, locator: &Locator) -> (Vec<Pod>, usize) {
+    let pods = site.dns.pods.iter().take(room).map(|pod| {
+        let resolv = site.dns.resolv_of(pod, &site.observed);
+        Pod {
+            name: pod.name.clone(),
+            namespace: pod.namespace.clone(),
+            cluster,
+            location: pod.place.as_ref().map(|place| locator.location(place)),
+            dns_policy: pod.policy,
+            host_network: pod.host_network,
+            dns: resolv.as_ref().ok().map(|resolv| PodDns::new(resolv, site, locator)),
+            no_dns_because: resolv.as_ref().err().map(|&because| because.to_owned()),
+            lookups: Vec::new(),
+        }
+    });
+    (pods.collect(), site.dns.pods.len().saturating_sub(room))
+}
+
+impl PodDns {
+    fn new(resolv: &PodResolv, site: &Site, locator: &Locator) -> PodDns {
+        let words = |words: &[Word]| words.iter().map(|word| DnsWord::new(word, locator)).collect();
+        let cut = resolv.cut.iter().map(|(list, word)| (*list, &word.source));
+        let dropped = cut.chain(resolv.dropped.iter().map(|dropped| (dropped.list, &dropped.word)));
+        let runtime = site.settings.request.runtime.unwrap_or_default();
+        PodDns {
+            nameservers: words(&resolv.nameservers),
+            searches: words(&resolv.searches),
+            options: words(&resolv.options),
+            dropped: dropped
+                .map(|(list, word)| Dropped { list: list.to_owned(), word: locator.fact(word) })
+                .collect(),
+            resolv_conf: dns::file_text(resolv, runtime, &site.dns, &site.observed),
+        }
+    }
+}
+
+impl DnsWord {
+    fn new(word: &Word, locator: &Locator) -> DnsWord {
+        let Fact { value, origin, because, location } = locator.fact(&word.source);
+        DnsWord { value, origin, because, location, from: word.from }
+    }
 }

@@ -1,14 +1,150 @@
 //! Pods, and the objects that hold a pod template.
 
-use super::Reader;
-use crate::base::{Place, Token};
+mod containers;
+mod refusals;
 
-pub static READER: Reader = Reader { read: |_, _, _, _| {}, rules: &[] };
+use super::{Context, Observed, Reader};
+use crate::base::{Findings, Place, Replacement, Token};
+use crate::input::yaml::{Kind, Node};
+use crate::input::{Document, Piece};
+use crate::request::DnsPolicy;
+
+pub static READER: Reader = Reader { read, rules: &[&refusals::AMBIGUOUS_ADDRESS] };
 
 pub struct Workload {
     pub name: String,
     pub namespace: String,
     pub place: Place,
-    /// The words of its containers' `command`, `args` and `env` values, where Service names stand.
+    /// Where its namespace is stated.
+    pub namespace_place: Option<Place>,
+    /// The API server refuses it, or the pods that are made from it.
+    pub is_refused: bool,
+    /// `None` where a fragment does not tell, or it is not one of the four.
+    pub policy: Option<DnsPolicy>,
+    /// The field, or its nearest parent.
+    pub policy_place: Place,
+    /// Where `hostNetwork` is switched on.
+    pub host_network: Option<Place>,
+    /// For a pod on the host network, the edit that gives it cluster DNS.
+    pub policy_edit: Option<Replacement>,
+    pub dns_config: Option<DnsConfig>,
+    /// Each name of `hostAliases` with its address.
+    pub host_aliases: Vec<(String, String)>,
+    /// With `setHostnameAsFQDN`, the host name and the subdomain, placed at that field.
+    pub qualified_hostname: Option<Token>,
+    /// It runs a component that has to work before cluster DNS does.
+    pub is_control_plane: bool,
+    /// Its containers' `command` and `args` items and `env` values, where Service names stand.
+    /// The control plane's flags and `NO_PROXY` name nothing that is looked up, and are left out.
     pub words: Vec<Token>,
+}
+
+/// A pod's `spec.dnsConfig`.
+pub struct DnsConfig {
+    pub nameservers: Vec<Token>,
+    pub searches: Vec<Token>,
+    /// Each name with its value, if that is not empty.
+    pub options: Vec<(Token, Option<Token>)>,
+}
+
+pub const POLICIES: [(&str, DnsPolicy); 4] = [
+    ("ClusterFirst", DnsPolicy::ClusterFirst),
+    ("ClusterFirstWithHostNet", DnsPolicy::ClusterFirstWithHostNet),
+    ("Default", DnsPolicy::Default),
+    ("None", DnsPolicy::None),
+];
+
+const TEMPLATE: &str = "spec.template.spec";
+const JOB_TEMPLATE: &str = "spec.jobTemplate.spec.template.spec";
+
+/// Each kind with its API group and the path of its pod's spec.
+const KINDS: [(&str, &str, &str); 9] = [
+    ("Pod", "", "spec"),
+    ("PodTemplate", "", "template.spec"),
+    ("ReplicationController", "", TEMPLATE),
+    ("Deployment", "apps", TEMPLATE),
+    ("StatefulSet", "apps", TEMPLATE),
+    ("DaemonSet", "apps", TEMPLATE),
+    ("ReplicaSet", "apps", TEMPLATE),
+    ("Job", "batch", TEMPLATE),
+    ("CronJob", "batch", JOB_TEMPLATE),
+];
+
+fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
+    let Some(document) = piece.document() else { return };
+    let Some((kind, spec)) = pod_spec(document) else { return };
+    findings.took(piece.id, kind).partial("Only its DNS settings and host names are checked.");
+    let is_refused = refusals::check(document, spec, context, &observed.kubelets, findings);
+
+    let metadata = document.root().get("metadata");
+    let name = [metadata.get("name"), metadata.get("generateName")].into_iter().find(|name| name.is_set());
+    let namespace = metadata.get("namespace").token();
+    let (policy, host_network) = (spec.get("dnsPolicy"), spec.get("hostNetwork"));
+    let (words, is_control_plane) = containers::words(spec, kind == "Pod");
+    observed.workloads.push(Workload {
+        name: name.and_then(Node::raw_text).unwrap_or("unnamed").to_owned(),
+        namespace: namespace.as_ref().map_or(context.settings.namespace, |name| &name.text).to_owned(),
+        place: name.map_or_else(|| spec.key_place(), Node::place),
+        namespace_place: namespace.map(|name| name.place),
+        is_refused,
+        policy: policy_of(policy),
+        policy_place: policy.place(),
+        host_network: host_network.is_true().then(|| host_network.place()),
+        policy_edit: host_network.is_true().then(|| policy.set_string(POLICIES[1].0)).flatten(),
+        dns_config: dns_config(spec.get("dnsConfig")),
+        host_aliases: host_aliases(spec),
+        qualified_hostname: qualified_hostname(spec, name.filter(|_| kind == "Pod")),
+        is_control_plane,
+        words,
+    });
+}
+
+fn pod_spec(document: &Document) -> Option<(&'static str, Node<'_>)> {
+    let root = document.root();
+    if document.kind().is_empty() {
+        let places = [JOB_TEMPLATE, TEMPLATE, "template.spec", "spec"].into_iter().map(|path| root.at(path));
+        let is_pods = |spec: &Node| {
+            let keys = ["dnsPolicy", "dnsConfig", "hostNetwork", "hostAliases", "containers"];
+            spec.fields().any(|field| keys.contains(&field.key()))
+        };
+        return Some(("part of a pod's spec", places.chain([root]).find(is_pods)?));
+    }
+    let (group, _) = document.group_and_version();
+    let (kind, own_group, path) = KINDS.into_iter().find(|(kind, ..)| *kind == document.kind())?;
+    [own_group, "", "extensions"].contains(&group).then(|| (kind, root.at(path)))
+}
+
+fn policy_of(node: Node) -> Option<DnsPolicy> {
+    let named = POLICIES.iter().find(|(name, _)| *name == node.str()).map(|(_, policy)| *policy);
+    named.or(node.is_unset().then_some(DnsPolicy::ClusterFirst))
+}
+
+fn dns_config(config: Node) -> Option<DnsConfig> {
+    let option = |option: Node| Some((option.get("name").token()?, option.get("value").token()));
+    (config.kind() == Kind::Map).then(|| DnsConfig {
+        nameservers: config.get("nameservers").items().map(as_written).collect(),
+        searches: config.get("searches").items().map(as_written).collect(),
+        options: config.get("options").items().filter_map(option).collect(),
+    })
+}
+
+/// A list's item even if it is empty or blanked out, since it still takes a place in the list.
+fn as_written(item: Node) -> Token {
+    item.token().unwrap_or_else(|| Token::new(item.raw_text().unwrap_or(""), item.place()))
+}
+
+fn host_aliases(spec: Node) -> Vec<(String, String)> {
+    let mut aliases = Vec::new();
+    for alias in spec.get("hostAliases").items() {
+        let Some(address) = alias.get("ip").text().filter(|address| address.len() < 64) else { continue };
+        aliases
+            .extend(alias.get("hostnames").items().map(|name| (name.str().to_owned(), address.to_owned())));
+    }
+    aliases
+}
+
+fn qualified_hostname(spec: Node, pod_name: Option<Node>) -> Option<Token> {
+    let switch = Some(spec.get("setHostnameAsFQDN")).filter(|switch| switch.is_true())?;
+    let hostname = spec.get("hostname").token().or_else(|| pod_name?.token())?;
+    Some(Token::new(&format!("{}.{}", hostname.text, spec.get("subdomain").token()?.text), switch.place()))
 }

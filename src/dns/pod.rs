@@ -1,0 +1,94 @@
+//! The pods that an input speaks of.
+
+use crate::base::Place;
+use crate::observed::Observed;
+use crate::observed::workload::Workload;
+use crate::request::DnsPolicy;
+use crate::settings::Settings;
+
+pub struct Pod {
+    pub name: String,
+    pub namespace: String,
+    pub place: Option<Place>,
+    /// `None` where it is not known. ClusterFirst then stands in.
+    pub policy: Option<DnsPolicy>,
+    pub host_network: bool,
+    pub origin: PodOrigin,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PodOrigin {
+    /// With its position in `Observed::workloads`.
+    Workload(usize),
+    /// Its resolv.conf was pasted, at this position in `Observed::resolv_files`.
+    File(usize),
+    Sample,
+}
+
+pub fn list(has_cluster: bool, observed: &Observed, settings: &Settings) -> Vec<Pod> {
+    let mut pods = Vec::new();
+    for (index, workload) in observed.workloads.iter().enumerate() {
+        pods.push(Pod {
+            name: workload.name.clone(),
+            namespace: workload.namespace.clone(),
+            place: Some(workload.place.clone()),
+            policy: workload.policy,
+            host_network: workload.host_network.is_some(),
+            origin: PodOrigin::Workload(index),
+        });
+    }
+    for (index, file) in observed.resolv_files.iter().enumerate().filter(|(_, file)| file.is_pods) {
+        let namespace = file.cluster_suffixes().map(|(namespace, _)| namespace);
+        pods.push(Pod {
+            name: file.pod_name.as_deref().unwrap_or("pasted").to_owned(),
+            namespace: namespace.unwrap_or(settings.namespace).to_owned(),
+            place: Some(file.place.clone()),
+            policy: namespace.map(|_| DnsPolicy::ClusterFirst),
+            host_network: false,
+            origin: PodOrigin::File(index),
+        });
+    }
+    let request = settings.request;
+    let bears_on_pods = has_cluster
+        || !observed.kubelets.is_empty()
+        || !observed.resolv_files.is_empty()
+        || !request.lookups.is_empty();
+    if pods.is_empty() && bears_on_pods {
+        pods.push(Pod {
+            policy: Some(request.dns_policy.unwrap_or_default()),
+            host_network: request.host_network.unwrap_or(false),
+            ..Pod::ordinary(settings.namespace)
+        });
+    }
+    pods
+}
+
+impl Pod {
+    /// A pod with no DNS settings of its own.
+    pub fn ordinary(namespace: &str) -> Pod {
+        Pod {
+            name: "sample".to_owned(),
+            namespace: namespace.to_owned(),
+            place: None,
+            policy: Some(DnsPolicy::ClusterFirst),
+            host_network: false,
+            origin: PodOrigin::Sample,
+        }
+    }
+
+    pub fn workload<'o>(&self, observed: &'o Observed) -> Option<&'o Workload> {
+        match self.origin {
+            PodOrigin::Workload(index) => observed.workloads.get(index),
+            _ => None,
+        }
+    }
+
+    /// Whether its policy asks for cluster DNS. On the host network, plain ClusterFirst does not.
+    pub fn asks_for_cluster_dns(&self) -> bool {
+        match self.policy.unwrap_or_default() {
+            DnsPolicy::ClusterFirst => !self.host_network,
+            DnsPolicy::ClusterFirstWithHostNet => true,
+            DnsPolicy::Default | DnsPolicy::None => false,
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The search domains that pods get besides the cluster's own, each with the place to mend it.
+
+use super::{Contributor, Dns};
+use crate::base::{Index, Place, Replacement, Sourced, names};
+use crate::observed::Observed;
+use crate::observed::resolv_file::ResolvFile;
+
+pub struct Suffix<'a> {
+    /// In lower case, without a final dot.
+    pub name: String,
+    /// Where it is set. That is a pod's file only if nothing else shows it.
+    pub place: &'a Place,
+    /// The node or a pod's `dnsConfig`.
+    pub from: Contributor,
+    /// The node's file that holds it.
+    pub file: Option<&'a ResolvFile>,
+    /// Where it shows again in a pasted pod's file.
+    pub in_pod_file: Option<&'a Place>,
+}
+
+impl Suffix<'_> {
+    pub fn removal(&self) -> Option<Replacement> {
+        self.file?.removal_of(self.place.span)
+    }
+}
+
+impl Dns {
+    /// The nodes' search domains, then the workloads' own, then any that only a pod's file shows.
+    pub fn suffixes<'a>(&'a self, observed: &'a Observed) -> Vec<Suffix<'a>> {
+        let suffix = |text: &str, place, from, file| Suffix {
+            name: names::canonical(text),
+            place,
+            from,
+            file,
+            in_pod_file: None,
+        };
+        let placed = |word: &'a Sourced<String>, file| {
+            Some(suffix(&word.value, word.place.as_ref()?, Contributor::Node, file))
+        };
+        let mut suffixes = Vec::new();
+        for (lists, file) in self.node_lists(observed) {
+            suffixes.extend(lists.searches.iter().filter_map(|word| placed(word, file)));
+        }
+        for config in
+            observed.workloads.iter().filter(|own| !own.is_refused).filter_map(|own| own.dns_config.as_ref())
+        {
+            suffixes.extend(
+                config.searches.iter().map(|word| suffix(&word.text, &word.place, Contributor::Pod, None)),
+            );
+        }
+        let mut positions = Index::new();
+        for (position, suffix) in suffixes.iter().enumerate() {
+            positions.entry(suffix.name.clone()).or_insert(position);
+        }
+        for file in observed.resolv_files.iter().filter(|file| file.is_pods) {
+            let inherited = file.lists.searches.iter().skip(file.cluster_suffixes().map_or(0, |_| 3));
+            for shown in inherited.filter_map(|word| placed(word, None)) {
+                let position = *positions.entry(shown.name.clone()).or_insert(suffixes.len());
+                match suffixes.get_mut(position) {
+                    Some(known) if known.place == shown.place => {}
+                    Some(known) => known.in_pod_file = known.in_pod_file.or(Some(shown.place)),
+                    None => suffixes.push(shown),
+                }
+            }
+        }
+        suffixes
+    }
+}

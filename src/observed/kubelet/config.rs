@@ -1,0 +1,99 @@
+//! A KubeletConfiguration: whole, cut off, served by `/configz`, or a few lines that `grep` found.
+
+use super::{EXPANDED_DNS_CONFIG, SeenKubelet, Setting};
+use crate::base::wording::quote;
+use crate::base::{Findings, Sourced};
+use crate::cluster::{Kubelet, ResolvSource};
+use crate::fields::{Decoder, Schema, UNKNOWN_KEY};
+use crate::input::yaml::{Kind, Node};
+use crate::input::{Document, Piece};
+use crate::observed::Context;
+
+static SCHEMA: Schema = Schema::new(include_str!("fields.txt"));
+
+const KEYS: [(Setting, &str); 3] = [
+    (Setting::ClusterDns, "clusterDNS"),
+    (Setting::ClusterDomain, "clusterDomain"),
+    (Setting::ResolvConf, "resolvConf"),
+];
+
+pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option<SeenKubelet> {
+    let document = piece.document()?;
+    let config = find(document)?;
+    let is_whole = !document.tree.is_fragment && document.kind() == "KubeletConfiguration";
+    let reading = findings.took(piece.id, "KubeletConfiguration");
+    if !is_whole {
+        reading.partial("A fragment: what it leaves out is unknown.");
+    }
+    // An installer that is given the configuration in its own file loads it before any kubelet does.
+    let installer = context.cluster.filter(|cluster| {
+        piece.from.in_whole_file && context.sources.file_of(cluster.place.span) == piece.from.file
+    });
+    let program = installer.map_or("kubelet", |cluster| cluster.tool);
+    Decoder::new(&SCHEMA, program, context.kubernetes.value, "").check(config, "Kubelet", findings);
+    misnamed_keys(config, findings);
+
+    let settings = settings(config);
+    let is_read =
+        [settings.cluster_dns.is_some(), settings.cluster_domain.is_some(), settings.resolv_conf.is_some()];
+    let unreadable = KEYS.iter().zip(is_read).filter(|((_, key), is_read)| {
+        let node = config.get(key);
+        !is_read && node.is_set() && (node.kind() != Kind::List || node.items().len() > 0)
+    });
+    let unreadable = unreadable.map(|((setting, _), _)| *setting).collect();
+    Some(SeenKubelet { settings, is_whole, is_flags: false, unreadable })
+}
+
+fn find(document: &Document) -> Option<Node<'_>> {
+    let root = document.root();
+    let served = root.get("kubeletconfig");
+    let has_own_keys = || KEYS.iter().any(|(_, key)| root.get(key).is_present());
+    match (document.kind(), document.group_and_version().0) {
+        ("KubeletConfiguration", _) | ("", "kubelet.config.k8s.io") => Some(root),
+        ("", _) if served.kind() == Kind::Map => Some(served),
+        ("", "") if has_own_keys() => Some(root),
+        _ => None,
+    }
+}
+
+/// Empty strings and lists stay out, so that an installer fills them in. Only `resolvConf` differs.
+pub fn settings(config: Node) -> Kubelet {
+    let servers = config.get("clusterDNS").items().filter(|item| item.kind() != Kind::Blank);
+    let servers: Vec<_> = servers.map(string).collect();
+    let [domain, path] = ["clusterDomain", "resolvConf"].map(|key| config.get(key));
+    Kubelet {
+        place: Some(config.key_place()),
+        cluster_dns: (!servers.is_empty()).then_some(servers),
+        cluster_domain: (domain.kind() == Kind::String && domain.is_set()).then(|| string(domain)),
+        resolv_conf: (path.kind() == Kind::String).then(|| ResolvSource::Path(string(path))),
+        expanded_dns_config: config.get("featureGates").get(EXPANDED_DNS_CONFIG).bool(),
+        ..Kubelet::default()
+    }
+}
+
+fn string(node: Node) -> Sourced<String> {
+    node.token().map_or_else(|| Sourced::set(String::new(), node.place()), Sourced::from)
+}
+
+/// Other programs' names for these settings, which are too far off for a near miss.
+fn misnamed_keys(config: Node, findings: &mut Findings) {
+    const ALIASES: [(&str, &str); 4] = [
+        ("resolverConfig", "resolvConf"),
+        ("resolvConfPath", "resolvConf"),
+        ("dnsDomain", "clusterDomain"),
+        ("clusterDNSDomain", "clusterDomain"),
+    ];
+    for field in config.fields() {
+        let Some((_, meant)) = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(field.key()))
+        else {
+            continue;
+        };
+        let message =
+            format!("The kubelet does not know the key {}, so its value has no effect.", quote(field.key()));
+        let rename = field.rename_key(meant).filter(|_| !config.get(meant).is_present());
+        findings
+            .add(&UNKNOWN_KEY, field.key_place(), message)
+            .help(format!("In a KubeletConfiguration it is called `{meant}`."))
+            .fix(format!("Rename it to `{meant}`"), &[rename]);
+    }
+}

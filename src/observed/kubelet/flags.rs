@@ -1,0 +1,95 @@
+//! The kubelet's flags, from a command line, a systemd unit or `ps`.
+
+use super::{EXPANDED_DNS_CONFIG, SeenKubelet, Setting};
+use crate::base::net::{self, LeadingZeros};
+use crate::base::wording::quote;
+use crate::base::{Findings, Replacement, Sourced, Token, names};
+use crate::cluster::{Kubelet, ResolvSource};
+use crate::fields::UNKNOWN_KEY;
+use crate::input::{CommandLine, Piece, is_blank};
+
+const FLAGS: [(Setting, &str); 3] = [
+    (Setting::ClusterDns, "--cluster-dns"),
+    (Setting::ClusterDomain, "--cluster-domain"),
+    (Setting::ResolvConf, "--resolv-conf"),
+];
+
+pub fn read(piece: &Piece, findings: &mut Findings) -> Option<SeenKubelet> {
+    let command = piece.command().filter(|command| is_kubelets(command))?;
+    let is_whole = !command.is_partial
+        && !command.program().is_empty()
+        && ["--config", "--config-dir"].iter().all(|flag| command.flag(flag).is_none())
+        && !command.words.iter().any(|word| word.text.starts_with('$'));
+    let reading = findings.took(piece.id, "kubelet flags");
+    if !is_whole {
+        reading.partial("Further settings may stand in a file or a variable.");
+    }
+    misspelt_flags(command, findings);
+    let is_blanked = |flag| values(command, flag).iter().any(|value| is_unknown(value));
+    let unreadable = FLAGS.iter().filter(|(_, flag)| is_blanked(flag)).map(|(setting, _)| *setting).collect();
+    Some(SeenKubelet { settings: settings(command), is_whole, is_flags: true, unreadable })
+}
+
+fn is_kubelets(command: &CommandLine) -> bool {
+    let is_setting =
+        |word: &Token| word.text.starts_with("--") && !["--version", "--help"].contains(&&*word.text);
+    match command.program() {
+        "kubelet" | "kubelet.exe" => command.words.iter().any(is_setting),
+        "" => FLAGS.iter().any(|(_, flag)| !values(command, flag).is_empty()),
+        _ => false,
+    }
+}
+
+/// Only what the flags state.
+pub fn settings(command: &CommandLine) -> Kubelet {
+    let [servers, domain, path] = FLAGS.map(|(_, flag)| values(command, flag));
+    let last = |mut values: Vec<Token>| values.pop().filter(|value| !is_unknown(value)).map(Sourced::from);
+    let servers: Vec<_> = items(servers).into_iter().map(Sourced::from).collect();
+    let gates = items(values(command, "--feature-gates"));
+    let gate = gates.iter().rev().find_map(|gate| gate.text.trim().strip_prefix(EXPANDED_DNS_CONFIG));
+    let node_ip = items(values(command, "--node-ip")).into_iter().next();
+    Kubelet {
+        place: Some(command.span().into()),
+        cluster_dns: (!servers.is_empty()).then_some(servers),
+        cluster_domain: last(domain),
+        resolv_conf: last(path).map(ResolvSource::Path),
+        expanded_dns_config: gate.map(|value| value.eq_ignore_ascii_case("=true")),
+        node_ip: node_ip.and_then(|token| {
+            Some(Sourced::set(net::parse_ip(&token.text, LeadingZeros::Decimal)?, token.place))
+        }),
+        ..Kubelet::default()
+    }
+}
+
+/// The kubelet takes an underscore for a hyphen in a flag's name.
+fn values(command: &CommandLine, flag: &str) -> Vec<Token> {
+    let mut values = command.values(flag);
+    values.extend(command.values(&format!("--{}", flag[2..].replace('-', "_"))));
+    values
+}
+
+/// A list flag may be repeated, and holds items between commas.
+fn items(values: Vec<Token>) -> Vec<Token> {
+    let parts = values.iter().filter(|value| !value.text.is_empty()).flat_map(|value| value.split(','));
+    parts.filter(|item| !is_unknown(item)).collect()
+}
+
+/// The shell or systemd fills in a variable before the kubelet sees it.
+fn is_unknown(value: &Token) -> bool {
+    is_blank(&value.text) || value.text.contains('$')
+}
+
+fn misspelt_flags(command: &CommandLine, findings: &mut Findings) {
+    for word in command.words.iter().filter(|word| word.text.starts_with("--")) {
+        let flag = word.part(0..word.text.find('=').unwrap_or(word.text.len()));
+        let meant = names::closest(&flag.text, &mut FLAGS.iter().map(|(_, flag)| *flag));
+        let Some(meant) = meant.filter(|meant| *meant != flag.text.replace('_', "-")) else { continue };
+        let message = format!("The kubelet has no flag {}, and does not start with it.", quote(&flag.text));
+        let rename =
+            flag.is_verbatim().then(|| Replacement { span: flag.place.span, text: meant.to_owned() });
+        findings
+            .add(&UNKNOWN_KEY, flag.place, message)
+            .help(format!("Did you mean `{meant}`?"))
+            .fix(format!("Write `{meant}`"), &[rename]);
+    }
+}

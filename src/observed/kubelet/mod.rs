@@ -1,0 +1,49 @@
+//! A kubelet's configuration or flags.
+
+mod config;
+mod flags;
+
+pub use config::settings as from_config;
+pub use flags::settings as from_flags;
+
+use super::{Context, Observed, Reader};
+use crate::base::Findings;
+use crate::cluster::Kubelet;
+use crate::input::Piece;
+
+pub static READER: Reader = Reader { read, rules: &[] };
+
+pub struct SeenKubelet {
+    /// Only what the piece states.
+    pub settings: Kubelet,
+    /// What it does not state is unset, unless an installer supplies it.
+    pub is_whole: bool,
+    /// Flags win over a configuration, wherever they stand in the paste.
+    pub is_flags: bool,
+    /// It states these settings, but their values are blanked out or of the wrong type.
+    pub unreadable: Vec<Setting>,
+}
+
+/// The settings whose absence matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    ClusterDns,
+    ClusterDomain,
+    ResolvConf,
+}
+
+const EXPANDED_DNS_CONFIG: &str = "ExpandedDNSConfig";
+
+fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
+    let seen = config::read(piece, context, findings).or_else(|| flags::read(piece, findings));
+    observed.kubelets.extend(seen);
+}
+
+/// What the installer's settings become once the pasted ones are laid over them.
+pub fn overlaid(installed: Option<&Kubelet>, seen: &[SeenKubelet]) -> Kubelet {
+    let mut kubelet = installed.cloned().unwrap_or_default();
+    for flags in [false, true] {
+        seen.iter().filter(|seen| seen.is_flags == flags).for_each(|seen| kubelet.overlay(&seen.settings));
+    }
+    kubelet
+}
