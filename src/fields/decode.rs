@@ -19,6 +19,8 @@ pub struct Decoder<'a> {
     pub api_version: &'a str,
     /// Unknown keys are refused, rather than dropped.
     pub refuses_unknown_keys: bool,
+    /// Even then, a known key in the wrong letter case is only dropped.
+    pub drops_miscased_keys: bool,
     pub refuses_repeated_keys: bool,
     /// Any scalar will do for a string, as with Go's YAML library when used directly.
     pub takes_scalars_as_strings: bool,
@@ -32,15 +34,15 @@ impl<'a> Decoder<'a> {
         release: Version,
         api_version: &'a str,
     ) -> Self {
-        let (refuses_unknown_keys, refuses_repeated_keys, takes_scalars_as_strings) = (false, false, false);
         Decoder {
             schema,
             program,
             release,
             api_version,
-            refuses_unknown_keys,
-            refuses_repeated_keys,
-            takes_scalars_as_strings,
+            refuses_unknown_keys: false,
+            drops_miscased_keys: false,
+            refuses_repeated_keys: false,
+            takes_scalars_as_strings: false,
         }
     }
 
@@ -171,12 +173,13 @@ impl Walk<'_> {
         if fields.is_open && meant.is_none() && elsewhere.is_none() {
             return;
         }
-        let Decoder { program, refuses_unknown_keys, .. } = *self.decoder;
-        let outcome =
-            if refuses_unknown_keys { "refuses it" } else { "drops it, so its value has no effect" };
+        let Decoder { program, refuses_unknown_keys, drops_miscased_keys, .. } = *self.decoder;
+        let is_miscased = meant.is_some_and(|meant| meant.eq_ignore_ascii_case(field.key()));
+        let is_refused = refuses_unknown_keys && !(drops_miscased_keys && is_miscased);
+        let outcome = if is_refused { "refuses it" } else { "drops it, so its value has no effect" };
         let message = format!("{program} does not know the key {} here, and {outcome}.", quote(field.key()));
         let finding = self.findings.add(&UNKNOWN_KEY, field.key_place(), message);
-        if refuses_unknown_keys {
+        if is_refused {
             finding.rejected_by(program);
         }
         let belongs = elsewhere.map(|(_, condition)| match condition.split_once("..") {
