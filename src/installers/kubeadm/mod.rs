@@ -1,6 +1,123 @@
-//! kubeadm.
+//! kubeadm: its configuration documents, fragments of them, and its `init` and `join` commands.
+//!
+//! Each of those fills a `Config`, from which `derive` makes the model. Installers that end in
+//! kubeadm fill a `Config` of their own, and so share its derivation and its refusals.
 
-use super::Installer;
+mod certificate;
+mod command;
+mod config;
+mod derive;
+mod document;
+mod file;
+mod forms;
+mod node_masks;
+mod proxy;
+mod ranges;
+mod rules;
+mod validate;
+mod versions;
+
+pub(super) use config::{Argument, Config, Setting, Value};
+pub(super) use derive::derive;
+pub(super) use document::{Dialect, Section};
+
+use super::{Claim, Input, Installer, upgrade};
+use crate::base::net::LeadingZeros;
+use crate::base::{Findings, Sourced, Version};
+use crate::cluster::Cluster;
+use crate::fields::Judge;
+use crate::input::Piece;
+use command::Command;
+use document::Document;
+
+const NAME: &str = "kubeadm";
+const API_GROUP: &str = "kubeadm.k8s.io";
 
 pub static INSTALLER: Installer =
-    Installer { name: "kubeadm", api_group: None, claim: |_| None, read: |_, _| None, rules: &[] };
+    Installer { name: NAME, api_group: Some(API_GROUP), claim, read, rules: rules::RULES };
+
+fn claim(piece: &Piece) -> Option<Claim> {
+    let sole = match Command::of(piece) {
+        Some(command) => command.states_a_cluster().then_some("kubeadm init"),
+        None => Document::of(piece)?.sole(),
+    };
+    Some(Claim { cluster_name: None, sole })
+}
+
+fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
+    let commands: Vec<Command> = input.own.iter().filter_map(|piece| Command::of(piece)).collect();
+    let documents: Vec<Document> = input.own.iter().filter_map(|piece| Document::of(piece)).collect();
+    let reader = Reader { input, commands, documents };
+    reader.commands.iter().for_each(|command| command.describe(findings));
+    reader.documents.iter().for_each(|document| document.describe(findings));
+    file::check(input, findings);
+
+    let stated = reader.config(Version::NEWEST_KUBERNETES).kubernetes_version;
+    let (release, kubernetes) = versions::choose(&stated, input.settings);
+    versions::check_kubernetes(&stated, release.value, &mut judge(findings));
+    let mut cluster = reader.cluster_at(release, kubernetes, findings);
+    if !reader.describes_a_cluster() {
+        return None;
+    }
+    if let Some(to) = input.settings.upgrade_to {
+        let mut upgrade = upgrade::walk(cluster.tool_version.value, to, findings, &|release, later| {
+            let release = Sourced::derived(release, "A release on the way to `upgradeTo`.");
+            reader.cluster_at(release.clone(), release, later)
+        });
+        upgrade.steps = versions::upgrade_steps(cluster.tool_version.value, to, findings);
+        cluster.upgrade = Some(upgrade);
+    }
+    Some(cluster)
+}
+
+/// The pieces of one cluster.
+struct Reader<'a> {
+    input: &'a Input<'a>,
+    commands: Vec<Command<'a>>,
+    documents: Vec<Document<'a>>,
+}
+
+impl Reader<'_> {
+    /// What one release of kubeadm makes of the input.
+    fn cluster_at(
+        &self,
+        release: Sourced<Version>,
+        kubernetes: Sourced<Version>,
+        findings: &mut Findings,
+    ) -> Cluster {
+        self.commands.iter().for_each(|command| command.check(release.value, &mut judge(findings)));
+        self.documents.iter().for_each(|document| document.check(&release, findings));
+        let config = self.config(release.value);
+        let place = match self.documents.iter().min_by_key(|document| document.section != Section::Cluster) {
+            Some(document) => document.place(),
+            None => self.input.own[0].span.into(),
+        };
+        let mut cluster = Cluster::new(NAME, release, kubernetes, place);
+        derive(&config, &mut cluster, findings);
+        proxy::check(self.input.all, &config, &cluster, findings);
+        if self.documents.is_empty() {
+            cluster.extra_sans_field = command::EXTRA_SANS;
+        }
+        cluster
+    }
+
+    /// A document wins over a command, since a ConfigMap shows what came of one.
+    fn config(&self, release: Version) -> Config {
+        // kubeadm makes up the ClusterConfiguration that a file lacks. A paste may just not show it.
+        let is_whole = self.documents.iter().any(Document::is_in_init_file);
+        let mut config = if is_whole { Config::unset() } else { Config::default() };
+        self.commands.iter().for_each(|command| command.fill(&mut config));
+        self.documents.iter().for_each(|document| document.fill(&mut config, release));
+        config
+    }
+
+    /// A node that joins, resets or upgrades says nothing of the cluster's ranges and names.
+    fn describes_a_cluster(&self) -> bool {
+        self.commands.iter().any(Command::states_a_cluster)
+            || self.documents.iter().any(|document| document.section.describes_a_cluster())
+    }
+}
+
+fn judge(findings: &mut Findings) -> Judge<'_> {
+    Judge::new(NAME, LeadingZeros::Decimal, findings)
+}

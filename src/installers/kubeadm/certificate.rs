@@ -1,0 +1,121 @@
+//! The names and addresses that kubeadm puts in the API server's certificate.
+
+use std::net::{IpAddr, Ipv4Addr};
+
+use super::config::{Config, Setting, Value, token};
+use super::forms;
+use super::rules::MISREAD_ADDRESS;
+use crate::base::net::{self, LeadingZeros};
+use crate::base::wording::quote;
+use crate::base::{Findings, Sourced, Token};
+use crate::cluster::{Cluster, Network};
+use crate::fields::Judge;
+use crate::input::is_blank;
+
+const REISSUE_STEPS: &str = "On each control plane node, move `apiserver.crt` and `apiserver.key` out of `/etc/kubernetes/pki`, run \
+    `kubeadm init phase certs apiserver --config kubeadm.yaml`, and restart the API server. kubeadm keeps a \
+    certificate that is still there, and `kubeadm certs renew` copies the old names.";
+
+/// Adds the SANs, and gives the advertise address where the input settles it.
+pub fn derive(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Option<Sourced<IpAddr>> {
+    cluster.reissue_steps = REISSUE_STEPS;
+    cluster.extra_sans_field = "apiServer.certSANs";
+    cluster.add_service_name_sans();
+    cluster.add_service_address_san();
+    node_name(&config.node_name, cluster, judge);
+    let advertised =
+        config.advertise_address.value().and_then(|value| advertise_address(&token(value), judge));
+    match &advertised {
+        Some(address) => {
+            cluster.add_address_san(address, "The address that the API server advertises.");
+            cluster.networks.push(Network::address("the advertise address", address));
+        }
+        None => cluster.runtime_sans.push("the control plane node's address".into()),
+    }
+    if let Some(endpoint) = config.control_plane_endpoint.value() {
+        control_plane_endpoint(endpoint, cluster, judge);
+    }
+    for san in config.cert_sans.values().iter().filter(|san| !is_blank(&san.value)) {
+        extra_san(san, cluster, judge);
+    }
+    if matches!(config.cert_sans, Setting::Unknown) {
+        cluster.runtime_sans.push("any extra SANs that the input does not show".into());
+    }
+    advertised
+}
+
+/// `None` also for `0.0.0.0`, which kubeadm replaces with the address of the default route's interface.
+pub fn advertise_address(value: &Token, judge: &mut Judge) -> Option<Sourced<IpAddr>> {
+    let address = judge.address(value).filter(|address| !address.value.is_unspecified())?;
+    let why = match address.value {
+        ip if ip.is_loopback() => "no other machine can reach a loopback address",
+        ip if net::is_link_local(ip) => "it is link-local",
+        ip if ip.is_multicast() || ip == Ipv4Addr::BROADCAST => "it is not the address of one machine",
+        _ => return Some(address),
+    };
+    judge.invalid(value, why).help("Use an address of this node that the other nodes can reach.");
+    None
+}
+
+fn node_name(setting: &Setting, cluster: &mut Cluster, judge: &mut Judge) {
+    let Some(name) = setting.value() else {
+        return cluster.runtime_sans.push("the control plane node's name".into());
+    };
+    match forms::node_name_fault(&name.value) {
+        Some(why) => _ = judge.invalid(&token(name), why),
+        None => cluster.add_san(name.with(name.value.to_ascii_lowercase()).because("The node's name.")),
+    }
+}
+
+fn control_plane_endpoint(endpoint: &Value, cluster: &mut Cluster, judge: &mut Judge) {
+    const BECAUSE: &str = "The host of the control plane endpoint.";
+    if forms::split_host_port(&endpoint.value).is_some_and(|(host, _)| is_blank(host)) {
+        return cluster.runtime_sans.push("the host of the control plane endpoint".into());
+    }
+    let host = match forms::endpoint_host(&endpoint.value) {
+        Ok(host) => host,
+        Err(why) => {
+            judge.invalid(&token(endpoint), why);
+            return;
+        }
+    };
+    warn_if_misread(endpoint, host, judge.findings);
+    match net::parse_ip(host, LeadingZeros::Decimal).map(|address| endpoint.with(address)) {
+        Some(address) => {
+            cluster.add_address_san(&address, BECAUSE);
+            let advertises_it = |other: &Network| other.range.value == address.value.into();
+            if !cluster.networks.iter().any(advertises_it) {
+                cluster.networks.push(Network::address("the control plane endpoint", &address));
+            }
+        }
+        None => cluster.add_san(endpoint.with(host.to_owned()).because(BECAUSE)),
+    }
+}
+
+fn extra_san(san: &Value, cluster: &mut Cluster, judge: &mut Judge) {
+    let name = san.value.to_ascii_lowercase();
+    if let Some(why) = forms::san_fault(&name) {
+        judge.invalid(&token(san), why);
+        return;
+    }
+    warn_if_misread(san, &name, judge.findings);
+    let address = net::parse_ip(&name, LeadingZeros::Decimal);
+    cluster.add_san(san.with(address.map_or(name, |address| address.to_string())));
+}
+
+/// A host that passes, but not as what it was plainly meant to be.
+fn warn_if_misread(value: &Value, host: &str, findings: &mut Findings) {
+    let is_address = net::parse_ip(host, LeadingZeros::Decimal).is_some();
+    let is_numeric = host.contains('.') && host.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    let (outcome, help) = if is_numeric && !is_address {
+        ("is no IP address, so the certificate gets it as a DNS name", "Write four numbers from 0 to 255.")
+    } else if is_address && host == value.value && host.ends_with(":6443") {
+        (
+            "is read as one IPv6 address, with the port as its last group",
+            "Write `[address]:6443` for an endpoint.",
+        )
+    } else {
+        return;
+    };
+    findings.add(&MISREAD_ADDRESS, token(value).place, format!("{} {outcome}.", quote(host))).help(help);
+}

@@ -1,0 +1,154 @@
+//! The few settings of kubeadm that shape the model, wherever they were written.
+
+use crate::base::{Place, Replacement, Sourced, Token};
+use crate::input::yaml::{Kind, Node};
+
+/// As written, and not yet checked.
+pub type Value = Sourced<String>;
+
+/// By default nothing is known.
+#[derive(Clone, Default)]
+pub struct Config {
+    pub cluster_name: Setting,
+    pub kubernetes_version: Setting,
+    /// One value for each range.
+    pub service_subnet: Setting,
+    pub pod_subnet: Setting,
+    pub dns_domain: Setting,
+    pub control_plane_endpoint: Setting,
+    pub cert_sans: Setting,
+    /// Of the first control plane node.
+    pub node_name: Setting,
+    pub advertise_address: Setting,
+    pub api_server_args: Vec<Argument>,
+    pub controller_manager_args: Vec<Argument>,
+    /// The controller manager may have arguments that the input does not show.
+    pub may_hide_arguments: bool,
+    /// The `kubeletExtraArgs` of single nodes, each with words for its kubelet.
+    pub kubelet_args: Vec<(&'static str, Vec<Argument>)>,
+    /// kubeadm is told not to install CoreDNS.
+    pub skips_dns: bool,
+}
+
+#[derive(Clone, Default)]
+pub enum Setting {
+    /// Blanked out, of the wrong type, or missing from a fragment.
+    #[default]
+    Unknown,
+    /// kubeadm's default applies. The place is that of the field which would set it.
+    Unset(Option<Place>),
+    Given(Vec<Value>),
+}
+
+/// One of a component's `extraArgs`.
+#[derive(Clone)]
+pub struct Argument {
+    pub name: String,
+    /// `None` where it is blanked out or of the wrong type.
+    pub value: Option<Value>,
+}
+
+impl Config {
+    /// What `kubeadm init` starts from.
+    pub fn unset() -> Config {
+        let unset = || Setting::Unset(None);
+        Config {
+            service_subnet: unset(),
+            pod_subnet: unset(),
+            dns_domain: unset(),
+            control_plane_endpoint: unset(),
+            cert_sans: unset(),
+            ..Config::default()
+        }
+    }
+}
+
+impl Setting {
+    pub fn one(value: Value) -> Setting {
+        Setting::Given(vec![value])
+    }
+
+    /// Takes over a string field, unless it is left out.
+    pub fn take(&mut self, node: Node) {
+        match node.token().filter(|_| node.kind() == Kind::String) {
+            Some(token) => *self = Setting::one(token.into()),
+            None => self.take_valueless(node),
+        }
+    }
+
+    /// The same for a string of values between commas.
+    pub fn take_joined(&mut self, node: Node) {
+        match node.token().filter(|_| node.kind() == Kind::String) {
+            Some(token) => *self = Setting::split(&token),
+            None => self.take_valueless(node),
+        }
+    }
+
+    /// The same for a list of strings. Go reads a null item as the empty string.
+    pub fn take_list(&mut self, node: Node) {
+        if node.kind() != Kind::List {
+            return self.take_valueless(node);
+        }
+        let value = |item: Node| match (item.kind(), item.token()) {
+            (Kind::String, Some(token)) => Some(token.into()),
+            (Kind::String | Kind::Absent, None) => Some(Sourced::set(String::new(), item.place())),
+            _ => None,
+        };
+        *self = Setting::Given(node.items().filter_map(value).collect());
+    }
+
+    pub fn split(token: &Token) -> Setting {
+        Setting::Given(token.split(',').into_iter().map(Value::from).collect())
+    }
+
+    pub fn values(&self) -> &[Value] {
+        match self {
+            Setting::Given(values) => values,
+            _ => &[],
+        }
+    }
+
+    pub fn value(&self) -> Option<&Value> {
+        self.values().first()
+    }
+
+    fn take_valueless(&mut self, node: Node) {
+        if node.is_set() {
+            *self = Setting::Unknown;
+        } else if node.is_present() || (node.is_unset() && !matches!(self, Setting::Given(_))) {
+            *self = Setting::Unset(Some(node.place()));
+        }
+    }
+}
+
+impl Argument {
+    /// Reads a mapping, as v1beta3 has it, or a list of names and values.
+    pub fn all_in(node: Node) -> Vec<Argument> {
+        let listed = node.items().map(|item| (item.get("name").str(), item.get("value")));
+        let argument = |(name, value): (&str, Node)| Argument {
+            name: name.to_owned(),
+            value: value.token().filter(|_| value.kind() == Kind::String).map(Value::from),
+        };
+        node.fields().map(|field| (field.key(), field)).chain(listed).map(argument).collect()
+    }
+
+    /// The one that counts.
+    pub fn last<'a>(arguments: &'a [Argument], name: &str) -> Option<&'a Argument> {
+        arguments.iter().rfind(|argument| argument.name == name)
+    }
+
+    pub fn value_of<'a>(arguments: &'a [Argument], name: &str) -> Option<&'a Value> {
+        Argument::last(arguments, name)?.value.as_ref()
+    }
+}
+
+/// For checks that work on words of the input.
+pub fn token(value: &Value) -> Token {
+    Token::new(&value.value, value.place.clone().unwrap_or_default())
+}
+
+/// An edit that puts `text` in a value's stead, where the input spells the value out.
+pub fn rewrite(value: &Value, text: &str) -> Option<Replacement> {
+    let token = token(value);
+    (value.is_set() && token.is_verbatim()).then(|| Replacement { span: token.place.span, text: text.into() })
+}

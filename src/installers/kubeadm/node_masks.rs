@@ -1,0 +1,137 @@
+//! The block of the pod range that each node gets. kubeadm and the controller manager both judge
+//! its size, and do not read the same arguments.
+
+use super::config::{Argument, Config, Setting, Value, token};
+use super::ranges::{self, Range};
+use super::rules::NODE_MASK;
+use crate::base::net::{self, LeadingZeros};
+use crate::base::{Finding, Sourced};
+use crate::cluster::Cluster;
+use crate::fields::Judge;
+
+/// Only the controller manager reads this one, and only for a single family.
+const PLAIN: &str = "node-cidr-mask-size";
+
+/// For IPv4 and for IPv6: the argument, and its default.
+const BY_FAMILY: [(&str, u8); 2] = [("node-cidr-mask-size-ipv4", 24), ("node-cidr-mask-size-ipv6", 64)];
+
+/// A range is cut into at most two to the power of this many blocks.
+const MOST_BLOCK_BITS: u8 = 16;
+
+pub fn derive(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
+    let arguments = &config.controller_manager_args[..];
+    let allocation = Argument::value_of(arguments, "allocate-node-cidrs").map(|value| value.value.as_str());
+    if allocation == Some("false") || config.may_hide_arguments {
+        return;
+    }
+    let refusals = cluster.pod_ranges.iter().filter(|range| !passes_kubeadm(range, arguments, judge)).count();
+    if refusals > 0 {
+        return;
+    }
+    let later = &mut Judge { findings: judge.findings, program: None, zeros: LeadingZeros::Decimal };
+    if let Some(argument) = Argument::value_of(arguments, "cluster-cidr") {
+        cluster.pod_ranges = ranges::read(Setting::split(&token(argument)).values(), 0, u8::MAX, later);
+    }
+    let allocates = allocation == Some("true") || !config.pod_subnet.values().is_empty();
+    if allocates && !cluster.pod_ranges.is_empty() && arguments_agree(&cluster.pod_ranges, arguments, later) {
+        let masks = cluster.pod_ranges.iter().map(|range| controller_mask(range, arguments, later));
+        cluster.node_masks = masks.collect::<Option<_>>().unwrap_or_default();
+    }
+}
+
+fn passes_kubeadm(range: &Range, arguments: &[Argument], judge: &mut Judge) -> bool {
+    if judge.findings.is_refused(range.place.as_ref()) {
+        return false;
+    }
+    let (name, _) = family_argument(range);
+    let Some(mask) = mask_from(name, range, arguments, judge) else { return false };
+    let Some(finding) = misfit(range, &mask, judge) else { return true };
+    if let Some(plain) = Argument::value_of(arguments, PLAIN) {
+        finding
+            .related(plain.place.as_ref(), "kubeadm does not read this argument")
+            .help(format!("kubeadm's check ignores `{PLAIN}`. Name the argument `{name}`."));
+    }
+    false
+}
+
+/// The controller manager takes the plain argument or those of the families in use, never both.
+fn arguments_agree(ranges: &[Range], arguments: &[Argument], judge: &mut Judge) -> bool {
+    let [plain, ipv4, ipv6] = [PLAIN, BY_FAMILY[0].0, BY_FAMILY[1].0]
+        .map(|name| Argument::value_of(arguments, name).filter(|value| value.value != "0"));
+    let (argument, why) = match (ranges, plain, ipv4, ipv6) {
+        ([_, _], Some(plain), ..) => (plain, "`node-cidr-mask-size` with two pod ranges"),
+        (_, Some(plain), Some(_), _) | (_, Some(plain), _, Some(_)) => {
+            (plain, "`node-cidr-mask-size` beside an argument for one family")
+        }
+        ([only], _, Some(ipv4), _) if net::is_ipv6(only.value) => {
+            (ipv4, "an IPv4 mask with no IPv4 pod range")
+        }
+        ([only], _, _, Some(ipv6)) if !net::is_ipv6(only.value) => {
+            (ipv6, "an IPv6 mask with no IPv6 pod range")
+        }
+        _ => return true,
+    };
+    let message = format!("kubeadm passes {why}, and then the controller manager exits.");
+    judge
+        .refuse(&NODE_MASK, token(argument).place, message)
+        .related(ranges[0].place.as_ref(), "The pod range")
+        .help(
+            "Use `node-cidr-mask-size-ipv4` and `node-cidr-mask-size-ipv6`, for the families that pods have.",
+        );
+    false
+}
+
+fn controller_mask(range: &Range, arguments: &[Argument], judge: &mut Judge) -> Option<Sourced<u8>> {
+    let has_plain = Argument::last(arguments, PLAIN).is_some_and(|plain| !is_zero(plain.value.as_ref()));
+    let mask = mask_from(if has_plain { PLAIN } else { family_argument(range).0 }, range, arguments, judge)?;
+    if mask.value > range.value.max_prefix_len() {
+        let message = format!("A /{} is longer than an address of `{}`.", mask.value, range.value);
+        judge.refuse(&NODE_MASK, mask.place.unwrap_or_default(), message).help("Use a shorter mask.");
+        return None;
+    }
+    Some(mask)
+}
+
+fn is_zero(value: Option<&Value>) -> bool {
+    value.is_some_and(|value| value.value == "0")
+}
+
+fn family_argument(range: &Range) -> (&'static str, u8) {
+    BY_FAMILY[usize::from(net::is_ipv6(range.value))]
+}
+
+/// The mask in the argument `name`, or the default one. `None` where it is unknown or refused.
+fn mask_from(name: &str, range: &Range, arguments: &[Argument], judge: &mut Judge) -> Option<Sourced<u8>> {
+    let Some(argument) = Argument::last(arguments, name) else {
+        return Some(Sourced::default(
+            family_argument(range).1,
+            "The controller manager's default node mask.",
+        ));
+    };
+    let value = argument.value.as_ref()?;
+    let mask = value.value.parse().ok();
+    if mask.is_none() {
+        judge.invalid(&token(value), "a node mask is a prefix length with no slash, such as `24`");
+    }
+    Some(value.with(mask?))
+}
+
+/// Reports a mask that does not cut the range into blocks.
+fn misfit<'j>(range: &Range, mask: &Sourced<u8>, judge: &'j mut Judge) -> Option<&'j mut Finding> {
+    let (prefix, (name, _)) = (range.value.prefix_len(), family_argument(range));
+    let (fault, advice) = match mask.value.checked_sub(prefix) {
+        None => ("is smaller than one node's", format!("Use a larger range, or set `{name}` above {prefix}")),
+        Some(bits) if bits > MOST_BLOCK_BITS => (
+            "would be cut into more than 65,536 blocks of",
+            format!("Use a smaller range, or set `{name}` to at most {}", prefix + MOST_BLOCK_BITS),
+        ),
+        Some(_) => return None,
+    };
+    let message = format!("The pod range `{}` {fault} /{}.", range.value, mask.value);
+    let (place, other) = match (&range.place, &mask.place) {
+        (Some(range), mask) => (range.clone(), mask.as_ref()),
+        (None, mask) => (mask.clone().unwrap_or_default(), None),
+    };
+    let finding = judge.refuse(&NODE_MASK, place, message).related(other, "The node mask");
+    Some(finding.help(format!("{advice} in the controller manager's arguments.")))
+}

@@ -1,0 +1,212 @@
+//! The faults that are peculiar to kubeadm, and to the installers that run it.
+
+use indoc::indoc;
+
+use crate::base::{Example, Rule, Severity};
+
+pub static RULES: &[&Rule] = &[
+    &API_VERSION,
+    &OLD_API_VERSION,
+    &FEATURE_GATE,
+    &FILE_LAYOUT,
+    &IGNORED_DOCUMENT,
+    &DEPRECATED_VALUE,
+    &RANGE_SIZE,
+    &HOST_BITS,
+    &WRONG_FAMILY,
+    &NODE_MASK,
+    &OVERRIDDEN_RANGE,
+    &PROXY_RANGE,
+    &MISREAD_ADDRESS,
+];
+
+/// A ClusterConfiguration for 1.34 in this API version, with these further lines.
+macro_rules! cluster {
+    ($lines:literal) => {
+        cluster!("v1beta4", $lines)
+    };
+    ($version:literal, $lines:literal) => {
+        Example::of(concat!(
+            "apiVersion: kubeadm.k8s.io/",
+            $version,
+            "\nkind: ClusterConfiguration\nkubernetesVersion: v1.34.3\n",
+            $lines
+        ))
+    };
+}
+
+pub static API_VERSION: Rule = Rule {
+    id: "kubeadm/api-version",
+    severity: Severity::Error,
+    summary: "This release of kubeadm does not read the document's API version.",
+    explanation: indoc! {"
+        kubeadm reads `v1beta2` up to 1.26, `v1beta3` from 1.22 to 1.36, and `v1beta4` from 1.31.
+        Only a release that still reads the old version can run `kubeadm config migrate` on it.
+        Editing the line is not enough, since `extraArgs` is a list in `v1beta4`.
+
+        Without `toolVersion`, kubeadm is taken to be as old as `kubernetesVersion`.
+    "},
+    faulty: cluster!("v1beta2", ""),
+    sound: cluster!(""),
+};
+
+pub static OLD_API_VERSION: Rule = Rule {
+    id: "kubeadm/deprecated-api-version",
+    severity: Severity::Warning,
+    summary: "kubeadm still reads the document's API version, but a later release will not.",
+    explanation: indoc! {"
+        Run `kubeadm config migrate` while you have a release that reads both versions. Where the
+        input does not tell the release, this is only a note.
+    "},
+    faulty: cluster!("v1beta3", ""),
+    sound: cluster!(""),
+};
+
+pub static FEATURE_GATE: Rule = Rule {
+    id: "kubeadm/unknown-feature-gate",
+    severity: Severity::Error,
+    summary: "`featureGates` names a gate that this release of kubeadm does not have.",
+    explanation: indoc! {"
+        The field takes only kubeadm's own few gates, and refuses one that has been removed, even if
+        it is set to its final value. A gate of Kubernetes goes in the `feature-gates` argument of
+        each component, and in the kubelet's `featureGates`.
+    "},
+    faulty: cluster!("featureGates:\n  EtcdLearnerMode: true\n"),
+    sound: cluster!("featureGates:\n  RootlessControlPlane: true\n"),
+};
+
+pub static FILE_LAYOUT: Rule = Rule {
+    id: "kubeadm/file-layout",
+    severity: Severity::Error,
+    summary: "A document of kubeadm's file is empty, has no kind, or repeats a kind.",
+    explanation: indoc! {"
+        kubeadm cuts its file at each `---` and wants an `apiVersion` and a `kind` in every part,
+        even one that holds only comments or a blank line. A header comment followed by `---` is
+        enough to fail. Each kind may stand once.
+
+        This applies to a whole file, never to a terminal transcript.
+    "},
+    faulty: cluster!("---\n# kind: InitConfiguration\n"),
+    sound: cluster!("# kind: InitConfiguration\n"),
+};
+
+pub static IGNORED_DOCUMENT: Rule = Rule {
+    id: "kubeadm/unknown-kind",
+    severity: Severity::Warning,
+    summary: "kubeadm does not know a document's kind, and ignores all of it.",
+    explanation: "The cluster is then made with defaults in place of that document's settings.\n",
+    faulty: cluster!("---\napiVersion: kubeadm.k8s.io/v1beta4\nkind: initConfiguration\n"),
+    sound: cluster!("---\napiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\n"),
+};
+
+pub static DEPRECATED_VALUE: Rule = Rule {
+    id: "kubeadm/deprecated-value",
+    severity: Severity::Warning,
+    summary: "kubeadm accepts a value, but warns that its form is deprecated.",
+    explanation: indoc! {"
+        A `criSocket` should start with `unix://`. A range should stay clear of IPv6's site-local
+        block, `fec0::/10`, which routers and programs need no longer treat as private.
+    "},
+    faulty: cluster!("networking:\n  podSubnet: 10.244.0.0/16,fec0:1::/56\n"),
+    sound: cluster!("networking:\n  podSubnet: 10.244.0.0/16,fd00:1::/56\n"),
+};
+
+pub static RANGE_SIZE: Rule = Rule {
+    id: "kubeadm/range-size",
+    severity: Severity::Error,
+    summary: "A service or pod range is too small or too large for kubeadm.",
+    explanation: indoc! {"
+        A service range must be from /12 to /28, or from /108 to /124 for IPv6. The upper limit stays
+        even where the API server could take more. A pod range must be /28 or /124 at the smallest.
+    "},
+    faulty: cluster!("networking:\n  serviceSubnet: fd00:96::/64\n"),
+    sound: cluster!("networking:\n  serviceSubnet: fd00:96::/112\n"),
+};
+
+pub static HOST_BITS: Rule = Rule {
+    id: "kubeadm/host-bits",
+    severity: Severity::Warning,
+    summary: "A range starts below the address that is written.",
+    explanation: indoc! {"
+        Kubernetes masks off the bits past the prefix without a word: `10.100.0.0/12` is
+        `10.96.0.0/12`. The API and DNS Services get their addresses from the real start, and the
+        range may take in networks that it was meant to avoid.
+    "},
+    faulty: cluster!("networking:\n  serviceSubnet: 10.100.0.0/12\n"),
+    sound: cluster!("networking:\n  serviceSubnet: 10.100.0.0/16\n"),
+};
+
+pub static WRONG_FAMILY: Rule = Rule {
+    id: "kubeadm/address-family",
+    severity: Severity::Error,
+    summary: "IPv4 and IPv6 are mixed in a way that the cluster cannot work with.",
+    explanation: indoc! {"
+        Services and pods each have one range, or one of each family. The first service range sets
+        the family of the API and DNS Services. The API server exits unless it advertises an address
+        of that family, and pods need one to reach either Service. kubeadm checks only the count.
+    "},
+    faulty: Example::of("kubeadm init --apiserver-advertise-address 2001:db8::10\n"),
+    sound: Example::of(
+        "kubeadm init --apiserver-advertise-address 2001:db8::10 --service-cidr fd00:96::/112\n",
+    ),
+};
+
+pub static NODE_MASK: Rule = Rule {
+    id: "kubeadm/node-mask",
+    severity: Severity::Error,
+    summary: "The pod range cannot be cut into a block for each node.",
+    explanation: indoc! {"
+        Each node gets a /24 of the pod range, or a /64 for IPv6. The range must hold from one to
+        65,536 such blocks. To change their size, give the controller manager
+        `node-cidr-mask-size-ipv4` or `node-cidr-mask-size-ipv6`.
+
+        The plain `node-cidr-mask-size` is a trap: kubeadm's check does not read it, and the
+        controller manager exits on it in a dual-stack cluster.
+    "},
+    faulty: cluster!("networking:\n  podSubnet: 10.244.0.0/26\n"),
+    sound: cluster!("networking:\n  podSubnet: 10.244.0.0/16\n"),
+};
+
+pub static OVERRIDDEN_RANGE: Rule = Rule {
+    id: "kubeadm/overridden-service-range",
+    severity: Severity::Error,
+    summary: "An extra argument moves the service range without kubeadm's knowledge.",
+    explanation: indoc! {"
+        `apiServer.extraArgs` changes a flag and nothing else. The API Service moves to the new
+        range, while the certificate, the DNS Service and the kubelet's `clusterDNS` are still made
+        from `networking.serviceSubnet`.
+    "},
+    faulty: cluster!(
+        "apiServer:\n  extraArgs:\n  - name: service-cluster-ip-range\n    value: 10.200.0.0/16\n"
+    ),
+    sound: cluster!("networking:\n  serviceSubnet: 10.200.0.0/16\n"),
+};
+
+pub static PROXY_RANGE: Rule = Rule {
+    id: "kubeadm/proxy-range-differs",
+    severity: Severity::Warning,
+    summary: "kube-proxy is given another pod range than the cluster has.",
+    explanation: indoc! {"
+        kube-proxy masquerades traffic to a Service unless it comes from `clusterCIDR`. With the wrong
+        range there, servers see a node's address in place of the calling pod's, and network policies
+        misjudge it. kubeadm fills the field in when it is left out.
+    "},
+    faulty: cluster!(
+        "networking:\n  podSubnet: 10.244.0.0/16\n---\napiVersion: kubeproxy.config.k8s.io/v1alpha1\n\
+         kind: KubeProxyConfiguration\nclusterCIDR: 10.32.0.0/16\n"
+    ),
+    sound: cluster!("networking:\n  podSubnet: 10.244.0.0/16\n"),
+};
+
+pub static MISREAD_ADDRESS: Rule = Rule {
+    id: "kubeadm/misread-address",
+    severity: Severity::Warning,
+    summary: "A SAN or endpoint passes, but not as the address that was meant.",
+    explanation: indoc! {"
+        A mistyped IPv4 address, such as `10.0.0.256`, is a well-formed DNS name. An IPv6 address with
+        a port and no brackets is another IPv6 address. Either way the certificate is issued, and
+        does not cover the address that clients use.
+    "},
+    faulty: cluster!("apiServer:\n  certSANs:\n  - 203.0.113.256\n"),
+    sound: cluster!("apiServer:\n  certSANs:\n  - 203.0.113.25\n"),
+};
