@@ -1,0 +1,19 @@
+// How a run ends.
+import { getSystemErrorMap } from "node:util";
+
+export const Exit = { Clean: 0, Faults: 1, Unusable: 2 } as const;
+export type Exit = (typeof Exit)[keyof typeof Exit];
+
+/** Bad arguments, or a file that cannot be read or written. */
+export class Misuse extends Error {}
+
+/** Does something with a file, and words a failure as "cannot read `a.yaml`: permission denied." */
+export async function attempt<T>(verb: string, path: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof Misuse) throw error;
+    const { errno = 0, message } = error as NodeJS.ErrnoException;
+    throw new Misuse(`cannot ${verb} \`${path}\`: ${getSystemErrorMap().get(errno)?.[1] ?? message}.`);
+  }
+}

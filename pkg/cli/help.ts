@@ -1,0 +1,51 @@
+export const HELP = `kubeplumb checks Kubernetes cluster specs and resolv.conf files, and derives
+service IPs, API server SANs and the resolv.conf that pods get.
+
+Usage
+  kubeplumb check FILE|DIR|- ...     Report problems, then the derived values
+  kubeplumb resolve NAME FILE ...    Show a pod's resolv.conf and how it looks NAME up
+  kubeplumb explain [RULE]           Show a rule's page, or list the rules
+
+Examples
+  kubeplumb check cluster.yaml resolv.conf
+  kubeplumb check cluster.yaml --tool-version 1.36 --upgrade-to 1.37
+  kubeplumb check cluster.yaml --verify api.example.com --network vpn=10.8.0.0/16
+  kubeplumb check . --format github --fail-on warning
+  kubeplumb resolve db.prod cluster.yaml resolv.conf --resolver musl
+  kubeplumb explain resolv/search-localhost
+  kops get cluster -o yaml | kubeplumb check -
+
+What the files do not say
+  --tool-version [TOOL=]VERSION   The installer's version (default: inferred)  +
+  --kubernetes-version VERSION    Used where no file states one
+  --upgrade-to VERSION            Also report what moving the installer there changes
+  --network NAME=CIDR             A network of yours, to check for overlap  +
+  --read-as FILE[:LINE]=KIND      node-resolv-conf, pod-resolv-conf, fragment or whole  +
+  --verify NAME                   Try a name or address against the API certificate  +
+
+Pods
+  -n, --namespace NAME            Of pods that name none (default: default)
+  --runtime NAME                  containerd (default) or cri-o
+  --resolver NAME                 glibc (default), musl or go
+  --dns-policy POLICY             Of the sample pod (default: ClusterFirst)
+  --host-network                  Put the sample pod on the host network
+  --lookup NAME                   Trace a name through each pod's resolver  +
+  --zone FILE                     All that DNS answers, as JSON: {"a.example": ["192.0.2.1"]}
+
+Output
+  --format FORMAT                 text (default), json, sarif or github
+  --why                           Give the reason for every value
+  -q, --quiet                     Problems only
+  --ignore RULE,FAMILY            Leave rules out  +
+  --fail-on SEVERITY              error (default), warning or info
+  --color WHEN                    auto (default), always or never
+  -h, --help    -V, --version
+
+Fixes
+  --fix                           Apply the safe fixes, then report what is left
+  --diff                          Show them as a patch, and change nothing
+
+Flags marked + may be repeated. In a file, "# kubeplumb-ignore RULE" silences a rule
+for a line, and "# kubeplumb-ignore-file RULE" for the file.
+
+Exit status: 0 clean; 1 errors; 2 misuse, an unreadable file, or nothing understood.`.split("\n");

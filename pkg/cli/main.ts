@@ -1,0 +1,32 @@
+#!/usr/bin/env node
+// The command line: picks the command, and turns its outcome into an exit status.
+import { version } from "../../package.json";
+import { parseCommandLine } from "./arguments.ts";
+import { check } from "./commands/check.ts";
+import { explain } from "./commands/explain.ts";
+import { resolve } from "./commands/resolve.ts";
+import { Exit, Misuse } from "./exit.ts";
+import { HELP } from "./help.ts";
+import { complain, print, setUpOutput } from "./output.ts";
+
+async function main(argv: string[]): Promise<Exit> {
+  const { command, operands, flags } = parseCommandLine(argv);
+  setUpOutput(flags.color);
+  if (flags.version || flags.help || command === "help") {
+    print(flags.version ? [version] : HELP);
+    return Exit.Clean;
+  }
+  if (command === "check") return check(operands, flags);
+  if (command === "resolve") return resolve(operands, flags);
+  if (command === "explain") return explain(operands);
+  const fault = command === undefined ? "give a command" : `there is no command \`${command}\``;
+  throw new Misuse(`${fault}: check, resolve or explain. See \`kubeplumb --help\`.`);
+}
+
+try {
+  process.exitCode = await main(process.argv.slice(2));
+} catch (error) {
+  // Node's own status for a crash is 1, which would read as a fault in the user's files.
+  complain(error instanceof Misuse ? error.message : `internal error: ${String(error)}`);
+  process.exitCode = Exit.Unusable;
+}
