@@ -1,7 +1,7 @@
 // What can be built, each on top of the package.
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { buildPackage } from "./package.mjs";
+import { buildPackage, copyEmbed } from "./package.mjs";
 import { RULE_REFERENCE, ruleReference } from "./rule-reference.mjs";
 import { setUpNodeModules } from "./setup.mjs";
 import { announce, Failure, runTool } from "./shell.mjs";
@@ -12,6 +12,7 @@ const TARGETS = {
   site() {
     announce("Building the site");
     runTool("vite", "vite", ["build", "--logLevel", "warn"]);
+    copyEmbed("dist/embed");
   },
   async docs() {
     const { rules } = await import("kubeplumb");

@@ -1,0 +1,59 @@
+// The element's attributes, and the request options that they stand for.
+import type { AnalysisRequest } from "../library.ts";
+
+export type Options = Omit<AnalysisRequest, "files">;
+
+const asIs = (text: string) => text;
+
+/** Each field of a request is set by the attribute of the same name, hyphenated. The core judges the values. */
+const OPTIONS: Record<keyof Options, (text: string) => unknown> = {
+  toolVersion: (text) => (text.includes("=") ? Object.fromEntries(pairs(text)) : text),
+  kubernetesVersion: asIs,
+  upgradeTo: asIs,
+  namespace: asIs,
+  runtime: asIs,
+  resolver: asIs,
+  dnsPolicy: asIs,
+  hostNetwork: isOn,
+  lookups: words,
+  zone: (text) => json("zone", text),
+  verify: words,
+  networks: (text) => pairs(text).map(([name, cidr]) => ({ name, cidr })),
+  ignore: words,
+};
+
+/** All but `wasm`, which names code to run, and so must never come from an iframe's address. */
+export const ATTRIBUTES = [...Object.keys(OPTIONS).map(hyphenated), "files", "show", "readonly", "theme"];
+
+export function readOptions(element: Element): Options {
+  const entries = Object.entries(OPTIONS).map(([field, parse]) => {
+    const text = element.getAttribute(hyphenated(field));
+    return [field, text === null ? undefined : parse(text)];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** React 18 writes a false property as `="false"`. */
+export function isOn(text: string | null): boolean {
+  return text !== null && text !== "false";
+}
+
+export function words(text: string | null): string[] {
+  return text?.match(/[^\s,]+/g) ?? [];
+}
+
+export function json(attribute: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new TypeError(`${attribute}: is not valid JSON`);
+  }
+}
+
+function pairs(text: string): string[][] {
+  return words(text).map((word) => word.split("="));
+}
+
+function hyphenated(field: string): string {
+  return field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}

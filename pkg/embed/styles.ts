@@ -1,0 +1,9 @@
+// One sheet for every element. It is adopted, since a strict Content-Security-Policy forbids <style>.
+import answers from "../views/answers.css?inline";
+import controls from "../views/controls.css?inline";
+import results from "../views/results.css?inline";
+import theme from "../views/theme.css?inline";
+import frame from "./frame.css?inline";
+
+export const styleSheet = new CSSStyleSheet();
+styleSheet.replaceSync([theme, controls, results, answers, frame].join("\n"));
