@@ -25,6 +25,7 @@ const PROGRAM_NAMES = new Map([
   ["metropolis", "Metropolis"],
   ["eks", "EKS"],
   ["go", "Go"],
+  ["cri-o", "CRI-O"],
 ]);
 
 /** A cluster's addressing, in the order shown. */

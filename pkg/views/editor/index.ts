@@ -63,6 +63,7 @@ export class Editor {
       options.extensions ?? [],
       EditorState.readOnly.of(options.readOnly ?? false),
       EditorView.updateListener.of((update) => this.#onUpdate(update)),
+      EditorView.contentAttributes.of(() => ({ "aria-label": `Text of ${this.#shown}`, tabindex: "0" })),
       EditorView.lineWrapping,
       keymap.of([...defaultKeymap, ...historyKeymap, { key: "F8", run: nextDiagnostic }]),
       history(),
@@ -85,7 +86,7 @@ export class Editor {
     this.#files = new Map();
     for (const file of files) {
       const known = earlier.get(file.name);
-      this.#files.set(file.name, known?.text === file.text ? known : this.#open(file));
+      this.#files.set(file.name, known?.text === file.text ? known : this.#open(file.text));
     }
     this.#diagnostics = undefined;
     this.show(shown);
@@ -100,6 +101,14 @@ export class Editor {
       this.#view.dispatch({ effects: EditorView.scrollIntoView(file.state.selection.main, { y: "center" }) });
     }
     this.#underline();
+  }
+
+  rename(name: string, to: string): void {
+    const file = this.#files.get(name);
+    if (!file) return;
+    this.#files.delete(name);
+    this.#files.set(to, file);
+    if (this.#shown === name) this.#shown = to;
   }
 
   /** They must be those of the files as they are now. */
@@ -150,10 +159,9 @@ export class Editor {
     this.#view.destroy();
   }
 
-  #open({ name, text }: TextFile): OpenFile {
+  #open(text: string): OpenFile {
     const doc = text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
-    const label = EditorView.contentAttributes.of({ "aria-label": `Text of ${name}`, tabindex: "0" });
-    return { text, state: EditorState.create({ doc, extensions: [this.#extensions, label] }) };
+    return { text, state: EditorState.create({ doc, extensions: this.#extensions }) };
   }
 
   #bringIntoView(name: string): boolean {

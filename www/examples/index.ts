@@ -1,0 +1,108 @@
+/** The examples. tests/browser/examples.test.mjs holds each to the rule that its line promises. */
+
+import { type Options, type Workspace, workspaceOf } from "../state/workspace.ts";
+
+export interface Example {
+  /** Its text is in the file of this name, beside this one. */
+  id: string;
+  title: string;
+  /** What goes wrong. */
+  line: string;
+  file: string;
+  options?: Options;
+}
+
+const TEXTS = import.meta.glob<string>("./*.txt", { query: "?raw", import: "default", eager: true });
+
+/** The page opens on this one. */
+export const FIRST_EXAMPLE: Example = {
+  id: "search-localhost",
+  title: "search localhost",
+  line: "One word in the node's resolv.conf sends outside names to the pod's own loopback.",
+  file: "terminal.txt",
+  options: { lookups: "api.example.com" },
+};
+
+const OUTAGES: Example[] = [
+  FIRST_EXAMPLE,
+  {
+    id: "service-range",
+    title: "The kOps 1.28 service range",
+    line: "The upgrade moves the default range, and the API certificate stops matching.",
+    file: "cluster.yaml",
+    options: { toolVersion: "1.27", upgradeTo: "1.28" },
+  },
+  {
+    id: "gossip",
+    title: "Gossip on kOps 1.37",
+    line: "A `.k8s.local` name with public DNS means gossip, which kOps 1.37 refuses.",
+    file: "cluster.yaml",
+    options: { toolVersion: "1.37" },
+  },
+  {
+    id: "openstack",
+    title: "OpenStack with S3",
+    line: "After the upgrade to kOps 1.28, new workers get no S3 credentials and never join.",
+    file: "cluster.yaml",
+    options: { toolVersion: "1.27", upgradeTo: "1.28" },
+  },
+  {
+    id: "cluster-domain",
+    title: "Two cluster domains",
+    line: "The kubelet hands pods one domain, and cluster DNS serves another.",
+    file: "kubeadm.yaml",
+    options: { lookups: "kubernetes.default" },
+  },
+  {
+    id: "certificate",
+    title: "A stale certificate",
+    line: "The service range changed, and the certificate still has the old API address.",
+    file: "terminal.txt",
+    options: { verify: "10.32.0.1" },
+  },
+  {
+    id: "kube-system",
+    title: "A script that makes kube-system",
+    line: "The API server has made it already, so the script stops halfway.",
+    file: "bootstrap.sh",
+  },
+  {
+    id: "dual-stack",
+    title: "Dual stack",
+    line: "The IPv6 service range lies inside the pod range.",
+    file: "kubeadm.yaml",
+  },
+];
+
+const INSTALLERS: Example[] = [
+  {
+    id: "healthy",
+    title: "A healthy cluster",
+    line: "Nothing goes wrong: a kOps spec, and all that follows from it.",
+    file: "cluster.yaml",
+  },
+  {
+    id: "metropolis",
+    title: "Metropolis",
+    line: "`--cluster` names the cluster, but reaches neither the SANs nor the pods' search path.",
+    file: "install.sh",
+    options: { verify: "fra.example.com" },
+  },
+];
+
+export const EXAMPLE_GROUPS = [
+  { title: "Outages", examples: OUTAGES },
+  { title: "Installers", examples: INSTALLERS },
+];
+
+export function findExample(id: string | undefined): Example | undefined {
+  return [...OUTAGES, ...INSTALLERS].find((example) => example.id === id);
+}
+
+export function openExample({ id, file, options }: Example): Workspace {
+  return { ...workspaceOf(file, exampleText(id) ?? "", options), example: id };
+}
+
+export function exampleText(id: string | undefined): string | undefined {
+  return TEXTS[`./${id}.txt`];
+}

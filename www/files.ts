@@ -1,0 +1,64 @@
+/** Files on their way in and out of the page. */
+
+import { h } from "../pkg/views/dom.ts";
+import type { TextFile } from "../pkg/views/editor/index.ts";
+import type { Checker } from "./analysis/checker.ts";
+
+const MOST_MEGABYTES = 10;
+
+export interface Opened {
+  files: TextFile[];
+  /** What the user should know: which files were left out, and which were converted. */
+  remarks: string[];
+}
+
+export async function readFiles(chosen: readonly File[], checker: Checker): Promise<Opened> {
+  const opened: Opened = { files: [], remarks: [] };
+  for (const file of chosen) {
+    const { name } = file;
+    if (file.size > MOST_MEGABYTES * 1e6) {
+      opened.remarks.push(`${name} is over ${MOST_MEGABYTES} MB, and was not opened.`);
+      continue;
+    }
+    try {
+      const { text, encoding, hasByteOrderMark } = await checker.call(
+        "decode",
+        new Uint8Array(await file.arrayBuffer()),
+      );
+      if (encoding !== "utf-8")
+        opened.remarks.push(`${name} is saved as ${encoding.toUpperCase()}, and is checked here as UTF-8.`);
+      // The kubelet trips over a byte order mark, so the analysis has to see it.
+      opened.files.push({ name, text: hasByteOrderMark && encoding === "utf-8" ? `\ufeff${text}` : text });
+    } catch {
+      opened.remarks.push(`${name} could not be read. For a folder, open the files inside it.`);
+    }
+  }
+  return opened;
+}
+
+export function chooseFiles(onFiles: (files: File[]) => void): void {
+  const onchange = (event: Event) => onFiles([...((event.target as HTMLInputElement).files ?? [])]);
+  h("input", { type: "file", multiple: true, onchange }).click();
+}
+
+/** Takes files dropped anywhere, before the editor can insert their text. */
+export function acceptDrops(onFiles: (files: File[]) => void): void {
+  for (const type of ["dragover", "dragleave", "drop"] as const) {
+    const listener = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      event.stopPropagation();
+      document.body.toggleAttribute("data-dropping", type === "dragover");
+      if (type === "drop") onFiles([...event.dataTransfer.files]);
+    };
+    addEventListener(type, listener, true);
+  }
+}
+
+export function downloadJson(name: string, data: unknown): void {
+  const href = URL.createObjectURL(
+    new Blob([`${JSON.stringify(data, null, 2)}\n`], { type: "application/json" }),
+  );
+  h("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}

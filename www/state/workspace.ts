@@ -1,0 +1,122 @@
+/** What the user has typed and chosen. It is saved, shared and turned into a request. */
+
+import type { AnalysisRequest, DnsPolicy, NamedNetwork, ReadAs, Resolver, Runtime } from "../../pkg/index.ts";
+
+/** Links and saved state carry this. A change to `Workspace` that older pages would misread needs the next number. */
+export const FORMAT_VERSION = 1;
+
+const OPTION_NAMES = [
+  "toolVersion",
+  "upgradeTo",
+  "kubernetesVersion",
+  "namespace",
+  "runtime",
+  "resolver",
+  "dnsPolicy",
+  "hostNetwork",
+  "lookups",
+  "verify",
+  "networks",
+] as const;
+
+export type OptionName = (typeof OPTION_NAMES)[number];
+
+/** Each as it stands in its field. */
+export type Options = Partial<Record<OptionName, string>>;
+
+export interface WorkFile {
+  name: string;
+  text: string;
+  overrides: { line: number; readAs: ReadAs }[];
+}
+
+export interface Workspace {
+  files: [WorkFile, ...WorkFile[]];
+  shown: string;
+  options: Options;
+  /** The id of the example that it began as. */
+  example?: string;
+}
+
+export const READINGS: Record<ReadAs, { label: string; other: ReadAs }> = {
+  "node-resolv-conf": { label: "a node's", other: "pod-resolv-conf" },
+  "pod-resolv-conf": { label: "a pod's", other: "node-resolv-conf" },
+  whole: { label: "whole", other: "fragment" },
+  fragment: { label: "a fragment", other: "whole" },
+};
+
+export const PASTE = "paste";
+
+export function workspaceOf(name: string, text: string, options: Options = {}): Workspace {
+  return { files: [{ name, text, overrides: [] }], shown: name, options: { ...options } };
+}
+
+export function isBlank({ files }: Workspace): boolean {
+  return files.every((file) => file.text.trim() === "");
+}
+
+export function unusedName(files: readonly WorkFile[], wanted: string): string {
+  let name = wanted;
+  for (let turn = 2; files.some((file) => file.name === name); turn++) name = `${wanted} (${turn})`;
+  return name;
+}
+
+/** The core judges every option's value, and says which it refuses. */
+export function toRequest({ files, options }: Workspace): AnalysisRequest {
+  const text = (name: OptionName) => options[name]?.trim() || undefined;
+  const words = (name: OptionName) => [...new Set(text(name)?.match(/[^\s,]+/g))];
+  return {
+    files: files.filter((file) => file.text.trim() !== "" || file.name === "resolv.conf"),
+    toolVersion: text("toolVersion"),
+    upgradeTo: text("upgradeTo"),
+    kubernetesVersion: text("kubernetesVersion"),
+    namespace: text("namespace"),
+    runtime: text("runtime") as Runtime | undefined,
+    resolver: text("resolver") as Resolver | undefined,
+    dnsPolicy: text("dnsPolicy") as DnsPolicy | undefined,
+    hostNetwork: text("hostNetwork") ? true : undefined,
+    lookups: words("lookups"),
+    verify: words("verify"),
+    networks: words("networks").map(network),
+  };
+}
+
+/** "vpn=10.8.0.0/16", or a bare range. */
+function network(word: string): NamedNetwork {
+  const [name = "", cidr = name] = word.split("=");
+  return { name, cidr };
+}
+
+/** A link can hold anything, so only what has the right shape is taken. */
+export function parseWorkspace(data: unknown): Workspace | undefined {
+  if (!isRecord(data) || !Array.isArray(data.files)) return undefined;
+  const files = data.files.flatMap(parseFile);
+  const names = new Set(files.map((file) => file.name));
+  const [first, ...others] = files;
+  if (!first || names.size !== data.files.length) return undefined;
+  const options: Options = {};
+  for (const name of OPTION_NAMES) {
+    const value = isRecord(data.options) && data.options[name];
+    if (typeof value === "string") options[name] = value;
+  }
+  const shown = typeof data.shown === "string" && names.has(data.shown) ? data.shown : first.name;
+  const example = typeof data.example === "string" ? data.example : undefined;
+  return { files: [first, ...others], shown, options, example };
+}
+
+function parseFile(data: unknown): WorkFile[] {
+  if (!isRecord(data) || typeof data.name !== "string" || typeof data.text !== "string") return [];
+  const overrides = Array.isArray(data.overrides) ? data.overrides.filter(isOverride) : [];
+  return [
+    { name: data.name, text: data.text, overrides: overrides.map(({ line, readAs }) => ({ line, readAs })) },
+  ];
+}
+
+function isOverride(data: unknown): data is WorkFile["overrides"][number] {
+  if (!isRecord(data) || typeof data.line !== "number" || typeof data.readAs !== "string") return false;
+  return data.line > 0 && data.line === (data.line | 0) && Object.hasOwn(READINGS, data.readAs);
+}
+
+export function isRecord(data: unknown): data is Record<string, unknown> {
+  return typeof data === "object" && data !== null;
+}

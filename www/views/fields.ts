@@ -1,0 +1,112 @@
+/** The request's options as fields. An empty one shows the value that was inferred in its place. */
+
+import type { Analysis } from "../../pkg/index.ts";
+import { type Child, h } from "../../pkg/views/dom.ts";
+import { prose } from "../../pkg/views/text.ts";
+import { programName } from "../../pkg/views/wording.ts";
+import type { OptionName, Options } from "../state/workspace.ts";
+
+export interface Form {
+  options: Options;
+  report: Analysis | undefined;
+  /** Why the core left an option out. */
+  refused: Record<string, string>;
+  set(name: OptionName, value: string): void;
+}
+
+export function versionFields(form: Form): Child {
+  const cluster = form.report?.clusters[0];
+  const kubernetes = form.report?.kubernetesVersion;
+  const isOverruled = form.options.kubernetesVersion?.trim() && kubernetes?.location;
+  return row(
+    form,
+    ["toolVersion", "upgradeTo", "kubernetesVersion"],
+    textField(
+      form,
+      "toolVersion",
+      `${cluster ? programName(cluster.tool) : "Installer"} version`,
+      cluster?.toolVersion.value ?? "",
+    ),
+    textField(form, "upgradeTo", "Upgrade to", "no upgrade"),
+    textField(form, "kubernetesVersion", "Kubernetes", kubernetes?.value ?? ""),
+    isOverruled && h("p.field-note", {}, `The text names Kubernetes ${kubernetes.value}, which wins.`),
+  );
+}
+
+export function podFields(form: Form): Child {
+  const isSample = form.report?.pods.some((pod) => !pod.location);
+  const onchange = (event: Event) =>
+    form.set("hostNetwork", (event.target as HTMLInputElement).checked ? "true" : "");
+  const checkbox = h("input", { type: "checkbox", checked: Boolean(form.options.hostNetwork), onchange });
+  return row(
+    form,
+    ["namespace", "dnsPolicy", "runtime"],
+    textField(form, "namespace", "Namespace", form.report?.pods[0]?.namespace ?? "default"),
+    isSample &&
+      choice(form, "dnsPolicy", "dnsPolicy", ["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]),
+    choice(form, "runtime", "Runtime", ["containerd", "cri-o"]),
+    isSample && h("label.field", { "data-key": "hostNetwork" }, h("span", {}, "hostNetwork"), checkbox),
+  );
+}
+
+export function lookupFields(form: Form): Child {
+  const name = textField(form, "lookups", "Name to look up", "Trace a name, such as api.example.com");
+  return row(form, ["resolver"], name, choice(form, "resolver", "Resolver", ["glibc", "musl", "go"]));
+}
+
+export function verifyField(form: Form): Child {
+  return row(
+    form,
+    [],
+    textField(form, "verify", "Name or address to verify", "Will this name or address verify?"),
+  );
+}
+
+export function networksField(form: Form): Child {
+  return row(
+    form,
+    ["networks"],
+    textField(form, "networks", "Your own networks", "Add your own networks: vpn=10.8.0.0/16"),
+  );
+}
+
+function row({ refused }: Form, names: OptionName[], ...fields: Child[]): Child {
+  const complaint = (name: OptionName) =>
+    refused[name] &&
+    h(
+      "p.field-note",
+      { id: `${name}-refused`, "data-tone": "error" },
+      prose(refused[name]),
+      ", so it is left out.",
+    );
+  return h("div.fields", {}, fields, names.map(complaint));
+}
+
+function textField(form: Form, name: OptionName, label: string, placeholder: string): Child {
+  const isRefused = name in form.refused;
+  const input = h("input.kp-input", {
+    value: form.options[name] ?? "",
+    placeholder,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    "aria-invalid": isRefused && "true",
+    "aria-describedby": isRefused && `${name}-refused`,
+    oninput: (event) => form.set(name, (event.target as HTMLInputElement).value),
+  });
+  return h("label.field", { "data-key": name }, h("span", {}, label), input);
+}
+
+/** The first of `values` is the default. */
+function choice(form: Form, name: OptionName, label: string, values: string[]): Child {
+  const options = values.map((value) =>
+    h("option", { value, selected: value === form.options[name] }, programName(value)),
+  );
+  const onchange = (event: Event) => form.set(name, (event.target as HTMLSelectElement).value);
+  return h(
+    "label.field",
+    { "data-key": name },
+    h("span", {}, label),
+    h("select.kp-input", { onchange }, options),
+  );
+}

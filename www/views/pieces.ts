@@ -1,0 +1,54 @@
+import type { Input, ReadAs } from "../../pkg/index.ts";
+import { type Child, h } from "../../pkg/views/dom.ts";
+import { icon } from "../../pkg/views/icons.ts";
+import { count, prose } from "../../pkg/views/text.ts";
+import { READINGS } from "../state/workspace.ts";
+
+interface Actions {
+  reveal(input: Input): void;
+  overrule(input: Input, readAs: ReadAs): void;
+}
+
+const STATUSES = {
+  checked: ["ok", "checked"],
+  partial: ["info", "partly checked"],
+  skipped: ["unknown", "not checked"],
+} as const;
+
+const MOST_PIECES = 60;
+
+/** What each piece of the shown file was taken to be. */
+export function pieces(inputs: readonly Input[], actions: Actions): Child {
+  if (inputs.length === 0) return undefined;
+  const more = inputs.length - MOST_PIECES;
+  return h(
+    "ul.pieces",
+    { "aria-label": "What each piece was taken to be" },
+    inputs.slice(0, MOST_PIECES).map((input) => piece(input, actions)),
+    more > 0 && h("li.kp-note", {}, `${count(more, "more piece")}: the JSON report lists them all.`),
+  );
+}
+
+function piece(input: Input, actions: Actions): Child {
+  const [tone, status] = STATUSES[input.status];
+  const { start, end } = input.range;
+  const last = end.column === 1 ? end.line - 1 : end.line;
+  const lines = last > start.line ? `lines ${start.line}–${last}` : `line ${start.line}`;
+  return h(
+    "li",
+    {},
+    h("span.kp-tone", { "data-tone": tone }, icon(tone)),
+    h("span.piece-kind", {}, h("strong", {}, prose(input.kind)), ` ${status}`),
+    h("button.kp-place", { type: "button", onclick: () => actions.reveal(input) }, lines),
+    input.readAs && reading(input.readAs, `Read ${lines} as`, (readAs) => actions.overrule(input, readAs)),
+    input.note && h("p", {}, prose(input.note)),
+  );
+}
+
+function reading(readAs: ReadAs, label: string, onChoose: (readAs: ReadAs) => void): Child {
+  const onchange = (event: Event) => onChoose((event.target as HTMLSelectElement).value as ReadAs);
+  const options = [readAs, READINGS[readAs].other]
+    .sort()
+    .map((value) => h("option", { value, selected: value === readAs }, `as ${READINGS[value].label}`));
+  return h("select.kp-input", { "aria-label": label, onchange }, options);
+}
