@@ -74,11 +74,16 @@ export function summarise(report: Analysis): Summary {
   return { tone, headline, detail: [...counts, ...coverage.flat()].join(" · ") };
 }
 
-function judge({ diagnostics, inputs, clusters }: Analysis): [Summary["tone"], string] {
+export function isUnchecked({ inputs }: Analysis): boolean {
+  return inputs.every((input) => input.status === "skipped");
+}
+
+function judge(report: Analysis): [Summary["tone"], string] {
+  const { diagnostics, inputs, clusters } = report;
   const today = diagnostics.filter((diagnostic) => !diagnostic.fromVersion);
   const refuser = today.find((diagnostic) => diagnostic.rejectedBy)?.rejectedBy;
   if (refuser) return ["error", `${programName(refuser)} refuses this`];
-  if (inputs.every((input) => input.status === "skipped")) return ["unknown", "Nothing was checked"];
+  if (isUnchecked(report)) return ["unknown", "Nothing was checked"];
   const errors = today.filter((diagnostic) => diagnostic.severity === "error");
   if (errors.some((error) => READING_RULES.test(error.rule))) return ["error", "Part of this cannot be read"];
   if (errors.length > 0) return ["error", "Accepted, and breaks later"];

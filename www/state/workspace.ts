@@ -41,7 +41,7 @@ export interface Workspace {
 export const READINGS: Record<ReadAs, { label: string; other: ReadAs }> = {
   "node-resolv-conf": { label: "a node's", other: "pod-resolv-conf" },
   "pod-resolv-conf": { label: "a pod's", other: "node-resolv-conf" },
-  whole: { label: "whole", other: "fragment" },
+  whole: { label: "complete", other: "fragment" },
   fragment: { label: "a fragment", other: "whole" },
 };
 

@@ -1,6 +1,6 @@
 /** The request's options as fields. An empty one shows the value that was inferred in its place. */
 
-import type { Analysis } from "../../pkg/index.ts";
+import type { Analysis, Fact } from "../../pkg/index.ts";
 import { type Child, h } from "../../pkg/views/dom.ts";
 import { prose } from "../../pkg/views/text.ts";
 import { programName } from "../../pkg/views/wording.ts";
@@ -25,12 +25,16 @@ export function versionFields(form: Form): Child {
       form,
       "toolVersion",
       `${cluster ? programName(cluster.tool) : "Installer"} version`,
-      cluster?.toolVersion.value ?? "",
+      inferred(cluster?.toolVersion),
     ),
     textField(form, "upgradeTo", "Upgrade to", "no upgrade"),
-    textField(form, "kubernetesVersion", "Kubernetes", kubernetes?.value ?? ""),
+    textField(form, "kubernetesVersion", "Kubernetes", inferred(kubernetes)),
     isOverruled && h("p.field-note", {}, `The text names Kubernetes ${kubernetes.value}, which wins.`),
   );
+}
+
+function inferred(version: Fact<string> | undefined): string {
+  return version ? `${version.value} (${version.origin === "assumed" ? "assumed" : "inferred"})` : "";
 }
 
 export function podFields(form: Form): Child {

@@ -48,7 +48,7 @@ function row(scene: Scene, block: AddressBlock, all: AddressBlock[], axis: Axis)
     h(
       "div.kp-block",
       {},
-      h(reveal ? "button.kp-value" : "span.kp-value", { ...reveal, title: plain(because) }, value),
+      h(reveal ? "button.kp-range" : "span.kp-range", { ...reveal, title: plain(because) }, value),
       h("span.kp-block-label", {}, prose(capitalised(block.label.replace(/^the /, "")))),
     ),
     drawing(block, block.inside === undefined ? undefined : all[block.inside], rivals, axis),

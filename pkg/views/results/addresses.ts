@@ -34,7 +34,7 @@ function row(scene: Scene, cluster: Cluster, name: (typeof ADDRESS_FACTS)[number
     : h("span.kp-absent", {}, "not known");
   return h(
     "div.kp-fact",
-    { "data-key": name, "data-absent": !fact },
+    { "data-key": name, "data-origin": fact?.origin },
     h("dt", {}, factLabel(name)),
     h("dd", {}, h("div.kp-values", {}, values), fact && origin(scene, fact), because && reason(because)),
   );

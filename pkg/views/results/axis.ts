@@ -1,12 +1,9 @@
 /**
- * An axis on which a /8 and a /28 can both be seen. The blocks' edges cut it into stretches, and each
+ * An axis on which a /8 and a /28 can both be seen. The ranges' edges cut it into stretches, and each
  * is as wide as the logarithm of its size, so that order, nesting and overlap stay true.
  */
 
-interface Block {
-  first: string;
-  last: string;
-}
+import type { AddressBlock } from "../../index.ts";
 
 /** Shares of the axis, from 0 to 1. */
 export interface Extent {
@@ -14,36 +11,57 @@ export interface Extent {
   to: number;
 }
 
-export type Axis = (block: Block) => Extent;
+export type Axis = (block: AddressBlock) => Extent;
 
-/** A single address is this many bits wide, and so is a stretch that no block covers. */
-const LEAST_WIDTH = 5;
+interface Stop {
+  edge: bigint;
+  position: number;
+}
 
-export function axisOf(blocks: readonly Block[]): Axis {
+/** In bits. A gap between ranges gets the least width, and no stretch of IPv6 more than all of IPv4. */
+const LEAST_WIDTH = 3;
+const MOST_WIDTH = 32;
+
+export function axisOf(blocks: readonly AddressBlock[]): Axis {
+  // An address within a range cuts nothing, so that ranges of one size are drawn alike.
+  const stops = stopsOf(blocks.filter((block) => block.hostBits > 0 || block.inside === undefined));
+  const length = stops.at(-1)?.position ?? 1;
+  return (block) => {
+    const [start, end] = edges(block);
+    return { from: position(stops, start) / length, to: position(stops, end) / length };
+  };
+}
+
+function stopsOf(blocks: readonly AddressBlock[]): Stop[] {
   const openings = new Map<bigint, number>();
   for (const [start, end] of blocks.map(edges)) {
     openings.set(start, (openings.get(start) ?? 0) + 1);
     openings.set(end, (openings.get(end) ?? 0) - 1);
   }
-  const stops: { edge: bigint; position: number }[] = [];
+  const stops: Stop[] = [];
   let depth = 0;
   for (const [edge, opened] of [...openings].sort(([a], [b]) => (a < b ? -1 : 1))) {
     const previous = stops.at(-1);
-    const bits = previous && depth > 0 ? (edge - previous.edge).toString(2).length : 0;
-    stops.push({ edge, position: previous ? previous.position + LEAST_WIDTH + Math.min(bits, 32) : 0 });
+    const width = previous && depth > 0 ? Math.min(bits(edge - previous.edge), MOST_WIDTH) : 0;
+    stops.push({ edge, position: previous ? previous.position + LEAST_WIDTH + width : 0 });
     depth += opened;
   }
-  const length = stops.at(-1)?.position ?? 1;
-  const shares = new Map(stops.map(({ edge, position }) => [edge, position / length]));
-  // A block that the axis was not made for is put at the next edge.
-  const share = (edge: bigint) =>
-    shares.get(edge) ?? (stops.find((stop) => stop.edge > edge)?.position ?? length) / length;
-  return (block) => {
-    const [start, end] = edges(block);
-    return { from: share(start), to: share(end) };
-  };
+  return stops;
 }
 
-function edges({ first, last }: Block): [bigint, bigint] {
+/** Within a stretch the scale is logarithmic too, which parts the first address from the tenth. */
+function position(stops: Stop[], edge: bigint): number {
+  const before = stops.findLast((stop) => stop.edge <= edge);
+  const after = stops.find((stop) => stop.edge > edge);
+  if (!before || !after) return before?.position ?? 0;
+  const share = bits(edge - before.edge) / bits(after.edge - before.edge);
+  return before.position + share * (after.position - before.position);
+}
+
+function bits(size: bigint): number {
+  return Math.log2(Number(size) + 1);
+}
+
+function edges({ first, last }: AddressBlock): [bigint, bigint] {
   return [BigInt(first), BigInt(last) + 1n];
 }

@@ -1,6 +1,7 @@
 import type { Analysis } from "../../index.ts";
 import { copyText } from "../clipboard.ts";
 import { type Child, h, patch } from "../dom.ts";
+import { isUnchecked } from "../wording.ts";
 import { addressMap } from "./address-map.ts";
 import { addresses } from "./addresses.ts";
 import { assumptions } from "./assumptions.ts";
@@ -53,7 +54,11 @@ export class Results {
 
   #draw(): void {
     const scene = this.#report && this.#scene(this.#report);
-    const names = this.#options.sections ?? SECTIONS;
+    // Sample answers beside text that was not understood would look like its answers.
+    const hasAnswers = scene && !isUnchecked(scene.report);
+    const names = (this.#options.sections ?? SECTIONS).filter(
+      (name) => hasAnswers || VIEWS[name][0] === "findings",
+    );
     const group = (group: string) => {
       const views = names.map((name) => VIEWS[name]).filter(([home]) => home === group);
       return h(`div.kp-${group}`, {}, scene && views.map(([, view]) => view(scene)));

@@ -26,12 +26,12 @@ export function lookups(scene: Scene): Child {
 
 function trace(lookup: Lookup): Child {
   const walks = [lookup, ...lookup.differing];
-  const heads = walks.map((walk) => h("th", { scope: "col" }, programName(walk.resolver)));
+  const heads = walks.map((walk) => h("th.kp-resolver", { scope: "col" }, programName(walk.resolver)));
   const rows = queries(walks).map((step) =>
     h(
       "tr",
       {},
-      h("th", { scope: "row" }, query(step.query, lookup.name), reason(step.because)),
+      h("th.kp-asked", { scope: "row" }, query(step.query, lookup.name), reason(step.because)),
       walks.map((walk) => cell(walk, step)),
     ),
   );

@@ -3,7 +3,7 @@
 import type { Fact, SourceLocation } from "../../index.ts";
 import { type Child, h } from "../dom.ts";
 import { icon } from "../icons.ts";
-import { prose } from "../text.ts";
+import { plain, prose } from "../text.ts";
 import { placeName } from "../wording.ts";
 import type { Scene, SectionName } from "./scene.ts";
 
@@ -62,7 +62,9 @@ export function copyButton(scene: Scene, what: string, text: string): Child {
 }
 
 export function command(scene: Scene, text: string): Child {
-  return h("div.kp-command", {}, h("code", {}, text), copyButton(scene, text, text));
+  // A line may break between words, but not after the dashes of a flag.
+  const words = text.split(" ").map((word, index) => [index > 0 && " ", h("span", {}, word)]);
+  return h("div.kp-command", {}, h("code", {}, words), copyButton(scene, text, text));
 }
 
 /** Names the file only where there are several. */
@@ -92,7 +94,12 @@ export function origin(scene: Scene, fact: Fact<unknown>): Child {
 }
 
 export function reason(because: string): Child {
-  return h("div.kp-reason", {}, prose(because));
+  return h("div.kp-reason", { title: plain(because) }, prose(because));
+}
+
+/** Values that share a reason, for a `ul.kp-rows`. */
+export function reasonRow(values: Child, because: string, end: Child): Child {
+  return h("li.kp-row", {}, h("div.kp-values", {}, values), reason(because), end);
 }
 
 export function note(...children: Child[]): Child {

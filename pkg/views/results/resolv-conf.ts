@@ -4,7 +4,7 @@ import type { Contributor, DnsWord, Pod, PodDns, SourceLocation } from "../../in
 import { type Child, h } from "../dom.ts";
 import { count, plain, prose } from "../text.ts";
 import { bySeverity } from "../wording.ts";
-import { note, origin, picker, reason, section } from "./parts.ts";
+import { note, origin, picker, reasonRow, section } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
 const CONTRIBUTORS: [Contributor, string][] = [
@@ -67,7 +67,7 @@ function file(scene: Scene, dns: PodDns): Child {
     legend.length > 0 && h("p.kp-legend", {}, "From", legend),
     scene.isOpen("reasons resolv-conf") &&
       h(
-        "ul.kp-sans",
+        "ul.kp-rows",
         {},
         words.map((known) => explained(scene, known)),
       ),
@@ -97,6 +97,5 @@ function faultAt({ report }: Scene, { file, range: { start } }: SourceLocation):
 }
 
 function explained(scene: Scene, known: DnsWord): Child {
-  const value = h("div.kp-values", {}, h("span.kp-value", {}, known.value));
-  return h("li", {}, value, origin(scene, known), reason(known.because));
+  return reasonRow(h("span.kp-value", {}, known.value), known.because, origin(scene, known));
 }

@@ -4,7 +4,7 @@ import type { Certificate, Fact, Verification } from "../../index.ts";
 import { type Child, h } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { prose } from "../text.ts";
-import { note, origin, placeLink, reason, section, shortened } from "./parts.ts";
+import { note, origin, placeLink, reasonRow, section, shortened } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
 const VERDICTS = {
@@ -31,7 +31,7 @@ export function sans(scene: Scene): Child {
     scene,
     { name: "sans", title: "API server certificate SANs", text, hasReasons: all.length > 0 },
     h(
-      "ul.kp-sans",
+      "ul.kp-rows",
       {},
       byReason(shown).map((group) => row(scene, group, missing)),
     ),
@@ -62,7 +62,9 @@ function byReason(all: readonly Fact<string>[]): Group[] {
 
 function row(scene: Scene, group: Group, missing: Set<string>): Child {
   const values = group.map(({ value }) => h("span.kp-value", { "data-missing": missing.has(value) }, value));
-  return h("li", {}, h("div.kp-values", {}, values), origin(scene, group[0]), reason(group[0].because));
+  const [san] = group;
+  const isTelling = san.origin === "set" || san.origin === "assumed" || scene.isOpen("reasons sans");
+  return reasonRow(values, san.because, isTelling && origin(scene, san));
 }
 
 function comparison(scene: Scene, { location, missing, extra, unreachable }: Certificate): Child {
