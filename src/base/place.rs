@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::Replacement;
+
 /// A stretch of bytes. All files of a request share one offset space, so a span also names its file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {
@@ -54,6 +56,12 @@ impl Token {
     /// Whether the input spells this text byte for byte, with no escapes or folded lines.
     pub fn is_verbatim(&self) -> bool {
         self.place.span.end - self.place.span.start == self.text.len()
+    }
+
+    /// An edit that puts a word in its place. The word must need no quoting in any syntax around it.
+    pub fn replace(&self, word: &str) -> Option<Replacement> {
+        let is_plain = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"./-_:,=".contains(&byte));
+        (self.is_verbatim() && is_plain).then(|| Replacement { span: self.place.span, text: word.to_owned() })
     }
 
     /// A part of the text. It keeps the whole place unless the token is verbatim.
