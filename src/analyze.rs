@@ -16,7 +16,7 @@ pub fn analyze(request: &Request) -> Result<Analysis, RequestError> {
     installers::judge_syntax(&pieces, &sources, &mut findings);
 
     let mut report = Builder::new(&sources, &settings);
-    for group in installers::group(&pieces) {
+    for group in installers::group(&pieces, &sources) {
         let site = survey(&group, &sources, &settings, &mut findings);
         rules::check(&site, &mut findings);
         report.add_site(&site, &group);

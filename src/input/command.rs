@@ -1,7 +1,7 @@
 //! One simple command, as words with their places.
 
+use super::is_blank;
 use super::yaml::Node;
-use super::{Excerpt, is_blank};
 use crate::base::{Place, Span, Token};
 
 /// A pipeline or list gives one of these for each of its commands.
@@ -13,21 +13,17 @@ pub struct CommandLine {
     pub words: Vec<Token>,
     /// The words of the command that is piped into this one.
     pub piped_from: Vec<Token>,
-    /// A failure is caught: `|| true` follows, or the command is a condition.
+    /// A failure is provided for: the command stands on either side of `||`, or is a condition.
     pub failure_is_handled: bool,
     /// Some of its words may be missing: a `$VARIABLE` or `...` stands among them, or only flags were pasted.
     pub is_partial: bool,
+    /// It runs only after another command has failed, or inside an `if`.
+    pub is_conditional: bool,
+    /// The values of words such as `--name="value"`, in order, since quotes hide where they stand.
+    pub quoted_values: Vec<Token>,
 }
 
 impl CommandLine {
-    pub fn parse(text: &Excerpt) -> CommandLine {
-        let words = text.text().split_whitespace().filter(|&word| word != "\\");
-        CommandLine {
-            words: words.map(|word| text.token(word.trim_matches(['"', '\'']))).collect(),
-            ..Self::default()
-        }
-    }
-
     /// A container's `command` and `args`. Each word's path is its list item.
     pub fn of_container(container: Node) -> CommandLine {
         let words = [container.get("command").tokens(), container.get("args").tokens()].concat();
@@ -41,7 +37,9 @@ impl CommandLine {
     }
 
     pub fn span(&self) -> Span {
-        let mut all = self.environment.iter().chain(&self.words).map(|word| word.place.span);
+        // Exported variables stand on other lines.
+        let words = if self.words.is_empty() { &self.environment } else { &self.words };
+        let mut all = words.iter().map(|word| word.place.span);
         let first = all.next().unwrap_or_default();
         first.to(all.next_back().unwrap_or(first))
     }
@@ -52,7 +50,7 @@ impl CommandLine {
         for (index, word) in self.words.iter().enumerate() {
             let value = match word.text.strip_prefix(name) {
                 Some("") => self.words.get(index + 1).filter(|next| !next.text.starts_with('-')).cloned(),
-                Some(rest) if rest.starts_with('=') => Some(word.part(name.len() + 1..word.text.len())),
+                Some(rest) if rest.starts_with('=') => self.value_in(word),
                 _ => None,
             };
             if let Some(mut value) = value {
@@ -63,6 +61,21 @@ impl CommandLine {
             }
         }
         values
+    }
+
+    /// What follows the first `=` in one of its words or variables.
+    pub fn value_in(&self, word: &Token) -> Option<Token> {
+        let value = word.part(word.text.find('=')? + 1..word.text.len());
+        let next =
+            self.quoted_values.partition_point(|quoted| quoted.place.span.start < word.place.span.start);
+        let quoted =
+            self.quoted_values.get(next).filter(|quoted| word.place.span.contains(quoted.place.span));
+        Some(quoted.cloned().unwrap_or(value))
+    }
+
+    /// The value of a variable in its environment.
+    pub fn variable(&self, name: &str) -> Option<Token> {
+        self.value_in(self.environment.iter().rfind(|word| word.text.split('=').next() == Some(name))?)
     }
 
     /// The last value of a flag, unless that is blanked out.

@@ -30,6 +30,12 @@ pub struct Provenance {
     pub path: Option<String>,
     /// Its key in the ConfigMap that held it.
     pub config_map_key: Option<String>,
+    /// Lines were left out, by an elision or a filter such as `grep`, so nothing missing is a fault.
+    pub is_cut: bool,
+    /// It is a part of a document whose YAML fault has been reported.
+    pub is_broken: bool,
+    /// It was printed in a container, through `kubectl exec` or a shell opened that way.
+    pub in_pod: bool,
     /// The caller's word on what it is.
     pub read_as: Option<ReadAs>,
 }

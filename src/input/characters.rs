@@ -1,0 +1,210 @@
+//! Characters and encodings that look right in an editor and are wrong to a program.
+
+use std::ops::Range;
+
+use indoc::indoc;
+
+use super::documents::{key_and_value, values};
+use super::shell::typographic_dash;
+use super::{Content, Encoding, Excerpt, Form, Piece, Source};
+use crate::base::{Example, Findings, Index, Rule, Severity};
+
+pub static ENCODING: Rule = Rule {
+    id: "input/encoding",
+    severity: Severity::Warning,
+    summary: "The file is not saved as UTF-8.",
+    explanation: indoc! {"
+        Kubernetes programs read UTF-8. One byte of Latin-1, even in a comment, makes their YAML parser
+        refuse the file. UTF-16, which the `>` of Windows PowerShell writes, defeats everything that
+        reads a file by lines. Text that was pasted from such a file shows `\u{fffd}` for those bytes.
+
+        The rest of the report reads the file as it was meant. Save it as UTF-8.
+    "},
+    faulty: Example::of("# caf\u{fffd}\nclusterDomain: cluster.local\n"),
+    sound: Example::of("# café\nclusterDomain: cluster.local\n"),
+};
+
+pub static INVISIBLE: Rule = Rule {
+    id: "input/invisible-character",
+    severity: Severity::Warning,
+    summary: "The text holds no-break spaces or characters of no width.",
+    explanation: indoc! {"
+        Web pages and chat clients put these in place of ordinary spaces. To YAML and to a shell they are
+        letters: an indented key becomes an unknown one at the top level, and a value gains a character
+        that nobody sees.
+
+        The rest of the report reads them as ordinary spaces. In a paste they may have come from the
+        copying and not from the file, so there this is only a note.
+    "},
+    faulty: Example::of("clusterDNS:\n-\u{a0}10.96.0.10\n"),
+    sound: Example::of("clusterDNS:\n- 10.96.0.10\n"),
+};
+
+pub static TYPOGRAPHY: Rule = Rule {
+    id: "input/typographic-quotes",
+    severity: Severity::Error,
+    summary: "Typographic quotes or dashes stand where plain ones belong.",
+    explanation: indoc! {"
+        Word processors, blogs and chat clients turn `\"` into `“` and `”`, and `--` into a dash. To YAML
+        and to a shell these are letters, so the quotes become part of the value and the flag is no flag.
+    "},
+    faulty: Example::of("clusterDomain: “cluster.local”\n"),
+    sound: Example::of("clusterDomain: \"cluster.local\"\n"),
+};
+
+const QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
+
+pub fn is_odd_space(character: char) -> bool {
+    matches!(character, '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}')
+}
+
+pub fn is_zero_width(character: char) -> bool {
+    matches!(character, '\u{200b}' | '\u{2060}' | '\u{feff}')
+}
+
+/// Judges how a file was saved, given its pieces.
+pub fn check_file(source: &Source, pieces: &[Piece], findings: &mut Findings) {
+    let whole =
+        pieces.iter().find(|piece| piece.from.in_whole_file && piece.text_of(Form::Unknown).is_none());
+    if let Some(piece) = whole {
+        check_encoding(source, piece.document().is_some(), findings);
+    }
+    // The kubelet splits a resolv.conf at any kind of space.
+    let is_code = |piece: &&Piece| !matches!(piece.content, Content::Text(..));
+    let code: Vec<&Piece> = pieces.iter().filter(is_code).collect();
+    let text = &source.text;
+    let in_code = |found: &&str| {
+        let at = text.span(text.range_of(found)).start;
+        let next = code.partition_point(|piece| piece.span.end < at);
+        code.get(next).is_some_and(|piece| piece.span.start <= at)
+    };
+    let outside_strings = text.text().lines().filter_map(|line| line.split(['#', '"', '\'']).next());
+    let is_invisible = |character| is_odd_space(character) || is_zero_width(character);
+    let found: Vec<&str> =
+        outside_strings.flat_map(|line| line.matches(is_invisible)).filter(in_code).collect();
+    let Some(first) = found.first() else { return };
+    let plain = |found: &&str| {
+        text.replace(text.range_of(found), if found.starts_with(is_odd_space) { " " } else { "" })
+    };
+    let what = if first.starts_with(is_odd_space) { "a no-break space" } else { "a character of no width" };
+    let message = format!(
+        "This is {what}, which YAML and shells take for a letter. The real program would misread the line; this report reads it as it looks."
+    );
+    findings
+        .add(&INVISIBLE, text.token(first).place, message)
+        .severity(if whole.is_some() { Severity::Warning } else { Severity::Info })
+        .help("Use ordinary spaces.")
+        .safe_fix("Use ordinary spaces", &found.iter().map(plain).collect::<Vec<_>>());
+}
+
+fn check_encoding(source: &Source, is_yaml: bool, findings: &mut Findings) {
+    let text = source.text.text();
+    let (at, message) = match source.encoding {
+        Encoding::Utf16Le | Encoding::Utf16Be => (
+            text.lines().next(),
+            "The file is saved as UTF-16. Programs that read it by lines, as the kubelet and the installers do, misread or refuse it.",
+        ),
+        Encoding::Latin1 if is_yaml => (
+            text.matches(|character: char| !character.is_ascii()).next(),
+            "This character is saved as Latin-1, not UTF-8. The real program's YAML parser refuses the file for it, even in a comment.",
+        ),
+        Encoding::Utf8 if is_yaml => (
+            text.matches(char::REPLACEMENT_CHARACTER).next(),
+            "This stands for a byte that was not UTF-8. If the file still holds that byte, the real program's YAML parser refuses it.",
+        ),
+        _ => return,
+    };
+    if let Some(at) = at {
+        let severity = if source.encoding == Encoding::Utf8 { Severity::Info } else { Severity::Warning };
+        findings
+            .add(&ENCODING, source.text.token(at).place, message)
+            .severity(severity)
+            .help("Save the file as UTF-8.");
+    }
+}
+
+/// Finds keys and one-word values in typographic quotes. They are judged as written, as the program would.
+pub fn check_document(text: &Excerpt, findings: &mut Findings) {
+    if !text.text().contains(QUOTES) {
+        return;
+    }
+    for (line, value) in values(text.text()) {
+        let Some(value) = value else { continue };
+        let key = key_and_value(line.trim()).map_or("", |(key, _)| key);
+        let is_wrapped = |word: &&str| {
+            word.starts_with(QUOTES)
+                && word.len() > 3
+                && (word.ends_with(QUOTES) || word.ends_with(['"', '\'']))
+        };
+        let words = value.split(if value.starts_with(['[', '{']) {
+            &[',', '[', ']', '{', '}', ' '][..]
+        } else {
+            &[]
+        });
+        let words = std::iter::once(key).chain(words).map(|word| word.trim_end_matches([',', ':']));
+        for word in words.filter(is_wrapped).filter(|word| !word.contains(' ')) {
+            let message = "These are typographic quotes, which YAML does not take for quotes: they become part of the text.";
+            report(text, word, message, findings);
+        }
+    }
+}
+
+pub fn check_command(text: &Excerpt, range: Range<usize>, findings: &mut Findings) {
+    let line = &text.text()[range];
+    let is_damaged = |word: &&str| {
+        typographic_dash(word).is_some()
+            || word.starts_with(QUOTES)
+            || word.contains("=“")
+            || word.contains("=”")
+            || word.contains("=‘")
+    };
+    if let Some(first) =
+        line.split_whitespace().take_while(|word| !word.starts_with(['"', '\'', '#'])).find(is_damaged)
+    {
+        let damaged = text.text()[text.range_of(first).start..text.range_of(line).end].trim_end();
+        let last = damaged
+            .rmatch_indices(|character| QUOTES.contains(&character) || "–—".contains(character))
+            .next();
+        let end = last.map_or(0, |(at, found)| at + found.len()).max(first.len());
+        let message = "This command has typographic quotes or dashes, which a shell takes for letters. This report reads it as it was meant.";
+        report(text, &damaged[..end], message, findings);
+    }
+}
+
+fn report(text: &Excerpt, part: &str, message: &'static str, findings: &mut Findings) {
+    let plain = |(at, found): (usize, &str)| match typographic_dash(&part[at..]) {
+        Some(length) => text.replace(text.range_of(&part[at..at + length]), "--"),
+        None => text.replace(text.range_of(found), if found.starts_with(['‘', '’']) { "'" } else { "\"" }),
+    };
+    let marks = part.match_indices(|character| QUOTES.contains(&character) || "–—".contains(character));
+    let edits: Vec<_> = marks
+        .filter(|(at, found)| found.starts_with(QUOTES) || typographic_dash(&part[*at..]).is_some())
+        .map(plain)
+        .collect();
+    findings
+        .add(&TYPOGRAPHY, text.token(part).place, message)
+        .help("Type them again as plain characters.")
+        .fix("Use plain characters", &edits);
+}
+
+/// A value in typographic quotes is also an invalid one. The finding that names the cause stays,
+/// and takes over the refusal.
+pub fn absorb_consequences(findings: &mut Findings) {
+    let mut causes = Index::new();
+    let list = &mut findings.list;
+    for (index, finding) in list.iter().enumerate().filter(|(_, finding)| finding.rule.id == TYPOGRAPHY.id) {
+        causes.insert(finding.place.span.start.to_string(), index);
+    }
+    if causes.is_empty() {
+        return;
+    }
+    let cause_of =
+        |finding: &crate::base::Finding| causes.get(&finding.place.span.start.to_string()).copied();
+    for index in 0..list.len() {
+        if let Some(cause) = cause_of(&list[index]).filter(|&cause| cause != index) {
+            list[cause].rejected_by = list[cause].rejected_by.or(list[index].rejected_by);
+            list[cause].place.path = list[index].place.path.clone();
+        }
+    }
+    list.retain(|finding| finding.rule.id == TYPOGRAPHY.id || cause_of(finding).is_none());
+}

@@ -1,0 +1,201 @@
+//! From a stretch of YAML or JSON to pieces, whatever was cut out of it or is broken in it.
+
+mod syntax;
+mod tabs;
+mod unfinished;
+mod wrappers;
+
+use std::rc::Rc;
+
+pub use syntax::SYNTAX;
+pub use tabs::TAB;
+pub use unfinished::TEMPLATE;
+
+use super::lines::{ELISION, after_line, is_filler, line_around, tails};
+use super::reading::Pieces;
+use super::yaml::{self, Cause, Fault, Kind, Node, Tree};
+use super::{Document, Excerpt, Form, Provenance, characters, limits, split};
+use crate::request::ReadAs;
+
+/// How often the text before a fault is cut shorter in search of a part that can be read.
+const SALVAGE_ATTEMPTS: usize = 3;
+
+pub fn read(text: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
+    let all = text.text();
+    let mut start = 0;
+    let separators = all.lines().filter(|line| is_separator(line)).map(|line| text.range_of(line).start);
+    for end in separators.chain([all.len()]) {
+        let part = &all[start.min(end)..end];
+        if pieces.is_full() {
+            return;
+        }
+        if !part.lines().all(|line| is_filler(line) || line.starts_with('%')) {
+            document(&text.slice(text.range_of(part)), from, pieces);
+        }
+        start = end + "---".len();
+    }
+}
+
+fn document(pasted: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
+    characters::check_document(pasted, pieces.findings);
+    let finished = unfinished::finish(pasted, from);
+    let from = Provenance {
+        is_cut: from.is_cut || finished.is_cut,
+        in_whole_file: from.in_whole_file && finished.template.is_none(),
+        ..from.clone()
+    };
+    finished.name_template(pieces.findings);
+    let text = &finished.text;
+    // What looked like a template or an elision may have been the inside of a long string.
+    let parsed = parse(text).or_else(|fault| {
+        if text.text() == pasted.text() { Err(fault) } else { parse(pasted).or(Err(fault)) }
+    });
+    match parsed {
+        Ok(tree) => add(tree, &from, pieces),
+        Err(fault) => broken(text, &fault, &from, pieces),
+    }
+}
+
+fn parse(text: &Excerpt) -> Result<Tree, Fault> {
+    match limits::too_many_brackets(text.text()) {
+        Some(offset) => Err(Fault { cause: Cause::TooDeep, offset }),
+        None => yaml::parse(text),
+    }
+}
+
+fn add(mut tree: Tree, from: &Provenance, pieces: &mut Pieces) {
+    if !matches!(tree.root().kind(), Kind::Map | Kind::List) {
+        return pieces.push_text(from, Form::Unknown, tree.text);
+    }
+    let read_as = pieces.overridden(tree.text.whole(), [ReadAs::Fragment, ReadAs::Whole]);
+    let looks_whole = !from.is_cut && !from.is_broken && says_what_it_is(tree.root());
+    tree.is_fragment = read_as.map_or(!looks_whole, |chosen| chosen == ReadAs::Fragment);
+    let from = Provenance { read_as, ..from.clone() };
+    wrappers::add(Document { tree: Rc::new(tree), root: 0 }, &from, pieces);
+}
+
+/// An object with its type, a machine configuration with its version, or a flat file of settings.
+/// Those have no header, but spell their keys as flags or variables, which no API does.
+fn says_what_it_is(root: Node) -> bool {
+    let has = |key| root.get(key).is_present();
+    if has("apiVersion") || has("kind") {
+        return has("apiVersion") && has("kind");
+    }
+    if has("machine") || has("cluster") {
+        return has("version");
+    }
+    let mut keys = root.fields().map(Node::key);
+    keys.clone().any(|key| key.contains(['-', '_']) || key == "cni")
+        && keys.all(|key| key.contains(['-', '_']) || !key.contains(char::is_uppercase))
+}
+
+fn broken(text: &Excerpt, fault: &Fault, from: &Provenance, pieces: &mut Pieces) {
+    let broken = Provenance { is_broken: true, ..from.clone() };
+    let Cause::Syntax(clue) = &fault.cause else {
+        let message = match fault.cause {
+            Cause::TooDeep => "This document nests more than 100 levels deep, so it was not read.",
+            _ => "The aliases of this document expand to far more than its own size, so it was not read.",
+        };
+        limits::report(pieces.findings, text.span(fault.offset..fault.offset), message);
+        return pieces.push_text(&broken, Form::Unknown, text.clone());
+    };
+    if let Some(tree) = tabs::mend(text, fault.offset, pieces.findings) {
+        return add(tree, from, pieces);
+    }
+    if let Some(seam) = seam_before(text, fault.offset) {
+        salvage(text, seam, from, pieces);
+        return pieces.unwrap(&text.slice(seam..text.text().len()), from, split::paste);
+    }
+    let is_surely_yaml = from.in_whole_file
+        || text.text().lines().filter(|line| key_and_value(line.trim()).is_some()).nth(1).is_some();
+    // The lines that grep picks need not make a document.
+    if !is_surely_yaml || from.is_cut && !text.text().contains(ELISION) {
+        return pieces.push_text(from, Form::Unknown, text.clone());
+    }
+    let offset = syntax::report(text, clue, fault.offset, pieces.findings);
+    let read = salvage(text, offset, &broken, pieces);
+    pieces.push_text(&broken, Form::Unknown, text.slice(read..text.text().len()));
+}
+
+/// Where the text goes on after an elision just above a fault. The two sides of a cut need not fit.
+fn seam_before(text: &Excerpt, offset: usize) -> Option<usize> {
+    let before = &text.text()[..offset];
+    let elision = tails(before).filter(|tail| tail.trim_start_matches(' ').starts_with(ELISION)).last()?;
+    Some(text.range_of(after_line(&text.text()[text.range_of(elision).start..])).start)
+}
+
+/// Reads the lines before `offset` as a fragment, and tells how far that got.
+fn salvage(text: &Excerpt, mut offset: usize, from: &Provenance, pieces: &mut Pieces) -> usize {
+    for _ in 0..SALVAGE_ATTEMPTS {
+        let end = line_around(text.text(), offset).start;
+        let head = unfinished::closed(&text.slice(0..end));
+        match parse(&head) {
+            Ok(tree) if tree.root().is_present() => {
+                add(tree, from, pieces);
+                return end;
+            }
+            Err(fault) if end > 0 => offset = text.text().floor_char_boundary(fault.offset.min(end - 1)),
+            _ => break,
+        }
+    }
+    0
+}
+
+pub fn is_separator(line: &str) -> bool {
+    line.strip_prefix("---").is_some_and(|rest| {
+        rest.trim().is_empty()
+            || rest.starts_with([' ', '\t']) && rest.trim_start().starts_with(['#', '{', '!', '&'])
+    })
+}
+
+/// The two halves of a trimmed `key: value` line, without any comment. A key has no spaces unless quoted.
+pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
+    let end = match line.chars().next()? {
+        quote @ ('"' | '\'') => line[1..].find(quote)? + 2,
+        '#' | '[' | '{' | '`' | '(' | '*' => return None,
+        _ => line.find([' ', '\t']).map_or(line, |space| &line[..space]).trim_end_matches(':').len(),
+    };
+    let value = line[end..].trim_start_matches(' ').strip_prefix(':')?;
+    let is_spaced = value.is_empty() || value.starts_with([' ', '\t']) || line.starts_with('"');
+    (end > 0 && is_spaced).then(|| (&line[..end], value.split(" #").next().unwrap_or(value).trim()))
+}
+
+/// Whether a trimmed line starts members of a JSON object that were pasted without its braces.
+pub fn is_json_members(line: &str) -> bool {
+    line.starts_with('"') && line.ends_with([',', '[', '{']) && key_and_value(line).is_some()
+}
+
+/// The brackets and braces of a line of JSON that stand outside its strings.
+fn brackets(line: &str) -> impl Iterator<Item = u8> {
+    let (mut in_string, mut is_escaped) = (false, false);
+    line.bytes().filter(move |&byte| {
+        in_string ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        !in_string && b"[]{}".contains(&byte)
+    })
+}
+
+pub fn bracket_balance(line: &str) -> isize {
+    brackets(line).map(|bracket| if b"[{".contains(&bracket) { 1 } else { -1 }).sum()
+}
+
+/// Each line with its value, which is `None` inside a block of text, where YAML's rules do not hold.
+pub fn values(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let mut block_parent = None;
+    text.lines().map(move |line| {
+        let content = line.trim();
+        if block_parent.is_some_and(|parent| content.is_empty() || super::lines::indent(line) > parent) {
+            return (line, None);
+        }
+        let mut item = content;
+        while let Some(inner) = item.strip_prefix("- ") {
+            item = inner.trim_start();
+        }
+        let entry = key_and_value(item);
+        let value = entry.map_or(item.split(" #").next().unwrap_or(item), |(_, value)| value);
+        let opens_block = value.starts_with(['|', '>']) && value.len() <= 3;
+        let dashes = if entry.is_some() { content.len() - item.len() } else { 0 };
+        block_parent = opens_block.then(|| super::lines::indent(line) + dashes);
+        (line, Some(if content.starts_with('#') { &value[..0] } else { value }))
+    })
+}

@@ -1,0 +1,73 @@
+//! Opens what `kubectl get` wraps things in: lists of objects, and ConfigMaps.
+
+use std::rc::Rc;
+
+use crate::input::lines::{ELISION, among};
+use crate::input::reading::Pieces;
+use crate::input::shell::starts_with_flag;
+use crate::input::yaml::{Kind, Node};
+use crate::input::{CommandLine, Content, Document, Form, Provenance, embedded};
+
+/// Keys under which clusters keep configuration that may be cut off before it says what it is.
+const CONFIG_KEYS: &str = "kubelet ClusterConfiguration config.conf net-conf.json";
+
+pub fn add(document: Document, from: &Provenance, pieces: &mut Pieces) {
+    let root = document.root();
+    let kind = document.kind();
+    let items = root.get("items");
+    if (kind.ends_with("List") || kind.is_empty()) && items.items().len() > 0 {
+        let inner = Provenance { in_whole_file: false, ..from.clone() };
+        return items
+            .items()
+            .for_each(|item| add(Document { root: item.id(), ..document.clone() }, &inner, pieces));
+    }
+    if let Some(command) = flags_in(root) {
+        return pieces.push(from, root.extent().span, Content::Command(Rc::new(command)));
+    }
+    let before = pieces.len();
+    if kind == "ConfigMap" || kind.is_empty() {
+        let data = Some(root.get("data")).filter(|data| data.is_present()).unwrap_or(root);
+        data.fields().for_each(|value| add_file(value, from, pieces));
+    }
+    if pieces.len() == before {
+        pieces.push(from, root.extent().span, Content::Document(document.clone()));
+    }
+}
+
+/// The flags of a container that were cut out of its manifest.
+fn flags_in(root: Node) -> Option<CommandLine> {
+    let container = root.items().next().filter(|item| item.kind() == Kind::Map).unwrap_or(root);
+    let mut command = CommandLine::of_container(container);
+    if command.words.is_empty() {
+        command.words = root.tokens();
+    }
+    command.is_partial = true;
+    command.words.iter().any(|word| starts_with_flag(&word.text)).then_some(command)
+}
+
+/// An application's own files are none of a cluster's business, so only known ones are opened.
+fn add_file(value: Node, outer: &Provenance, pieces: &mut Pieces) {
+    let (key, content) = (value.key(), value.raw_text().unwrap_or(""));
+    let is_corefile = key == "Corefile" || (key.ends_with(".server") && content.contains('{'));
+    let is_object = content.lines().any(|line| line.starts_with("apiVersion: ") && line.contains("k8s.io/"));
+    if !(is_corefile || is_object || among(CONFIG_KEYS, key)) || !content.contains(['\n', '{', ':']) {
+        return;
+    }
+    let Some(text) = embedded(value) else { return };
+    // A cut elsewhere in the ConfigMap takes nothing from this file, but a filter may have.
+    let is_filtered = outer.is_cut && !value.tree().text.text().contains(ELISION);
+    let is_cut = is_filtered || outer.is_broken || content.contains(ELISION);
+    let from = Provenance {
+        config_map_key: Some(key.to_owned()),
+        in_whole_file: false,
+        is_cut,
+        is_broken: false,
+        read_as: None,
+        ..outer.clone()
+    };
+    if is_corefile {
+        pieces.push_text(&from, Form::Corefile, text);
+    } else {
+        pieces.unwrap(&text, &from, super::read);
+    }
+}

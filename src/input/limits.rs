@@ -1,0 +1,69 @@
+//! Bounds on the input, all far above real use. Past one, the report says so and that part is not read.
+
+use indoc::indoc;
+
+use crate::base::{Example, Findings, Rule, Severity, Span};
+
+pub const MAX_REQUEST_BYTES: usize = 8 << 20;
+pub const MAX_PIECES: usize = 50_000;
+
+/// Quotes in quotes, here-documents and ConfigMaps, each of which costs a copy of its text.
+pub const MAX_WRAPPERS: usize = 8;
+
+/// The parser's cost for each value grows with the brackets around it, so they are counted first.
+/// The count is rough, which is why this is well above the depth that the tree allows.
+const MAX_OPEN_BRACKETS: usize = 256;
+
+pub static LIMIT: Rule = Rule {
+    id: "input/over-limit",
+    severity: Severity::Error,
+    summary: "The input is too large or too deeply nested, and was not read in full.",
+    explanation: indoc! {"
+        Limits keep the time and memory of an analysis in proportion to its input:
+
+        - 8 MiB and 50,000 pieces for a request
+        - 100 levels of nesting in a document
+        - 2 values reached through aliases for each byte of a document
+        - 8 quotations, here-documents or ConfigMaps inside one another
+
+        No real cluster spec comes near them. Paste only the files that describe the cluster, or check
+        them in several runs.
+    "},
+    faulty: Example::of(indoc! {"
+        a: &a [x, x, x, x, x, x, x, x]
+        b: &b [*a, *a, *a, *a, *a, *a, *a, *a]
+        c: &c [*b, *b, *b, *b, *b, *b, *b, *b]
+        d: [*c, *c, *c, *c, *c, *c, *c, *c]
+    "}),
+    sound: Example::of("clusterDNS: &servers [10.96.0.10]\n"),
+};
+
+pub fn report(findings: &mut Findings, span: Span, message: &'static str) {
+    findings
+        .add(&LIMIT, span.into(), message)
+        .help("Paste only what describes the cluster, or check the files in several runs.");
+}
+
+/// The offset of a bracket that opens too many levels, not counting strings and comments.
+pub fn too_many_brackets(text: &str) -> Option<usize> {
+    let (mut depth, mut closer, mut previous) = (0_usize, None, b'\n');
+    for (offset, byte) in text.bytes().enumerate() {
+        let starts_token = b" \t\n[{,:".contains(&previous);
+        match (closer, byte) {
+            (Some(b'"'), b'\\' | b'"') if previous == b'\\' => {
+                previous = b'_';
+                continue;
+            }
+            (Some(end), _) if byte == end || (byte == b'\n' && depth == 0) => closer = None,
+            (Some(_), _) => {}
+            (None, b'"' | b'\'') if starts_token => closer = Some(byte),
+            (None, b'#') if previous.is_ascii_whitespace() => closer = Some(b'\n'),
+            (None, b'[' | b'{') if depth == MAX_OPEN_BRACKETS => return Some(offset),
+            (None, b'[' | b'{') if starts_token || depth > 0 => depth += 1,
+            (None, b']' | b'}') => depth = depth.saturating_sub(1),
+            (None, _) => {}
+        }
+        previous = byte;
+    }
+    None
+}

@@ -1,0 +1,133 @@
+//! Small judgements of one line, and cutting the margin off several.
+
+use std::ops::Range;
+
+use super::Excerpt;
+
+/// What an elision becomes: a comment in every format that is read.
+pub const ELISION: &str = "#...";
+
+/// Looking ahead is bounded, so that a long run of comments costs no more than its length.
+const LOOKAHEAD_LINES: usize = 12;
+
+/// Words of running text, which commands and settings hardly ever hold.
+const COMMON_WORDS: &str = "the is are was and but my our this that it i we with when then on in to of from \
+    not has have here after for by so as because which shows gives fails returns";
+
+/// Whether a list of words that are separated by spaces has this one.
+pub fn among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| text.starts_with(prefix))
+}
+
+pub fn first_line(text: &str) -> &str {
+    &text[..text.find('\n').unwrap_or(text.len())]
+}
+
+pub fn after_line(text: &str) -> &str {
+    &text[text.find('\n').map_or(text.len(), |end| end + 1)..]
+}
+
+/// The text from the start of each line on.
+pub fn tails(text: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(text), |tail| Some(after_line(tail))).take_while(|tail| !tail.is_empty())
+}
+
+/// The next line after the first that holds more than a comment or an elision; `""` if none is near.
+pub fn next_content(text: &str) -> &str {
+    text.lines().skip(1).take(LOOKAHEAD_LINES).find(|line| !is_filler(line)).unwrap_or("")
+}
+
+/// The line that holds an offset, without its end.
+pub fn line_around(text: &str, offset: usize) -> Range<usize> {
+    text[..offset].rfind('\n').map_or(0, |end| end + 1)..offset + first_line(&text[offset..]).len()
+}
+
+pub fn indent(line: &str) -> usize {
+    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}
+
+pub fn is_filler(line: &str) -> bool {
+    line.trim().is_empty() || line.trim_start().starts_with('#') || is_elision(line)
+}
+
+pub fn is_fence(line: &str) -> bool {
+    starts_with_any(line.trim_start(), &["```", "~~~", "<pre>", "</pre>", "<details>", "</details>"])
+}
+
+/// `...` in its usual spellings, or the `--` that grep prints between matches.
+pub fn is_elision(line: &str) -> bool {
+    let line = line.trim();
+    let bare =
+        line.trim_start_matches(['#', '-', ' ']).trim_matches(['[', ']', '(', ')', '<', '>', ',', ' ']);
+    let word = bare.trim_matches(['.', '…', ' ']);
+    let is_marked = word.len() < line.trim_start_matches(['#', '-', ' ']).len();
+    line == "--"
+        || (word.is_empty() && (bare.len() >= 2 && !bare.is_empty()))
+        || (is_marked && among("snip snipped omitted truncated cut", word))
+        || (line.starts_with("... ") && line.ends_with(" ..."))
+}
+
+pub fn is_common_word(word: &str) -> bool {
+    let word = word.trim_end_matches([',', '.', ':', '?', '!']);
+    word.len() <= 7 && COMMON_WORDS.split(' ').any(|common| word.eq_ignore_ascii_case(common))
+}
+
+/// Whether a line is running text, leaving aside what it quotes and any comment.
+pub fn is_sentence(line: &str) -> bool {
+    let is_aside =
+        |word: &str| word.starts_with(['#', ';', '"', '\'']) || word.contains("=\"") || word.contains("='");
+    line.split_whitespace().take_while(|word| !is_aside(word)).any(is_common_word)
+}
+
+/// Lines without their first `margin(line)` bytes. Edits put the first margin back on new lines.
+pub fn without_margin(text: &Excerpt, range: Range<usize>, margin: &dyn Fn(&str) -> usize) -> Excerpt {
+    let mut cut = text.empty_like();
+    let lines = &text.text()[range.clone()];
+    if let Some(line_break) = &mut cut.line_break {
+        line_break.push_str(&lines[..margin(first_line(lines))]);
+    }
+    cut.push_slice(text, range.start..range.start);
+    let mut line_end = None;
+    for line in lines.split('\n') {
+        let whole = text.range_of(line);
+        let start = whole.start + margin(line);
+        if let Some(end) = line_end {
+            cut.push_text("\n", text.span(end..start));
+        }
+        cut.push_slice(text, start..whole.end);
+        line_end = Some(whole.end);
+    }
+    cut
+}
+
+/// Builds a changed copy of an excerpt from front to back.
+pub struct Rewriter<'t> {
+    from: &'t Excerpt,
+    to: Excerpt,
+    copied: usize,
+}
+
+impl<'t> Rewriter<'t> {
+    pub fn new(from: &'t Excerpt) -> Self {
+        Rewriter { from, to: from.empty_like(), copied: 0 }
+    }
+
+    /// Puts `text` for `part`, a slice of the original. One that overlaps an earlier part is left.
+    pub fn put(&mut self, part: &str, text: &str) {
+        let range = self.from.range_of(part);
+        if range.start >= self.copied {
+            self.to.push_slice(self.from, self.copied..range.start);
+            self.copied = range.end;
+            self.to.push_text(text, self.from.span(range));
+        }
+    }
+
+    pub fn finish(mut self) -> Excerpt {
+        self.to.push_slice(self.from, self.copied..self.from.text().len());
+        self.to
+    }
+}

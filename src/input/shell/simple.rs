@@ -1,0 +1,137 @@
+//! From the words between two operators to a command line.
+
+use super::words::{Item, Lexer};
+use super::{Shell, starts_with_flag};
+use crate::base::Token;
+use crate::input::lines::{among, is_elision};
+use crate::input::{CommandLine, Excerpt};
+
+/// Words in front of a command that do not change what it does.
+const PREFIXES: &str = "sudo doas env time exec nohup command export readonly local then else do { }";
+const CONDITIONS: &str = "if elif while until !";
+const SUDO_OPTIONS_WITH_VALUE: &str = "-u -g -C -p";
+
+/// Programs that carry another inside them, as in `k3s kubectl`.
+const BUNDLES: &str = "k3s microk8s minikube hyperkube";
+
+/// Variables of units and environment files, by how their names start, and whose flags they hold.
+const FLAG_VARIABLES: &[(&str, &str)] =
+    &[("KUBELET", "kubelet"), ("KUBE_API", "kube-apiserver"), ("KUBE_SERVICE", "kube-apiserver")];
+
+/// Each later command gets a copy of these.
+const MAX_EXPORTED: usize = 16;
+const LONGEST_EXPORT: usize = 1024;
+
+pub fn is_assignment(word: &str) -> bool {
+    let name = word.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+    name > 0 && word[name..].starts_with('=')
+}
+
+impl Shell {
+    /// One command, or for a line that only sets variables, one for each variable that holds flags.
+    pub(super) fn commands_of(&mut self, words: &[Excerpt]) -> Vec<CommandLine> {
+        let mut command = CommandLine { is_conditional: self.open_ifs > 0, ..CommandLine::default() };
+        let (mut assignments, mut previous, mut start) = (Vec::new(), "", 0);
+        for word in words {
+            let text = word.text();
+            let is_sudo_option = !previous.is_empty() && assignments.is_empty() && text.starts_with('-');
+            if is_assignment(text) {
+                assignments.push(word);
+            } else if among(CONDITIONS, text) {
+                command.failure_is_handled = true;
+                self.open_ifs += usize::from(text == "if");
+            } else if text == "fi" {
+                self.open_ifs = self.open_ifs.saturating_sub(1);
+            } else if !among(PREFIXES, text) && !is_sudo_option && !among(SUDO_OPTIONS_WITH_VALUE, previous) {
+                break;
+            }
+            (previous, start) = (text, start + 1);
+        }
+        let arguments = unbundled(&words[start..]);
+        if !assignments.is_empty() && arguments.first().is_none_or(|first| starts_with_flag(first.text())) {
+            return self.assign(&assignments, arguments, words[0].text() == "export");
+        }
+        if arguments.is_empty() {
+            return Vec::new();
+        }
+        command.environment.clone_from(&self.exported);
+        for word in assignments {
+            let token = token_of(word, &mut command);
+            command.environment.push(token);
+        }
+        add_words(arguments, &mut command);
+        vec![command]
+    }
+
+    /// `unquoted` are the flags that follow the last assignment, which an environment file allows.
+    fn assign(
+        &mut self,
+        assignments: &[&Excerpt],
+        unquoted: &[Excerpt],
+        is_export: bool,
+    ) -> Vec<CommandLine> {
+        let mut commands = Vec::new();
+        for (index, &word) in assignments.iter().enumerate() {
+            let (name, value) = word.text().split_once('=').unwrap_or_default();
+            self.variables.set(name, value);
+            let mut command = CommandLine { is_partial: true, ..CommandLine::default() };
+            if starts_with_flag(value) && !name.starts_with("INSTALL_") {
+                let program = FLAG_VARIABLES.iter().find(|(prefix, _)| name.starts_with(prefix));
+                command.words.extend(program.map(|(_, program)| Token::new(program, word.token(name).place)));
+                add_words(&self.words_in(word, value), &mut command);
+                add_words(if index + 1 == assignments.len() { unquoted } else { &[] }, &mut command);
+            } else {
+                let token = token_of(word, &mut command);
+                if is_export && self.exported.len() < MAX_EXPORTED && token.text.len() <= LONGEST_EXPORT {
+                    self.exported.push(token.clone());
+                }
+                command.environment.push(token);
+            }
+            commands.push(command);
+        }
+        commands
+    }
+
+    fn words_in(&mut self, word: &Excerpt, value: &str) -> Vec<Excerpt> {
+        let mut lexer = Lexer::new(word, value);
+        let mut words = Vec::new();
+        while let Some(Item::Word(word)) = lexer.next(&mut self.variables) {
+            words.push(word);
+        }
+        words
+    }
+}
+
+fn unbundled(words: &[Excerpt]) -> &[Excerpt] {
+    let is_bundle = |word: &Excerpt| among(BUNDLES, word.text().rsplit('/').next().unwrap_or(""));
+    match words {
+        [bundle, inner, ..] if is_bundle(bundle) && inner.text().starts_with("kube") => &words[1..],
+        _ => words,
+    }
+}
+
+fn add_words(words: &[Excerpt], command: &mut CommandLine) {
+    for word in words {
+        let mut token = token_of(word, command);
+        let text = word.text();
+        let is_value =
+            command.words.last().is_some_and(|last| last.text.starts_with("--") && !last.text.contains('='));
+        let holds_flags = ["ARGS", "OPT", "FLAGS", "@"].iter().any(|sign| text.contains(sign));
+        let is_unknown =
+            (text.starts_with("{{") && (!is_value || holds_flags)) || (text != "--" && is_elision(text));
+        command.is_partial |= is_unknown || (command.words.is_empty() && text.starts_with('-'));
+        if command.words.is_empty() && among("k kc oc microk8s.kubectl kubectl.exe", text) {
+            token.text = "kubectl".to_owned();
+        }
+        command.words.push(token);
+    }
+}
+
+/// Also notes where the value stands, if the token cannot tell.
+fn token_of(word: &Excerpt, command: &mut CommandLine) -> Token {
+    let token = word.token(word.text());
+    if let Some((_, value)) = word.text().split_once('=').filter(|_| !token.is_verbatim()) {
+        command.quoted_values.push(word.token(value));
+    }
+    token
+}

@@ -1,0 +1,227 @@
+//! Cuts shell text into words and operators. It is lenient where pasting does damage: lost
+//! backslashes, typographic quotes and `<placeholders>`.
+
+use super::Variables;
+use crate::input::Excerpt;
+use crate::input::lines::{after_line, first_line, is_fence};
+
+/// Longer ones first, since the first match counts.
+const OPERATORS: &[&str] =
+    &["<<<", "<<-", "<<", ">>", ">&", "&>", "&&", "||", "|&", "|", ";", "&", "(", ")", "<", ">"];
+
+/// How far the end of a placeholder, a template expression or a typographic quote is looked for.
+const NEAR: usize = 200;
+
+pub enum Item {
+    Word(Excerpt),
+    Operator(&'static str),
+}
+
+pub struct Lexer<'t> {
+    pub text: &'t Excerpt,
+    pub rest: &'t str,
+    /// The last item was an operator that needs a command after it.
+    awaits_command: bool,
+}
+
+impl<'t> Lexer<'t> {
+    pub fn new(text: &'t Excerpt, rest: &'t str) -> Self {
+        Lexer { text, rest, awaits_command: false }
+    }
+
+    /// `None` at the end of the logical line, whose line feed is left in `rest`.
+    pub fn next(&mut self, variables: &mut Variables) -> Option<Item> {
+        self.skip_space();
+        if self.rest.is_empty() || self.rest.starts_with('\n') {
+            return None;
+        }
+        let operator = self.operator();
+        self.awaits_command = matches!(operator, Some("|" | "&&" | "||"));
+        Some(operator.map_or_else(|| Item::Word(self.word(variables)), Item::Operator))
+    }
+
+    fn skip_space(&mut self) {
+        loop {
+            self.rest = self.rest.trim_start_matches([' ', '\t']);
+            if self.rest.starts_with('#') {
+                self.rest = &self.rest[first_line(self.rest).len()..];
+            }
+            let after_backslash = continuation(self.rest);
+            self.rest = after_backslash.unwrap_or(self.rest);
+            let Some(next) = self.rest.strip_prefix('\n') else {
+                if after_backslash.is_some() {
+                    continue;
+                }
+                return;
+            };
+            let is_continued = after_backslash.is_some() || self.awaits_command || starts_with_flag(next);
+            if !is_continued || is_fence(next) {
+                return;
+            }
+            // A terminal shows `> ` in front of each further line.
+            self.rest = next.strip_prefix("> ").unwrap_or(next);
+            self.awaits_command = false;
+        }
+    }
+
+    fn operator(&mut self) -> Option<&'static str> {
+        let rest =
+            self.rest.strip_prefix(['1', '2']).filter(|rest| rest.starts_with('>')).unwrap_or(self.rest);
+        let operator =
+            OPERATORS.iter().find(|operator| rest.starts_with(**operator) && unit(rest).is_none())?;
+        self.rest = &rest[operator.len()..];
+        Some(operator)
+    }
+
+    fn word(&mut self, variables: &mut Variables) -> Excerpt {
+        let mut word = self.text.empty_like();
+        self.copy(0, &mut word);
+        if let Some(dash) = typographic_dash(self.rest) {
+            self.put(dash, "--", &mut word);
+        }
+        while let Some(next) = self.rest.chars().next() {
+            if let Some(length) = unit(self.rest) {
+                self.copy(length, &mut word);
+            } else if " \t\n|&;()<>".contains(next) || self.ends_at_backslash() {
+                break;
+            } else if let Some((inside, after)) = quoted(self.rest, next) {
+                self.rest = inside;
+                self.copy_quoted(next == '\'', variables, &mut word);
+                self.rest = after;
+            } else {
+                self.copy_one(|_| true, variables, &mut word);
+            }
+        }
+        word
+    }
+
+    /// A backslash joins lines inside a word too, but hardly anyone means it to join a flag on.
+    fn ends_at_backslash(&self) -> bool {
+        continuation(self.rest).is_some_and(|after| {
+            let next = after.strip_prefix('\n').unwrap_or(after);
+            next.is_empty() || next.starts_with([' ', '\t', '\n', '-', '`', '>']) || next.len() == after.len()
+        }) && !self.rest.strip_prefix("\\ ").is_some_and(|next| next.starts_with(char::is_alphanumeric))
+    }
+
+    fn copy_quoted(&mut self, is_literal: bool, variables: &mut Variables, word: &mut Excerpt) {
+        if is_literal {
+            return self.copy(self.rest.len(), word);
+        }
+        while !self.rest.is_empty() {
+            self.copy_one(|escaped| "\"\\$`\n".contains(escaped), variables, word);
+        }
+    }
+
+    /// The body of a here-document as the shell passes it on.
+    pub fn expanded(mut self, variables: &mut Variables) -> Excerpt {
+        let mut body = self.text.empty_like();
+        while !self.rest.is_empty() {
+            self.copy_one(|escaped| "\\$`".contains(escaped), variables, &mut body);
+        }
+        body
+    }
+
+    /// Takes one character, escape or expansion.
+    fn copy_one(&mut self, can_escape: fn(char) -> bool, variables: &mut Variables, word: &mut Excerpt) {
+        if let Some(length) = expansion(self.rest) {
+            let value = variables.expand(&self.rest[..length]);
+            return self.put(length, &value, word);
+        }
+        if let Some(escaped) = self.rest.strip_prefix('\\').filter(|next| next.starts_with(can_escape)) {
+            self.rest = escaped;
+            if escaped.starts_with('\n') {
+                self.rest = after_line(escaped);
+                return;
+            }
+        }
+        self.copy(self.rest.chars().next().map_or(0, char::len_utf8), word);
+    }
+
+    fn copy(&mut self, length: usize, word: &mut Excerpt) {
+        let (part, rest) = self.rest.split_at(length);
+        word.push_slice(self.text, self.text.range_of(part));
+        self.rest = rest;
+    }
+
+    fn put(&mut self, length: usize, text: &str, word: &mut Excerpt) {
+        let (part, rest) = self.rest.split_at(length);
+        word.push_text(text, self.text.span(self.text.range_of(part)));
+        self.rest = rest;
+    }
+}
+
+pub fn starts_with_flag(text: &str) -> bool {
+    let name = text.trim_start_matches([' ', '\t']).strip_prefix("--");
+    name.is_some_and(|name| name.starts_with(|first: char| first.is_ascii_lowercase()))
+}
+
+/// The length of the en or em dash that an editor made of a flag's two hyphens.
+pub fn typographic_dash(text: &str) -> Option<usize> {
+    let name = text.strip_prefix(['–', '—'])?;
+    let name = name.strip_prefix('-').unwrap_or(name);
+    name.starts_with(|first: char| first.is_ascii_lowercase()).then_some(text.len() - name.len())
+}
+
+/// What follows a backslash that ends a line, or that did before the lines were joined.
+fn continuation(text: &str) -> Option<&str> {
+    let after = text.strip_prefix("\\\\").or(text.strip_prefix('\\'))?;
+    (after.is_empty() || after.starts_with([' ', '\t', '\n'])).then(|| after.trim_start_matches([' ', '\t']))
+}
+
+/// The length of a `<placeholder>` or `{{ expression }}`, which is one word whatever it holds.
+fn unit(text: &str) -> Option<usize> {
+    let end = match text.as_bytes() {
+        [b'<', first, ..] if first.is_ascii_alphabetic() => ">",
+        [b'{', b'{', ..] => "}}",
+        _ => return None,
+    };
+    near(text).find(end).map(|at| at + end.len())
+}
+
+fn near(text: &str) -> &str {
+    first_line(&text[..text.floor_char_boundary(NEAR)])
+}
+
+/// What stands between the quote that starts `text` and its partner, and what follows that.
+fn quoted(text: &str, quote: char) -> Option<(&str, &str)> {
+    let inside = &text[quote.len_utf8()..];
+    let end = match quote {
+        '\'' => inside.find('\'')?,
+        '"' => {
+            let mut is_escaped = false;
+            inside.bytes().position(|byte| {
+                let ends = byte == b'"' && !is_escaped;
+                is_escaped = byte == b'\\' && !is_escaped;
+                ends
+            })?
+        }
+        '“' | '”' => near(inside).find(['“', '”', '"'])?,
+        '‘' | '’' => near(inside).find(['‘', '’', '\''])?,
+        _ => return None,
+    };
+    let mut after = inside[end..].chars();
+    after.next();
+    Some((&inside[..end], after.as_str()))
+}
+
+/// The length of the `$NAME`, `${...}` or command substitution that starts `text`.
+fn expansion(text: &str) -> Option<usize> {
+    let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    match text.as_bytes() {
+        [b'$', b'{', ..] => near(text).find('}').map(|end| end + 1),
+        [b'$', b'(', ..] => {
+            let mut depth = 0;
+            let end = near(text).bytes().position(|byte| {
+                depth += i32::from(byte == b'(') - i32::from(byte == b')');
+                byte == b')' && depth == 0
+            });
+            Some(end.map_or(2, |end| end + 1))
+        }
+        [b'`', ..] => near(&text[1..]).find('`').map(|end| end + 2),
+        [b'$', b'@' | b'*', ..] => Some(2),
+        [b'$', name @ ..] if name.first().is_some_and(is_name) => {
+            Some(1 + name.iter().take_while(|byte| is_name(byte)).count())
+        }
+        _ => None,
+    }
+}

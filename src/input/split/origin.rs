@@ -1,0 +1,93 @@
+//! What a command tells of the text below it.
+
+use std::rc::Rc;
+
+use super::prompt::{VIEWERS, program_name};
+use crate::input::lines::among;
+use crate::input::shell::Statement;
+use crate::input::{CommandLine, Provenance};
+
+/// Programs that print only some lines of what they are given.
+const FILTERS: &str = "grep egrep rg head tail sed awk";
+const LOOKUP_PROGRAMS: &str = "nslookup dig ping ping6 host getent drill";
+
+/// The origin of a pipeline's output. `outer` is that of the text in which it was typed.
+pub fn of_output(pipeline: &[Rc<CommandLine>], outer: &Provenance, in_pod: bool) -> Provenance {
+    let Some(first) = pipeline.first() else { return outer.clone() };
+    // `grep -v '^#'` is how people leave out comments.
+    let filters = |command: &Rc<CommandLine>| runs(command, FILTERS) && command.flag("-v").is_none();
+    Provenance {
+        command: Some(first.clone()),
+        path: path_shown(first),
+        is_cut: pipeline.iter().any(filters),
+        in_pod: in_pod || enters_pod(first),
+        ..outer.clone()
+    }
+}
+
+pub fn of_here_document(
+    statement: &Statement,
+    pipeline: &[Rc<CommandLine>],
+    outer: &Provenance,
+) -> Provenance {
+    let path = statement.target.clone().or_else(|| pipeline.iter().find_map(|command| path_shown(command)));
+    Provenance { command: pipeline.last().cloned(), path, ..outer.clone() }
+}
+
+/// A command's words, also those that it hands to another shell as one.
+fn all_words(command: &CommandLine) -> impl DoubleEndedIterator<Item = &str> {
+    command.words.iter().flat_map(|word| word.text.split_whitespace())
+}
+
+/// Whether it runs one of these programs, itself or through `kubectl exec`, `ssh` or the like.
+fn runs(command: &CommandLine, programs: &str) -> bool {
+    all_words(command).any(|word| among(programs, program_name(word)))
+}
+
+fn path_shown(command: &CommandLine) -> Option<String> {
+    if command.program() == "openssl" {
+        return command.value("-in").map(|path| path.text);
+    }
+    let after_viewer = all_words(command).rev().take_while(|word| !among(VIEWERS, program_name(word)));
+    let mut paths = after_viewer.filter(|word| !word.starts_with('-') && word.contains(['/', '.']));
+    paths.next().filter(|_| runs(command, VIEWERS) || command.program() == "talosctl").map(str::to_owned)
+}
+
+pub fn enters_pod(command: &CommandLine) -> bool {
+    let on_node = all_words(command).any(|word| word.starts_with("node/"));
+    among("kubectl crictl", command.program()) && runs(command, "exec run rsh debug attach") && !on_node
+}
+
+pub fn opens_shell(command: &CommandLine) -> bool {
+    all_words(command).next_back().is_some_and(|last| among("sh bash ash zsh", program_name(last)))
+}
+
+pub fn shows_resolv_conf(from: &Provenance) -> bool {
+    from.path.as_ref().is_some_and(|path| path.ends_with("resolv.conf"))
+}
+
+pub fn shows_lookup(from: &Provenance) -> bool {
+    from.command.as_ref().is_some_and(|command| runs(command, LOOKUP_PROGRAMS))
+}
+
+/// Whether each line of the output may stand behind a file name or a line number.
+pub fn labels_lines(from: &Provenance) -> bool {
+    from.is_cut
+        || from
+            .command
+            .as_ref()
+            .is_some_and(|command| command.program() == "cat" && command.flag("-n").is_some())
+}
+
+/// The length of the `path:` and `12:` that grep puts in front of a line, or of `cat -n`'s number.
+pub fn label_length(line: &str) -> usize {
+    let path = line.split_once(':').filter(|(path, _)| path.contains('/') && !path.contains([' ', '"']));
+    let is_key = |rest: &str| rest.is_empty() || (rest.starts_with(' ') && !line.starts_with(['/', '.']));
+    let rest = path.filter(|(_, rest)| !is_key(rest)).map_or(line, |(_, rest)| rest);
+    let number = rest.trim_start_matches(' ');
+    let after = number.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    let is_interface = after.starts_with(": ") && after.contains(": <");
+    let text = after.strip_prefix([':', '-', '\t']).filter(|_| after.len() < number.len() && !is_interface);
+    let is_date = text.is_some_and(|text| text.starts_with(|digit: char| digit.is_ascii_digit()));
+    line.len() - text.filter(|_| !is_date).unwrap_or(rest).len()
+}

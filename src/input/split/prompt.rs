@@ -1,0 +1,112 @@
+//! Tells the lines that someone typed from those that were printed.
+
+use crate::input::lines::{among, is_sentence, starts_with_any};
+use crate::input::shell::{is_assignment, starts_with_flag};
+
+/// Programs whose flags describe a cluster.
+const CLUSTER_PROGRAMS: &str = "kubelet kube-apiserver kube-controller-manager kube-proxy hyperkube kubeadm \
+    kops k3s rke2 kind eksctl talosctl metroctl flanneld";
+
+/// Programs that print a file.
+pub const VIEWERS: &str = "cat less more bat head tail grep egrep rg sed awk yq jq vi vim nano tee";
+
+const KUBECTLS: &str = "kubectl k kc oc microk8s microk8s.kubectl minikube";
+const KUBECTL_VERBS: &str =
+    "get describe exec run create delete apply edit logs label annotate patch kubectl";
+
+/// Others that turn up with no prompt in front.
+const OTHER_PROGRAMS: &str = "nslookup dig ping ping6 host getent ip ifconfig route netstat resolvectl curl \
+    wget openssl ps pgrep systemctl journalctl docker crictl helm bazel ansible-playbook ssh sh bash echo ls \
+    cd set history install.sh";
+
+/// Keys of a systemd unit whose values are shell words.
+const UNIT_KEYS: &[&str] = &["ExecStart=-", "ExecStart=", "Environment="];
+
+const LONGEST_PROMPT: usize = 120;
+
+/// The command on a line, without its prompt, if the line is one.
+pub fn command_in(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    after_prompt(line).or_else(|| {
+        let unit_value = UNIT_KEYS.iter().find_map(|key| line.strip_prefix(key));
+        unit_value.or(Some(without_weak_prompt(line)).filter(|typed| looks_like_command(typed)))
+    })
+}
+
+/// `#` is a comment as often as a prompt, and a number is one only in a shell's history.
+fn without_weak_prompt(line: &str) -> &str {
+    let after_number = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    let typed =
+        line.strip_prefix(['#', '$']).or(after_number.strip_prefix("  ")).unwrap_or(line).trim_start();
+    // Flags and variables that are commented out were never typed.
+    let is_setting = starts_with_flag(typed) || (is_assignment(typed) && !typed.contains(" sh"));
+    if line.starts_with('#') && is_setting { line } else { typed }
+}
+
+/// What follows a prompt that cannot be anything else.
+pub fn after_prompt(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    if let Some(after) = line.strip_prefix(['➜', '❯', '›', 'λ']) {
+        let mut starts = after.match_indices(' ').take(8).map(|(at, _)| after[at..].trim_start());
+        return Some(starts.find(|typed| looks_like_command(typed)).unwrap_or(after.trim_start()));
+    }
+    if line.starts_with("PS ") {
+        return line.split_once("> ").map(|(_, typed)| typed);
+    }
+    let sign = line.bytes().take(LONGEST_PROMPT).position(|byte| b"$#%".contains(&byte))?;
+    let (head, typed) = (&line[..sign], &line[sign + 1..]);
+    let is_spaced = typed.is_empty() || typed.starts_with(' ');
+    let is_one_word = !head.trim_end().contains(' ');
+    let is_prompt = match line.as_bytes()[sign] {
+        _ if head.contains(": ") || head.contains(['=', '"', '`', ',']) || head.starts_with('-') => false,
+        _ if head.split_whitespace().count() > 4 || is_sentence(head) => false,
+        _ if head.trim_end().ends_with(']') && head.starts_with(['[', '(']) => {
+            is_spaced || head.contains('@')
+        }
+        _ if head.contains('@') => is_spaced || head.contains([':', '~']),
+        _ if head.starts_with(['/', '~']) || head.contains(":~") => is_spaced,
+        b'$' => is_spaced && is_one_word,
+        b'#' => is_spaced && !head.is_empty() && !head.contains(' ') && !head.ends_with(':'),
+        _ => is_spaced && head.is_empty(),
+    };
+    is_prompt.then(|| typed.trim_start())
+}
+
+/// Whether text with no prompt is a command: a known program with arguments that no sentence has.
+pub fn looks_like_command(text: &str) -> bool {
+    if starts_with_any(text, &["if ", "for ", "while "]) {
+        return text.contains("; then") || text.contains("; do");
+    }
+    let is_variable =
+        is_assignment(text) && !text.split('=').next().unwrap_or("").contains(char::is_lowercase);
+    if is_variable || (text.starts_with("export ") && text.contains('=')) {
+        return true;
+    }
+    let mut words = text.split_whitespace().skip_while(|word| among("sudo -E time exec env", word));
+    let Some(first) = words.next() else { return false };
+    let program = program_name(first);
+    let is_known =
+        [CLUSTER_PROGRAMS, VIEWERS, KUBECTLS, OTHER_PROGRAMS].iter().any(|list| among(list, program));
+    if !(is_known || starts_with_flag(first) || (text.starts_with("sudo ") && !first.is_empty()))
+        || is_sentence(text)
+    {
+        return false;
+    }
+    let second = words.clone().next().unwrap_or("");
+    let is_argument = |word: &str| {
+        word.starts_with(['-', '<', '\\', '|', '–', '—']) || word.trim_end_matches('.').contains(['/', '.'])
+    };
+    starts_with_flag(first)
+        || words.clone().any(is_argument) && !text.trim_end().ends_with(':')
+        || (among(KUBECTLS, program) && among(KUBECTL_VERBS, second))
+        || (words.count() <= 2 && among("nslookup dig ping ip ps ifconfig resolvectl", program))
+        || (text.split_whitespace().last() == Some(second) && among("init server agent", second))
+}
+
+pub fn program_name(word: &str) -> &str {
+    word.rsplit('/').next().unwrap_or(word)
+}
+
+pub fn is_cluster_program(word: &str) -> bool {
+    among(CLUSTER_PROGRAMS, program_name(word))
+}

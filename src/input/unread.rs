@@ -1,0 +1,176 @@
+//! Accounts for the pieces that no reader took, so that what was not understood never looks fine.
+
+use indoc::indoc;
+
+use super::lines::starts_with_any;
+use super::{Content, Form, Piece, Source, Sources, characters};
+use crate::base::wording::quote;
+use crate::base::{Coverage, Example, Findings, Rule, Severity, Span, Text};
+
+pub static EMPTY: Rule = Rule {
+    id: "input/empty",
+    severity: Severity::Error,
+    summary: "There is nothing to check.",
+    explanation: indoc! {"
+        The input is empty, or holds only comments. In a pipeline this usually means that the command
+        which should have written it failed. One empty file among others is only a note.
+    "},
+    faulty: Example::of("# to do\n"),
+    sound: Example::of("nameserver 192.0.2.1\n"),
+};
+
+pub static UNRECOGNISED: Rule = Rule {
+    id: "input/unrecognised",
+    severity: Severity::Error,
+    summary: "Some or all of the input was not recognised, and so not checked.",
+    explanation: indoc! {"
+        A report with no findings says nothing about text that was not understood. This is an error if
+        nothing at all was recognised, and a warning for a file or an installer's document that was
+        passed over. Prose, commands and manifests that have no bearing on addresses or DNS get a note
+        at most.
+
+        If a document was cut, paste it with its `apiVersion` and `kind`.
+    "},
+    faulty: Example::of("hello\n"),
+    sound: Example::of("nameserver 192.0.2.1\n"),
+};
+
+const EXPECTED: &str = "Expected a cluster spec (such as a kOps `Cluster` or a kubeadm `ClusterConfiguration`), an \
+    install command, a kubelet configuration, a workload, a resolv.conf, a Corefile or a certificate.";
+
+/// API groups in which every document is meant to describe a cluster.
+const CLUSTER_GROUPS: &[&str] = &["kubeadm", "kops", "kubelet"];
+
+pub fn account_for_unread(pieces: &[Piece], sources: &Sources, findings: &mut Findings) {
+    characters::absorb_consequences(findings);
+    let mut coverage = vec![None; pieces.len()];
+    findings.readings.iter().for_each(|reading| coverage[reading.piece] = Some(reading.coverage));
+    let mut is_explained = vec![false; sources.files.len().max(1)];
+    for finding in findings.list.iter().filter(|finding| finding.severity != Severity::Info) {
+        is_explained[sources.file_of(finding.place.span)] = true;
+    }
+    for piece in
+        pieces.iter().filter(|piece| coverage[piece.id].is_some_and(|read| read != Coverage::Skipped))
+    {
+        is_explained[piece.from.file] = true;
+    }
+    let has_result = is_explained.contains(&true);
+    if sources.files.is_empty() {
+        findings.add(&EMPTY, Span::default().into(), "The request has no files.").help(EXPECTED);
+    }
+    let mut rest = pieces;
+    for (index, source) in sources.files.iter().enumerate() {
+        let own;
+        (own, rest) = rest.split_at(rest.partition_point(|piece| piece.from.file == index));
+        let unread = own.iter().filter(|piece| coverage[piece.id].is_none());
+        unread.for_each(|piece| pass_over(piece, is_explained[index], findings));
+        if !is_explained[index] {
+            account_for_file(source, own, has_result, findings);
+        }
+    }
+}
+
+/// Speaks for a file of which nothing was checked. `has_result` tells whether another one was.
+fn account_for_file(source: &Source, pieces: &[Piece], has_result: bool, findings: &mut Findings) {
+    let first_line = source.text.text().trim_start().lines().next().unwrap_or("");
+    let Some(first) = pieces.first() else {
+        // Past the limit on pieces, a file with content has none.
+        if !has_result || source.text.text().lines().all(super::lines::is_filler) {
+            let message = if first_line.is_empty() {
+                "The input is empty, so nothing was checked."
+            } else {
+                "The input holds only comments and markup, so nothing was checked."
+            };
+            let severity = if has_result { Severity::Info } else { Severity::Error };
+            findings
+                .add(&EMPTY, Span { start: source.span.start, end: source.span.start }.into(), message)
+                .severity(severity)
+                .help(EXPECTED);
+        }
+        return;
+    };
+    let (severity, message) = if pieces.iter().any(is_ordinary) && !pieces.iter().any(is_meant_for_cluster) {
+        if has_result {
+            return;
+        }
+        (Severity::Info, "Nothing here bears on a cluster's addresses or DNS, so nothing was checked.")
+    } else if has_result {
+        let is_prose = pieces.iter().all(|piece| piece.document().is_none());
+        (
+            if is_prose { Severity::Info } else { Severity::Warning },
+            "Nothing in this file was recognised, so it was not checked.",
+        )
+    } else {
+        (Severity::Error, "Nothing in the input was recognised, so nothing was checked.")
+    };
+    let line = source.text.span(source.text.range_of(first_line.trim_end()));
+    let span = if first_line.is_empty() { first.span } else { line };
+    findings.add(&UNRECOGNISED, span.into(), message).severity(severity).help(EXPECTED);
+}
+
+/// Labels a piece, and speaks up if it looks like settings and stands among pieces that were checked.
+fn pass_over(piece: &Piece, among_checked: bool, findings: &mut Findings) {
+    let (kind, note) = describe(piece);
+    findings.took(piece.id, kind).skipped(note);
+    let Some(document) = piece.document().filter(|_| among_checked && !piece.from.is_broken) else { return };
+    let root = document.root();
+    if is_meant_for_cluster(piece) && !document.kind().is_empty() {
+        let message = format!(
+            "{} is not a kind that is known in {}, so this document was not checked.",
+            quote(document.kind()),
+            quote(root.get("apiVersion").str())
+        );
+        findings
+            .add(&UNRECOGNISED, root.get("kind").place(), message)
+            .severity(Severity::Warning)
+            .help("Check the spelling of `kind` and `apiVersion`.");
+    } else if document.kind().is_empty() && piece.from.config_map_key.is_none() {
+        findings
+            .add(
+                &UNRECOGNISED,
+                root.key_place(),
+                "Nothing tells what these settings belong to, so they were not checked.",
+            )
+            .severity(Severity::Info)
+            .help("Paste them with their parent keys, or with the document's `apiVersion` and `kind`.");
+    }
+}
+
+fn is_meant_for_cluster(piece: &Piece) -> bool {
+    piece
+        .document()
+        .is_some_and(|document| starts_with_any(document.root().get("apiVersion").str(), CLUSTER_GROUPS))
+}
+
+/// Recognised for what it is, though there is nothing in it to check.
+fn is_ordinary(piece: &Piece) -> bool {
+    match &piece.content {
+        Content::Document(document) => {
+            !document.kind().is_empty() && document.root().get("apiVersion").is_present()
+        }
+        Content::Command(command) => command.program() == "kubectl",
+        Content::Text(form, _) => !matches!(form, Form::Prose | Form::Unknown),
+    }
+}
+
+fn describe(piece: &Piece) -> (Text, &'static str) {
+    const UNRELATED: &str = "It has no bearing on addresses or DNS.";
+    const UNKNOWN: &str = "It is in none of the forms that are read.";
+    match &piece.content {
+        Content::Document(document) if document.kind().is_empty() => ("YAML fragment".into(), UNKNOWN),
+        Content::Document(document)
+            if is_ordinary(piece) && !is_meant_for_cluster(piece) && document.kind().len() < 64 =>
+        {
+            (document.kind().to_owned().into(), UNRELATED)
+        }
+        Content::Document(_) => ("YAML document".into(), UNKNOWN),
+        Content::Command(_) => ("command".into(), "It sets nothing that is checked."),
+        Content::Text(..) if piece.from.is_broken => {
+            ("unreadable YAML".into(), "It is checked once the fault is mended.")
+        }
+        Content::Text(Form::Prose, _) => ("prose".into(), "Only commands and error lines are read in it."),
+        Content::Text(Form::LogLine, _) => ("log lines".into(), "None of them is a known error."),
+        Content::Text(..) if piece.from.command.is_some() => ("command output".into(), UNKNOWN),
+        Content::Text(..) => ("unrecognised text".into(), UNKNOWN),
+    }
+}
