@@ -17,7 +17,7 @@ mod upgrade;
 
 pub use grouping::group;
 
-use crate::base::{Findings, Rule};
+use crate::base::{Finding, Findings, Rule, Severity};
 use crate::cluster::Cluster;
 use crate::input::{Piece, Sources};
 use crate::settings::Settings;
@@ -83,17 +83,23 @@ pub fn read(
 
 /// Broken YAML is a refusal where it stands in a whole file that is meant for an installer.
 pub fn judge_syntax(pieces: &[Piece], sources: &Sources, findings: &mut Findings) {
-    for finding in findings.list.iter_mut().filter(|finding| finding.rule.id.starts_with("yaml/")) {
-        let file = sources.file_of(finding.place.span);
-        let text = sources.files[file].text.text();
-        let is_whole =
-            pieces.iter().filter(|piece| piece.from.file == file).all(|piece| piece.from.in_whole_file);
-        let installer =
-            INSTALLERS.iter().find(|installer| installer.api_group.is_some_and(|group| text.contains(group)));
-        if let Some(installer) = installer.filter(|_| is_whole) {
-            finding.rejected_by(installer.name);
-        }
+    let is_syntax =
+        |finding: &Finding| finding.rule.id.starts_with("yaml/") && finding.severity == Severity::Error;
+    if !findings.list.iter().any(is_syntax) {
+        return;
     }
+    let mut readers: Vec<_> = sources.files.iter().map(|file| named_in(file.text.text())).collect();
+    for piece in pieces.iter().filter(|piece| !piece.from.in_whole_file) {
+        readers[piece.from.file] = None;
+    }
+    for finding in findings.list.iter_mut().filter(|finding| is_syntax(finding)) {
+        finding.rejected_by = readers[sources.file_of(finding.place.span)];
+    }
+}
+
+fn named_in(text: &str) -> Option<&'static str> {
+    let is_named = |installer: &&&Installer| installer.api_group.is_some_and(|group| text.contains(group));
+    INSTALLERS.iter().find(is_named).map(|installer| installer.name)
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

@@ -122,7 +122,7 @@ impl<'a> Builder<'a> {
 }
 
 /// One broken value gives one diagnostic. A value of the wrong type is never judged further by the
-/// real program, and a piece that serves several clusters is read once for each.
+/// real program, and one setting can reach a check by several ways.
 fn without_cascades(mut findings: Vec<Finding>) -> Vec<Finding> {
     let is_wrong_type = |finding: &Finding| finding.rule.id == crate::fields::WRONG_TYPE.id;
     let mut mistyped = Index::new();
