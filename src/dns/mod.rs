@@ -4,12 +4,14 @@
 //! file is made from those when it is asked for, so pods that are not reported cost next to nothing.
 
 mod kubelet;
+mod lookup;
 mod node;
 mod pod;
 mod runtime;
 mod suffixes;
 mod synthesis;
 
+pub use lookup::{LookupStatus, MUSL_SEARCH_BYTES, Outcome, Trace, Zone, wildcard_service};
 pub use node::{NodeFile, STUB_ADDRESS, UPLINK_PATH, Unread, is_loopback};
 pub use pod::{Pod, PodOrigin};
 pub use runtime::file_text;
@@ -20,7 +22,9 @@ use crate::base::{Findings, Rule, Sourced, Version};
 use crate::cluster::{Cluster, Kubelet, ResolvLists};
 use crate::observed::Observed;
 use crate::observed::resolv_file::ResolvFile;
+use crate::request::DnsPolicy;
 use crate::settings::Settings;
+use lookup::Records;
 use synthesis::Synthesis;
 
 pub static RULES: &[&Rule] = &[];
@@ -38,6 +42,9 @@ pub struct Dns {
     pub forwards_to_node: bool,
     /// The workloads, then the pods whose files were pasted; failing both, the sample pod.
     pub pods: Vec<Pod>,
+    /// The request's stand-in for the whole of DNS.
+    pub zone: Option<Zone>,
+    records: Records,
     synthesis: Synthesis,
 }
 
@@ -54,6 +61,12 @@ pub fn derive(
     let wiring = kubelet::wiring(&kubelet, cluster, observed);
     let synthesis = Synthesis::new(&kubelet, wiring, &node, observed, kubernetes.value);
     synthesis.state_assumptions(&pods, findings);
+    let records = Records::new(cluster, &synthesis.domain.value, observed, &pods, kubernetes.value);
+    let zone = Zone::of(settings.request);
+    if zone.is_none() && !settings.request.lookups.is_empty() {
+        let text = "Lookups know only the Services in the input. Answers from outside are assumed unless `zone` gives them.";
+        findings.assume(text, Some("kubectl get services --all-namespaces"));
+    }
     let forwards_to_node = match &observed.corefiles[..] {
         [] => cluster.is_none_or(|cluster| cluster.forwards_to_node_dns),
         corefiles => corefiles.iter().any(|corefile| corefile.forwards_to_resolv_conf.is_some()),
@@ -65,6 +78,8 @@ pub fn derive(
         unread_files: node.unread,
         forwards_to_node,
         pods,
+        zone,
+        records,
         synthesis,
     }
 }
@@ -81,6 +96,19 @@ impl Dns {
                 self.synthesis.resolv_of(pod, pod.workload(observed).and_then(|own| own.dns_config.as_ref()))
             }
         }
+    }
+
+    /// The file of a pod with this policy and no `dnsConfig`, on a node that can start one.
+    pub fn plain_resolv(&self, namespace: &str, policy: DnsPolicy) -> Option<PodResolv> {
+        self.synthesis.resolv_of(&Pod::sample(namespace, policy), None).ok()
+    }
+
+    /// Whether a pod's first nameserver is cluster DNS, by whichever way it got there.
+    pub fn asks_cluster_dns(&self, resolv: &PodResolv) -> bool {
+        resolv.nameservers.first().is_some_and(|first| {
+            let is_known = self.cluster_servers().iter().any(|server| server.value == first.text());
+            is_known || (first.from == Contributor::Cluster && !is_loopback(first.text()))
+        })
     }
 
     /// Each node's lists, with the pasted file that they were read from, if any.

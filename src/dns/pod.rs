@@ -54,23 +54,19 @@ pub fn list(has_cluster: bool, observed: &Observed, settings: &Settings) -> Vec<
         || !observed.resolv_files.is_empty()
         || !request.lookups.is_empty();
     if pods.is_empty() && bears_on_pods {
-        pods.push(Pod {
-            policy: Some(request.dns_policy.unwrap_or_default()),
-            host_network: request.host_network.unwrap_or(false),
-            ..Pod::ordinary(settings.namespace)
-        });
+        let sample = Pod::sample(settings.namespace, request.dns_policy.unwrap_or_default());
+        pods.push(Pod { host_network: request.host_network.unwrap_or(false), ..sample });
     }
     pods
 }
 
 impl Pod {
-    /// A pod with no DNS settings of its own.
-    pub fn ordinary(namespace: &str) -> Pod {
+    pub(super) fn sample(namespace: &str, policy: DnsPolicy) -> Pod {
         Pod {
             name: "sample".to_owned(),
             namespace: namespace.to_owned(),
             place: None,
-            policy: Some(DnsPolicy::ClusterFirst),
+            policy: Some(policy),
             host_network: false,
             origin: PodOrigin::Sample,
         }

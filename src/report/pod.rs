@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::location::Locator;
 use super::{Fact, SourceLocation};
-pub use crate::dns::Contributor;
-use crate::dns::{self, PodResolv, Word};
+use crate::dns::{self, PodResolv, Trace, Word};
+pub use crate::dns::{Contributor, LookupStatus, Outcome};
 use crate::request::{DnsPolicy, Resolver};
 use crate::rules::Site;
 
@@ -91,17 +91,6 @@ pub struct Lookup {
     pub differing: Vec<Lookup>,
 }
 
-/// How a lookup ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "lowercase")]
-pub enum LookupStatus {
-    Resolved,
-    Failed,
-    /// It ends at an outside name whose answer cannot be known from the input.
-    Assumed,
-}
-
 /// One name that is asked for.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -112,18 +101,6 @@ pub struct LookupStep {
     pub assumed: bool,
     /// Why this is the outcome, and why the resolver then goes on or stops.
     pub because: String,
-}
-
-/// What DNS says to a query.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    Answer,
-    Nxdomain,
-    Nodata,
-    Servfail,
-    Refused,
 }
 
 /// The site's first `room` pods, and how many more it has.
@@ -139,7 +116,7 @@ pub(super) fn pods(site: &Site, cluster: Option<usize>, room: usize, locator: &L
             host_network: pod.host_network,
             dns: resolv.as_ref().ok().map(|resolv| PodDns::new(resolv, site, locator)),
             no_dns_because: resolv.as_ref().err().map(|&because| because.to_owned()),
-            lookups: Vec::new(),
+            lookups: resolv.map(|resolv| lookups(pod, &resolv, site)).unwrap_or_default(),
         }
     });
     (pods.collect(), site.dns.pods.len().saturating_sub(room))
@@ -167,5 +144,37 @@ impl DnsWord {
     fn new(word: &Word, locator: &Locator) -> DnsWord {
         let Fact { value, origin, because, location } = locator.fact(&word.source);
         DnsWord { value, origin, because, location, from: word.from }
+    }
+}
+
+fn lookups(pod: &dns::Pod, resolv: &PodResolv, site: &Site) -> Vec<Lookup> {
+    let request = site.settings.request;
+    let chosen = request.resolver.unwrap_or_default();
+    let lookup = |name: &String| {
+        let trace = |resolver| site.dns.trace(name, resolver, pod, resolv, &site.observed);
+        let own = trace(chosen);
+        let others =
+            [Resolver::Glibc, Resolver::Musl, Resolver::Go].into_iter().filter(|&other| other != chosen);
+        let differing = others
+            .map(|other| (other, trace(other)))
+            .filter(|(_, theirs)| !theirs.takes_same_way(&own))
+            .map(|(other, theirs)| Lookup::new(name, other, theirs))
+            .collect();
+        Lookup { differing, ..Lookup::new(name, chosen, own) }
+    };
+    request.lookups.iter().map(lookup).collect()
+}
+
+impl Lookup {
+    fn new(name: &str, resolver: Resolver, trace: Trace) -> Lookup {
+        let Trace { status, steps, addresses, queries, because } = trace;
+        let steps = steps.into_iter().map(|step| LookupStep {
+            query: step.query,
+            outcome: step.outcome,
+            assumed: step.assumed,
+            because: step.because,
+        });
+        let (name, steps) = (name.to_owned(), steps.collect());
+        Lookup { name, resolver, status, steps, addresses, queries, because, differing: Vec::new() }
     }
 }

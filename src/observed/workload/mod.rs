@@ -25,7 +25,7 @@ pub struct Workload {
     pub policy_place: Place,
     /// Where `hostNetwork` is switched on.
     pub host_network: Option<Place>,
-    /// For a pod on the host network, the edit that gives it cluster DNS.
+    /// The edit that gives it cluster DNS.
     pub policy_edit: Option<Replacement>,
     pub dns_config: Option<DnsConfig>,
     /// Each name of `hostAliases` with its address.
@@ -90,7 +90,11 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         policy: policy_of(policy),
         policy_place: policy.place(),
         host_network: host_network.is_true().then(|| host_network.place()),
-        policy_edit: host_network.is_true().then(|| policy.set_string(POLICIES[1].0)).flatten(),
+        policy_edit: policy.set_string(if host_network.is_true() {
+            "ClusterFirstWithHostNet"
+        } else {
+            "ClusterFirst"
+        }),
         dns_config: dns_config(spec.get("dnsConfig")),
         host_aliases: host_aliases(spec),
         qualified_hostname: qualified_hostname(spec, name.filter(|_| kind == "Pod")),

@@ -1,5 +1,19 @@
 //! The kubelet's DNS settings.
 
-use super::Check;
+mod malformed_domain;
+mod no_cluster_dns;
+mod no_upstream;
+mod unusable_cluster_dns;
 
-pub static CHECKS: &[&Check] = &[];
+use super::{Check, Site};
+use crate::cluster::Kubelet;
+
+pub static CHECKS: &[&Check] =
+    &[&unusable_cluster_dns::CHECK, &no_cluster_dns::CHECK, &malformed_domain::CHECK, &no_upstream::CHECK];
+
+/// Each set of settings as it is stated, also one that a later piece overrides.
+fn kubelets<'a>(site: &'a Site) -> impl Iterator<Item = &'a Kubelet> {
+    let installed =
+        site.cluster.iter().flat_map(|cluster| cluster.other_kubelets.iter().chain([&cluster.kubelet]));
+    installed.chain(site.observed.kubelets.iter().map(|seen| &seen.settings))
+}

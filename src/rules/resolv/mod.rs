@@ -1,13 +1,71 @@
 //! Hazards in a node's resolv.conf, and in search domains wherever they are set.
 
+mod empty_nameserver;
+mod ignored_setting;
+mod loopback_nameserver;
+mod many_search_domains;
+mod no_nameserver;
+mod not_read;
+mod options_not_inherited;
+mod search_cut;
+mod search_dead_end;
 mod search_localhost;
+mod search_root;
+mod search_too_long_for_musl;
+mod search_wildcard;
+mod stray_text;
+mod too_many_nameservers;
+mod unusable_nameserver;
 
-use super::Check;
-use crate::base::Finding;
+use super::{Check, Site};
 use crate::base::wording::quote;
-use crate::dns::{Contributor, Suffix};
+use crate::base::{Finding, Place};
+use crate::dns::{Contributor, Outcome, Suffix};
+use crate::observed::resolv_file::ResolvFile;
 
-pub static CHECKS: &[&Check] = &[&search_localhost::CHECK];
+pub static CHECKS: &[&Check] = &[
+    &empty_nameserver::CHECK,
+    &search_localhost::CHECK,
+    &search_wildcard::CHECK,
+    &search_dead_end::CHECK,
+    &search_root::CHECK,
+    &loopback_nameserver::CHECK,
+    &no_nameserver::CHECK,
+    &unusable_nameserver::CHECK,
+    &search_too_long_for_musl::CHECK,
+    &stray_text::CHECK,
+    &too_many_nameservers::CHECK,
+    &search_cut::CHECK,
+    &ignored_setting::CHECK,
+    &options_not_inherited::CHECK,
+    &many_search_domains::CHECK,
+    &not_read::CHECK,
+];
+
+/// Stands for any outside name in a message.
+const OUTSIDE_NAME: &str = "api.example.com";
+
+/// The pasted files that a kubelet reads. Any other does no harm, whatever it holds.
+fn read_files<'a>(site: &'a Site) -> impl Iterator<Item = &'a ResolvFile> {
+    site.dns.read_files.iter().map(|file| &site.observed.resolv_files[file.index])
+}
+
+fn corefile_forward<'a>(site: &'a Site) -> Option<&'a Place> {
+    site.observed.corefiles.iter().find_map(|corefile| corefile.forwards_to_resolv_conf.as_ref())
+}
+
+/// An outside name for which the request's zone, under this suffix, says anything but NXDOMAIN.
+fn zone_reply<'a>(site: &'a Site, suffix: &Suffix) -> Option<(&'a str, Outcome)> {
+    let zone = site.dns.zone.as_ref().filter(|_| !suffix.name.is_empty())?;
+    let asked = site.settings.request.lookups.iter().map(String::as_str);
+    asked.filter(|name| name.contains('.') && !name.ends_with('.')).chain([OUTSIDE_NAME]).find_map(|name| {
+        let candidate = format!("{name}.{}", suffix.name);
+        let outcome = zone.reply(&candidate).outcome;
+        // A record of its own is what a search domain is for, unless it hides the name as written.
+        let is_meant = outcome == Outcome::Answer && zone.lists(&candidate) && !zone.lists(name);
+        (outcome != Outcome::Nxdomain && !is_meant).then_some((name, outcome))
+    })
+}
 
 /// How a message says that a search domain gets to pods.
 fn reaches_pods(suffix: &Suffix) -> String {

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::{advise_removal, reaches_pods};
+use super::{OUTSIDE_NAME, advise_removal, reaches_pods};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, names};
 use crate::rules::{Check, Site};
@@ -29,10 +29,10 @@ fn run(site: &Site, findings: &mut Findings) {
         site.dns.suffixes(&site.observed).iter().filter(|suffix| names::is_within(&suffix.name, "localhost"))
     {
         let message = format!(
-            "{}, so `api.example.com` is tried as {} first. Many upstream resolvers answer that with `::1` and \
+            "{}, so `{OUTSIDE_NAME}` is tried as {} first. Many upstream resolvers answer that with `::1` and \
              `127.0.0.1`, and the pod then connects to itself.",
             reaches_pods(suffix),
-            quote(&format!("api.example.com.{}", suffix.name)),
+            quote(&format!("{OUTSIDE_NAME}.{}", suffix.name)),
         );
         advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix);
     }

@@ -1,0 +1,53 @@
+//! What is assumed of names outside the cluster, where the request gives no zone.
+
+use super::{Outcome, Reply};
+use crate::base::names;
+use crate::base::net::{self, LeadingZeros};
+
+/// Public domains that answer for any name below them: with an address spelt in it, or with loopback.
+const WILDCARD_SERVICES: [&str; 6] = ["nip.io", "sslip.io", "xip.io", "traefik.me", "localtest.me", "lvh.me"];
+
+/// `suffix` is the search domain that made this name, if one did.
+pub fn reply(name: &str, suffix: Option<&str>) -> Reply {
+    if names::is_within(name, "localhost") {
+        let because = "Upstream resolvers that follow RFC 6761, such as Unbound and systemd-resolved, answer every \
+                       name under `localhost` with loopback. dnsmasq does not, and then the walk goes on.";
+        return Reply::assumed(Outcome::Answer, because).with(loopback());
+    }
+    if let Some(service) = wildcard_service(name) {
+        let because = format!("`{service}` is a public service that answers for any name below it.");
+        return Reply::assumed(Outcome::Answer, because).with(spelt_address(name).into_iter().collect());
+    }
+    let is_public = name.contains('.') && !name.ends_with(".svc") && !name.ends_with(".local");
+    match suffix {
+        Some(suffix) if suffix != "." => {
+            Reply::assumed(Outcome::Nxdomain, "This search domain is assumed to have no such name.")
+        }
+        _ if is_public => Reply::assumed(
+            Outcome::Answer,
+            "The name as it is written is assumed to exist outside the cluster.",
+        ),
+        _ => Reply::assumed(
+            Outcome::Nxdomain,
+            "Servers outside the cluster are assumed not to know such a name.",
+        ),
+    }
+}
+
+pub fn wildcard_service(name: &str) -> Option<&'static str> {
+    WILDCARD_SERVICES.into_iter().find(|service| names::is_within(name, service))
+}
+
+/// In the order in which all three resolvers hand them out.
+pub fn loopback() -> Vec<String> {
+    vec!["::1".to_owned(), "127.0.0.1".to_owned()]
+}
+
+fn spelt_address(name: &str) -> Option<String> {
+    let parts: Vec<&str> = name.split(['.', '-']).collect();
+    parts
+        .windows(4)
+        .rev()
+        .map(|four| four.join("."))
+        .find(|text| net::parse_ip(text, LeadingZeros::Refused).is_some())
+}

@@ -1,0 +1,140 @@
+//! What cluster DNS answers under the cluster domain, as far as the input shows.
+
+use std::net::IpAddr;
+
+use super::{Outcome, Reply};
+use crate::base::net::{self, LeadingZeros};
+use crate::base::wording::quote;
+use crate::base::{Index, Sourced, Version, names};
+use crate::cluster::{Cluster, DEFAULT_DOMAIN, namespaces};
+use crate::dns::Pod;
+use crate::observed::Observed;
+use crate::observed::service::Service;
+
+pub struct Records {
+    /// The zone that cluster DNS serves, which need not be the one that pods search.
+    domain: String,
+    namespaces: Index,
+    /// From `name.namespace` to a position in `replies`.
+    services: Index,
+    replies: Vec<Reply>,
+}
+
+impl Records {
+    pub fn new(
+        cluster: Option<&Cluster>,
+        searched: &str,
+        observed: &Observed,
+        pods: &[Pod],
+        kubernetes: Version,
+    ) -> Records {
+        let stated = cluster.map(|cluster| &cluster.domain).filter(|domain| !domain.is_assumed());
+        let domain = stated
+            .map_or(if searched.is_empty() { DEFAULT_DOMAIN } else { searched }, |domain| &domain.value);
+        let mut records = Records {
+            domain: names::canonical(domain),
+            namespaces: Index::new(),
+            services: Index::new(),
+            replies: Vec::new(),
+        };
+        let system = namespaces::system_namespaces(kubernetes);
+        let system = system.iter().map(|namespace| namespace.name);
+        let declared = observed.namespaces.iter().map(|namespace| &*namespace.name.text);
+        for namespace in system.chain(declared).chain(pods.iter().map(|pod| &*pod.namespace)) {
+            records.namespaces.insert(namespace.to_owned(), 0);
+        }
+        let api_address = cluster.and_then(Cluster::api_service_ip);
+        records.add("kubernetes", "default", answer("The API server's Service.", api_address.as_slice()));
+        if let Some(cluster) = cluster.filter(|cluster| !cluster.dns_service_ips.is_empty()) {
+            records.add("kube-dns", "kube-system", answer("The DNS Service.", &cluster.dns_service_ips));
+        }
+        for service in &observed.services {
+            records.add(&service.name, &service.namespace, reply_of(service));
+        }
+        records
+    }
+
+    fn add(&mut self, name: &str, namespace: &str, reply: Reply) {
+        self.namespaces.insert(namespace.to_owned(), 0);
+        self.services.insert(format!("{name}.{namespace}"), self.replies.len());
+        self.replies.push(reply);
+    }
+
+    /// `None` for a name outside the cluster domain.
+    pub fn reply(&self, name: &str, asks_cluster: bool) -> Option<Reply> {
+        let below = name.strip_suffix(&self.domain).filter(|_| names::is_within(name, &self.domain))?;
+        if !asks_cluster {
+            return Some(Reply::assumed(
+                Outcome::Nxdomain,
+                "This pod does not ask cluster DNS, and no other server knows the cluster's names.",
+            ));
+        }
+        let labels: Vec<&str> = below.split_terminator('.').collect();
+        Some(match labels[..] {
+            [.., namespace, "svc" | "pod"]
+                if labels.len() <= 4 && !self.namespaces.contains_key(namespace) =>
+            {
+                Reply::assumed(
+                    Outcome::Nxdomain,
+                    format!("The input shows no namespace {}.", quote(namespace)),
+                )
+            }
+            [] | ["svc" | "pod"] | [_, "svc" | "pod"] => {
+                Reply::known(Outcome::Nodata, "Cluster DNS has names below it, but no address for it.")
+            }
+            [service, namespace, "svc"] => self.service(service, namespace).cloned().unwrap_or_else(|| {
+                Reply::assumed(
+                    Outcome::Nxdomain,
+                    format!("The input shows no Service {} in {}.", quote(service), quote(namespace)),
+                )
+            }),
+            [_, service, namespace, "svc"] if self.service(service, namespace).is_some() => {
+                Reply::assumed(Outcome::Answer, "It is taken to be one of the Service's pods.")
+            }
+            [dashed, _, "pod"] => spelt_address(dashed).map_or_else(no_such_name, |address| {
+                Reply::known(Outcome::Answer, "CoreDNS reads the address from the name.")
+                    .with(vec![address.to_string()])
+            }),
+            _ => no_such_name(),
+        })
+    }
+
+    fn service(&self, name: &str, namespace: &str) -> Option<&Reply> {
+        self.replies.get(*self.services.get(&format!("{name}.{namespace}"))?)
+    }
+}
+
+fn reply_of(service: &Service) -> Reply {
+    match &service.external_name {
+        Some(target) => Reply::assumed(
+            Outcome::Answer,
+            format!("A Service that stands for {}, which is assumed to exist.", quote(target)),
+        ),
+        None if service.is_headless => Reply::assumed(
+            Outcome::Answer,
+            "A headless Service: the addresses of its ready pods, if it has any.",
+        ),
+        None => answer("A Service of the input.", &service.cluster_ips),
+    }
+}
+
+fn answer(what: &'static str, addresses: &[Sourced<IpAddr>]) -> Reply {
+    if addresses.is_empty() {
+        return Reply::known(Outcome::Answer, format!("{what} The input does not show its address."));
+    }
+    Reply::known(Outcome::Answer, what)
+        .with(addresses.iter().map(|address| address.value.to_string()).collect())
+}
+
+fn no_such_name() -> Reply {
+    Reply::known(
+        Outcome::Nxdomain,
+        "Cluster DNS has no such name, and forwards nothing under its own domain.",
+    )
+}
+
+fn spelt_address(label: &str) -> Option<IpAddr> {
+    [".", ":"]
+        .into_iter()
+        .find_map(|separator| net::parse_ip(&label.replace('-', separator), LeadingZeros::Refused))
+}

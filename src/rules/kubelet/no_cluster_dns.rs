@@ -1,0 +1,44 @@
+use indoc::indoc;
+
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::cluster::Kubelet;
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "kubelet/no-cluster-dns",
+    severity: Severity::Warning,
+    summary: "The kubelet lacks `clusterDNS` or `clusterDomain`, so pods cannot find Services.",
+    explanation: indoc! {"
+        Neither has a default. Without `clusterDNS`, every pod gets the node's DNS settings, and the
+        kubelet logs `MissingClusterDNS`. Without `clusterDomain`, pods get none of the cluster's
+        search domains, so only full Service names resolve.
+
+        Installers fill both in. If this file is meant for one, paste the installer's input with it.
+    "},
+    faulty: Example::of(
+        "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nclusterDomain: cluster.local\n",
+    ),
+    sound: Example::of(
+        "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nclusterDomain: cluster.local\nclusterDNS: [10.96.0.10]\n",
+    ),
+};
+
+fn run(site: &Site, findings: &mut Findings) {
+    let Kubelet { cluster_dns, cluster_domain, place: Some(place), .. } = &site.dns.kubelet else { return };
+    let (place, message, help) = match (cluster_dns, cluster_domain) {
+        (Some(servers), _) if servers.is_empty() => (
+            place,
+            "The kubelet has no `clusterDNS`, so pods get the node's DNS and cannot find Services.",
+            "Set `clusterDNS` (or `--cluster-dns`) to the DNS Service's address, unless an installer or a flag does.",
+        ),
+        (_, Some(domain)) if domain.value.is_empty() => (
+            domain.place.as_ref().unwrap_or(place),
+            "The kubelet has no `clusterDomain`, so pods do not search the cluster's domains and short Service names fail.",
+            "Set `clusterDomain` (or `--cluster-domain`), usually to `cluster.local`, unless an installer or a flag does.",
+        ),
+        _ => return,
+    };
+    findings.add(&RULE, place.clone(), message).help(help);
+}

@@ -1,0 +1,92 @@
+use indoc::indoc;
+
+use super::workloads;
+use crate::base::wording::quote;
+use crate::base::{Example, Findings, Index, Rule, Severity, Token};
+use crate::observed::workload::Workload;
+use crate::request::DnsPolicy;
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "pod/bypasses-cluster-dns",
+    severity: Severity::Warning,
+    summary: "A pod names a Service, but its policy gives it the node's DNS.",
+    explanation: indoc! {"
+        On the host network the default policy, `ClusterFirst`, acts as `Default`: the pod gets the
+        node's nameservers, which know no Service. `ClusterFirstWithHostNet` keeps cluster DNS.
+        Despite its name, `Default` is not the default, and never gives cluster DNS.
+
+        It is a warning where `command`, `args` or `env` holds a `.svc` name or the name of a Service
+        in the input. Otherwise it is a note, and for the control plane's own pods not even that.
+    "},
+    faulty: Example::of(
+        "kind: Pod\napiVersion: v1\nspec:\n  hostNetwork: true\n  containers:\n  - args: [db.shop.svc]\n",
+    ),
+    sound: Example::of("hostNetwork: true\ndnsPolicy: ClusterFirstWithHostNet\n"),
+};
+
+fn run(site: &Site, findings: &mut Findings) {
+    let services = service_names(site);
+    for (pod, workload) in workloads(site).filter(|(pod, _)| !pod.asks_for_cluster_dns()) {
+        let (place, cause, remedy) = match (workload.policy, &workload.host_network) {
+            (Some(DnsPolicy::ClusterFirst), Some(place)) => {
+                (place, "On the host network with `ClusterFirst`", "ClusterFirstWithHostNet")
+            }
+            (Some(DnsPolicy::Default), Some(_)) => {
+                (&workload.policy_place, "With `dnsPolicy: Default`", "ClusterFirstWithHostNet")
+            }
+            (Some(DnsPolicy::Default), None) => {
+                (&workload.policy_place, "With `dnsPolicy: Default`", "ClusterFirst")
+            }
+            _ => continue,
+        };
+        let Ok(resolv) = site.dns.resolv_of(pod, &site.observed) else { continue };
+        if site.dns.asks_cluster_dns(&resolv) {
+            continue;
+        }
+        let cause = format!("{cause}, {} gets the node's DNS", quote(&pod.name));
+        let help = format!("If it needs Services, set `dnsPolicy: {remedy}`.");
+        if let Some(name) = named_service(workload, &services) {
+            findings
+                .add(&RULE, place.clone(), format!("{cause}, which cannot resolve {}.", quote(&name.text)))
+                .related(Some(&name.place), "The Service is named here")
+                .help(help)
+                .fix(format!("Set `dnsPolicy: {remedy}`"), std::slice::from_ref(&workload.policy_edit));
+        } else if workload.policy == Some(DnsPolicy::ClusterFirst) && !workload.is_control_plane {
+            findings
+                .add(&RULE, place.clone(), format!("{cause}, which knows no Service."))
+                .severity(Severity::Info)
+                .help(help);
+        }
+    }
+}
+
+/// Each Service as `name` and as `name.namespace`. A bare `kubernetes` is too common a word.
+fn service_names(site: &Site) -> Index {
+    let mut names = Index::new();
+    names.insert("kubernetes.default".to_owned(), 0);
+    for service in site.observed.services.iter().filter(|service| service.name != "kubernetes") {
+        names.insert(service.name.clone(), 0);
+        names.insert(format!("{}.{}", service.name, service.namespace), 0);
+    }
+    names
+}
+
+fn named_service(workload: &Workload, services: &Index) -> Option<Token> {
+    let is_in_name = |character: char| character.is_ascii_alphanumeric() || "-_.".contains(character);
+    workload.words.iter().find_map(|word| {
+        let mut end = 0;
+        word.text.split_inclusive(|character| !is_in_name(character)).find_map(|part| {
+            let (start, name) = (end, part.trim_end_matches(|character| !is_in_name(character)));
+            end += part.len();
+            let before = &word.text[..start];
+            let is_in_path = before.ends_with('/') && !before.ends_with("//");
+            let is_qualified = !name.starts_with('.') && (name.ends_with(".svc") || name.contains(".svc."));
+            // A pod's own name is mostly its program or a label, even if its Service has it too.
+            let is_listed = services.contains_key(name) && (name != workload.name || part.ends_with(':'));
+            (!is_in_path && (is_qualified || is_listed)).then(|| word.part(start..start + name.len()))
+        })
+    })
+}

@@ -1,0 +1,46 @@
+use indoc::indoc;
+
+use super::workloads;
+use crate::base::wording::{list, quote};
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::dns::Contributor;
+use crate::input::resolv_conf::{NAMESERVER, SEARCH};
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "pod/config-cut",
+    severity: Severity::Warning,
+    summary: "Part of a pod's `dnsConfig` does not fit, and is cut.",
+    explanation: indoc! {"
+        The API server checks `dnsConfig` alone. The kubelet then appends it to what the policy gives
+        and cuts the sum to the limits, so the pod's own entries are the first to go.
+    "},
+    faulty: Example::of("dnsConfig:\n  nameservers: [192.0.2.1, 192.0.2.2, 192.0.2.3]\n"),
+    sound: Example::of("dnsConfig:\n  nameservers: [192.0.2.1]\n"),
+};
+
+fn run(site: &Site, findings: &mut Findings) {
+    for (pod, _) in workloads(site).filter(|(_, workload)| workload.dns_config.is_some()) {
+        let Ok(resolv) = site.dns.resolv_of(pod, &site.observed) else { continue };
+        for keyword in [NAMESERVER, SEARCH] {
+            let own =
+                resolv.cut.iter().filter(|(list, word)| *list == keyword && word.from == Contributor::Pod);
+            let own: Vec<_> = own.map(|(_, word)| &word.source).collect();
+            let Some((first, place)) = own.first().and_then(|first| Some((first, first.place.clone()?)))
+            else {
+                continue;
+            };
+            let message = format!(
+                "{} does not get {}. {} Those of its policy come first.",
+                quote(&pod.name),
+                list(own.iter().map(|word| &word.value), "or"),
+                first.because,
+            );
+            findings
+                .add(&RULE, place, message)
+                .help("Add fewer, or use `dnsPolicy: None` and list all that the pod needs.");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+use indoc::indoc;
+
+use super::OUTSIDE_NAME;
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::dns::Contributor;
+use crate::request::DnsPolicy;
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "resolv/many-search-domains",
+    severity: Severity::Info,
+    summary: "Each of the node's search domains adds two queries to a pod's outside lookups.",
+    explanation: indoc! {"
+        With `ndots:5`, most outside names are tried with every search domain first, for both A and
+        AAAA. The node's domains are forwarded upstream, so they also add delay. A final dot on a
+        name skips them all. It is noted from three domains on.
+    "},
+    faulty: Example::of("search a.example.com b.example.com example.com\nnameserver 192.0.2.53\n"),
+    sound: Example::of("search example.com\nnameserver 192.0.2.53\n"),
+};
+
+fn run(site: &Site, findings: &mut Findings) {
+    let Some(resolv) = site.dns.plain_resolv(site.settings.namespace, DnsPolicy::ClusterFirst) else {
+        return;
+    };
+    let inherited: Vec<_> = resolv.searches.iter().filter(|word| word.from == Contributor::Node).collect();
+    let is_walked = resolv.options.iter().any(|option| option.text() == "ndots:5");
+    let Some(place) = inherited.get(2).and_then(|third| third.source.place.clone()).filter(|_| is_walked)
+    else {
+        return;
+    };
+    let message = format!(
+        "A pod spends {} queries on `{OUTSIDE_NAME}`, {} of them on the node's {} search domains.",
+        2 * (resolv.searches.len() + 1),
+        2 * inherited.len(),
+        inherited.len(),
+    );
+    findings
+        .add(&RULE, place, message)
+        .help("If that matters, end outside names with a dot, or lower `ndots` for the pod.");
+}

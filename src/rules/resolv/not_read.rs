@@ -1,0 +1,61 @@
+use indoc::indoc;
+
+use crate::base::wording::list;
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::dns::{STUB_ADDRESS, UPLINK_PATH, Unread};
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "resolv/not-read",
+    severity: Severity::Info,
+    summary: "The kubelet does not read this resolv.conf, so it was not checked for hazards.",
+    explanation: indoc! {"
+        The kubelet's `resolvConf` names another file, or the installer supplies its own. Nothing in
+        this one reaches pods.
+
+        Some installers discard the node's file whole if one nameserver is loopback or link-local,
+        and fall back to public resolvers. Private names then fail in pods, so that is a warning.
+        systemd-resolved's stub is the exception, since its list of real servers is tried next.
+    "},
+    faulty: Example::of(
+        "$ cat /etc/resolv.conf\nnameserver 192.0.2.53\n$ kubelet --resolv-conf=/etc/kubelet.resolv\n",
+    ),
+    sound: Example::of("nameserver 192.0.2.53\n"),
+};
+
+fn run(site: &Site, findings: &mut Findings) {
+    for unread in &site.dns.unread_files {
+        let file = &site.observed.resolv_files[unread.index];
+        let first_word = file.lines.first().map_or(&file.place, |line| &line.keyword.place);
+        let place = unread.culprit.as_ref().and_then(|server| server.place.as_ref()).unwrap_or(first_word);
+        let (severity, effect) = effect(unread, site);
+        let message = format!("The kubelet does not use this file, because {}. {effect}", unread.because);
+        let finding = findings.add(&RULE, place.clone(), message).severity(severity);
+        finding.related(unread.setting.as_ref(), "What it reads instead");
+        if severity == Severity::Warning {
+            finding.help(
+                "List only routable nameservers, or set the installer's `resolv-conf` to a file that does.",
+            );
+        }
+    }
+}
+
+fn effect(unread: &Unread, site: &Site) -> (Severity, String) {
+    if !unread.is_replaced {
+        return (Severity::Info, "Nothing in it reaches pods.".to_owned());
+    }
+    let servers = site.dns.node.iter().flat_map(|lists| &lists.nameservers);
+    let fallback = list(servers.map(|server| &server.value), "and");
+    match &unread.culprit {
+        Some(server) if server.value == STUB_ADDRESS => (
+            Severity::Info,
+            format!("`{UPLINK_PATH}` is tried next, and failing that outside names go to {fallback}."),
+        ),
+        _ => (
+            Severity::Warning,
+            format!("Pods lose its search domains, and outside names go to {fallback} instead."),
+        ),
+    }
+}
