@@ -1,10 +1,136 @@
 //! Namespace objects, and commands that create or delete a namespace.
 
-use super::Reader;
-use crate::base::Token;
+use super::apiserver::{PROGRAM, objects};
+use super::{Context, Observed, Reader};
+use crate::base::net::LeadingZeros;
+use crate::base::wording::quote;
+use crate::base::{Findings, Token, names};
+use crate::fields::{INVALID, Judge};
+use crate::input::{CommandLine, Piece, is_blank};
 
-pub static READER: Reader = Reader { read: |_, _, _, _| {}, rules: &[] };
+pub static READER: Reader = Reader { read, rules: &[] };
+
+const CLIENTS: [&str; 3] = ["kubectl", "oc", "k"];
+
+/// kubectl's flags that take the next word as their value.
+const FLAGS_WITH_VALUES: [&str; 16] = [
+    "-n",
+    "--namespace",
+    "--context",
+    "--kubeconfig",
+    "--cluster",
+    "--user",
+    "-s",
+    "--server",
+    "--token",
+    "--as",
+    "-o",
+    "--output",
+    "--timeout",
+    "--grace-period",
+    "-l",
+    "--selector",
+];
 
 pub struct NamespaceUse {
+    /// For `DeleteAll`, the flag.
     pub name: Token,
+    pub action: Action,
+    /// The script goes on if the command fails.
+    pub failure_is_handled: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Action {
+    /// An object that is to be applied.
+    Declare,
+    /// An object that was read back from a cluster, or a dry run.
+    Show,
+    Create,
+    Delete,
+    DeleteAll,
+}
+
+impl NamespaceUse {
+    pub fn exists(&self) -> bool {
+        !matches!(self.action, Action::Delete | Action::DeleteAll)
+    }
+}
+
+fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
+    if let Some(command) = piece.command() {
+        let uses = uses_in(command).unwrap_or_default();
+        if !uses.is_empty() {
+            findings.took(piece.id, "kubectl command on a namespace");
+        }
+        uses.iter().filter(|used| used.exists()).for_each(|used| check_name(&used.name, findings));
+        observed.namespaces.extend(uses);
+    } else if let Some(object) = objects::decode(piece, "Namespace", context, findings) {
+        findings.took(piece.id, "Namespace");
+        let name = object.at("metadata.name");
+        if object.at("metadata.generateName").is_unset() {
+            Judge::new(PROGRAM, LeadingZeros::Refused, findings).required(name, "every object needs one");
+        }
+        let Some(name) = name.token() else { return };
+        check_name(&name, findings);
+        let is_live = objects::is_live(piece, object) || object.at("status.phase").is_set();
+        let action = if is_live { Action::Show } else { Action::Declare };
+        observed.namespaces.push(NamespaceUse { name, action, failure_is_handled: false });
+    }
+}
+
+fn uses_in(command: &CommandLine) -> Option<Vec<NamespaceUse>> {
+    let operands = command.operands(&FLAGS_WITH_VALUES);
+    let operands = match operands.as_slice() {
+        all if CLIENTS.contains(&command.program().trim_start_matches("microk8s.")) => all,
+        // As in `k3s kubectl ...`.
+        [client, rest @ ..] if client.text == "kubectl" && command.program() != "echo" => rest,
+        _ => return None,
+    };
+    let (verb, targets) = operands.split_first()?;
+    let is_dry_run = command.flag("--dry-run").is_some_and(|flag| flag.text != "--dry-run=none");
+    let all = command.flag("--all").filter(|flag| flag.text != "--all=false");
+    let (action, mut names) = match (verb.text.as_str(), all) {
+        ("create", _) => (if is_dry_run { Action::Show } else { Action::Create }, named(targets)),
+        ("delete", _) if is_dry_run => return None,
+        ("delete", Some(all)) if is_resource(&targets.first()?.text) => {
+            (Action::DeleteAll, vec![all.clone()])
+        }
+        ("delete", _) => (Action::Delete, named(targets)),
+        _ => return None,
+    };
+    if verb.text == "create" {
+        names.truncate(1);
+    }
+    names.retain(|name| !is_blank(&name.text) && !name.text.contains(['$', '`', '{']));
+    let failure_is_handled = command.failure_is_handled;
+    Some(names.into_iter().map(|name| NamespaceUse { name, action, failure_is_handled }).collect())
+}
+
+/// The names in `namespace a b`, or in `namespace/a pod/b`.
+fn named(targets: &[&Token]) -> Vec<Token> {
+    if let Some((_, names)) = targets.split_first().filter(|(resource, _)| is_resource(&resource.text)) {
+        return names.iter().map(|&name| name.clone()).collect();
+    }
+    let name = |target: &&Token| {
+        let (resource, _) = target.text.split_once('/').filter(|(resource, _)| is_resource(resource))?;
+        Some(target.part(resource.len() + 1..target.text.len()))
+    };
+    targets.iter().filter_map(name).collect()
+}
+
+/// One resource may be several, with commas between them.
+fn is_resource(word: &str) -> bool {
+    let is_namespaces =
+        |part: &str| ["ns", "namespace", "namespaces"].iter().any(|name| part.eq_ignore_ascii_case(name));
+    word.split(',').any(is_namespaces)
+}
+
+fn check_name(name: &Token, findings: &mut Findings) {
+    let Some(why) = names::label_fault(&name.text) else { return };
+    let message = format!("{} cannot be a namespace's name: {why}.", quote(&name.text));
+    findings
+        .add(&INVALID, name.place.clone(), message)
+        .rejected_by(PROGRAM)
+        .help("Use at most 63 lower-case letters, digits and hyphens, with no hyphen at either end.");
 }

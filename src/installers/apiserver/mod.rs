@@ -1,16 +1,69 @@
 //! A cluster that is known only by its API server's flags.
 
-use crate::base::{Findings, Rule, Sourced, Version};
-use crate::cluster::Cluster;
+use crate::base::{Findings, Rule, Sourced, Version, names};
+use crate::cluster::{Cluster, Network};
 use crate::observed::Observed;
+use crate::observed::apiserver::PROGRAM;
 
+/// The flags are judged where they are read, since they also turn up beside an installer's input.
 pub static RULES: &[&Rule] = &[];
 
 /// Used where no installer's input describes the cluster.
-pub fn cluster(
-    _observed: &Observed,
-    _kubernetes: &Sourced<Version>,
-    _findings: &mut Findings,
-) -> Option<Cluster> {
-    None
+pub fn cluster(observed: &Observed, _: &Sourced<Version>, findings: &mut Findings) -> Option<Cluster> {
+    let with_ranges = observed.api_servers.iter().find(|server| !server.service_ranges.is_empty());
+    let server = with_ranges.or(observed.api_servers.first())?;
+    let mut cluster =
+        Cluster::new(PROGRAM, server.version.clone(), server.version.clone(), server.place.clone());
+    cluster.service_ranges.clone_from(&server.service_ranges);
+    if cluster.service_ranges.is_empty() {
+        cluster.leave_out("serviceCidrs", "The flags show no usable `--service-cluster-ip-range`.");
+    }
+    cluster.leave_out("podCidrs", "The API server is not told the pod range.");
+    cluster.networks.extend(
+        server.advertise_address.iter().map(|address| Network::address("the advertise address", address)),
+    );
+    // Nothing here says which DNS server runs, or how it is set up.
+    cluster.forwards_to_node_dns = false;
+
+    let dns_service = observed.services.iter().find(|service| service.is_cluster_dns());
+    cluster.dns_service_ips = dns_service.map(|service| service.cluster_ips.clone()).unwrap_or_default();
+    if cluster.dns_service_ips.is_empty() {
+        cluster.leave_out(
+            "dnsServiceIps",
+            "Whoever installs cluster DNS chooses its address, often the range's tenth.",
+        );
+        findings.assume(
+            "The DNS Service's address is not shown, so the pods' nameserver is only checked against the service range.",
+            Some("kubectl get services --all-namespaces"),
+        );
+    }
+    if let Some(domain) = shown_domain(observed) {
+        cluster.domain = domain;
+    }
+    cluster.add_service_name_sans();
+    cluster.add_service_address_san();
+    cluster.runtime_sans.push("whatever else the certificate was issued for".into());
+    Some(cluster)
+}
+
+/// The API server does not know the cluster domain, but the DNS server and the kubelet do.
+fn shown_domain(observed: &Observed) -> Option<Sourced<String>> {
+    let mut kubelets =
+        observed.kubelets.iter().rev().filter_map(|seen| seen.settings.cluster_domain.as_ref());
+    let searched = kubelets.find(|domain| !domain.value.is_empty());
+    let zones = || {
+        observed
+            .corefiles
+            .iter()
+            .flat_map(|corefile| &corefile.cluster_zones)
+            .filter(|zone| !zone.text.is_empty())
+    };
+    let is_served =
+        searched.is_some_and(|domain| zones().any(|zone| zone.text == names::canonical(&domain.value)));
+    match zones().next().filter(|_| !is_served) {
+        Some(zone) => {
+            Some(Sourced::from(zone.clone()).because("The zone of the Corefile's `kubernetes` plugin."))
+        }
+        None => searched.map(|domain| domain.with(names::canonical(&domain.value))),
+    }
 }

@@ -1,0 +1,53 @@
+//! PEM blocks: certificates, alone or in a chain, and the private keys that get pasted with them.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use super::{Item, der, is_masked};
+use crate::base::Span;
+use crate::input::Excerpt;
+
+const BEGIN: &str = "-----BEGIN ";
+const DASHES: &str = "-----";
+
+pub fn starts_at(rest: &str) -> bool {
+    rest.trim_start_matches([' ', '\t']).starts_with(BEGIN)
+}
+
+pub fn parse(text: &Excerpt) -> Vec<Item> {
+    text.text().split(BEGIN).skip(1).filter_map(|block| item(text, block)).collect()
+}
+
+/// `block` runs from a label up to the next block.
+fn item(text: &Excerpt, block: &str) -> Option<Item> {
+    let (label, rest) = block.split_once(DASHES)?;
+    let start = text.range_of(block).start;
+    let span_to = |end: usize| text.span(start - BEGIN.len()..end);
+    let body_start = start + label.len() + DASHES.len();
+    let header = span_to(body_start);
+    let closed = rest.split_once("-----END ");
+    let body = closed.map_or(rest, |(body, _)| body);
+    if label.contains("PRIVATE KEY") {
+        let holds_a_key = body.split_ascii_whitespace().any(|word| word.len() >= 32 && !is_masked(word));
+        return holds_a_key.then_some(Item::PrivateKey(header));
+    }
+    if !label.ends_with("CERTIFICATE") {
+        return None;
+    }
+    if body.trim().is_empty() || is_masked(body.trim()) {
+        return Some(Item::Elided);
+    }
+    let Some((_, footer)) = closed else { return Some(Item::Damaged(header, "its `END` line is missing")) };
+    let footer_length = footer.find(DASHES).map_or(0, |length| length + DASHES.len());
+    Some(certificate(body, header, span_to(body_start + rest.len() - footer.len() + footer_length)))
+}
+
+fn certificate(body: &str, header: Span, whole: Span) -> Item {
+    // A certificate that was copied out of JSON has its line ends as escapes.
+    let digits: String = body.split("\\n").flat_map(str::split_ascii_whitespace).collect();
+    let Ok(bytes) = STANDARD.decode(digits) else {
+        return Item::Damaged(header, "its text is not base64, so a character was lost or changed");
+    };
+    let damaged = Item::Damaged(header, "its bytes are no X.509 certificate, so a line was probably lost");
+    der::read(&bytes, whole).map_or(damaged, Item::Certificate)
+}

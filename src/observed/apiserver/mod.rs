@@ -1,0 +1,140 @@
+//! The API server's flags, from its static Pod, its systemd unit or `ps`.
+
+pub mod objects;
+pub mod service_range;
+
+use std::net::IpAddr;
+
+use super::{Context, Observed, Reader};
+use crate::base::net::{IpNet, LeadingZeros};
+use crate::base::{Findings, Place, Sourced, Token, Version};
+use crate::fields::Judge;
+use crate::input::yaml::Node;
+use crate::input::{CommandLine, Piece};
+
+pub const PROGRAM: &str = "kube-apiserver";
+
+pub static READER: Reader = Reader { read, rules: &[&service_range::FAMILY_MISMATCH] };
+
+pub struct ApiServer {
+    pub place: Place,
+    pub version: Sourced<Version>,
+    /// Masked, primary family first. Empty where the flag is not shown, or is refused.
+    pub service_ranges: Vec<Sourced<IpNet>>,
+    pub advertise_address: Option<Sourced<IpAddr>>,
+    /// It runs the admission plugin that refuses to delete system namespaces.
+    pub protects_namespaces: bool,
+    pub allows_wide_ranges: bool,
+}
+
+/// The release that an API server's image tag names.
+pub fn version(pieces: &[&Piece]) -> Option<Sourced<Version>> {
+    pieces.iter().find_map(|piece| image_version(container(piece)?))
+}
+
+fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
+    let Some((flags, place)) = flags(piece) else { return };
+    let kind = if piece.command().is_some() { "API server's flags" } else { "API server's manifest" };
+    findings
+        .took(piece.id, kind)
+        .partial("Only the flags that bear on addresses and namespaces are checked.");
+
+    let version = container(piece).and_then(image_version).unwrap_or_else(|| context.kubernetes.clone());
+    let mut judge = Judge::new(PROGRAM, LeadingZeros::Refused, findings);
+    let mut server = ApiServer {
+        place,
+        allows_wide_ranges: service_range::allows_wide(version.value, &flags),
+        version,
+        service_ranges: Vec::new(),
+        advertise_address: advertise_address(&flags, &mut judge),
+        protects_namespaces: !list(&flags, "--disable-admission-plugins")
+            .iter()
+            .any(|plugin| plugin.text == "NamespaceLifecycle"),
+    };
+    server.service_ranges = service_range::read(&flags, &server, &mut judge);
+    observed.api_servers.push(server);
+}
+
+/// With the place of the program's name.
+fn flags(piece: &Piece) -> Option<(CommandLine, Place)> {
+    let (flags, place) = match (piece.command(), container(piece)) {
+        (Some(command), _) if is_server(command) => (command.clone(), command.words.first()?.place.clone()),
+        (_, Some(container)) => (container_flags(container), container.get("command").place()),
+        _ => return None,
+    };
+    Some((with_hyphens(flags), place))
+}
+
+fn is_server(command: &CommandLine) -> bool {
+    let has = |flag| command.flag(flag).is_some();
+    match command.program() {
+        // The controller manager has the range flag too, and only it has the pod range's.
+        "" => (has(service_range::FLAG) || has("--advertise-address")) && !has("--cluster-cidr"),
+        PROGRAM => command.words.len() > 1 && !has("--version") && !has("--help") && !has("-h"),
+        _ => false,
+    }
+}
+
+fn container(piece: &Piece) -> Option<Node<'_>> {
+    let root = piece.document()?.root();
+    let lists = ["spec.containers", "spec.template.spec.containers", "containers"];
+    let mut containers = lists.into_iter().flat_map(|path| root.at(path).items());
+    containers.find(|container| {
+        let mut words = container.get("command").items().chain(container.get("args").items());
+        let image = container.get("image").str().rsplit('/').next().unwrap_or("");
+        image.split([':', '@']).next() == Some(PROGRAM)
+            || words.any(|word| word.str().rsplit('/').next() == Some(PROGRAM))
+    })
+}
+
+/// Where a shell starts the server, all of its flags stand in one word.
+fn container_flags(container: Node) -> CommandLine {
+    let mut flags = CommandLine::of_container(container);
+    let script = flags.words.iter().find(|word| !word.text.starts_with('-') && word.text.contains(" --"));
+    if let Some(script) = script.cloned() {
+        flags.words = script.split('\n').iter().flat_map(|line| line.split(' ')).collect();
+        flags.words.retain(|word| !word.text.is_empty() && word.text != "\\");
+        flags.is_partial = true;
+    }
+    flags
+}
+
+/// The server takes underscores in a flag's name for hyphens.
+fn with_hyphens(mut flags: CommandLine) -> CommandLine {
+    for word in flags.words.iter_mut().filter(|word| word.text.starts_with("--")) {
+        let (name, value) = word.text.split_at(word.text.find('=').unwrap_or(word.text.len()));
+        word.text = name.replace('_', "-") + value;
+    }
+    flags
+}
+
+fn image_version(container: Node) -> Option<Sourced<Version>> {
+    let image = container.get("image").token()?;
+    let (_, tag) = image.text.split('@').next()?.rsplit_once(':')?;
+    let version = Version::parse(tag.split('_').next()?).filter(|version| version.major == 1)?;
+    Some(Sourced::set(version, image.place).because("The tag of the API server's image."))
+}
+
+/// Failing the flag of that name, the address that the server listens on, if that is a single one.
+fn advertise_address(flags: &CommandLine, judge: &mut Judge) -> Option<Sourced<IpAddr>> {
+    let mut address = |flag| {
+        let value = flags.value(flag).filter(|value| !value.text.is_empty() && !is_variable(value))?;
+        judge.address(&value).filter(|address| !address.value.is_unspecified())
+    };
+    let (advertised, bound) = (address("--advertise-address"), address("--bind-address"));
+    let falls_back = flags.flag("--advertise-address").is_none() && !flags.is_partial;
+    advertised.or(bound.filter(|address| falls_back && !address.value.is_loopback()))
+}
+
+/// The items of a flag that takes a list and may be repeated.
+fn list(flags: &CommandLine, name: &str) -> Vec<Token> {
+    flags.values(name).iter().flat_map(|value| value.split(',')).collect()
+}
+
+/// The shell, systemd or the kubelet replaces it before the server sees it.
+fn is_variable(value: &Token) -> bool {
+    match value.place.path.as_deref().is_some_and(|path| path.ends_with(']')) {
+        true => value.text.contains("$("),
+        false => value.text.contains('$'),
+    }
+}

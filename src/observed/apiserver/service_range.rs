@@ -1,0 +1,120 @@
+//! What the API server makes of `--service-cluster-ip-range` as it starts.
+
+use indoc::indoc;
+
+use super::{ApiServer, is_variable, list};
+use crate::base::net::{self, IpNet, LeadingZeros};
+use crate::base::{Example, Rule, Severity, Sourced, Token, Version};
+use crate::fields::Judge;
+use crate::input::{CommandLine, is_blank};
+
+pub const FLAG: &str = "--service-cluster-ip-range";
+
+const FALLBACK: &str = "10.0.0.0/24";
+const FEWEST_HOST_BITS: u8 = 3;
+const MOST_HOST_BITS: u8 = 20;
+
+/// The size limit is lifted once both are on. Each with the minor release from which it is by default.
+const WIDE_RANGE_GATES: [(&str, u16); 2] =
+    [("MultiCIDRServiceAllocator", 33), ("DisableAllocatorDualWrite", 34)];
+
+pub static FAMILY_MISMATCH: Rule = Rule {
+    id: "service/advertise-family",
+    severity: Severity::Error,
+    summary: "The API server's own address is of another family than its first service range.",
+    explanation: indoc! {"
+        The `kubernetes` Service gets an address in the first service range and leads to the
+        advertise address. A Service cannot lead from one family to the other, so the API server
+        exits as it starts.
+
+        In a dual-stack cluster, put the range of the advertise address's family first.
+    "},
+    faulty: Example::of(
+        "kube-apiserver --advertise-address=192.0.2.7 --service-cluster-ip-range=fd00:96::/112\n",
+    ),
+    sound: Example::of(
+        "kube-apiserver --advertise-address=192.0.2.7 --service-cluster-ip-range=10.96.0.0/12\n",
+    ),
+};
+
+pub(super) fn read(flags: &CommandLine, server: &ApiServer, judge: &mut Judge) -> Vec<Sourced<IpNet>> {
+    let ranges = match flags.values(FLAG).pop() {
+        Some(value) if is_blank(&value.text) || is_variable(&value) => Vec::new(),
+        Some(value) if !value.text.is_empty() => stated(&value, server, judge).unwrap_or_default(),
+        None if flags.is_partial => Vec::new(),
+        empty => {
+            let because = format!("The API server falls back on this when `{FLAG}` is missing or empty.");
+            let place = empty.map_or_else(|| server.place.clone(), |value| value.place);
+            vec![Sourced::default(net::literal(FALLBACK), because).at(place)]
+        }
+    };
+    let publishes_itself = flags.value("--endpoint-reconciler-type").is_none_or(|kind| kind.text != "none");
+    if let Some(first) = ranges.first().filter(|_| publishes_itself) {
+        check_family(first, server, judge);
+    }
+    ranges
+}
+
+/// Whether a range may be larger than /12 or /108.
+pub fn allows_wide(version: Version, flags: &CommandLine) -> bool {
+    let emulated = list(flags, "--emulated-version").pop();
+    let version =
+        emulated.and_then(|value| Version::parse(value.text.trim_start_matches("kube="))).unwrap_or(version);
+    let gates = list(flags, "--feature-gates");
+    // Before 1.31 there was only the first gate.
+    let needed = &WIDE_RANGE_GATES[..if version.since(1, 31) { 2 } else { 1 }];
+    needed.iter().all(|&(name, on_since)| {
+        let setting =
+            gates.iter().rev().find_map(|gate| gate.text.trim_start_matches("kube:").strip_prefix(name));
+        setting.map_or(version.since(1, on_since), |setting| setting.eq_ignore_ascii_case("=true"))
+    })
+}
+
+/// Why the API server will not start with a range of this size, as the end of a sentence.
+pub fn size_fault(range: IpNet, is_first: bool, allows_wide: bool) -> Option<&'static str> {
+    match net::host_bits(range) {
+        ..FEWEST_HOST_BITS if is_first => {
+            Some("the API server needs at least 8 addresses, which is /29 or /125")
+        }
+        bits if bits > MOST_HOST_BITS && !allows_wide => Some(
+            "the API server takes none larger than /12 or /108, a limit that is lifted by default from 1.34",
+        ),
+        _ => None,
+    }
+}
+
+fn stated(value: &Token, server: &ApiServer, judge: &mut Judge) -> Option<Vec<Sourced<IpNet>>> {
+    judge.zeros = LeadingZeros::Decimal;
+    let mut ranges: Vec<Sourced<IpNet>> = Vec::new();
+    for part in value.split(',') {
+        let range = judge.cidr(&part)?;
+        if let Some(why) = size_fault(range.value, ranges.is_empty(), server.allows_wide_ranges) {
+            judge.invalid(&part, why).help("Choose a range from /12 to /28, or from /108 to /124.");
+            return None;
+        }
+        if ranges.iter().any(|earlier| net::is_ipv6(earlier.value) == net::is_ipv6(range.value)) {
+            judge.invalid(value, "it takes one range, or one of each family").help(
+                "Keep one range of each family. From 1.33, further ones can be added as `ServiceCIDR` objects.",
+            );
+            return None;
+        }
+        ranges.push(range.with(range.value.trunc()).because(format!("Set by `{FLAG}`.")));
+    }
+    Some(ranges)
+}
+
+fn check_family(range: &Sourced<IpNet>, server: &ApiServer, judge: &mut Judge) {
+    let Some(address) = &server.advertise_address else { return };
+    let (family, range_family) = (net::family(address.value), net::family(range.value.network()));
+    if family == range_family {
+        return;
+    }
+    let message = format!(
+        "The first service range, `{}`, is {range_family}, but the API server's address `{}` is {family}, so the server exits as it starts.",
+        range.value, address.value
+    );
+    judge
+        .refuse(&FAMILY_MISMATCH, range.place.clone().unwrap_or_default(), message)
+        .related(address.place.as_ref(), "The API server's address")
+        .help(format!("Put an {family} range first in `{FLAG}`, or advertise an {range_family} address."));
+}

@@ -1,0 +1,152 @@
+//! A Service object, and the refusals that need nothing but the object.
+
+use std::net::IpAddr;
+
+use super::{Service, usual_namespace};
+use crate::base::net::{self, LeadingZeros};
+use crate::base::{Findings, Place, Sourced, Token, Version, names};
+use crate::fields::Judge;
+use crate::input::Piece;
+use crate::input::yaml::Node;
+use crate::observed::Context;
+use crate::observed::apiserver::{PROGRAM, objects};
+
+const HEADLESS: &str = "None";
+const FAMILIES: [&str; 2] = ["IPv4", "IPv6"];
+
+pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option<Service> {
+    let object = objects::decode(piece, "Service", context, findings)?;
+    findings
+        .took(piece.id, "Service")
+        .partial("Its name, type and addresses are checked, but not its ports.");
+    let version = context.kubernetes.value;
+    let zeros = if version.since(1, 36) { LeadingZeros::Refused } else { LeadingZeros::Decimal };
+    let judge = &mut Judge::new(PROGRAM, zeros, findings);
+    let (name, namespace, spec) =
+        (object.at("metadata.name"), object.at("metadata.namespace"), object.get("spec"));
+    check_name(object, version, judge);
+    check_type(spec, judge);
+
+    let is_headless = spec.get("clusterIP").str() == HEADLESS;
+    let cluster_ips = cluster_ips(spec, judge).unwrap_or_default();
+    let namespace = if namespace.is_set() { namespace.str() } else { usual_namespace(name.str(), context) };
+    // A headless Service with no selector may name families that the cluster lacks.
+    let is_free_of_families = is_headless && !spec.get("selector").is_present();
+    Some(Service {
+        name: name.str().to_owned(),
+        namespace: namespace.to_owned(),
+        place: name.place(),
+        cluster_ips,
+        is_headless,
+        external_name: spec.get("externalName").text().filter(|_| is_alias(spec)).map(str::to_owned),
+        is_live: objects::is_live(piece, object),
+        has_dns_port: spec.get("ports").items().any(|port| port.get("port").int() == Some(53)),
+        required_families: if is_free_of_families { Vec::new() } else { required_families(spec) },
+    })
+}
+
+fn is_alias(spec: Node) -> bool {
+    spec.get("type").str() == "ExternalName"
+}
+
+fn check_name(object: Node, version: Version, judge: &mut Judge) {
+    let name = object.at("metadata.name");
+    if object.at("metadata.generateName").is_unset() {
+        judge.required(name, "every object needs one");
+    }
+    judge.check(object.at("metadata.namespace"), names::label_fault);
+    if judge.check(name, names::label_fault) && !version.since(1, 36) {
+        judge.check(name, |name| {
+            name.starts_with(|first: char| first.is_ascii_digit())
+                .then_some("a Service's name starts with a letter")
+        });
+    }
+}
+
+fn check_type(spec: Node, judge: &mut Judge) {
+    let (kind, address) = (spec.get("type"), spec.get("clusterIP"));
+    judge.one_of(kind, &["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]);
+    judge.one_of(spec.get("ipFamilyPolicy"), &["SingleStack", "PreferDualStack", "RequireDualStack"]);
+    spec.get("ipFamilies").items().for_each(|family| _ = judge.one_of(family, &FAMILIES));
+    if is_alias(spec) {
+        judge.required(spec.get("externalName"), "it is the name that this Service stands for");
+        if address.is_set() {
+            judge.forbidden(address, "an ExternalName Service has no address").help("Remove it.");
+        }
+    } else if address.str() == HEADLESS && matches!(kind.str(), "NodePort" | "LoadBalancer") {
+        judge
+            .invalid_at(address.place(), &format!("a {} Service cannot be headless", kind.str()))
+            .related(Some(&kind.place()), "The type")
+            .help("Remove `clusterIP`, or set `type: ClusterIP`.");
+    }
+}
+
+/// `None` once one is refused or unknown.
+fn cluster_ips(spec: Node, judge: &mut Judge) -> Option<Vec<Sourced<IpAddr>>> {
+    let (primary, list) = (spec.get("clusterIP"), spec.get("clusterIPs"));
+    let written = written_addresses(primary, list, judge).filter(|_| !is_alias(spec))?;
+    if primary.str().eq_ignore_ascii_case(HEADLESS) && primary.str() != HEADLESS {
+        judge
+            .invalid(&primary.token()?, "a headless Service has `None`, and letter case counts")
+            .fix("Write `None`", &[primary.set_string(HEADLESS)]);
+        return None;
+    }
+    if written.first()?.text == HEADLESS {
+        if written.len() > 1 {
+            judge.invalid_at(list.place(), "`None` must be its only item");
+        }
+        return None;
+    }
+    let addresses = written.iter().map(|token| judge.address(token)).collect::<Option<Vec<_>>>()?;
+    match family_fault(spec, &addresses) {
+        Some((node, why)) => judge.invalid_at(node.place(), why),
+        None => return Some(addresses),
+    };
+    None
+}
+
+/// `clusterIPs` repeats `clusterIP`, and may add one address.
+fn written_addresses(primary: Node, list: Node, judge: &mut Judge) -> Option<Vec<Token>> {
+    let mut written = list.tokens();
+    match (primary.token(), written.first_mut()) {
+        (Some(primary), Some(first)) if primary.text != first.text => {
+            judge
+                .invalid(first, "it must be the same as `clusterIP`")
+                .related(Some(&primary.place), "`clusterIP`");
+            return None;
+        }
+        (Some(primary), Some(first)) => *first = primary,
+        (Some(primary), None) => written.push(primary),
+        (None, Some(_)) if primary.is_unset() => {
+            judge.forbidden(list, "`clusterIP` is not set").help("Repeat the first address as `clusterIP`.");
+            return None;
+        }
+        (None, _) => {}
+    }
+    Some(written)
+}
+
+fn family_fault<'t>(spec: Node<'t>, addresses: &[Sourced<IpAddr>]) -> Option<(Node<'t>, &'static str)> {
+    let families: Vec<&str> = addresses.iter().map(|address| net::family(address.value)).collect();
+    let policy = spec.get("ipFamilyPolicy");
+    if families.len() > 2 || matches!(families[..], [first, second] if first == second) {
+        return Some((spec.get("clusterIPs"), "it takes one address, or one of each family"));
+    }
+    if families.len() == 2 && (policy.is_unset() || policy.str() == "SingleStack") {
+        return Some((policy, "two addresses need `PreferDualStack` or `RequireDualStack`"));
+    }
+    let mut pairs = spec.get("ipFamilies").items().zip(families);
+    let (stated, _) =
+        pairs.find(|(stated, family)| FAMILIES.contains(&stated.str()) && stated.str() != *family)?;
+    Some((stated, "it must be the family of the address at the same position"))
+}
+
+fn required_families(spec: Node) -> Vec<(&'static str, Place)> {
+    let policy = spec.get("ipFamilyPolicy");
+    let demand = |family: &'static str| {
+        let named = spec.get("ipFamilies").items().find(|item| item.str() == family);
+        let field = if policy.str() == "RequireDualStack" { policy } else { named? };
+        Some((family, field.place()))
+    };
+    FAMILIES.into_iter().filter_map(demand).collect()
+}

@@ -1,0 +1,62 @@
+//! Services, from manifests and from kubectl's table.
+
+mod manifest;
+mod table;
+
+use std::net::IpAddr;
+
+use super::{Context, Observed, Reader};
+use crate::base::{Findings, Place, Sourced};
+use crate::input::Piece;
+
+pub static READER: Reader = Reader { read, rules: &[] };
+
+/// The names under which installers and charts publish cluster DNS.
+const DNS_NAMES: [&str; 5] =
+    ["kube-dns", "coredns", "coredns-secondary", "rke2-coredns-rke2-coredns", "dns-default"];
+const DNS_NAMESPACES: [&str; 2] = ["kube-system", "openshift-dns"];
+
+#[derive(Default)]
+pub struct Service {
+    pub name: String,
+    pub namespace: String,
+    pub place: Place,
+    /// Empty where the API server is left to choose, or the Service is headless.
+    pub cluster_ips: Vec<Sourced<IpAddr>>,
+    pub is_headless: bool,
+    pub external_name: Option<String>,
+    /// It exists already, rather than being about to be created.
+    pub is_live: bool,
+    pub has_dns_port: bool,
+    /// The families that it insists on, as `IPv4` or `IPv6`, each with the field that does so.
+    pub required_families: Vec<(&'static str, Place)>,
+}
+
+impl Service {
+    pub fn is_cluster_dns(&self) -> bool {
+        DNS_NAMES.contains(&self.name.as_str()) && DNS_NAMESPACES.contains(&self.namespace.as_str())
+    }
+
+    pub fn is_api(&self) -> bool {
+        self.name == "kubernetes" && self.namespace == "default"
+    }
+
+    /// As kubectl's messages have it: `kube-system/kube-dns`.
+    pub fn full_name(&self) -> String {
+        format!("{}/{}", self.namespace, self.name)
+    }
+}
+
+fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
+    observed.services.extend(manifest::read(piece, context, findings));
+    observed.services.extend(table::read(piece, context, findings));
+}
+
+/// Where the input names no namespace, a well-known name gives it away.
+fn usual_namespace<'a>(name: &str, context: &Context<'a>) -> &'a str {
+    match name {
+        "kubernetes" => "default",
+        _ if DNS_NAMES.contains(&name) => DNS_NAMESPACES[0],
+        _ => context.settings.namespace,
+    }
+}

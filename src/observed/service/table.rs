@@ -1,0 +1,51 @@
+//! The table that `kubectl get services` prints, with or without its heading.
+
+use super::{Service, usual_namespace};
+use crate::base::net::{self, LeadingZeros};
+use crate::base::wording::count;
+use crate::base::{Findings, Sourced};
+use crate::input::{Excerpt, Form, Piece};
+use crate::observed::Context;
+
+pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Vec<Service> {
+    let Some(text) = piece.text_of(Form::ServiceTable) else { return Vec::new() };
+    let command = piece.from.command.as_deref();
+    let namespace = command.and_then(|command| command.value("-n").or_else(|| command.value("--namespace")));
+    let namespace = namespace.as_ref().map(|namespace| namespace.text.as_str());
+    let is_row = |line: &&str| !matches!(line.trim(), "" | "...") && !line.contains("CLUSTER-IP");
+    let rows: Vec<&str> = text.text().lines().filter(is_row).collect();
+    let services: Vec<Service> = rows.iter().filter_map(|line| row(text, line, namespace, context)).collect();
+    let reading = findings.took(piece.id, "table of Services");
+    if services.len() < rows.len() {
+        reading.partial(format!("{} could not be read.", count(rows.len() - services.len(), "row")));
+    }
+    services
+}
+
+/// Columns are found from the type, since those before it vary. Old releases print no type.
+fn row(text: &Excerpt, line: &str, namespace: Option<&str>, context: &Context) -> Option<Service> {
+    let cells: Vec<&str> = line.split_ascii_whitespace().collect();
+    let is_type = |cell: &str| matches!(cell, "ClusterIP" | "NodePort" | "LoadBalancer" | "ExternalName");
+    let address = |cell: &str| net::parse_ip(cell, LeadingZeros::Refused);
+    let (before, after) =
+        cells.split_at(cells.iter().position(|cell| is_type(cell) || address(cell).is_some())?);
+    let (kind, after) = if is_type(after[0]) { (after[0], &after[1..]) } else { ("", after) };
+    let ([.., name_cell], [cluster_ip, others @ ..]) = (before, after) else { return None };
+    let name = name_cell.rsplit('/').next()?;
+    let namespace = if let [column, _] = before { Some(*column) } else { namespace };
+    let set = |address| {
+        Sourced::set(address, text.token(cluster_ip).place).because("Shown in the table of Services.")
+    };
+    let mut ports = others.iter().flat_map(|cell| cell.split(','));
+    Some(Service {
+        name: name.to_owned(),
+        namespace: namespace.unwrap_or_else(|| usual_namespace(name, context)).to_owned(),
+        place: text.token(name).place,
+        cluster_ips: address(cluster_ip).map(set).into_iter().collect(),
+        is_headless: *cluster_ip == "None",
+        external_name: others.first().filter(|_| kind == "ExternalName").map(|&target| target.to_owned()),
+        is_live: true,
+        has_dns_port: ports.any(|port| port.split([':', '/']).next() == Some("53")),
+        required_families: Vec::new(),
+    })
+}
