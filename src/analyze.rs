@@ -35,12 +35,12 @@ fn survey<'s>(
     let installed = installers::read(pieces, sources, settings, findings);
     let kubernetes = match &installed {
         Some(cluster) => cluster.kubernetes_version.clone(),
-        None => settings.kubernetes_version(),
+        None => observed::apiserver::version(pieces).unwrap_or_else(|| settings.kubernetes_version()),
     };
     let context = observed::Context { settings, sources, kubernetes, cluster: installed.as_ref() };
     let observed = observed::read(pieces, &context, findings);
     let kubernetes = context.kubernetes;
-    let cluster = installed.or_else(|| installers::apiserver::cluster(&observed, &kubernetes, findings));
+    let cluster = installed.or_else(|| installers::apiserver::cluster(&observed, findings));
     let dns = dns::derive(cluster.as_ref(), &observed, settings, &kubernetes, findings);
     let layout = rules::layout(cluster.as_ref(), &observed, &dns, settings);
     Site { settings, kubernetes, cluster, observed, dns, layout }

@@ -4,7 +4,8 @@ use indoc::indoc;
 
 use super::{Context, Observed, Reader};
 use crate::base::net::{self, LeadingZeros};
-use crate::base::{Example, Findings, Index, Place, Rule, Severity, Span, Token, names};
+use crate::base::wording::quote;
+use crate::base::{Example, Findings, Index, Place, Rule, Severity, Sourced, Span, Token, names};
 use crate::cluster::sans::SERVICE_NAME;
 use crate::input::certificate::{self, Contents, Item, San};
 use crate::input::{Form, Piece};
@@ -69,6 +70,24 @@ impl Certificate {
         (!is_hidden).then_some(false)
     }
 
+    /// Those of the required names and addresses that it is seen not to cover.
+    pub fn lacking<'r>(&self, required: &'r [Sourced<String>]) -> Vec<&'r Sourced<String>> {
+        required.iter().filter(|san| self.covers(&san.value) == Some(false)).collect()
+    }
+
+    /// A sentence, behind a space, on a SAN that looks as if it covered `host`. Else nothing.
+    pub fn near_miss(&self, host: &str) -> String {
+        let why = |san: &San| match san.value.strip_prefix("*.") {
+            Some(parent) if names::is_within(host, parent) => Some("stands for exactly one label"),
+            None if san.value == host => Some("is in it as a DNS name, which no address matches"),
+            _ => None,
+        };
+        self.sans
+            .iter()
+            .find_map(|san| why(san).map(|why| format!(" {} {why}.", quote(&san.value))))
+            .unwrap_or_default()
+    }
+
     /// The position in `sans` of the one that covers this canonical name or address.
     pub fn position_of(&self, host: &str) -> Option<usize> {
         matching_san(&self.held, host)
@@ -118,6 +137,17 @@ pub fn matching_san(sans: &Index, host: &str) -> Option<usize> {
 pub fn canonical_host(host: &str) -> String {
     net::parse_ip(host, LeadingZeros::Refused)
         .map_or_else(|| names::canonical(host), |address| address.to_string())
+}
+
+/// The host in a URL or in `host:port`, which is all that a client compares with the SANs.
+pub fn host_of(target: &str) -> &str {
+    let target = target.trim();
+    let authority = target.split_once("://").map_or(target, |(_, rest)| rest).split('/').next().unwrap_or("");
+    match authority.rsplit_once(':') {
+        Some((host, _)) if !host.contains(':') || host.ends_with(']') => host,
+        _ => authority,
+    }
+    .trim_matches(['[', ']'])
 }
 
 pub fn is_address(host: &str) -> bool {

@@ -12,6 +12,7 @@ pub mod service;
 pub mod symptom;
 pub mod workload;
 
+use crate::base::net::IpNet;
 use crate::base::{Findings, Rule, Sourced, Version};
 use crate::cluster::Cluster;
 use crate::input::{Piece, Sources};
@@ -38,6 +39,8 @@ pub struct Observed {
     pub workloads: Vec<workload::Workload>,
     pub api_servers: Vec<apiserver::ApiServer>,
     pub services: Vec<service::Service>,
+    /// The ranges of `ServiceCIDR` objects.
+    pub added_service_ranges: Vec<Sourced<IpNet>>,
     pub namespaces: Vec<namespace::NamespaceUse>,
     pub corefiles: Vec<corefile::Corefile>,
     pub certificates: Vec<certificate::Certificate>,

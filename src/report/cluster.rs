@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::location::Locator;
 use super::{AddressBlock, Capacity, Fact, address_map};
 use crate::base::Index;
-use crate::cluster::{self as model, namespaces};
+use crate::cluster as model;
 use crate::rules::Site;
 
 /// What follows from one cluster's input. A value that cannot be known is left out, never guessed.
@@ -113,7 +113,8 @@ impl Cluster {
     pub(super) fn new(cluster: &model::Cluster, site: &Site, locator: &Locator) -> Cluster {
         let mut report = Cluster::facts(cluster, locator);
         report.address_map = address_map::blocks(&site.layout, locator);
-        report.namespaces = namespaces::system_namespaces(site.kubernetes.value)
+        report.namespaces = site
+            .system_namespaces()
             .into_iter()
             .map(|namespace| Namespace {
                 name: namespace.name.to_owned(),

@@ -1,6 +1,6 @@
 //! A cluster that is known only by its API server's flags.
 
-use crate::base::{Findings, Rule, Sourced, Version, names};
+use crate::base::{Findings, Rule, Sourced, names};
 use crate::cluster::{Cluster, Network};
 use crate::observed::Observed;
 use crate::observed::apiserver::PROGRAM;
@@ -9,7 +9,7 @@ use crate::observed::apiserver::PROGRAM;
 pub static RULES: &[&Rule] = &[];
 
 /// Used where no installer's input describes the cluster.
-pub fn cluster(observed: &Observed, _: &Sourced<Version>, findings: &mut Findings) -> Option<Cluster> {
+pub fn cluster(observed: &Observed, findings: &mut Findings) -> Option<Cluster> {
     let with_ranges = observed.api_servers.iter().find(|server| !server.service_ranges.is_empty());
     let server = with_ranges.or(observed.api_servers.first())?;
     let mut cluster =

@@ -5,8 +5,11 @@ mod table;
 
 use std::net::IpAddr;
 
+use super::apiserver::PROGRAM;
 use super::{Context, Observed, Reader};
+use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Place, Sourced};
+use crate::fields::Judge;
 use crate::input::Piece;
 
 pub static READER: Reader = Reader { read, rules: &[] };
@@ -50,6 +53,12 @@ impl Service {
 fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
     observed.services.extend(manifest::read(piece, context, findings));
     observed.services.extend(table::read(piece, context, findings));
+    if let Some(document) = piece.document().filter(|document| document.kind() == "ServiceCIDR") {
+        findings.took(piece.id, "ServiceCIDR");
+        let mut judge = Judge::new(PROGRAM, LeadingZeros::Refused, findings);
+        let ranges = document.root().at("spec.cidrs").tokens();
+        observed.added_service_ranges.extend(ranges.iter().filter_map(|range| judge.cidr(range)));
+    }
 }
 
 /// Where the input names no namespace, a well-known name gives it away.

@@ -1,5 +1,9 @@
 //! Whether all places agree on the cluster domain.
 
+mod mismatch;
+mod sides;
+mod workload_names;
+
 use super::Check;
 
-pub static CHECKS: &[&Check] = &[];
+pub static CHECKS: &[&Check] = &[&mismatch::CHECK];

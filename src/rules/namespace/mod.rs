@@ -1,5 +1,30 @@
-//! Scripts and bundles that fight the API server over its namespaces.
+//! Scripts and bundles that treat a system namespace as their own.
 
-use super::Check;
+mod creates_system;
+mod deletes_system;
+mod owns_system;
 
-pub static CHECKS: &[&Check] = &[];
+use super::{Check, Site};
+use crate::cluster::namespaces::{self, SystemNamespace};
+use crate::observed::namespace::{Action, NamespaceUse};
+
+pub static CHECKS: &[&Check] = &[&creates_system::CHECK, &deletes_system::CHECK, &owns_system::CHECK];
+
+impl Site<'_> {
+    /// With the NamespaceLifecycle admission plugin off, each of them can be deleted.
+    pub fn system_namespaces(&self) -> Vec<SystemNamespace> {
+        let is_unprotected = self.observed.api_servers.iter().any(|server| !server.protects_namespaces);
+        let mut namespaces = namespaces::system_namespaces(self.kubernetes.value);
+        namespaces.iter_mut().for_each(|namespace| namespace.deletable |= is_unprotected);
+        namespaces
+    }
+}
+
+/// Where the input does this to a system namespace.
+fn uses<'s>(site: &'s Site, action: Action) -> Vec<(&'s NamespaceUse, SystemNamespace)> {
+    let system = site.system_namespaces();
+    let with_namespace = |used: &'s NamespaceUse| {
+        Some((used, system.iter().find(|namespace| namespace.name == used.name.text)?.clone()))
+    };
+    site.observed.namespaces.iter().filter(|used| used.action == action).filter_map(with_namespace).collect()
+}

@@ -1,5 +1,60 @@
-//! Services' addresses.
+//! The service ranges, the addresses in them, and whether pods are sent to the DNS Service.
 
-use super::Check;
+mod address_outside_range;
+mod address_taken;
+mod cluster_dns_mismatch;
+mod family_unavailable;
+mod range_mismatch;
+mod unusable_range;
 
-pub static CHECKS: &[&Check] = &[];
+use std::net::IpAddr;
+
+use super::{Check, Site};
+use crate::base::net::IpNet;
+use crate::base::{Findings, Sourced};
+
+pub static CHECKS: &[&Check] = &[
+    &unusable_range::CHECK,
+    &range_mismatch::CHECK,
+    &address_outside_range::CHECK,
+    &address_taken::CHECK,
+    &family_unavailable::CHECK,
+    &cluster_dns_mismatch::CHECK,
+];
+
+/// More than any cluster has of either, so that comparing each address with all of them stays linear.
+const MOST_RANGES: usize = 64;
+const MOST_DNS_ADDRESSES: usize = 8;
+
+impl Site<'_> {
+    /// Those of the pasted DNS Services; failing that, those that the installer gives it.
+    pub fn dns_service_addresses(&self) -> Vec<Sourced<IpAddr>> {
+        let mut addresses = pasted_dns_addresses(self);
+        if addresses.is_empty() {
+            addresses.extend(self.cluster.iter().flat_map(|cluster| &cluster.dns_service_ips).cloned());
+        }
+        addresses.retain(|address| !address.is_assumed());
+        addresses.truncate(MOST_DNS_ADDRESSES);
+        addresses
+    }
+}
+
+fn pasted_dns_addresses(site: &Site) -> Vec<Sourced<IpAddr>> {
+    let services = site.observed.services.iter().filter(|service| service.is_cluster_dns());
+    services.flat_map(|service| &service.cluster_ips).cloned().collect()
+}
+
+/// All that Services get addresses from. Empty unless each of them is known and accepted.
+fn known_ranges<'s>(site: &'s Site, findings: &mut Findings) -> Vec<&'s Sourced<IpNet>> {
+    let Some(cluster) = site.cluster.as_ref().filter(|cluster| !cluster.service_ranges.is_empty()) else {
+        return Vec::new();
+    };
+    let ranges: Vec<_> = cluster.service_ranges.iter().chain(&site.observed.added_service_ranges).collect();
+    let is_known =
+        |range: &&Sourced<IpNet>| !range.is_assumed() && !findings.is_refused(range.place.as_ref());
+    if ranges.len() <= MOST_RANGES && ranges.iter().copied().filter(is_known).count() == ranges.len() {
+        ranges
+    } else {
+        Vec::new()
+    }
+}

@@ -1,0 +1,50 @@
+//! An installer that will issue the certificate for another address than the API Service gets.
+
+use indoc::indoc;
+
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "certificate/api-address-not-covered",
+    severity: Severity::Error,
+    summary: "The certificate will be issued without the API Service's address.",
+    explanation: indoc! {"
+        An installer makes the certificate from its own setting for the service range. A flag that is
+        passed straight to the API server moves the API Service, and leaves the certificate behind.
+        The cluster starts, but no program in a pod can reach the API, cluster DNS included.
+
+        State the range in the installer's own setting, and drop the flag.
+    "},
+    faulty: Example::of(indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+            - name: service-cluster-ip-range
+              value: 10.32.0.0/16
+    "}),
+    sound: Example::of(indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        networking:
+          serviceSubnet: 10.32.0.0/16
+    "}),
+};
+
+fn run(site: &Site, findings: &mut Findings) {
+    let Some(cluster) = site.cluster.as_ref().filter(|cluster| cluster.lists_its_sans()) else { return };
+    let Some(address) = cluster.api_service_ip().filter(|address| !address.is_assumed()) else { return };
+    let text = address.value.to_string();
+    if cluster.sans.iter().any(|san| san.value == text) || findings.is_refused(address.place.as_ref()) {
+        return;
+    }
+    let message = format!(
+        "With this range the API Service is at `{text}`, but the certificate is issued without that address, so programs in pods cannot reach the API."
+    );
+    findings
+        .add(&RULE, address.place.unwrap_or_else(|| cluster.place.clone()), message)
+        .help("State the range in the installer's own setting for it, from which the certificate is made.");
+}

@@ -1,0 +1,96 @@
+//! A pasted certificate that lacks what the rest of the input calls for.
+
+use indoc::indoc;
+
+use crate::base::net::{self, LeadingZeros};
+use crate::base::wording::{list, quote};
+use crate::base::{Example, Findings, Rule, Severity, Sourced};
+use crate::input::certificate::San;
+use crate::observed::certificate::{Certificate, domain_of};
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "certificate/missing-name",
+    severity: Severity::Error,
+    summary: "The API server's certificate lacks a name or address that clients use.",
+    explanation: indoc! {"
+        A client accepts the certificate only if it holds the very name or address that the client
+        connected to. Programs in pods use the API Service's address, so without that none of them
+        reaches the API. A wildcard stands for one label, and never for an address.
+
+        A certificate outlives the settings that it was made from: changing the service range, the
+        endpoint or the list of extra names does not touch it, and renewing it copies the old names.
+        It has to be issued anew. Names beyond the required ones are harmless.
+
+        This is a warning where only names of the API Service are missing, since most clients in
+        pods use its address.
+    "},
+    faulty: Example::of(indoc! {"
+        $ kube-apiserver --service-cluster-ip-range=10.32.0.0/16
+        $ openssl x509 -in apiserver.crt -noout -ext subjectAltName
+        X509v3 Subject Alternative Name:
+            DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc, IP Address:10.96.0.1
+    "}),
+    sound: Example::of(indoc! {"
+        $ kube-apiserver --service-cluster-ip-range=10.32.0.0/16
+        $ openssl x509 -in apiserver.crt -noout -ext subjectAltName
+        X509v3 Subject Alternative Name:
+            DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc, IP Address:10.32.0.1
+    "}),
+};
+
+const MOST_RELATED: usize = 12;
+
+fn run(site: &Site, findings: &mut Findings) {
+    let required = site.required_sans();
+    for certificate in site.api_certificates().filter(|certificate| certificate.refused.is_none()) {
+        let mut missing = certificate.lacking(&required);
+        missing.retain(|san| !findings.is_refused(san.place.as_ref()));
+        // Another domain alone is one of the sides of `domain/mismatch`.
+        let is_domain_alone =
+            matches!(missing[..], [san] if !san.is_set() && domain_of(&san.value).is_some());
+        if missing.is_empty() || (is_domain_alone && !certificate.domains().is_empty()) {
+            continue;
+        }
+        let message = format!(
+            "The certificate does not cover {}, so a client that connects by {} refuses it.{}{}",
+            list(missing.iter().map(|san| &san.value), "or"),
+            if missing.len() == 1 { "that" } else { "one of those" },
+            certificate.near_miss(&missing[0].value),
+            history(site, certificate, &missing),
+        );
+        let finding = findings.add(&RULE, certificate.place.clone(), message).help(site.reissue_steps());
+        for san in missing.iter().take(MOST_RELATED) {
+            finding.related(san.place.as_ref(), format!("{} follows from this", quote(&san.value)));
+        }
+        if missing.iter().all(|san| san.value.split('.').next() == Some("kubernetes") && !san.is_set()) {
+            finding.severity(Severity::Warning);
+        }
+    }
+}
+
+/// Sentences, each behind a space, on the settings that the certificate seems to date from.
+pub(super) fn history(site: &Site, certificate: &Certificate, missing: &[&Sourced<String>]) -> String {
+    let mut sentences = String::new();
+    if site.api_address().is_some_and(|address| missing.iter().any(|san| san.value == address.value)) {
+        sentences += " Programs in pods connect to the API Service's address, so they cannot reach the API.";
+        if let Some(start) = certificate.sans.iter().find_map(start_of_range) {
+            sentences += &format!(" It looks issued for a service range that starts at `{start}`.");
+        }
+    }
+    let lacks_full_name = missing.iter().any(|san| domain_of(&san.value).is_some());
+    if let Some((domain, _)) = certificate.domains().first().filter(|_| lacks_full_name) {
+        sentences += &format!(" It was issued for the cluster domain {}.", quote(domain));
+    }
+    sentences
+}
+
+/// An address that ends in 1 is seldom a node's, since that is usually the gateway's.
+fn start_of_range(san: &San) -> Option<std::net::IpAddr> {
+    let address =
+        net::parse_ip(&san.value, LeadingZeros::Refused).filter(|address| !address.is_loopback())?;
+    let block = net::IpNet::new(address, if address.is_ipv6() { 112 } else { 24 }).ok()?;
+    (net::nth(block, 1) == Some(address)).then(|| block.network())
+}

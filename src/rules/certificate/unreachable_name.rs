@@ -1,0 +1,70 @@
+//! Forms of the API Service's name that DNS never answers.
+
+use indoc::indoc;
+
+use crate::base::wording::list;
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::observed::certificate::{Certificate, domain_of};
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "certificate/unreachable-name",
+    severity: Severity::Warning,
+    summary: "The certificate holds a form of the API Service's name that no search path leads to.",
+    explanation: indoc! {"
+        A pod's search domains complete `kubernetes`, `kubernetes.default` and
+        `kubernetes.default.svc` to the full name. Nothing completes a name that stops inside the
+        cluster domain, such as `kubernetes.default.svc.cluster`, or one that skips a label, such as
+        `kubernetes.svc.cluster.local`.
+
+        Such a name breaks nothing. It shows that the list was written by hand rather than made from
+        the cluster domain, so it will not follow when that domain changes.
+    "},
+    faulty: Example::of(
+        "DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc, DNS:kubernetes.default.svc.cluster\n",
+    ),
+    sound: Example::of(
+        "DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc, DNS:kubernetes.default.svc.cluster.local\n",
+    ),
+};
+
+fn run(site: &Site, findings: &mut Findings) {
+    for certificate in site.api_certificates() {
+        let sans: Vec<_> =
+            site.unreachable_sans(certificate).into_iter().map(|at| &certificate.sans[at]).collect();
+        let Some(first) = sans.first() else { continue };
+        let message = format!(
+            "No search path leads from {} to the API Service, so no pod can connect by that. Nothing breaks because of it.",
+            list(sans.iter().map(|san| &san.value), "or")
+        );
+        findings
+            .add(&RULE, first.span.into(), message)
+            .help("Leave it out when the certificate is next issued, and make the full name from the cluster domain.");
+    }
+}
+
+impl Site<'_> {
+    /// Positions in the certificate's `sans`.
+    pub fn unreachable_sans(&self, certificate: &Certificate) -> Vec<usize> {
+        let stated = self.stated_domain().map(|domain| domain.value);
+        let issued_for =
+            certificate.domains().into_iter().map(|(domain, _)| domain).max_by_key(|domain| domain.len());
+        let domain = stated.as_deref().or(issued_for).unwrap_or(crate::cluster::DEFAULT_DOMAIN);
+        (0..certificate.sans.len())
+            .filter(|&at| is_unreachable(&certificate.sans[at].value, domain))
+            .collect()
+    }
+}
+
+fn is_unreachable(name: &str, domain: &str) -> bool {
+    if let Some(tail) = domain_of(name) {
+        let is_cut_off = domain.strip_prefix(tail).is_some_and(|rest| rest.starts_with('.'));
+        return is_cut_off || (tail == "cluster" && domain != tail);
+    }
+    let skips_a_label = ["kubernetes.svc.", "kubernetes.default."]
+        .iter()
+        .any(|start| name.strip_prefix(start) == Some(domain));
+    skips_a_label || name == "kubernetes.svc"
+}

@@ -1,0 +1,61 @@
+//! A Corefile that serves no Service names under any domain.
+
+use indoc::indoc;
+
+use crate::base::wording::quote;
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::observed::corefile::Corefile;
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "coredns/no-cluster-zone",
+    severity: Severity::Error,
+    summary: "The Corefile serves no cluster domain.",
+    explanation: indoc! {"
+        Service names come from the `kubernetes` plugin, under the zones on its first line. The
+        reverse zones `in-addr.arpa` and `ip6.arpa` only turn addresses into names, so the cluster
+        domain has to stand there too.
+
+        A Corefile with no such plugin at all is a warning, and only beside other input that states
+        a cluster domain, since it may belong to some other DNS server.
+    "},
+    faulty: Example::of(".:53 {\n    kubernetes in-addr.arpa ip6.arpa\n    forward . /etc/resolv.conf\n}\n"),
+    sound: Example::of(
+        ".:53 {\n    kubernetes cluster.local in-addr.arpa ip6.arpa\n    forward . /etc/resolv.conf\n}\n",
+    ),
+};
+
+fn run(site: &Site, findings: &mut Findings) {
+    let corefiles = &site.observed.corefiles;
+    if corefiles.iter().any(|corefile| !corefile.cluster_zones.is_empty() || corefile.has_unknown_zones) {
+        return;
+    }
+    let stated = site.stated_domain();
+    let is_plain_forwarder = |corefile: &Corefile| {
+        corefile.is_whole && !corefile.binds_addresses && corefile.other_zones.is_empty()
+    };
+    let finding = match (corefiles.iter().find_map(|corefile| corefile.kubernetes.clone()), &corefiles[..]) {
+        (Some(plugin), _) => findings.add(
+            &RULE,
+            plugin,
+            "The `kubernetes` plugin has only reverse zones, so no Service name resolves.",
+        ),
+        (None, [corefile]) if stated.is_some() && is_plain_forwarder(corefile) => findings
+            .add(
+                &RULE,
+                corefile.place.clone(),
+                "This Corefile has no `kubernetes` plugin, so it answers for no Service name.",
+            )
+            .severity(Severity::Warning),
+        _ => return,
+    };
+    let line = format!(
+        "kubernetes {} in-addr.arpa ip6.arpa",
+        stated.as_ref().map_or(&site.dns.domain().value, |domain| &domain.value)
+    );
+    finding
+        .related(stated.as_ref().and_then(|domain| domain.place.as_ref()), "The cluster domain")
+        .help(format!("The plugin's line should read {}.", quote(&line)));
+}

@@ -1,0 +1,174 @@
+//! Every place that states the cluster domain, and which of them to go by.
+
+use super::workload_names;
+use crate::base::{Index, Place, Sourced, Text, names};
+use crate::cluster::sans::SERVICE_NAME;
+use crate::observed::apiserver::PROGRAM;
+use crate::observed::certificate::domain_of;
+use crate::rules::Site;
+
+pub struct Side {
+    pub role: Role,
+    /// For the middle of a sentence.
+    pub label: Text,
+    /// Canonical.
+    pub domain: String,
+    pub place: Place,
+    /// The text at `place` is this domain and nothing else, so an edit can replace it.
+    pub is_editable: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Spec,
+    Kubelet,
+    Corefile,
+    Certificate,
+    Workload,
+}
+
+impl Site<'_> {
+    /// The domain to go by, in canonical form: the installer's, else the one that DNS serves, else
+    /// the one that pods search. Never an assumed one.
+    pub fn stated_domain(&self) -> Option<Sourced<String>> {
+        let searched = self.dns.kubelet.cluster_domain.as_ref().and_then(known);
+        let served = || {
+            let zone = self
+                .observed
+                .corefiles
+                .iter()
+                .flat_map(|file| &file.cluster_zones)
+                .find(|zone| !zone.text.is_empty())?;
+            let is_served =
+                searched.as_ref().is_some_and(|domain| served_zones(self).contains_key(&domain.value));
+            (!is_served).then(|| Sourced::from(zone.clone()))
+        };
+        spec_domain(self).or_else(served).or(searched)
+    }
+}
+
+/// A place that knows several domains counts with `agreed` if that is among them.
+pub fn gather(site: &Site, agreed: &str) -> Vec<Side> {
+    let served = served_zones(site);
+    let mut sides = Vec::new();
+    if let (Some(cluster), Some(domain)) = (&site.cluster, spec_domain(site)) {
+        let label = match domain.place.as_ref().and_then(|place| place.path.as_deref()) {
+            Some(path) if domain.is_set() => format!("`{path}`"),
+            _ => format!("{}'s default", cluster.tool),
+        };
+        sides.push(Side::new(
+            Role::Spec,
+            label,
+            &domain.value,
+            domain.place.as_ref().unwrap_or(&cluster.place),
+        ));
+    }
+    add_kubelets(site, &mut sides);
+    sides.extend(corefile(site, agreed, &served));
+    add_certificates(site, agreed, &mut sides);
+    sides.extend(workload_names::sides(site, agreed, &served));
+    if served.contains_key(agreed) {
+        // DNS answers under both, so searching the other one works too.
+        sides.retain(|side| {
+            side.role != Role::Kubelet || side.domain == agreed || !served.contains_key(&side.domain)
+        });
+    }
+    sides
+}
+
+impl Side {
+    pub fn new(role: Role, label: impl Into<Text>, domain: &str, place: &Place) -> Side {
+        Side {
+            role,
+            label: label.into(),
+            domain: domain.to_owned(),
+            place: place.clone(),
+            is_editable: false,
+        }
+    }
+}
+
+fn spec_domain(site: &Site) -> Option<Sourced<String>> {
+    known(&site.cluster.as_ref().filter(|cluster| cluster.tool != PROGRAM)?.domain)
+}
+
+/// A domain that is unset or has an empty label is a fault of its own.
+fn known(domain: &Sourced<String>) -> Option<Sourced<String>> {
+    let name = names::canonical(&domain.value);
+    (!domain.is_assumed() && !name.split('.').any(str::is_empty) && !name.contains('$'))
+        .then(|| domain.with(name))
+}
+
+/// Every domain under which the pasted Corefiles answer in some way.
+fn served_zones(site: &Site) -> Index {
+    let mut served = Index::new();
+    for corefile in &site.observed.corefiles {
+        let own = corefile.cluster_zones.iter().map(|zone| &zone.text);
+        for zone in
+            own.chain(&corefile.other_zones).chain(corefile.forwards.iter().map(|forward| &forward.zone))
+        {
+            served.insert(zone.clone(), 0);
+        }
+    }
+    served
+}
+
+fn add_kubelets(site: &Site, sides: &mut Vec<Side>) {
+    let mut seen = Index::new();
+    let mut add = |label: Text, written: Option<&Sourced<String>>| {
+        let Some((written, domain)) = written.and_then(|written| Some((written, known(written)?))) else {
+            return;
+        };
+        let Some(place) = &written.place else { return };
+        let is_handed_down =
+            sides.first().is_some_and(|spec| spec.place == *place && spec.domain == domain.value);
+        if !is_handed_down && seen.insert(place.span.start.to_string(), 0).is_none() {
+            let is_editable = written.is_set() && place.span.end - place.span.start == written.value.len();
+            sides.push(Side { is_editable, ..Side::new(Role::Kubelet, label, &domain.value, place) });
+        }
+    };
+    for shown in site.observed.resolv_files.iter().filter_map(|file| file.shown_kubelet()) {
+        add("the pod's resolv.conf".into(), shown.cluster_domain.as_ref());
+    }
+    let others = site.cluster.iter().flat_map(|cluster| &cluster.other_kubelets);
+    for kubelet in std::iter::once(&site.dns.kubelet).chain(others) {
+        add(kubelet.label.clone().unwrap_or("the kubelet".into()), kubelet.cluster_domain.as_ref());
+    }
+}
+
+fn corefile(site: &Site, agreed: &str, served: &Index) -> Option<Side> {
+    let corefiles = site.observed.corefiles.iter();
+    let mut zones = corefiles.clone().flat_map(|corefile| &corefile.cluster_zones);
+    let zone = zones.clone().find(|zone| zone.text == agreed).or(zones.next())?;
+    if zone.text != agreed
+        && (served.contains_key(agreed) || corefiles.clone().any(|file| file.has_unknown_zones))
+    {
+        return None;
+    }
+    Some(Side::new(
+        Role::Corefile,
+        "the Corefile",
+        if zone.text.is_empty() { "." } else { &zone.text },
+        &zone.place,
+    ))
+}
+
+fn add_certificates(site: &Site, agreed: &str, sides: &mut Vec<Side>) {
+    let full_name = format!("{SERVICE_NAME}.{agreed}");
+    for certificate in site.api_certificates() {
+        // The client's own error about the full name is reported as that.
+        if certificate.refused.as_ref().is_some_and(|wanted| domain_of(&wanted.text).is_some()) {
+            continue;
+        }
+        let stated = match certificate.position_of(&full_name) {
+            Some(position) => Some((agreed, &certificate.sans[position])),
+            None if certificate.hides_names => None,
+            None => certificate.domains().first().copied(),
+        };
+        sides.extend(
+            stated.map(|(domain, san)| {
+                Side::new(Role::Certificate, "the certificate", domain, &san.span.into())
+            }),
+        );
+    }
+}

@@ -1,0 +1,128 @@
+//! A fixed Service address that another Service has.
+
+use indoc::indoc;
+
+use crate::base::wording::quote;
+use crate::base::{Example, Findings, Index, Place, Rule, Severity};
+use crate::observed::apiserver::PROGRAM;
+use crate::observed::service::Service;
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "service/address-taken",
+    severity: Severity::Error,
+    summary: "A Service asks for an address that another one has.",
+    explanation: indoc! {"
+        Each address belongs to one Service. The first of the primary range is always the API
+        Service's, and the installer gives one to the DNS Service. Whichever Service is created
+        second is refused. `kubectl apply --dry-run=server` does not notice this.
+    "},
+    faulty: Example::of(indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        ---
+        apiVersion: v1
+        kind: Service
+        metadata: {name: web}
+        spec: {clusterIP: 10.96.0.10, ports: [{port: 80}]}
+    "}),
+    sound: Example::of(indoc! {"
+        apiVersion: v1
+        kind: Service
+        metadata: {name: web}
+        spec: {clusterIP: 10.96.0.80, ports: [{port: 80}]}
+    "}),
+};
+
+const API: &str = "the API Service";
+const DNS: &str = "the DNS Service";
+
+/// Who has each address so far.
+#[derive(Default)]
+struct Holders {
+    by_address: Index,
+    list: Vec<(String, Option<Place>)>,
+}
+
+fn run(site: &Site, findings: &mut Findings) {
+    let mut holders = Holders::default();
+    let api = site
+        .cluster
+        .as_ref()
+        .and_then(|cluster| cluster.api_service_ip())
+        .filter(|address| !address.is_assumed());
+    if let Some(api) = api {
+        holders.claim(api.value.to_string(), API, &api.place);
+    }
+    let services = &site.observed.services;
+    for service in services.iter().filter(|service| service.is_live) {
+        service
+            .cluster_ips
+            .iter()
+            .for_each(|ip| _ = holders.claim(ip.value.to_string(), &title(service), &ip.place));
+    }
+    let is_pasted = !super::pasted_dns_addresses(site).is_empty();
+    for address in site.dns_service_addresses().iter().filter(|_| !is_pasted) {
+        let is_apis = holders
+            .claim(address.value.to_string(), DNS, &address.place)
+            .is_some_and(|(holder, _)| holder == API);
+        if is_apis && !findings.is_refused(address.place.as_ref()) {
+            let message = format!(
+                "The DNS Service cannot be created at `{}`, which {API} has. The cluster will have no DNS.",
+                address.value
+            );
+            findings
+                .add(&RULE, address.place.clone().unwrap_or_default(), message)
+                .help("Choose another address, such as the range's tenth.");
+        }
+    }
+    for service in services.iter().filter(|service| !service.is_live) {
+        for address in &service.cluster_ips {
+            let Some((holder, place)) =
+                holders.claim(address.value.to_string(), &title(service), &address.place)
+            else {
+                continue;
+            };
+            if findings.is_refused(address.place.as_ref()) {
+                continue;
+            }
+            let message = format!(
+                "The Service {} cannot have `{}`, because {holder} has it.",
+                quote(&service.name),
+                address.value
+            );
+            findings
+                .add(&RULE, address.place.clone().unwrap_or_default(), message)
+                .rejected_by(PROGRAM)
+                .related(place.as_ref(), format!("The address of {holder}"))
+                .help("Choose a free address, or leave it to the API server.");
+        }
+    }
+}
+
+impl Holders {
+    /// Gives the earlier holder, if that is someone else.
+    fn claim(
+        &mut self,
+        address: String,
+        title: &str,
+        place: &Option<Place>,
+    ) -> Option<&(String, Option<Place>)> {
+        let position = *self.by_address.entry(address).or_insert(self.list.len());
+        if position == self.list.len() {
+            self.list.push((title.to_owned(), place.clone()));
+        }
+        self.list.get(position).filter(|(holder, _)| holder != title)
+    }
+}
+
+/// The same Service has the same title, so that a manifest does not clash with what it created.
+fn title(service: &Service) -> String {
+    match service {
+        _ if service.is_api() => API.to_owned(),
+        _ if service.is_cluster_dns() => DNS.to_owned(),
+        _ => format!("the Service {}", quote(&service.full_name())),
+    }
+}

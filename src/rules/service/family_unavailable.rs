@@ -1,0 +1,63 @@
+//! A Service that insists on an address family that the cluster lacks.
+
+use indoc::indoc;
+
+use crate::base::wording::quote;
+use crate::base::{Example, Findings, Rule, Severity, net};
+use crate::observed::apiserver::PROGRAM;
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "service/family-unavailable",
+    severity: Severity::Error,
+    summary: "A Service requires an address family that the cluster has no service range for.",
+    explanation: indoc! {"
+        `ipFamilyPolicy: RequireDualStack` needs a service range of each family, and each entry of
+        `ipFamilies` needs one of its own. `PreferDualStack` with no `ipFamilies` takes what there
+        is, and so works in every cluster.
+    "},
+    faulty: Example::of(indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        ---
+        apiVersion: v1
+        kind: Service
+        metadata: {name: web}
+        spec: {ipFamilyPolicy: RequireDualStack, ports: [{port: 80}]}
+    "}),
+    sound: Example::of(indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        ---
+        apiVersion: v1
+        kind: Service
+        metadata: {name: web}
+        spec: {ipFamilyPolicy: PreferDualStack, ports: [{port: 80}]}
+    "}),
+};
+
+fn run(site: &Site, findings: &mut Findings) {
+    let ranges = super::known_ranges(site, findings);
+    let Some(first) = ranges.first() else { return };
+    let has_range = |family: &str| ranges.iter().any(|range| net::family(range.value.network()) == family);
+    for service in site.observed.services.iter().filter(|service| !service.is_live) {
+        // A fixed address of that family is already refused for lying in no range.
+        let has_address =
+            |family: &str| service.cluster_ips.iter().any(|address| net::family(address.value) == family);
+        for (family, place) in
+            service.required_families.iter().filter(|(family, _)| !has_range(family) && !has_address(family))
+        {
+            let message = format!(
+                "The Service {} needs an {family} address, but the cluster has no {family} service range.",
+                quote(&service.name)
+            );
+            findings
+                .add(&RULE, place.clone(), message)
+                .rejected_by(PROGRAM)
+                .related(first.place.as_ref(), "The service range")
+                .help("Use `ipFamilyPolicy: PreferDualStack` without `ipFamilies`, or give the cluster a range of each family.");
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! A service range that an installer hands on, or the API server starts with, but that cannot work.
+
+use indoc::indoc;
+
+use crate::base::net::{self, IpNet};
+use crate::base::{Example, Findings, Rule, Severity, Version};
+use crate::input::CommandLine;
+use crate::observed::apiserver::service_range::{allows_wide, size_fault};
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "service/unusable-range",
+    severity: Severity::Error,
+    summary: "The API server cannot work with this service range.",
+    explanation: indoc! {"
+        Several installers pass the range on unchecked, and the API server then exits. It takes one
+        range of each family, the first with at least 8 addresses. Up to Kubernetes 1.33 none may be
+        larger than /12 or /108.
+
+        From 1.34 it starts with a larger range, but hands out no address from an IPv6 range larger
+        than /64, not even to its own Service. With exactly /64, releases up to 1.34.3 give some
+        Services an address outside the range, which is a warning.
+    "},
+    faulty: Example::with(
+        r#""kubernetesVersion": "1.34""#,
+        "kube-apiserver --service-cluster-ip-range=fd00:96::/48\n",
+    ),
+    sound: Example::with(
+        r#""kubernetesVersion": "1.34""#,
+        "kube-apiserver --service-cluster-ip-range=fd00:96::/108\n",
+    ),
+};
+
+const MOST_IPV6_HOST_BITS: u8 = 64;
+const LAST_WITH_STRAY_ADDRESSES: Version = Version::new(1, 34, 3);
+
+fn run(site: &Site, findings: &mut Findings) {
+    let Some(cluster) = &site.cluster else { return };
+    let version = site.kubernetes.value;
+    let is_wide_allowed = allows_wide(version, &CommandLine::default())
+        || site.observed.api_servers.iter().any(|server| server.allows_wide_ranges);
+    let ranges = &cluster.service_ranges;
+    for (position, range) in ranges.iter().enumerate().take(3) {
+        if range.is_assumed() || findings.is_refused(range.place.as_ref()) {
+            continue;
+        }
+        let repeats_family =
+            ranges[..position].iter().any(|earlier| net::is_ipv6(earlier.value) == net::is_ipv6(range.value));
+        let fault = match size_fault(range.value, position == 0, is_wide_allowed) {
+            _ if repeats_family => {
+                Some((Severity::Error, "the API server takes only one range of each family"))
+            }
+            Some(why) => Some((Severity::Error, why)),
+            None => allocation_fault(range.value, version),
+        };
+        let Some((severity, why)) = fault else { continue };
+        let place = range.place.clone().unwrap_or_else(|| cluster.place.clone());
+        findings
+            .add(&RULE, place, format!("The service range `{}` will not work: {why}.", range.value))
+            .severity(severity)
+            .help("Use one range from /12 to /28, one from /108 to /124, or one of each.");
+    }
+}
+
+fn allocation_fault(range: IpNet, version: Version) -> Option<(Severity, &'static str)> {
+    match net::host_bits(range) {
+        MOST_IPV6_HOST_BITS if version <= LAST_WITH_STRAY_ADDRESSES => {
+            Some((Severity::Warning, "this release gives some Services an address outside a /64"))
+        }
+        ..=MOST_IPV6_HOST_BITS => None,
+        _ => Some((
+            Severity::Error,
+            "the API server starts, but no Service gets an address from a range larger than /64",
+        )),
+    }
+}
