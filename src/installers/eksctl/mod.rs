@@ -1,6 +1,86 @@
-//! eksctl.
+//! eksctl's ClusterConfig. eksctl checks little; EKS refuses the rest once it is asked for the cluster.
 
-use super::Installer;
+mod node_groups;
+mod schema;
+mod services;
+mod vpc;
+
+use super::{Claim, Input, Installer};
+use crate::base::net::LeadingZeros;
+use crate::base::{Findings, Sourced, Version};
+use crate::cluster::{Cluster, DEFAULT_DOMAIN, Kubelet, address_in};
+use crate::fields::{Decoder, Judge};
+use crate::input::Piece;
+use crate::input::yaml::Node;
+use crate::settings::Settings;
 
 pub static INSTALLER: Installer =
-    Installer { name: "eksctl", api_group: None, claim: |_| None, read: |_, _| None, rules: &[] };
+    Installer { name: EKSCTL, api_group: Some("eksctl.io/"), claim, read, rules: &[] };
+
+const EKSCTL: &str = "eksctl";
+const NEWEST: Version = Version::new(0, 230, 0);
+const DEFAULT_KUBERNETES: Version = Version::series(1, 34);
+
+fn claim(piece: &Piece) -> Option<Claim> {
+    let document = piece.document()?;
+    let root = document.root();
+    let is_excerpt =
+        document.kind().is_empty() && root.at("kubernetesNetworkConfig.serviceIPv4CIDR").is_present();
+    (document.group_and_version().0 == "eksctl.io" || is_excerpt).then(|| Claim {
+        cluster_name: root.at("metadata.name").text().map(str::to_owned),
+        sole: Some("ClusterConfig"),
+    })
+}
+
+fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
+    let piece = input.own.first()?;
+    let root = piece.document()?.root();
+    findings
+        .took(piece.id, "eksctl ClusterConfig")
+        .partial("The network and DNS settings are checked; IAM, add-ons and instances are not.");
+    let mut cluster = new_cluster(root, input.settings);
+
+    let mut decoder = Decoder::new(&schema::SCHEMA, EKSCTL, cluster.tool_version.value, "");
+    (decoder.refuses_unknown_keys, decoder.refuses_repeated_keys) = (true, true);
+    decoder.drops_miscased_keys = true;
+    decoder.check(root, "ClusterConfig", findings);
+    let judge = &mut Judge::new(EKSCTL, LeadingZeros::Refused, findings);
+    judge.one_of(root.get("apiVersion"), &["eksctl.io/v1alpha5"]);
+    judge.one_of(root.get("kind"), &["ClusterConfig"]);
+
+    let vpc = vpc::read(root, &mut cluster, judge);
+    match services::range(root, vpc.as_ref(), judge) {
+        Ok(range) => {
+            cluster.dns_service_ips.extend(address_in(&range, 10));
+            cluster.service_ranges.push(range);
+        }
+        Err(because) => cluster.leave_out("serviceCidrs", because),
+    }
+    cluster.leave_out("podCidrs", "On EKS, pods get their addresses from the VPC's subnets.");
+    cluster.kubelet = Kubelet::pointing_at(&cluster.dns_service_ips, &cluster.domain);
+    node_groups::read(root, &mut cluster, judge);
+
+    cluster.add_service_name_sans();
+    cluster.runtime_sans.push("the cluster's endpoint under `eks.amazonaws.com`".into());
+    cluster.leave_out("apiServerSans", "AWS issues the certificate, and does not document its other names.");
+    cluster.reissue_steps = "AWS issues this certificate, and names cannot be added. Connect by the endpoint that \
+        `aws eks describe-cluster` shows.";
+    Some(cluster)
+}
+
+fn new_cluster(root: Node, settings: &Settings) -> Cluster {
+    let tool_version = settings.tool_version(EKSCTL).unwrap_or_else(|| {
+        Sourced::assumed(NEWEST, "The input names no version, so the newest known is used.")
+    });
+    let version = root.at("metadata.version");
+    let kubernetes = match (Version::parse(version.str()), settings.kubernetes_version()) {
+        (Some(stated), _) => Sourced::set(stated, version.place()),
+        (None, given) if given.is_set() => given,
+        _ => Sourced::assumed(DEFAULT_KUBERNETES, "The default of eksctl 0.230."),
+    };
+    let mut cluster = Cluster::new(EKSCTL, tool_version, kubernetes, root.key_place());
+    cluster.name = root.at("metadata.name").text().map(str::to_owned);
+    cluster.domain =
+        Sourced::default(DEFAULT_DOMAIN.to_owned(), "EKS has no setting for the cluster domain.");
+    cluster
+}

@@ -1,0 +1,46 @@
+//! The kubelets of self-managed node groups, which alone can be given another nameserver.
+
+use crate::base::wording::quote;
+use crate::cluster::{Cluster, Kubelet};
+use crate::fields::Judge;
+use crate::input::yaml::Node;
+
+const RESERVED_KUBELET_FIELDS: &[&str] = &[
+    "kind",
+    "apiVersion",
+    "address",
+    "clusterDomain",
+    "authentication",
+    "authorization",
+    "serverTLSBootstrap",
+];
+
+/// Set `cluster.kubelet` first.
+pub fn read(root: Node, cluster: &mut Cluster, judge: &mut Judge) {
+    let mut has_plain_group = root.get("managedNodeGroups").items().next().is_some();
+    for group in root.get("nodeGroups").items() {
+        for field in group.get("kubeletExtraConfig").fields() {
+            if RESERVED_KUBELET_FIELDS.contains(&field.key()) {
+                judge
+                    .forbidden(field, "eksctl reserves this setting of the kubelet")
+                    .help("Remove it.")
+                    .fix("Remove it", &[field.remove()]);
+            }
+        }
+        match group.get("clusterDNS").token() {
+            Some(server) => cluster.other_kubelets.push(Kubelet {
+                label: Some(
+                    format!("the kubelet of the node group {}", quote(group.get("name").str())).into(),
+                ),
+                place: Some(group.key_place()),
+                cluster_dns: Some(vec![server.into()]),
+                ..cluster.kubelet.clone()
+            }),
+            None => has_plain_group = true,
+        }
+    }
+    // Where every group has a nameserver of its own, the first stands for an ordinary node.
+    if !has_plain_group && !cluster.other_kubelets.is_empty() {
+        cluster.kubelet = cluster.other_kubelets.remove(0);
+    }
+}

@@ -1,0 +1,83 @@
+//! The service range: the one that is asked for, or the one that EKS picks.
+
+use crate::base::net::{self, IpNet};
+use crate::base::{Sourced, Token};
+use crate::fields::Judge;
+use crate::input::yaml::Node;
+
+const PRIVATE_BLOCKS: [&str; 3] = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"];
+
+/// The range, or why the input does not settle it.
+pub fn range(
+    root: Node,
+    vpc: Option<&Sourced<IpNet>>,
+    judge: &mut Judge,
+) -> Result<Sourced<IpNet>, &'static str> {
+    let family = root.at("kubernetesNetworkConfig.ipFamily");
+    let asked = root.at("kubernetesNetworkConfig.serviceIPv4CIDR");
+    if family.str().eq_ignore_ascii_case("IPv6") {
+        check_ipv6(root, asked, judge);
+        return Err("EKS picks an IPv6 service range as it makes the cluster.");
+    }
+    if !family.str().eq_ignore_ascii_case("IPv4") {
+        judge.one_of(family, &["IPv4", "IPv6"]);
+    }
+    if let Some(token) = asked.token() {
+        let range = judge.cidr(&token).ok_or("`serviceIPv4CIDR` is not a range.")?;
+        check_as_eks(&token, range.value, vpc, judge);
+        return Ok(range.with(range.value.trunc()));
+    }
+    if asked.is_unknown() {
+        return Err("The input does not show `kubernetesNetworkConfig.serviceIPv4CIDR`.");
+    }
+    let vpc = vpc.ok_or(
+        "EKS picks `10.100.0.0/16` or `172.20.0.0/16` by the VPC's range, which `vpc.cidr` would show.",
+    )?;
+    let (range, because) = if net::literal(PRIVATE_BLOCKS[0]).contains(&vpc.value) {
+        ("172.20.0.0/16", "EKS picks this range for a VPC with a block in `10.0.0.0/8`.")
+    } else {
+        ("10.100.0.0/16", "EKS picks this range for a VPC with no block in `10.0.0.0/8`.")
+    };
+    Ok(Sourced::default(net::literal(range), because).at(asked.place()))
+}
+
+fn check_ipv6(root: Node, asked: Node, judge: &mut Judge) {
+    if asked.is_set() {
+        judge
+            .forbidden(asked, "with `ipFamily: IPv6`, Services have no IPv4 addresses")
+            .help("Remove it, or make the cluster IPv4.")
+            .fix("Remove `serviceIPv4CIDR`", &[asked.remove()]);
+    }
+    let addons = root.get("addons");
+    let may_be_coredns =
+        |addon: Node| addon.get("name").text().is_none_or(|name| name.eq_ignore_ascii_case("coredns"));
+    let lacks_coredns =
+        !root.tree().is_fragment && !addons.is_unknown() && !addons.items().any(may_be_coredns);
+    if lacks_coredns && !root.at("autoModeConfig.enabled").is_true() {
+        judge
+            .invalid_at(
+                addons.place(),
+                "an IPv6 cluster must list the `coredns` add-on, unless it uses Auto Mode",
+            )
+            .help("List `coredns`, `vpc-cni` and `kube-proxy` under `addons`.");
+    }
+}
+
+/// eksctl passes any range on, so these come back as a failed CloudFormation stack.
+fn check_as_eks(token: &Token, range: IpNet, vpc: Option<&Sourced<IpNet>>, judge: &mut Judge) {
+    let clash = vpc.filter(|vpc| net::overlap(vpc.value, range));
+    let why = if !(12..=24).contains(&range.prefix_len()) {
+        "EKS takes only an IPv4 range with a prefix length from 12 to 24".to_owned()
+    } else if !PRIVATE_BLOCKS.iter().any(|block| net::literal(block).contains(&range)) {
+        "EKS takes only a range inside `10.0.0.0/8`, `172.16.0.0/12` or `192.168.0.0/16`".to_owned()
+    } else if let Some(vpc) = clash {
+        format!("EKS refuses a range that overlaps the VPC, `{}`", vpc.value)
+    } else {
+        return;
+    };
+    judge
+        .invalid(token, &why)
+        .rejected_by("eks")
+        .related(clash.filter(|vpc| vpc.is_set()).and_then(|vpc| vpc.place.as_ref()), "The VPC's range")
+        .help("Choose a private range clear of the VPC and its peers. It cannot be changed afterwards.");
+}
