@@ -1,1 +1,171 @@
-//! k3s
+//! k3s and RKE2: `config.yaml`, drop-ins, install commands and units.
+
+use indoc::indoc;
+use kubeplumb::Analysis;
+
+use crate::support::{findings, fixed, problems, report, report_with, values};
+
+const INSTALL: &str = "curl -sfL https://get.k3s.io |";
+const DEFAULT_POD: &str = "apiVersion: v1\nkind: Pod\nmetadata: {name: probe}\nspec: {dnsPolicy: Default}\n";
+
+fn services(report: &Analysis) -> Option<Vec<String>> {
+    report.clusters[0].service_cidrs.clone().map(|fact| fact.value)
+}
+
+/// The SANs after the four names, the API Service's address and the three for loopback.
+fn own_sans(report: &Analysis) -> Vec<&str> {
+    values(&report.clusters[0].api_server_sans[8..])
+}
+
+fn nameservers(report: &Analysis) -> Vec<&str> {
+    values(&report.pods[0].dns.as_ref().unwrap().nameservers)
+}
+
+#[test]
+fn the_script_joins_its_variable_and_its_arguments() {
+    let report = report(&format!(
+        "{INSTALL} INSTALL_K3S_VERSION=v1.33.4+k3s1 INSTALL_K3S_EXEC=\"--service-cidr 10.96.0.0/16 --tls-san=a.example\" \
+         K3S_NODE_NAME=Pi1 sh -s - --tls-san b.example,2001:DB8::0:1\n"
+    ));
+    assert_eq!(findings(&report), [""; 0]);
+    assert_eq!(report.clusters[0].tool_version.value, "1.33.4");
+    assert_eq!(own_sans(&report), ["a.example", "b.example", "2001:db8::1", "pi1"]);
+    assert_eq!(nameservers(&report), ["10.96.0.10"]);
+}
+
+#[test]
+fn a_variable_in_front_of_curl_is_lost() {
+    let report = report(&format!("INSTALL_K3S_EXEC='--service-cidr 10.96.0.0/16' {INSTALL} sh -\n"));
+    assert_eq!(findings(&report), ["k3s/variable-misses-script at 1"]);
+    assert_eq!(services(&report).unwrap(), ["10.43.0.0/16"]);
+}
+
+#[test]
+fn drop_ins_replace_or_append_and_the_command_line_comes_last() {
+    let report = report_with(
+        "{}",
+        &[
+            ("run.sh", "k3s server --tls-san d.example --cluster-domain last.internal\n"),
+            ("config.yaml.d/20-more.yaml", "tls-san+: c.example\n"),
+            ("config.yaml.d/10-site.yaml", "tls-san: [b.example]\n"),
+            ("config.yaml", "tls-san: a.example\ncluster-domain: first.internal\n"),
+        ],
+    );
+    assert_eq!(findings(&report), [""; 0]);
+    assert_eq!(own_sans(&report), ["b.example", "c.example", "d.example"]);
+    assert_eq!(report.clusters[0].cluster_domain.value, "last.internal");
+}
+
+#[test]
+fn a_space_after_a_comma_is_refused_and_mended() {
+    let text =
+        "cni: cilium\ncluster-cidr: 10.42.0.0/16, fd00:42::/56\nservice-cidr: 10.43.0.0/16,fd00:43::/112\n";
+    let report = report(text);
+    assert_eq!(findings(&report), ["field/invalid at cluster-cidr by rke2"]);
+    assert_eq!(fixed(text, &report, "field/invalid"), text.replace(", ", ","));
+}
+
+#[test]
+fn families_must_agree() {
+    let dual = "cluster-cidr: 10.42.0.0/16,fd00:42::/56\n";
+    for (settings, expected) in [
+        ("service-cidr: fd00:43::/112,10.43.0.0/16", "field/invalid at service-cidr by k3s"),
+        ("cluster-init: true", "field/invalid at cluster-cidr by k3s"),
+        (
+            "service-cidr: [10.43.0.0/16, 'fd00:43::/112']\nnode-ip: fd00:1::2",
+            "field/invalid at node-ip by k3s",
+        ),
+        (
+            "service-cidr: 10.43.0.0/16,fd00:43::/112\nnode-ip: fd00:1::2,192.168.1.2",
+            "field/invalid at node-ip",
+        ),
+    ] {
+        assert_eq!(findings(&report(&format!("{dual}{settings}\n"))), [expected], "{settings}");
+    }
+}
+
+#[test]
+fn a_small_service_range_needs_its_own_dns_address() {
+    assert_eq!(problems(&report("service-cidr: 10.43.0.0/29\n")), ["field/invalid at service-cidr by k3s"]);
+    assert_eq!(problems(&report("service-cidr: 10.43.0.0/29\ncluster-dns: 10.43.0.2\n")), [""; 0]);
+}
+
+#[test]
+fn a_near_miss_is_skipped_in_the_file_and_refused_as_a_flag() {
+    assert_eq!(
+        findings(&report("cluster-init: true\ntls-sans: [a.example]\n")),
+        ["field/unknown at tls-sans"]
+    );
+    let text =
+        "k3s server --pod-network-cidr=10.50.0.0/16 --cluster-init --node-external-dns a --node-label a=b\n";
+    let report = report(text);
+    assert_eq!(findings(&report), ["field/unknown at --pod-network-cidr by k3s"]);
+    assert_eq!(fixed(text, &report, "field/unknown"), text.replace("pod-network", "cluster"));
+}
+
+#[test]
+fn an_agent_does_not_show_the_ranges() {
+    let agent = "server: https://192.168.1.2:6443\ntoken: hunter2\nnode-ip: 192.168.1.3\n";
+    assert_eq!(services(&report(agent)), None);
+    assert_eq!(services(&report(&format!("{INSTALL} K3S_URL=https://a.example:6443 sh -\n"))), None);
+    assert_eq!(
+        findings(&report("k3s agent --cluster-dns 10.43.0.10\n")),
+        ["field/forbidden at --cluster-dns by k3s"]
+    );
+
+    let both = report_with("{}", &[("agent.yaml", agent), ("server.yaml", "cluster-cidr: 192.168.0.0/16\n")]);
+    assert_eq!(findings(&both), ["network/overlaps-outside at cluster-cidr"]);
+    assert_eq!(own_sans(&both), [""; 0]);
+}
+
+#[test]
+fn what_a_variable_or_an_excerpt_hides_is_unknown() {
+    for text in [
+        "k3s server --service-cidr $RANGE\n",
+        "k3s server $FLAGS\n",
+        "tls-san: a.example\n...\nnode-name: a\n",
+    ] {
+        let report = report(text);
+        assert_eq!((findings(&report), services(&report)), (vec![], None), "{text}");
+    }
+}
+
+#[test]
+fn the_fallback_resolvers_follow_the_patch_release() {
+    let files = [
+        ("config.yaml", "cluster-init: true\n"),
+        ("resolv.conf", "nameserver 169.254.169.254\n"),
+        ("pod.yaml", DEFAULT_POD),
+    ];
+    for (version, expected) in [
+        ("1.30", "8.8.8.8"),
+        ("1.32.7", "8.8.8.8"),
+        ("1.32.8", "169.254.169.254"),
+        ("1.34.0", "169.254.169.254"),
+    ] {
+        let report = report_with(&format!(r#"{{"toolVersion": "{version}"}}"#), &files);
+        assert_eq!(nameservers(&report), [expected], "{version}");
+    }
+}
+
+#[test]
+fn later_releases_name_every_external_address() {
+    let files = [("config.yaml", "node-external-ip: 203.0.113.7,2001:db8::7\n")];
+    assert_eq!(own_sans(&report_with(r#"{"toolVersion": "1.35.3"}"#, &files)), ["203.0.113.7"]);
+    assert_eq!(
+        own_sans(&report_with(r#"{"toolVersion": "1.35.4"}"#, &files)),
+        ["203.0.113.7", "2001:db8::7"]
+    );
+}
+
+#[test]
+fn flags_for_the_kubelet_beat_the_cluster_settings() {
+    let report = report(indoc! {"
+        cluster-init: true
+        kubelet-arg:
+          - cluster-dns=169.254.20.10
+    "});
+    assert_eq!(problems(&report), [""; 0]);
+    assert_eq!(nameservers(&report), ["169.254.20.10"]);
+    assert_eq!(report.clusters[0].dns_service_ips.as_ref().unwrap().value, ["10.43.0.10"]);
+}

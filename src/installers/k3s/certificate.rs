@@ -1,0 +1,56 @@
+//! The names in the API server's certificate.
+
+use super::flags::{Flag, Flags, Role};
+use super::ranges::NodeAddresses;
+use super::{RKE2, release};
+use crate::base::Sourced;
+use crate::base::net::{self, LeadingZeros};
+use crate::cluster::Cluster;
+use crate::input::is_blank;
+
+/// Set the domain and the ranges first.
+pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster) {
+    cluster.add_service_name_sans();
+    cluster.add_service_address_san();
+    for name in ["localhost", "127.0.0.1", "::1"] {
+        cluster.add_san(Sourced::default(name.to_owned(), "For clients on the server itself."));
+    }
+    cluster.extra_sans_field = "tls-san";
+    cluster.reissue_steps = if cluster.tool == RKE2 {
+        "Change `config.yaml` on every server, then run `systemctl restart rke2-server` on one after the other."
+    } else {
+        "Change `config.yaml` on every server, then run `systemctl restart k3s` on one after the other."
+    };
+
+    let extra = flags.list(Flag::TlsSan);
+    let is_agent = flags.role() == Role::Agent;
+    if is_agent || flags.is_partial || extra.iter().any(|san| is_blank(&san.text)) {
+        cluster.leave_out("apiServerSans", "The input does not show all of the server's `tls-san`.");
+    }
+    for mut san in extra.into_iter().filter(|san| !san.text.is_empty() && !is_blank(&san.text)) {
+        if let Some(address) = net::parse_ip(&san.text, LeadingZeros::Refused) {
+            san.text = address.to_string();
+        }
+        cluster.add_san(san.into());
+    }
+    if !is_agent {
+        add_node(flags, node, cluster);
+    }
+}
+
+fn add_node(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster) {
+    match flags.last(Flag::NodeName) {
+        Some(name) => cluster.add_san(Sourced::set(name.text.to_ascii_lowercase(), name.place)),
+        None => cluster.runtime_sans.push("the server's host name".into()),
+    }
+    if node.internal.is_empty() {
+        cluster.runtime_sans.push("the server's own addresses".into());
+    }
+    let has_all_external = release::ALL_EXTERNAL_SANS.is_in(cluster.tool_version.value);
+    for address in node.internal.iter().chain(node.external.iter().filter(|_| has_all_external)) {
+        cluster.add_address_san(address, "An address of the server.");
+    }
+    if let Some(address) = &node.advertised {
+        cluster.add_address_san(address, "The address that the API server advertises.");
+    }
+}
