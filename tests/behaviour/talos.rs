@@ -1,1 +1,193 @@
-//! talos
+//! Talos: machine configs, patches and the documents of 1.14. Verdicts on 1.12 are talosctl 1.12.6's.
+
+use indoc::{formatdoc, indoc};
+use kubeplumb::Analysis;
+
+use crate::support::{findings, fixed, problems, report, report_with, values};
+
+const ENDPOINT: &str = "https://192.168.10.5:6443";
+const DEFAULT_POD: &str = "apiVersion: v1\nkind: Pod\nmetadata: {name: probe}\nspec: {dnsPolicy: Default}\n";
+
+/// A control plane's config, with one further line under each of its two sections.
+fn config(machine: &str, endpoint: &str, cluster: &str) -> String {
+    formatdoc! {"
+        version: v1alpha1
+        machine:
+          type: controlplane
+          {machine}
+        cluster:
+          controlPlane:
+            endpoint: {endpoint}
+          {cluster}
+    "}
+}
+
+fn document(kind: &str, fields: &str) -> String {
+    format!("---\napiVersion: v1alpha1\nkind: {kind}\n{fields}\n")
+}
+
+fn node_file(config: &str) -> String {
+    let report = report_with("{}", &[("talos.yaml", config), ("pod.yaml", DEFAULT_POD)]);
+    let dns = report.pods[0].dns.as_ref().unwrap();
+    [values(&dns.nameservers), values(&dns.searches)].concat().join(" ")
+}
+
+fn services(report: &Analysis) -> Option<Vec<String>> {
+    report.clusters[0].service_cidrs.clone().map(|fact| fact.value)
+}
+
+#[test]
+fn keys_and_tokens_never_reach_the_report() {
+    const SECRET: &str = "LS0tLS1CRUdJTiBzM2NyM3Q";
+    let sound = formatdoc! {"
+        version: v1alpha1
+        machine:
+          token: {SECRET}
+          ca: {{crt: ZmFrZQ==, key: {SECRET}}}
+        cluster:
+          secret: {SECRET}
+          secretboxEncryptionSecret: {SECRET}
+          serviceAccount:
+            key: {SECRET}
+          controlPlane:
+            endpoint: https://admin:{SECRET}@k8s.example.com:6443
+    "};
+    for (from, to) in [
+        ("", ""),
+        ("token: ", "tokn: "),
+        ("token: ", "token:\n    - "),
+        ("token: ", "token: a\n  token: "),
+        ("token: ", "token: \""),
+        ("token: ", "token: *"),
+        ("token: ", "token "),
+        ("    key: ", "  key: "),
+        ("    key: ", "\tkey: "),
+        (":6443", ":0"),
+        ("https://", ""),
+    ] {
+        let report = report(&sound.replace(from, to));
+        assert_eq!(problems(&report).is_empty(), from.is_empty(), "{to}");
+        assert!(!serde_json::to_string(&report).unwrap().contains(SECRET), "{to}");
+    }
+}
+
+#[test]
+fn endpoints_are_judged_as_talosctl_judges_them() {
+    let verdict = |endpoint| problems(&report(&config("", endpoint, "")));
+    for endpoint in
+        ["http://a.example", "//a.example", "ftp://a_b/x", "https://[fd00::1]", "https://<address>:6443"]
+    {
+        assert_eq!(verdict(endpoint), [""; 0], "{endpoint}");
+    }
+    for endpoint in [
+        "a.example",
+        "https://:1",
+        "https://a:0",
+        "https://a:65536",
+        "https://fd00::1:6443",
+        "https://[1.2.3.4]",
+    ] {
+        assert_eq!(
+            verdict(endpoint),
+            ["field/invalid at cluster.controlPlane.endpoint by talosctl"],
+            "{endpoint}"
+        );
+    }
+    let text = config("", "192.168.10.5:6443", "");
+    assert_eq!(fixed(&text, &report(&text), "field/invalid"), config("", ENDPOINT, ""));
+}
+
+#[test]
+fn a_patch_is_not_faulted_for_what_it_leaves_out() {
+    let report = report("cluster:\n  network:\n    podSubnets: [10.96.0.0/16]\n");
+    assert_eq!((findings(&report), services(&report)), (vec![], None));
+}
+
+#[test]
+fn a_patch_replaces_ranges_and_adds_names() {
+    let base = config(
+        "network: {hostname: cp1.lab.example, interfaces: [{interface: eth0, addresses: [192.168.10.11/24]}]}",
+        ENDPOINT,
+        "apiServer: {certSANs: [a.example.]}\n  network: {serviceSubnets: [10.96.0.0/12]}",
+    );
+    let patch =
+        "cluster:\n  apiServer: {certSANs: [b.example]}\n  network: {serviceSubnets: [10.70.0.0/16]}\n";
+    let report = report_with("{}", &[("patch.yaml", patch), ("controlplane.yaml", &base)]);
+    assert_eq!(findings(&report), [""; 0]);
+    assert_eq!(
+        values(&report.clusters[0].api_server_sans[4..]),
+        [
+            "10.70.0.1",
+            "localhost",
+            "127.0.0.1",
+            "192.168.10.5",
+            "a.example",
+            "b.example",
+            "cp1.lab.example",
+            "cp1",
+            "192.168.10.11"
+        ]
+    );
+}
+
+#[test]
+fn the_kubelet_gets_the_file_that_talos_writes() {
+    let network = "network: {hostname: a.lab.example, nameservers: [9.9.9.1, 9.9.9.2, 9.9.9.3, 9.9.9.4], searchDomains: [corp.example]}";
+    assert_eq!(node_file(&config(network, ENDPOINT, "")), "9.9.9.1 9.9.9.2 9.9.9.3 corp.example lab.example");
+
+    let forwarding = "features: {hostDNS: {enabled: true, forwardKubeDNSToHost: true}}";
+    let ipv6 = "network: {podSubnets: ['fd00:1::/56'], serviceSubnets: ['fd00:2::/112']}";
+    assert_eq!(node_file(&config(forwarding, ENDPOINT, "")), "169.254.116.108");
+    assert_eq!(node_file(&config(forwarding, ENDPOINT, ipv6)), "1.1.1.1 8.8.8.8");
+}
+
+#[test]
+fn the_network_document_refuses_what_the_old_block_passed() {
+    for (pods, services, expected) in [
+        ("[10.244.0.1/16]", "[10.96.0.0/12]", "field/invalid at podSubnets[0]"),
+        ("[10.244.0.0/25]", "[10.96.0.0/12]", "field/invalid at podSubnets[0]"),
+        ("[12.0.0.0/7]", "[10.96.0.0/12]", "field/invalid at podSubnets[0]"),
+        ("[10.244.0.0/16]", "[10.96.0.0/11]", "field/invalid at serviceSubnets[0]"),
+        ("[10.244.0.0/16]", "[10.96.0.0/29]", "field/invalid at serviceSubnets[0]"),
+        ("[10.244.0.0/16]", "[10.96.0.0/16, 10.97.0.0/16]", "field/invalid at serviceSubnets[1]"),
+        ("[10.244.0.0/16, 'fd00:1::/56']", "[10.96.0.0/12]", "field/invalid at serviceSubnets"),
+        ("[10.244.0.0/16]", "[]", "field/required at serviceSubnets"),
+        ("[10.244.0.0/16]", "[10.96.0.0]", "network/malformed-range at serviceSubnets[0]"),
+    ] {
+        let text = document("KubeNetworkConfig", &format!("podSubnets: {pods}\nserviceSubnets: {services}"));
+        assert_eq!(problems(&report(&text)), [format!("{expected} by talosctl")], "{pods} {services}");
+    }
+    let old = config("", ENDPOINT, "network: {serviceSubnets: [10.96.0.0/29]}");
+    assert_eq!(problems(&report(&old)), ["field/invalid at cluster.network.serviceSubnets[0]"]);
+}
+
+#[test]
+fn the_documents_of_1_14_fill_the_same_model() {
+    let text = indoc! {"
+        version: v1alpha1
+        machine: {type: controlplane}
+        cluster: {token: REDACTED}
+    "}
+    .to_owned()
+        + &document("KubeClusterConfig", "clusterName: lab\nendpoint: https://k8s.example:6443")
+        + &document("KubeNetworkConfig", "podSubnets: [10.50.0.0/16]\nserviceSubnets: [10.51.0.0/16]")
+        + &document("KubeAPIServerConfig", "certExtraSANs: [api.example]")
+        + &document("KubeletConfig", "clusterDNS: [169.254.20.10]");
+    let report = report(&text);
+    assert_eq!(problems(&report), [""; 0]);
+    assert_eq!(report.clusters[0].tool_version.value, "1.14");
+    assert_eq!(
+        values(&report.clusters[0].api_server_sans[4..]),
+        ["10.51.0.1", "localhost", "127.0.0.1", "k8s.example", "api.example"]
+    );
+    assert_eq!(values(&report.pods[0].dns.as_ref().unwrap().nameservers), ["169.254.20.10"]);
+}
+
+#[test]
+fn a_document_needs_its_release_and_excludes_the_old_field() {
+    let text = config("", ENDPOINT, "network: {dnsDomain: cluster.local}")
+        + &document("KubeNetworkConfig", "podSubnets: [10.50.0.0/16]\nserviceSubnets: [10.51.0.0/16]");
+    assert_eq!(findings(&report(&text)), ["field/forbidden at cluster.network by talosctl"]);
+    let older = report_with(r#"{"toolVersion": "1.12"}"#, &[("talos.yaml", &text)]);
+    assert_eq!(findings(&older), ["field/forbidden at kind by talosctl"]);
+}

@@ -1,6 +1,106 @@
-//! talos.
+//! Talos machine configs and patches, up to the documents that 1.14 adds.
+//!
+//! These files hold CA keys and tokens. No check here reads those fields, so no message can show them.
 
-use super::Installer;
+mod certificate;
+mod config;
+mod documents;
+mod endpoint;
+mod kubelet;
+mod machine;
+mod network;
+mod resolver;
+mod schema;
+
+use self::config::Config;
+use super::overrides::{self, Overrides};
+use super::{Claim, Input, Installer};
+use crate::base::net::LeadingZeros;
+use crate::base::{Findings, Sourced, Version};
+use crate::cluster::Cluster;
+use crate::fields::Judge;
+use crate::input::Piece;
+use crate::input::yaml::{Kind, Node};
+use crate::settings::Settings;
 
 pub static INSTALLER: Installer =
-    Installer { name: "talos", api_group: None, claim: |_| None, read: |_, _| None, rules: &[] };
+    Installer { name: TALOS, api_group: None, claim, read, rules: &[&resolver::NAMESERVER_DROPPED] };
+
+const TALOS: &str = "talos";
+const TALOSCTL: &str = "talosctl";
+
+/// Many formats have a key `cluster`. One of these below it means Talos.
+const CLUSTER_SIGNS: &[&str] =
+    &["network", "controlPlane", "apiServer", "controllerManager", "coreDNS", "proxy"];
+const MACHINE_SIGNS: &[&str] = &["network", "kubelet", "features", "install", "certSANs", "ca"];
+
+fn claim(piece: &Piece) -> Option<Claim> {
+    let document = piece.document()?;
+    let root = document.root();
+    if !document.kind().is_empty() {
+        return (root.get("apiVersion").str() == "v1alpha1" && document.kind().ends_with("Config"))
+            .then(Claim::default);
+    }
+    let has = |key, signs: &[&str]| root.get(key).fields().any(|field| signs.contains(&field.key()));
+    let is_whole = root.get("version").str() == "v1alpha1"
+        && [root.get("machine"), root.get("cluster")].iter().any(|part| part.kind() == Kind::Map);
+    (is_whole || has("cluster", CLUSTER_SIGNS) || has("machine", MACHINE_SIGNS))
+        .then(|| Claim { cluster_name: None, sole: is_whole.then_some("machine config") })
+}
+
+fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
+    let config = Config::new(&input.own)?;
+    let version = release(&config, input.settings);
+    let kubernetes = kubernetes(&config, &version, input.settings);
+    let mut cluster = Cluster::new(TALOS, version, kubernetes, config.main().key_place());
+    cluster.name = config.get(config::CLUSTER_NAME).text().map(str::to_owned);
+
+    let judge = &mut Judge::new(TALOSCTL, LeadingZeros::Refused, findings);
+    documents::check(&input.own, &config, cluster.tool_version.value, judge);
+    network::read(&config, &mut cluster, judge);
+    let addresses = machine::read(&config, &mut cluster, judge);
+    let endpoint = endpoint::read(&config, &mut cluster, judge);
+    certificate::read(&config, endpoint, &addresses, &mut cluster);
+    kubelet::read(&config, &mut cluster, judge);
+    resolver::read(&config, &mut cluster, judge);
+
+    let flags = |setting| overrides::of_mapping(config.get(setting));
+    let overrides = Overrides {
+        api_server: flags(config::API_SERVER_ARGS),
+        controller_manager: flags(config::CONTROLLER_MANAGER_ARGS),
+        kubelet: flags(config::KUBELET_ARGS),
+    };
+    overrides::apply(overrides, &mut cluster, findings);
+    Some(cluster)
+}
+
+fn release(config: &Config, settings: &Settings) -> Sourced<Version> {
+    const USUAL: Version = Version::series(1, 12);
+    let needed = documents::oldest_release(config);
+    // An image's tag often lags behind a node that has been upgraded since.
+    let tagged = tag(config.get(config::INSTALLER_IMAGE))
+        .filter(|tag| tag.value.major == 1 && needed.is_none_or(|needed| tag.value.minor >= needed.minor));
+    settings.tool_version(TALOS).or_else(|| settings.tool_version(TALOSCTL)).or(tagged).unwrap_or_else(|| {
+        match needed {
+            Some(needed) => Sourced::assumed(needed, "The first release that has all of these documents."),
+            None => {
+                Sourced::assumed(USUAL, "The input names no version, and has none of the documents of 1.14.")
+            }
+        }
+    })
+}
+
+fn kubernetes(config: &Config, talos: &Sourced<Version>, settings: &Settings) -> Sourced<Version> {
+    /// Talos 1.12 comes with Kubernetes 1.35, and both gain a release at the same pace.
+    const MINORS_AHEAD: u16 = 23;
+    let stated = tag(config.get(config::API_SERVER_IMAGE)).or_else(|| tag(config.get(config::KUBELET_IMAGE)));
+    stated.or_else(|| Some(settings.kubernetes_version()).filter(Sourced::is_set)).unwrap_or_else(|| {
+        let shipped = Version::series(1, talos.value.minor.saturating_add(MINORS_AHEAD));
+        Sourced::assumed(shipped.min(Version::NEWEST_KUBERNETES), "The newest known that this Talos runs.")
+    })
+}
+
+fn tag(image: Node) -> Option<Sourced<Version>> {
+    let (_, tag) = image.str().split('@').next()?.rsplit_once(":v")?;
+    Some(Sourced::set(Version::parse(tag)?, image.place()))
+}

@@ -1,0 +1,136 @@
+//! One machine's documents and patches, read as the single config that Talos merges them into.
+
+use crate::base::Token;
+use crate::input::Piece;
+use crate::input::yaml::{Kind, Node};
+
+/// Where a setting stands: in the machine config, and in the document that takes it over.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub path: &'static str,
+    pub kind: &'static str,
+    pub key: &'static str,
+}
+
+const fn moved(path: &'static str, kind: &'static str, key: &'static str) -> Setting {
+    Setting { path, kind, key }
+}
+
+const fn unmoved(path: &'static str) -> Setting {
+    moved(path, "", path)
+}
+
+pub const API_SERVER: &str = "KubeAPIServerConfig";
+pub const CLUSTER: &str = "KubeClusterConfig";
+pub const CORE_DNS: &str = "KubeCoreDNSConfig";
+pub const HOST: &str = "HostnameConfig";
+pub const KUBELET: &str = "KubeletConfig";
+pub const NETWORK: &str = "KubeNetworkConfig";
+pub const RESOLVER: &str = "ResolverConfig";
+
+pub const API_SERVER_ARGS: Setting = moved("cluster.apiServer.extraArgs", API_SERVER, "extraArgs");
+pub const API_SERVER_IMAGE: Setting = moved("cluster.apiServer.image", API_SERVER, "image");
+pub const CLUSTER_DNS: Setting = moved("machine.kubelet.clusterDNS", KUBELET, "clusterDNS");
+pub const CLUSTER_NAME: Setting = moved("cluster.clusterName", CLUSTER, "clusterName");
+pub const CNI: Setting = unmoved("cluster.network.cni");
+pub const CONTROLLER_MANAGER_ARGS: Setting =
+    moved("cluster.controllerManager.extraArgs", "KubeControllerManagerConfig", "extraArgs");
+pub const CORE_DNS_DISABLED: Setting = unmoved("cluster.coreDNS.disabled");
+pub const DOMAIN: Setting = moved("cluster.network.dnsDomain", NETWORK, "dnsDomain");
+pub const ENDPOINT: Setting = moved("cluster.controlPlane.endpoint", CLUSTER, "endpoint");
+pub const EXTRA_SANS: Setting = moved("cluster.apiServer.certSANs", API_SERVER, "certExtraSANs");
+pub const FORWARD_TO_HOST: Setting =
+    moved("machine.features.hostDNS.forwardKubeDNSToHost", RESOLVER, "hostDNS.forwardKubeDNSToHost");
+pub const HOST_DNS: Setting = moved("machine.features.hostDNS.enabled", RESOLVER, "hostDNS.enabled");
+pub const HOSTNAME: Setting = moved("machine.network.hostname", HOST, "hostname");
+pub const INSTALLER_IMAGE: Setting = unmoved("machine.install.image");
+pub const INTERFACES: Setting = unmoved("machine.network.interfaces");
+pub const KUBELET_ARGS: Setting = moved("machine.kubelet.extraArgs", KUBELET, "extraArgs");
+pub const KUBELET_CONFIG: Setting = moved("machine.kubelet.extraConfig", KUBELET, "config");
+pub const KUBELET_IMAGE: Setting = moved("machine.kubelet.image", KUBELET, "image");
+pub const MACHINE_TYPE: Setting = unmoved("machine.type");
+pub const NAMESERVERS: Setting = moved("machine.network.nameservers", RESOLVER, "nameservers");
+pub const NO_DEFAULT_SEARCH: Setting =
+    moved("machine.network.disableSearchDomain", RESOLVER, "searchDomains.disableDefault");
+pub const NODE_SUBNETS: Setting =
+    moved("machine.kubelet.nodeIP.validSubnets", "KubeNodeConfig", "nodeIP.validSubnets");
+pub const POD_SUBNETS: Setting = moved("cluster.network.podSubnets", NETWORK, "podSubnets");
+pub const SEARCH_DOMAINS: Setting = moved("machine.network.searchDomains", RESOLVER, "searchDomains.domains");
+pub const SERVICE_SUBNETS: Setting = moved("cluster.network.serviceSubnets", NETWORK, "serviceSubnets");
+
+pub struct Config<'p> {
+    /// Each root with its kind, which is `""` for the machine config and its patches. The whole
+    /// config comes first, since patches go on top of it. Never empty.
+    roots: Vec<(&'p str, Node<'p>)>,
+}
+
+impl<'p> Config<'p> {
+    pub fn new(pieces: &[&'p Piece]) -> Option<Config<'p>> {
+        let roots =
+            pieces.iter().filter_map(|piece| piece.document()).map(|found| (found.kind(), found.root()));
+        let (mut roots, others): (Vec<_>, Vec<_>) = roots
+            .filter(|(_, root)| !root.get("$patch").is_present())
+            .partition(|(kind, root)| kind.is_empty() && root.get("version").is_present());
+        roots.extend(others);
+        (!roots.is_empty()).then_some(Config { roots })
+    }
+
+    pub fn main(&self) -> Node<'p> {
+        self.roots[0].1
+    }
+
+    /// Whether a whole machine config is there, so that what is missing is unset.
+    pub fn is_whole(&self) -> bool {
+        self.roots[0].0.is_empty() && !self.main().tree().is_fragment
+    }
+
+    pub fn is_worker(&self) -> bool {
+        matches!(self.get(MACHINE_TYPE).str(), "worker" | "join")
+    }
+
+    pub fn roots(&self) -> &[(&'p str, Node<'p>)] {
+        &self.roots
+    }
+
+    /// The last document of a kind.
+    pub fn document(&self, kind: &str) -> Option<Node<'p>> {
+        self.roots.iter().rfind(|(found, _)| *found == kind).map(|(_, root)| *root)
+    }
+
+    /// Every value that the documents give the setting, in order.
+    pub fn all(&self, setting: Setting) -> Vec<Node<'p>> {
+        let value = |&(kind, root): &(&str, Node<'p>)| match kind {
+            "" => Some(root.at(setting.path)),
+            _ => (kind == setting.kind).then(|| root.at(setting.key)),
+        };
+        self.roots.iter().filter_map(value).filter(|value| value.is_present()).collect()
+    }
+
+    /// The value that counts, or else the place where it is missing.
+    pub fn get(&self, setting: Setting) -> Node<'p> {
+        self.all(setting).pop().unwrap_or_else(|| match self.document(setting.kind) {
+            Some(root) if !setting.kind.is_empty() => root.at(setting.key),
+            _ => self.main().at(setting.path),
+        })
+    }
+
+    /// The items of a list to which each patch adds.
+    pub fn items(&self, setting: Setting) -> Vec<Node<'p>> {
+        self.all(setting).into_iter().flat_map(Node::items).collect()
+    }
+
+    pub fn tokens(&self, setting: Setting) -> Vec<Token> {
+        self.items(setting).into_iter().filter_map(Node::token).collect()
+    }
+
+    /// Known to be left out or empty, so that its default applies.
+    pub fn is_unset(&self, setting: Setting) -> bool {
+        let value = self.get(setting);
+        let is_empty_list = value.kind() == Kind::List && value.items().len() == 0;
+        is_empty_list || (value.is_unset() && (self.is_whole() || self.has_document_for(setting)))
+    }
+
+    pub fn has_document_for(&self, setting: Setting) -> bool {
+        !setting.kind.is_empty() && self.document(setting.kind).is_some()
+    }
+}

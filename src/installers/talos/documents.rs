@@ -1,0 +1,103 @@
+//! What talosctl refuses as it loads the documents: their fields, their release, and a setting that
+//! stands both in the machine config and in the document that took it over.
+
+use super::config::{self, Config};
+use super::{TALOSCTL, schema};
+use crate::base::net::{self, LeadingZeros};
+use crate::base::{Findings, Version};
+use crate::fields::{Decoder, FORBIDDEN, Judge};
+use crate::input::Piece;
+use crate::input::yaml::Node;
+
+/// The documents that are read, with the minor release that brought each, and the fields of the
+/// machine config that it cannot stand beside.
+const DOCUMENTS: [(&str, u16, &str); 7] = [
+    (config::HOST, 12, "machine.network.hostname"),
+    (
+        config::RESOLVER,
+        12,
+        "machine.network.nameservers machine.network.searchDomains machine.network.disableSearchDomain",
+    ),
+    (config::NETWORK, 14, "cluster.network"),
+    (config::CLUSTER, 14, "cluster.clusterName cluster.controlPlane.endpoint"),
+    (config::API_SERVER, 14, "cluster.apiServer cluster.controlPlane.localAPIServerPort"),
+    (config::KUBELET, 14, "machine.kubelet"),
+    (config::CORE_DNS, 14, "cluster.coreDNS"),
+];
+
+/// The first release that can load the documents, if they need more than a machine config.
+pub fn oldest_release(config: &Config) -> Option<Version> {
+    let minors =
+        DOCUMENTS.iter().filter(|(kind, ..)| config.document(kind).is_some()).map(|(_, minor, _)| *minor);
+    let has_later_fields = |resolver: &Node| {
+        let is_encrypted = |server: Node| server.get("protocol").is_present();
+        resolver.get("hostDNS").is_present() || resolver.get("nameservers").items().any(is_encrypted)
+    };
+    let resolver = config.document(config::RESOLVER).filter(has_later_fields).map(|_| 14);
+    minors.chain(resolver).max().map(|minor| Version::series(1, minor))
+}
+
+pub fn check(pieces: &[&Piece], config: &Config, release: Version, judge: &mut Judge) {
+    // `$patch: delete` may stand in any mapping, and may take away one side of a conflict.
+    let mut deletes = false;
+    for (piece, document) in pieces.iter().filter_map(|piece| Some((piece, piece.document()?))) {
+        let has_directive = document.tree.text.text().contains("$patch");
+        deletes |= has_directive;
+        let name = describe(piece.id, document.kind(), document.root(), judge.findings);
+        if let Some(name) = name.filter(|_| !has_directive) {
+            let mut decoder = Decoder::new(&schema::SCHEMA, TALOSCTL, release, "");
+            (decoder.refuses_unknown_keys, decoder.refuses_repeated_keys) = (true, true);
+            decoder.takes_scalars_as_strings = true;
+            decoder.check(document.root(), name, judge.findings);
+        }
+    }
+    if config.is_whole() {
+        judge.required(config.main().get("machine"), "every machine config has this section");
+    }
+    for (kind, minor, replaced) in DOCUMENTS {
+        let Some(root) = config.document(kind) else { continue };
+        if !release.since(1, minor) {
+            let message =
+                format!("Talos {release} does not know `{kind}` documents, which came with 1.{minor}.");
+            let finding = judge.refuse(&FORBIDDEN, root.get("kind").place(), message);
+            finding.help("Upgrade Talos first, or put these settings in the machine config.");
+        } else if !deletes {
+            let host_dns = root.get("hostDNS").is_present().then_some("machine.features.hostDNS");
+            replaced.split(' ').chain(host_dns).for_each(|path| check_conflict(config, path, root, judge));
+        }
+    }
+}
+
+/// Says what the piece is, and gives its type in the schema if it has one.
+fn describe(piece: usize, kind: &str, root: Node, findings: &mut Findings) -> Option<&'static str> {
+    let known = DOCUMENTS.iter().map(|(known, ..)| *known).find(|known| *known == kind);
+    let name = match kind {
+        "" if root.get("version").is_present() => "machine config",
+        "" => "patch",
+        _ => known.unwrap_or("document"),
+    };
+    let reading = findings.took(piece, ["Talos ", name].concat());
+    if kind.is_empty() || known.is_some() || root.get("addresses").is_present() {
+        reading.partial("The network, DNS and API server name settings are checked; the others are not.");
+    } else {
+        reading.skipped("This kind of document is not checked.");
+    }
+    known.or(kind.is_empty().then_some("Config"))
+}
+
+fn check_conflict(config: &Config, path: &str, document: Node, judge: &mut Judge) {
+    let is_address =
+        |item: Node| item.text().is_none_or(|text| net::parse_ip(text, LeadingZeros::Refused).is_some());
+    let counts = |field: &Node| match field.key() {
+        "nameservers" => field.items().any(is_address),
+        _ => field.is_set() && field.bool() != Some(false),
+    };
+    let olds = config.roots().iter().filter(|(kind, _)| kind.is_empty()).map(|(_, root)| root.at(path));
+    if let Some(field) = olds.filter(counts).last() {
+        let kind = document.get("kind");
+        judge
+            .forbidden(field, &format!("the `{}` document has taken its place", kind.str()))
+            .related(Some(&kind.place()), "The document")
+            .help("Move the setting into the document, or remove the document.");
+    }
+}

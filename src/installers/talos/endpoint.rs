@@ -1,0 +1,60 @@
+//! The control plane's URL.
+
+use super::config::{self, Config};
+use crate::base::Sourced;
+use crate::base::net::{self, LeadingZeros};
+use crate::cluster::{Cluster, Network};
+use crate::fields::{Judge, REQUIRED, subject};
+use crate::input::is_blank;
+
+/// Gives its host, where that is known.
+pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Option<Sourced<String>> {
+    let endpoint = config.get(config::ENDPOINT);
+    if config.is_unset(config::ENDPOINT) {
+        let place = endpoint.place();
+        let message = format!("{} is missing: nodes reach the API server there.", subject(&place));
+        judge.refuse(&REQUIRED, place, message).help("Set it to a URL such as `https://192.168.10.5:6443`.");
+    }
+    let url = endpoint.text().filter(|url| !url.is_empty() && !url.contains(['<', '*']))?;
+    let host = match host_of(url) {
+        Ok(host) if is_blank(host) => return None,
+        Ok(host) => host,
+        Err(why) => {
+            // A URL may hold a password, so it is not shown.
+            let finding = judge.invalid_at(endpoint.place(), why);
+            finding.help("Write it as `https://HOST:6443`, with an IPv6 address in brackets.");
+            let mended = ["https://", url].concat();
+            if !url.contains(['/', '@']) && host_of(&mended).is_ok() {
+                finding.fix("Add `https://`", &[endpoint.set_string(&mended)]);
+            }
+            return None;
+        }
+    };
+    if let Some(address) = net::parse_ip(host, LeadingZeros::Refused) {
+        cluster.networks.push(Network::address("the endpoint", &Sourced::set(address, endpoint.place())));
+    }
+    Some(Sourced::set(host.to_owned(), endpoint.place()).because("The host of the control plane's endpoint."))
+}
+
+/// Any scheme will do, and the port is optional.
+fn host_of(url: &str) -> Result<&str, &'static str> {
+    let rest = url.strip_prefix("//").or_else(|| Some(url.split_once("://")?.1));
+    let authority =
+        rest.ok_or("it has no scheme, so it is no URL")?.split(['/', '?', '#']).next().unwrap_or("");
+    let authority = authority.rsplit('@').next().unwrap_or("");
+    let (host, port) = match authority.rsplit_once(':') {
+        Some((host, port)) if !port.contains(']') => (host, port),
+        _ => (authority, ""),
+    };
+    if !port.is_empty() && !port.parse::<u16>().is_ok_and(|port| port > 0) {
+        return Err("its port must be a number from 1 to 65535");
+    }
+    match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
+        Some(address) if address.contains(':') => Ok(address),
+        Some(_) => Err("only an IPv6 address may stand in brackets"),
+        None if host.contains(':') => Err("an IPv6 address must stand in brackets"),
+        None if host.is_empty() => Err("it has no host"),
+        None if host.contains([' ', '{', '}', '\\', '[']) => Err("its host is neither a name nor an address"),
+        None => Ok(host),
+    }
+}

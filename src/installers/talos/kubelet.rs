@@ -1,0 +1,43 @@
+//! What the kubelet hands to pods. None of these settings moves the DNS Service or its zone.
+
+use super::config::{self, Config};
+use crate::base::Sourced;
+use crate::cluster::{Cluster, Kubelet};
+use crate::fields::Judge;
+use crate::observed::kubelet;
+
+const PROTECTED_FIELDS: &str = "apiVersion authentication authorization cgroupRoot kind kubeletCgroups port \
+    protectKernelDefaults resolvConf rotateCertificates seccompDefault staticPodPath systemCgroups";
+
+/// Set the domain and the DNS Service's addresses first.
+pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
+    cluster.kubelet = Kubelet::pointing_at(&cluster.dns_service_ips, &cluster.domain);
+    let servers = config.items(config::CLUSTER_DNS);
+    if !servers.is_empty() {
+        cluster.kubelet.cluster_dns =
+            servers.into_iter().map(|server| server.token().map(Sourced::from)).collect();
+    }
+    for extra in config.all(config::KUBELET_CONFIG) {
+        for field in
+            extra.fields().filter(|field| PROTECTED_FIELDS.split(' ').any(|name| name == field.key()))
+        {
+            let help = match field.key() {
+                "resolvConf" => {
+                    "Talos writes that file itself. Set the machine's nameservers and search domains instead."
+                }
+                _ => "Remove it.",
+            };
+            let finding = judge.forbidden(field, "Talos keeps this setting of the kubelet to itself");
+            finding.help(help).fix("Remove it", &[field.remove()]);
+        }
+        cluster.kubelet.overlay(&kubelet::from_config(extra));
+    }
+
+    let is_switched_off =
+        config.document(config::CORE_DNS).is_some_and(|root| root.get("enabled").bool() == Some(false));
+    if is_switched_off || config.get(config::CORE_DNS_DISABLED).is_true() {
+        cluster.dns_service_ips.clear();
+        cluster.forwards_to_node_dns = false;
+        cluster.leave_out("dnsServiceIps", "Talos's own CoreDNS is disabled, so its Service is not made.");
+    }
+}
