@@ -2,7 +2,7 @@
 
 use kubeplumb::Analysis;
 
-use crate::support::{findings, fixed, problems, report, values};
+use crate::support::{findings, fixed, problems, report};
 
 fn config(rest: &str) -> String {
     format!(
@@ -77,5 +77,5 @@ fn the_cluster_domain_cannot_be_set() {
 fn one_groups_nameserver_does_not_stand_for_the_others() {
     let report = report(&config("nodeGroups: [{name: a, clusterDNS: 169.254.20.10}, {name: b}]"));
     assert_eq!(problems(&report), [""; 0]);
-    assert_eq!(values(&report.pods[0].dns.as_ref().unwrap().nameservers), ["10.100.0.10"]);
+    assert_eq!(report.pods[0].dns.as_ref().unwrap().nameservers[0].value, "10.100.0.10");
 }

@@ -18,7 +18,7 @@ fn own_sans(report: &Analysis) -> Vec<&str> {
 }
 
 fn nameservers(report: &Analysis) -> Vec<&str> {
-    values(&report.pods[0].dns.as_ref().unwrap().nameservers)
+    report.pods[0].dns.iter().flat_map(|dns| &dns.nameservers).map(|word| word.value.as_str()).collect()
 }
 
 #[test]

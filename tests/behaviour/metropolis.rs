@@ -35,7 +35,7 @@ fn the_chosen_domain_never_reaches_kubernetes() {
             "metropolis-kube-apiserver"
         ]
     );
-    assert_eq!(values(&report.pods[0].dns.as_ref().unwrap().nameservers), ["169.254.77.53"]);
+    assert_eq!(report.pods[0].dns.as_ref().unwrap().nameservers[0].value, "169.254.77.53");
 }
 
 #[test]

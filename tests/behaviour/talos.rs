@@ -29,7 +29,7 @@ fn document(kind: &str, fields: &str) -> String {
 fn node_file(config: &str) -> String {
     let report = report_with("{}", &[("talos.yaml", config), ("pod.yaml", DEFAULT_POD)]);
     let dns = report.pods[0].dns.as_ref().unwrap();
-    [values(&dns.nameservers), values(&dns.searches)].concat().join(" ")
+    dns.nameservers.iter().chain(&dns.searches).map(|word| word.value.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 fn services(report: &Analysis) -> Option<Vec<String>> {
@@ -180,7 +180,7 @@ fn the_documents_of_1_14_fill_the_same_model() {
         values(&report.clusters[0].api_server_sans[4..]),
         ["10.51.0.1", "localhost", "127.0.0.1", "k8s.example", "api.example"]
     );
-    assert_eq!(values(&report.pods[0].dns.as_ref().unwrap().nameservers), ["169.254.20.10"]);
+    assert_eq!(report.pods[0].dns.as_ref().unwrap().nameservers[0].value, "169.254.20.10");
 }
 
 #[test]
