@@ -1,6 +1,148 @@
-//! kind.
+//! kind, which writes a kubeadm configuration from its own and lays the user's patches over it.
 
-use super::Installer;
+mod networking;
+mod patches;
+mod rules;
+
+use super::kubeadm::{self, Config, Setting, Value};
+use super::{Claim, Input, Installer};
+use crate::base::net::LeadingZeros;
+use crate::base::{Findings, Sourced, Version};
+use crate::cluster::Cluster;
+use crate::fields::{Decoder, Judge, Schema};
+use crate::input::Piece;
+use crate::input::yaml::{Kind, Node};
+use crate::settings::Settings;
+use patches::Patcher;
+
+const NAME: &str = "kind";
+const API_GROUP: &str = "kind.x-k8s.io";
+const NEWEST: Version = Version::series(0, 32);
+
+/// From each minor release of kind, the minor release of Kubernetes in its default node image.
+const DEFAULT_IMAGES: [(u16, u16); 9] =
+    [(0, 27), (21, 29), (23, 30), (24, 31), (26, 32), (28, 33), (30, 34), (31, 35), (32, 36)];
+
+static SCHEMA: Schema = Schema::new(include_str!("schema.txt"));
 
 pub static INSTALLER: Installer =
-    Installer { name: "kind", api_group: None, claim: |_| None, read: |_, _| None, rules: &[] };
+    Installer { name: NAME, api_group: Some(API_GROUP), claim, read, rules: rules::RULES };
+
+fn claim(piece: &Piece) -> Option<Claim> {
+    const SIGNS: [&str; 4] = [
+        "kubeadmConfigPatches",
+        "networking.ipFamily",
+        "networking.apiServerAddress",
+        "networking.disableDefaultCNI",
+    ];
+    let document = piece.document()?;
+    let root = document.root();
+    let is_kinds = match document.group_and_version() {
+        (API_GROUP | "kind.sigs.k8s.io", _) => true,
+        ("", "") if matches!(document.kind(), "" | "Cluster") => {
+            SIGNS.iter().any(|path| root.at(path).is_present())
+                || root.get("nodes").items().any(|node| node.get("role").str() == "control-plane")
+        }
+        _ => false,
+    };
+    is_kinds.then(|| Claim { cluster_name: root.get("name").text().map(str::to_owned), sole: Some(NAME) })
+}
+
+fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
+    let piece = input.own[0];
+    let root = piece.document()?.root();
+    findings
+        .took(piece.id, "kind Cluster")
+        .partial("Mounts, port mappings and containerd's patches are not checked.");
+    let release = input.settings.tool_version(NAME);
+    let release = release
+        .unwrap_or_else(|| Sourced::assumed(NEWEST, "No `toolVersion` is given, so the newest known."));
+    check_fields(root, release.value, findings);
+
+    let control_planes: Vec<Node> =
+        root.get("nodes").items().filter(|node| is_control_plane(*node)).collect();
+    let kubernetes = kubernetes_version(control_planes.first().copied(), &release, input.settings);
+    let mut config = if root.tree().is_fragment { Config::default() } else { Config::unset() };
+    name_nodes(root.get("name"), control_planes.len(), &mut config, &mut judge(findings));
+    let api_address = networking::fill(root.get("networking"), &mut config, &mut judge(findings));
+
+    let mut patcher = Patcher::new(config, release.value, kubernetes.value, findings);
+    patcher.apply_all(root, control_planes.first().copied());
+    let (config, kubelet) = patcher.finish(api_address.as_ref());
+
+    let mut cluster = Cluster::new(NAME, release, kubernetes, root.get("kind").place());
+    kubeadm::derive(&config, &mut cluster, findings);
+    cluster.kubelet.overlay(&kubelet);
+    cluster.kubelet.replaces_loopback = true;
+    cluster.kubelet.search_override = networking::search_domains(root.at("networking.dnsSearch"));
+    cluster.extra_sans_field = "kubeadmConfigPatches";
+    cluster.reissue_steps = "Run `kind delete cluster`, and create the cluster again.";
+    Some(cluster)
+}
+
+fn judge(findings: &mut Findings) -> Judge<'_> {
+    Judge::new(NAME, LeadingZeros::Refused, findings)
+}
+
+fn check_fields(root: Node, release: Version, findings: &mut Findings) {
+    let decoder = Decoder {
+        refuses_unknown_keys: true,
+        refuses_repeated_keys: true,
+        takes_scalars_as_strings: true,
+        ..Decoder::new(&SCHEMA, NAME, release, "")
+    };
+    decoder.check(root, "Cluster", findings);
+    let judge = &mut judge(findings);
+    judge.one_of(root.get("apiVersion"), &["kind.x-k8s.io/v1alpha4"]);
+    judge.one_of(root.get("kind"), &["Cluster"]);
+    let nodes = root.get("nodes");
+    nodes.items().for_each(|node| _ = judge.one_of(node.get("role"), &["control-plane", "worker"]));
+    let has_only_workers =
+        nodes.items().len() > 0 && nodes.items().all(|node| node.get("role").str() == "worker");
+    if has_only_workers && !root.tree().is_fragment {
+        judge.invalid_at(nodes.place(), "it has only workers").help("Add a node with `role: control-plane`.");
+    }
+}
+
+fn is_control_plane(node: Node) -> bool {
+    node.kind() != Kind::Blank && matches!(node.get("role").str(), "" | "control-plane")
+}
+
+fn kubernetes_version(
+    first: Option<Node>,
+    release: &Sourced<Version>,
+    settings: &Settings,
+) -> Sourced<Version> {
+    let in_image = first.and_then(|node| node.get("image").token()).and_then(|image| {
+        let (_, tag) = image.text.split('@').next()?.rsplit_once(':')?;
+        Some(Sourced::set(Version::parse(tag).filter(|version| version.major == 1)?, image.place.clone()))
+    });
+    let version = in_image.unwrap_or_else(|| settings.kubernetes_version());
+    match DEFAULT_IMAGES.iter().rfind(|(since, _)| release.value.since(0, *since)) {
+        Some((_, minor)) if version.is_assumed() => {
+            release.derive(Version::series(1, *minor), "The release in kind's default node image.")
+        }
+        _ => version,
+    }
+}
+
+/// kind names its containers after the cluster, and two of those names are SANs.
+fn name_nodes(field: Node, control_planes: usize, config: &mut Config, judge: &mut Judge) {
+    let name_fault = |name: &str| {
+        let is_allowed =
+            |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b".-".contains(&byte);
+        (!name.bytes().all(is_allowed))
+            .then_some("it may hold only lower-case letters, digits, dots and hyphens")
+    };
+    let name = match field.token() {
+        Some(token) if judge.check(field, name_fault) => Value::from(token),
+        None if field.is_unset() => Sourced::default(NAME.to_owned(), "kind's default name."),
+        _ => return,
+    };
+    let container = |role| name.derive(format!("{}-{role}", name.value), "The name of kind's container.");
+    config.node_name = Setting::one(container("control-plane"));
+    if control_planes > 1 {
+        config.control_plane_endpoint = Setting::one(container("external-load-balancer"));
+    }
+    config.cluster_name = Setting::one(name);
+}

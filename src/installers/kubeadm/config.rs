@@ -64,6 +64,9 @@ impl Config {
 }
 
 impl Setting {
+    /// Stands for a value that an installer has refused before kubeadm could see it.
+    pub const REFUSED: Setting = Setting::Given(Vec::new());
+
     pub fn one(value: Value) -> Setting {
         Setting::Given(vec![value])
     }

@@ -86,7 +86,7 @@ fn override_service_ranges(config: &Config, cluster: &mut Cluster, findings: &mu
         findings
             .add(&OVERRIDDEN_RANGE, place, message)
             .related(planned.place.as_ref(), "The range that kubeadm goes by")
-            .help(format!("Remove the argument, and set `networking.serviceSubnet` to {ranges}."));
+            .help(format!("Remove the argument, and set the cluster's own service range to {ranges}."));
     }
 }
 

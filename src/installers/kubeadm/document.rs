@@ -32,28 +32,30 @@ const KINDS: [(Section, &str); 5] = [
 ];
 
 /// A fragment with one of these fields is kubeadm's...
-const SIGNS: [&str; 10] = [
+const SIGNS: [&str; 9] = [
     "networking.serviceSubnet",
     "networking.podSubnet",
     "networking.dnsDomain",
     "apiServer.certSANs",
-    "apiServer.extraArgs",
-    "controllerManager.extraArgs",
+    "controllerManager",
     "controlPlaneEndpoint",
     "localAPIEndpoint.advertiseAddress",
     "nodeRegistration",
     "certificatesDir",
 ];
 
-/// ...unless it also has one of these, which belong to kind and to Talos.
-const FOREIGN_SIGNS: [&str; 7] = [
+/// ...unless it also has one of these, which belong to kind, Talos and Cluster API.
+const FOREIGN_SIGNS: [&str; 10] = [
     "nodes",
     "networking.ipFamily",
     "networking.apiServerAddress",
     "networking.disableDefaultCNI",
     "podSubnets",
     "serviceSubnets",
-    "controlPlaneEndpoint.host",
+    "controlPlane",
+    "controlPlaneRef",
+    "clusterNetwork",
+    "kubeadmConfigPatches",
 ];
 
 pub struct Document<'a> {
@@ -84,11 +86,7 @@ impl<'a> Document<'a> {
             _ if SIGNS.iter().any(has) && !FOREIGN_SIGNS.iter().any(has) => Section::Fragment,
             _ => return None,
         };
-        // `extraArgs` alone could be anybody's.
-        let is_vague = section == Section::Fragment
-            && group.is_empty()
-            && root.fields().all(|field| field.key() == "extraArgs");
-        (!is_vague).then_some(Document { piece, root, section })
+        Some(Document { piece, root, section })
     }
 
     pub fn sole(&self) -> Option<&'static str> {
@@ -120,27 +118,29 @@ impl<'a> Document<'a> {
         if self.section == Section::Other {
             return validate::unknown_kind(self.root.get("kind"), &KINDS.map(|(_, kind)| kind), findings);
         }
-        self.section.check(self.root, self.dialect(release.value), findings);
+        self.section.check(self.root, Dialect::of(self.root, release.value), findings);
     }
 
     pub fn fill(&self, config: &mut Config, release: Version) {
-        self.section.fill(config, self.root, self.dialect(release));
+        self.section.fill(config, self.root, Dialect::of(self.root, release));
         if matches!(self.section, Section::Cluster | Section::Fragment) {
             let is_cut = self.root.tree().is_fragment && !self.root.get("controllerManager").is_present();
             config.may_hide_arguments = is_cut;
         }
     }
+}
 
-    /// Where `apiVersion` is cut off, the shape of the fields tells.
-    fn dialect(&self, release: Version) -> Dialect {
+impl Dialect {
+    /// Where a document has no `apiVersion`, the shape of its fields tells.
+    pub fn of(root: Node, release: Version) -> Dialect {
         let has_old_shape = |part: Node| {
             part.get("extraArgs").kind() == Kind::Map
                 || part.get("kubeletExtraArgs").kind() == Kind::Map
                 || part.get("timeoutForControlPlane").is_present()
         };
-        let is_v1beta4 = match self.root.get("apiVersion").str().split_once('/') {
+        let is_v1beta4 = match root.get("apiVersion").str().split_once('/') {
             Some((_, version)) => !versions::is_before_v1beta4(version),
-            None => !self.root.fields().chain([self.root.at("etcd.local")]).any(has_old_shape),
+            None => !root.fields().chain([root.at("etcd.local")]).any(has_old_shape),
         };
         Dialect { release, is_v1beta4 }
     }

@@ -17,7 +17,7 @@ mod rules;
 mod validate;
 mod versions;
 
-pub(super) use config::{Argument, Config, Setting, Value};
+pub(super) use config::{Argument, Config, Setting, Value, rewrite, token};
 pub(super) use derive::derive;
 pub(super) use document::{Dialect, Section};
 

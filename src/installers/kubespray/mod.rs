@@ -1,6 +1,157 @@
-//! kubespray.
+//! Kubespray: the group variables from which it writes kubeadm's configuration, and its own DNS.
 
-use super::Installer;
+mod dns;
+mod ranges;
+mod variables;
+
+use super::kubeadm::{self, Config, Setting, Value};
+use super::{Claim, Input, Installer};
+use crate::base::net::{self, LeadingZeros};
+use crate::base::{Findings, Sourced, Version};
+use crate::cluster::{Cluster, Network};
+use crate::fields::{Decoder, Judge, Schema};
+use crate::input::Piece;
+use crate::input::yaml::{Kind, Node};
+use crate::settings::Settings;
+use variables::Variables;
+
+const NAME: &str = "kubespray";
+const NEWEST: Version = Version::series(2, 31);
+
+/// Besides those that start with `kube_`, the variables that only Kubespray has.
+const SIGNS: [&str; 10] = [
+    "dns_mode",
+    "dns_domain",
+    "enable_nodelocaldns",
+    "nodelocaldns_ip",
+    "resolvconf_mode",
+    "upstream_dns_servers",
+    "ipv6_stack",
+    "loadbalancer_apiserver",
+    "apiserver_loadbalancer_domain_name",
+    "supplementary_addresses_in_ssl_keys",
+];
+
+/// Ansible takes any variable, so only a near miss of one that matters here is an unknown key.
+static SCHEMA: Schema = Schema::new(
+    "Variables
+  kube_service_addresses kube_service_addresses_ipv6 kube_pods_subnet kube_pods_subnet_ipv6 kube_pods_subnets: any
+  kube_network_plugin kube_network_node_prefix kube_network_node_prefix_ipv6 enable_nodelocaldns: any
+  supplementary_addresses_in_ssl_keys apiserver_loadbalancer_domain_name *: any",
+);
 
 pub static INSTALLER: Installer =
-    Installer { name: "kubespray", api_group: None, claim: |_| None, read: |_, _| None, rules: &[] };
+    Installer { name: NAME, api_group: None, claim, read, rules: &[&ranges::REFUSED_RANGE] };
+
+fn claim(piece: &Piece) -> Option<Claim> {
+    let root = piece.document()?.root();
+    let is_sign = |field: Node| field.key().starts_with("kube_") || SIGNS.contains(&field.key());
+    // A hyphen cannot stand in a variable's name, and does in nearly every key of k3s.
+    let is_foreign = |field: Node| matches!(field.key(), "kind" | "apiVersion") || field.key().contains('-');
+    let sole = root.get("kube_service_addresses").is_present().then_some(NAME);
+    (root.fields().any(is_sign) && !root.fields().any(is_foreign))
+        .then_some(Claim { cluster_name: None, sole })
+}
+
+fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
+    let variables = Variables::new(&input.own);
+    let (release, kubernetes) = versions(&variables, input.settings);
+    for piece in &input.own {
+        findings
+            .took(piece.id, "Kubespray variables")
+            .partial("Only those for ranges, DNS and SANs are checked.");
+        Decoder::new(&SCHEMA, NAME, release.value, "").check(piece.document()?.root(), "Variables", findings);
+    }
+    let judge = &mut Judge::new(NAME, LeadingZeros::Refused, findings);
+    check_choices(&variables, release.value, judge);
+
+    let mut config = Config { may_hide_arguments: variables.is_fragment, ..Config::default() };
+    config.dns_domain = variables.value("dns_domain").map_or(Setting::Unknown, Setting::one);
+    ranges::fill(&variables, &mut config, judge);
+    fill_sans(&variables, release.value, &mut config);
+
+    let mut cluster = Cluster::new(NAME, release, kubernetes, input.own[0].document()?.root().key_place());
+    kubeadm::derive(&config, &mut cluster, findings);
+    dns::derive(&variables, input.all, &mut cluster, findings);
+    add_addresses(&variables, &mut cluster);
+    cluster.extra_sans_field = "supplementary_addresses_in_ssl_keys";
+    cluster.reissue_steps =
+        "Run Kubespray's `cluster.yml` again. It replaces a certificate that lacks a name.";
+    Some(cluster)
+}
+
+fn versions(variables: &Variables, settings: &Settings) -> (Sourced<Version>, Sourced<Version>) {
+    let release = settings.tool_version(NAME);
+    let release = release
+        .unwrap_or_else(|| Sourced::assumed(NEWEST, "No `toolVersion` is given, so the newest known."));
+    let stated =
+        variables.value("kube_version").and_then(|value| Some(value.with(Version::parse(&value.value)?)));
+    let mut kubernetes = stated.unwrap_or_else(|| settings.kubernetes_version());
+    if kubernetes.is_assumed() {
+        // The two have moved in step: 2.24 installs 1.28, and 2.31 installs 1.35.
+        let default = Version::series(1, release.value.minor.saturating_add(4));
+        kubernetes = release.derive(default, "The release that Kubespray installs by default.");
+    }
+    (release, kubernetes)
+}
+
+fn check_choices(variables: &Variables, release: Version, judge: &mut Judge) {
+    const PLUGINS: [&str; 10] = [
+        "calico",
+        "cilium",
+        "flannel",
+        "kube-ovn",
+        "kube-router",
+        "macvlan",
+        "cloud",
+        "cni",
+        "custom_cni",
+        "none",
+    ];
+    judge.one_of(variables.field("dns_mode"), &["coredns", "coredns_dual", "manual", "none"]);
+    judge.one_of(variables.field("resolvconf_mode"), &["host_resolvconf", "docker_dns", "none"]);
+    judge.one_of(variables.field("kube_proxy_mode"), &["ipvs", "iptables", "nftables"]);
+    // Earlier releases had more plugins.
+    if release.since(2, 31) {
+        judge.one_of(variables.field("kube_network_plugin"), &PLUGINS);
+    }
+}
+
+fn fill_sans(variables: &Variables, release: Version, config: &mut Config) {
+    let fixed = |name: &str| Sourced::default(name.to_owned(), "Kubespray adds it to every certificate.");
+    let mut sans = vec![fixed("localhost"), fixed("127.0.0.1")];
+    sans.extend(release.since(2, 28).then(|| fixed("::1")));
+    let balancer = variables.field("apiserver_loadbalancer_domain_name");
+    match variables.resolve(balancer) {
+        Some(name) if variables.field("loadbalancer_apiserver").kind() == Kind::Map => {
+            config.control_plane_endpoint = Setting::one(name);
+        }
+        Some(name) => sans.push(name),
+        None if balancer.is_present() || release.since(2, 31) => {}
+        None => sans.push(fixed("lb-apiserver.kubernetes.local")),
+    }
+    sans.extend(virtual_addresses(variables).into_iter().flatten());
+    sans.extend(variables.list("supplementary_addresses_in_ssl_keys"));
+    config.cert_sans = Setting::Given(sans);
+}
+
+fn virtual_addresses(variables: &Variables) -> [Option<Value>; 2] {
+    [
+        variables.resolve(variables.field("loadbalancer_apiserver").get("address")),
+        variables.value("kube_vip_address"),
+    ]
+}
+
+fn add_addresses(variables: &Variables, cluster: &mut Cluster) {
+    let [balancer, virtual_address] = virtual_addresses(variables);
+    // The two are often one address, which should be reported once.
+    let is_other = |address: &Value| balancer.as_ref().is_none_or(|first| first.value != address.value);
+    let virtual_address = virtual_address.filter(is_other);
+    let endpoints = balancer.into_iter().chain(virtual_address).map(|value| ("the API endpoint", value));
+    let upstreams =
+        variables.list("upstream_dns_servers").into_iter().map(|value| ("the upstream resolver", value));
+    for (label, value) in endpoints.chain(upstreams) {
+        let address = net::parse_ip(&value.value, LeadingZeros::Decimal);
+        cluster.networks.extend(address.map(|address| Network::address(label, &value.with(address))));
+    }
+}

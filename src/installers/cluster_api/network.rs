@@ -1,0 +1,115 @@
+//! A Cluster's `clusterNetwork`, and the control plane's rival to it.
+
+use indoc::indoc;
+
+use super::NAME;
+use crate::base::net::{self, LeadingZeros};
+use crate::base::wording::list;
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::cluster::Cluster;
+use crate::fields::{Judge, subject};
+use crate::input::yaml::Node;
+use crate::installers::kubeadm::{Config, Setting, Value, token};
+
+macro_rules! with_control_plane {
+    ($configuration:literal) => {
+        Example::of(concat!(
+            "apiVersion: cluster.x-k8s.io/v1beta1\nkind: Cluster\n",
+            "spec:\n  clusterNetwork:\n    serviceDomain: shop.internal\n---\n",
+            "apiVersion: controlplane.cluster.x-k8s.io/v1beta1\nkind: KubeadmControlPlane\n",
+            "spec:\n  kubeadmConfigSpec:\n    clusterConfiguration:",
+            $configuration
+        ))
+    };
+}
+
+pub static TWO_SOURCES: Rule = Rule {
+    id: "cluster-api/networking-differs",
+    severity: Severity::Warning,
+    summary: "The control plane's `networking` differs from the Cluster's `clusterNetwork`.",
+    explanation: indoc! {"
+        Up to Cluster API 1.10, kubeadm gets the control plane's value, while providers and add-ons
+        read the Cluster's. From 1.11 the control plane's is dropped, so an upgrade changes what new
+        machines get. State each value once, in the Cluster.
+    "},
+    faulty: with_control_plane!("\n      networking:\n        dnsDomain: cluster.local\n"),
+    sound: with_control_plane!(" {}\n"),
+};
+
+pub fn fill(spec: Node, config: &mut Config, findings: &mut Findings) {
+    let judge = &mut Judge::new(NAME, LeadingZeros::Refused, findings);
+    config.service_subnet = blocks(spec.at("clusterNetwork.services.cidrBlocks"), judge);
+    config.pod_subnet = blocks(spec.at("clusterNetwork.pods.cidrBlocks"), judge);
+    config.dns_domain.take(spec.at("clusterNetwork.serviceDomain"));
+    config.control_plane_endpoint.take(spec.at("controlPlaneEndpoint.host"));
+}
+
+/// The admission webhook wants each block to be a range, and nothing more.
+fn blocks(field: Node, judge: &mut Judge) -> Setting {
+    if field.text().is_some() {
+        judge.invalid_at(field.place(), "it must be a list, even with one range");
+        return Setting::REFUSED;
+    }
+    let blocks = field.tokens();
+    let ranges = blocks.iter().filter_map(|block| judge.cidr(block)).count();
+    match field.items().len() {
+        0 if field.is_unknown() => Setting::Unknown,
+        0 => Setting::Unset(Some(field.place())),
+        count if count > ranges => Setting::REFUSED,
+        _ => Setting::Given(blocks.into_iter().map(Value::from).collect()),
+    }
+}
+
+/// Settles the three values that both objects can state. `is_kept` is whether the control plane's count.
+pub fn reconcile(config: &mut Config, control_plane: &Config, is_kept: bool, findings: &mut Findings) {
+    let pairs = [
+        (&mut config.service_subnet, &control_plane.service_subnet),
+        (&mut config.pod_subnet, &control_plane.pod_subnet),
+        (&mut config.dns_domain, &control_plane.dns_domain),
+    ];
+    let texts =
+        |setting: &Setting| setting.values().iter().map(|value| value.value.clone()).collect::<Vec<_>>();
+    for (setting, rival) in pairs {
+        let Some(place) = rival.value().map(|value| token(value).place) else { continue };
+        let differs = setting.value().is_some() && texts(setting) != texts(rival);
+        if differs || (!is_kept && matches!(setting, Setting::Unset(_))) {
+            let in_cluster = if differs { list(texts(setting), "and") } else { "none".to_owned() };
+            let outcome = match is_kept {
+                true => "kubeadm gets this one, but only up to Cluster API 1.10",
+                false => "From Cluster API 1.11 this one is dropped",
+            };
+            let (name, value) = (subject(&place), list(texts(rival), "and"));
+            let message = format!("{name} has {value}, while the Cluster has {in_cluster}. {outcome}.");
+            findings
+                .add(&TWO_SOURCES, place, message)
+                .related(setting.value().and_then(|value| value.place.as_ref()), "The Cluster's value")
+                .help("State the value in the Cluster's `spec.clusterNetwork` alone.");
+        }
+        if is_kept {
+            *setting = rival.clone();
+        }
+    }
+}
+
+/// Where kubeadm may not be what runs, the model has only what the Cluster itself states.
+pub fn describe_only(config: &Config, because: &'static str, cluster: &mut Cluster) {
+    let ranges = |setting: &Setting| {
+        let blocks = setting.values().iter();
+        let parsed = blocks
+            .map(|block| Some(block.with(net::parse_cidr(&block.value, LeadingZeros::Refused)?.trunc())));
+        parsed.flatten().collect::<Vec<_>>()
+    };
+    cluster.service_ranges = ranges(&config.service_subnet);
+    cluster.pod_ranges = ranges(&config.pod_subnet);
+    if let Some(domain) = config.dns_domain.value() {
+        cluster.domain = domain.clone();
+        cluster.kubelet.cluster_domain = Some(domain.clone());
+    }
+    let gaps = [
+        ("serviceCidrs", cluster.service_ranges.is_empty()),
+        ("podCidrs", cluster.pod_ranges.is_empty()),
+        ("dnsServiceIps", true),
+        ("apiServerSans", true),
+    ];
+    gaps.into_iter().filter(|(_, is_gap)| *is_gap).for_each(|(fact, _)| cluster.leave_out(fact, because));
+}

@@ -1,0 +1,83 @@
+//! kind's `networking`: its defaults, which depend on `ipFamily`, and its own refusals.
+
+use crate::base::{Sourced, Token, net};
+use crate::fields::Judge;
+use crate::input::yaml::{Kind, Node};
+use crate::installers::kubeadm::{Config, Setting, Value};
+
+struct Family {
+    name: &'static str,
+    services: &'static [&'static str],
+    pods: &'static [&'static str],
+    api_address: &'static str,
+}
+
+/// The first is the default.
+const FAMILIES: [Family; 3] = [
+    Family { name: "ipv4", services: &["10.96.0.0/16"], pods: &["10.244.0.0/16"], api_address: "127.0.0.1" },
+    Family { name: "ipv6", services: &["fd00:10:96::/112"], pods: &["fd00:10:244::/56"], api_address: "::1" },
+    Family {
+        name: "dual",
+        services: &["10.96.0.0/16", "fd00:10:96::/112"],
+        pods: &["10.244.0.0/16", "fd00:10:244::/56"],
+        api_address: "127.0.0.1",
+    },
+];
+
+/// Sets the ranges and kind's own SANs. Gives the address that the kubeconfig will name.
+pub fn fill(networking: Node, config: &mut Config, judge: &mut Judge) -> Option<Value> {
+    let field = networking.get("ipFamily");
+    judge.one_of(field, &FAMILIES.map(|family| family.name));
+    judge.one_of(networking.get("kubeProxyMode"), &["iptables", "ipvs", "nftables", "none"]);
+    judge.within(networking.get("apiServerPort"), -1, 65535);
+    let family = FAMILIES.iter().find(|family| field.is_unset() || family.name == field.str());
+
+    let (services, pods) = (networking.get("serviceSubnet"), networking.get("podSubnet"));
+    config.service_subnet = ranges(services, family.map(|family| family.services), field, judge);
+    config.pod_subnet = ranges(pods, family.map(|family| family.pods), field, judge);
+
+    let field = networking.get("apiServerAddress");
+    let default = family.filter(|_| field.is_unset()).map(|family| {
+        Sourced::default(family.api_address.to_owned(), "kind's default `apiServerAddress`.")
+            .at(field.place())
+    });
+    let address = field.token().map(Value::from).or(default);
+    let localhost = Sourced::default("localhost".to_owned(), "kind adds it, for clients on the host.");
+    config.cert_sans = Setting::Given([localhost].into_iter().chain(address.clone()).collect());
+    address
+}
+
+/// An empty list takes the search line away.
+pub fn search_domains(list: Node) -> Option<Sourced<Vec<String>>> {
+    let domains = list.tokens().into_iter().map(|domain| domain.text).collect();
+    (list.kind() == Kind::List).then(|| Sourced::set(domains, list.place()))
+}
+
+/// The defaults also tell how many ranges, of which family, `ipFamily` allows.
+fn ranges(field: Node, defaults: Option<&[&str]>, family: Node, judge: &mut Judge) -> Setting {
+    let default = |range: &&str| Sourced::default((*range).to_owned(), "kind's default.").at(field.place());
+    match (field.token(), defaults) {
+        (Some(token), _) if passes(&token, defaults, family, judge) => Setting::split(&token),
+        (Some(_), _) => Setting::REFUSED,
+        (None, Some(defaults)) if field.is_unset() => Setting::Given(defaults.iter().map(default).collect()),
+        (None, _) => Setting::Unknown,
+    }
+}
+
+/// What is wrong with a dual-stack pair is left to kubeadm, which has the same rule.
+fn passes(value: &Token, defaults: Option<&[&str]>, family: Node, judge: &mut Judge) -> bool {
+    let parts = value.split(',');
+    let ranges: Vec<_> = parts.iter().filter_map(|part| judge.cidr(part)).collect();
+    let why = match (&ranges[..], defaults) {
+        _ if ranges.len() < parts.len() => return false,
+        ([_, _, ..], Some([_])) => "two ranges need `ipFamily: dual`",
+        ([only], Some([default])) if net::is_ipv6(only.value) != default.contains(':') => {
+            "it is not of the cluster's `ipFamily`, which is `ipv4` by default"
+        }
+        _ => return true,
+    };
+    judge
+        .invalid(value, why)
+        .related(family.is_set().then(|| family.place()).as_ref(), "The cluster's family");
+    false
+}

@@ -1,0 +1,186 @@
+//! The patches that kind lays over the kubeadm configuration of each node.
+
+use super::judge;
+use super::rules::{LOST_SANS, SKIPPED_PATCH};
+use crate::base::net::{self, LeadingZeros};
+use crate::base::wording::quote;
+use crate::base::{Findings, Place, Version};
+use crate::cluster::Kubelet;
+use crate::input;
+use crate::input::yaml::{self, Kind, Node, Tree};
+use crate::installers::kubeadm::{Config, Dialect, Section, Setting, Value};
+use crate::observed::kubelet;
+
+pub struct Patcher<'a> {
+    config: Config,
+    kubelet: Kubelet,
+    release: Version,
+    kubernetes: Version,
+    /// The last `certSANs` of a merge patch.
+    patched_sans: Option<Place>,
+    findings: &'a mut Findings,
+}
+
+impl<'a> Patcher<'a> {
+    pub fn new(config: Config, release: Version, kubernetes: Version, findings: &'a mut Findings) -> Self {
+        Patcher { config, kubelet: Kubelet::default(), release, kubernetes, patched_sans: None, findings }
+    }
+
+    /// The cluster is made from its own patches and then those of the node that runs `kubeadm init`.
+    pub fn apply_all(&mut self, root: Node, first_node: Option<Node>) {
+        for owner in [root].into_iter().chain(root.get("nodes").items()) {
+            let shapes_cluster =
+                owner.id() == root.id() || first_node.is_some_and(|node| node.id() == owner.id());
+            for text in owner.get("kubeadmConfigPatches").items() {
+                if let Some(patch) = self.parse(text) {
+                    self.merge(patch.root(), shapes_cluster);
+                }
+            }
+            for entry in owner.get("kubeadmConfigPatchesJSON6902").items() {
+                self.json_patch(entry, shapes_cluster);
+            }
+        }
+    }
+
+    /// `api_address` is the one that the kubeconfig names.
+    pub fn finish(self, api_address: Option<&Value>) -> (Config, Kubelet) {
+        if let (Some(place), Some(address)) = (self.patched_sans, api_address) {
+            let parse = |value: &Value| net::parse_ip(&value.value, LeadingZeros::Decimal);
+            let is_it = |san: &Value| {
+                san.value == address.value || (parse(san).is_some() && parse(san) == parse(address))
+            };
+            if !self.config.cert_sans.values().iter().any(is_it) {
+                let message = format!(
+                    "Up to kind 0.31 this list replaces kind's own, so the certificate lacks {}. The \
+                     kubeconfig that kind writes names that address, and fails.",
+                    quote(&address.value)
+                );
+                let help = format!("Add `localhost` and {} to the list.", quote(&address.value));
+                self.findings.add(&LOST_SANS, place, message).help(help);
+            }
+        }
+        (self.config, self.kubelet)
+    }
+
+    fn parse(&mut self, text: Node) -> Option<Tree> {
+        let excerpt = input::embedded(text).filter(|_| text.kind() == Kind::String)?;
+        match yaml::parse(&excerpt) {
+            Ok(mut tree) => {
+                tree.is_fragment = true;
+                Some(tree)
+            }
+            Err(fault) => {
+                let place = Place::named(excerpt.span(fault.offset..fault.offset), &text.path());
+                judge(self.findings).invalid_at(place, "the patch is not one well-formed YAML document");
+                None
+            }
+        }
+    }
+
+    fn merge(&mut self, patch: Node, shapes_cluster: bool) {
+        let (kind, api_version) = (patch.get("kind"), patch.get("apiVersion"));
+        if !patch.is_present() || !self.matches(kind, api_version.str(), api_version.place()) {
+            return;
+        }
+        if kind.str() == "KubeletConfiguration" && shapes_cluster {
+            self.kubelet.overlay(&kubelet::from_config(patch));
+        }
+        let Some(section) = Section::of_kind(kind.str()) else { return };
+        // Where it writes v1beta4, kind converts the arguments of a patch that names no version.
+        let mut dialect = Dialect::of(patch, self.kubernetes);
+        dialect.is_v1beta4 &= self.kubeadm_api_version().ends_with("v1beta4");
+        let first = self.findings.list.len();
+        section.check(patch, dialect, self.findings);
+        // Patches once had to name their target, and kind still strips that name.
+        let added = self.findings.list.split_off(first);
+        self.findings
+            .list
+            .extend(added.into_iter().filter(|found| found.place.path.as_deref() != Some("metadata")));
+        if !shapes_cluster && section != Section::Join {
+            return;
+        }
+        let earlier_sans = self.config.cert_sans.values().to_vec();
+        section.fill(&mut self.config, patch, dialect);
+        let sans = patch.at("apiServer.certSANs");
+        if let (Section::Cluster, Kind::List, Setting::Given(list)) =
+            (section, sans.kind(), &mut self.config.cert_sans)
+        {
+            if self.release.since(0, 32) {
+                list.splice(0..0, earlier_sans);
+            } else {
+                self.patched_sans = Some(sans.place());
+            }
+        }
+    }
+
+    /// Only additions and replacements of the settings that shape the model are followed.
+    fn json_patch(&mut self, entry: Node, shapes_cluster: bool) {
+        let (group, version) = (entry.get("group").str(), entry.get("version"));
+        let api_version =
+            if group.is_empty() { version.str().to_owned() } else { format!("{group}/{}", version.str()) };
+        let is_applied = self.matches(entry.get("kind"), &api_version, version.place());
+        let Some(patch) = self.parse(entry.get("patch")) else { return };
+        if !is_applied
+            || !shapes_cluster
+            || Section::of_kind(entry.get("kind").str()) != Some(Section::Cluster)
+        {
+            return;
+        }
+        let config = &mut self.config;
+        for operation in patch.root().items().filter(|item| matches!(item.get("op").str(), "add" | "replace"))
+        {
+            let value = operation.get("value");
+            match (operation.get("path").str(), &mut config.cert_sans) {
+                ("/apiServer/certSANs/-", Setting::Given(sans)) => {
+                    sans.extend(value.token().map(Value::from))
+                }
+                ("/apiServer/certSANs", sans) => sans.take_list(value),
+                ("/controlPlaneEndpoint", _) => config.control_plane_endpoint.take(value),
+                ("/networking/dnsDomain", _) => config.dns_domain.take(value),
+                ("/networking/serviceSubnet", _) => config.service_subnet.take_joined(value),
+                ("/networking/podSubnet", _) => config.pod_subnet.take_joined(value),
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether a patch finds a document to change. kind says nothing of one that does not.
+    fn matches(&mut self, kind: Node, api_version: &str, api_version_place: Place) -> bool {
+        let generated = match kind.str() {
+            "ClusterConfiguration" | "InitConfiguration" | "JoinConfiguration" => self.kubeadm_api_version(),
+            "KubeletConfiguration" => "kubelet.config.k8s.io/v1beta1",
+            "KubeProxyConfiguration" => "kubeproxy.config.k8s.io/v1alpha1",
+            other => {
+                let message =
+                    format!("kind writes no document of the kind {}, so it skips this patch.", quote(other));
+                self.findings
+                    .add(&SKIPPED_PATCH, kind.place(), message)
+                    .help("Start the patch with a line such as `kind: ClusterConfiguration`.");
+                return false;
+            }
+        };
+        if api_version.is_empty() || api_version == generated {
+            return true;
+        }
+        let message = format!(
+            "kind {} writes `{generated}` for Kubernetes {}, so it skips this patch for {} without a word.",
+            self.release,
+            self.kubernetes,
+            quote(api_version)
+        );
+        self.findings
+            .add(&SKIPPED_PATCH, api_version_place, message)
+            .help("Name no API version, so that the patch applies to whichever kind writes.");
+        false
+    }
+
+    fn kubeadm_api_version(&self) -> &'static str {
+        if self.release.since(0, 32) && self.kubernetes.since(1, 36) {
+            "kubeadm.k8s.io/v1beta4"
+        } else if self.kubernetes.since(1, 23) {
+            "kubeadm.k8s.io/v1beta3"
+        } else {
+            "kubeadm.k8s.io/v1beta2"
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Looking up a variable as Ansible does: in the files, then among Kubespray's defaults.
+
+use crate::base::{Origin, Sourced};
+use crate::input::Piece;
+use crate::input::yaml::{Kind, Node};
+use crate::installers::kubeadm::Value;
+use crate::request::ReadAs;
+
+const DEFAULTS: [(&str, &str); 19] = [
+    ("cluster_name", "cluster.local"),
+    ("dns_domain", "{{ cluster_name }}"),
+    ("kube_service_addresses", "10.233.0.0/18"),
+    ("kube_pods_subnet", "10.233.64.0/18"),
+    ("kube_service_addresses_ipv6", "fd85:ee78:d8a6:8607::1000/116"),
+    ("kube_pods_subnet_ipv6", "fd85:ee78:d8a6:8607::1:0/112"),
+    ("kube_network_node_prefix", "24"),
+    ("kube_network_node_prefix_ipv6", "120"),
+    ("kube_network_plugin", "calico"),
+    ("calico_ipam_host_local", "false"),
+    ("kubelet_max_pods", "110"),
+    ("ipv4_stack", "true"),
+    ("ipv6_stack", "{{ enable_dual_stack_networks }}"),
+    ("enable_dual_stack_networks", "false"),
+    ("dns_mode", "coredns"),
+    ("enable_nodelocaldns", "true"),
+    ("nodelocaldns_ip", "169.254.25.10"),
+    ("resolvconf_mode", "host_resolvconf"),
+    ("remove_default_searchdomains", "false"),
+];
+
+/// How many references one value may follow in all, which also ends a circle of them.
+const MOST_REFERENCES: u8 = 8;
+
+pub struct Variables<'a> {
+    /// Never empty. A later file wins.
+    files: Vec<Node<'a>>,
+    /// What the files leave out may be set in lines that are not shown.
+    pub is_fragment: bool,
+}
+
+impl<'a> Variables<'a> {
+    pub fn new(pieces: &[&'a Piece]) -> Self {
+        let is_excerpt = |piece: &&Piece| match piece.from.read_as {
+            Some(read_as) => read_as == ReadAs::Fragment,
+            None => piece.from.command.as_ref().is_some_and(|command| command.program().ends_with("grep")),
+        };
+        let files = pieces.iter().filter_map(|piece| piece.document()).map(|document| document.root());
+        Variables { files: files.collect(), is_fragment: pieces.iter().all(is_excerpt) }
+    }
+
+    pub fn field(&self, name: &str) -> Node<'a> {
+        let mut fields = self.files.iter().rev().map(|file| file.get(name));
+        fields.find(|field| field.is_present()).unwrap_or_else(|| self.files[0].get(name))
+    }
+
+    /// `None` where it is empty, has no default, or takes more of Jinja than plain references.
+    pub fn value(&self, name: &str) -> Option<Value> {
+        self.look_up(name, &mut { MOST_REFERENCES })
+    }
+
+    pub fn resolve(&self, field: Node) -> Option<Value> {
+        self.expand(written(field)?, &mut { MOST_REFERENCES })
+    }
+
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        match self.value(name)?.value.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => Some(true),
+            "false" | "no" | "off" | "0" => Some(false),
+            _ => None,
+        }
+    }
+
+    pub fn is(&self, name: &str, text: &str) -> bool {
+        self.value(name).is_some_and(|value| value.value == text)
+    }
+
+    /// The items that can be worked out. A lone value counts as a list of one.
+    pub fn list(&self, name: &str) -> Vec<Value> {
+        let field = self.field(name);
+        field.items().chain([field]).filter_map(|item| self.resolve(item)).collect()
+    }
+
+    fn look_up(&self, name: &str, references: &mut u8) -> Option<Value> {
+        let field = self.field(name);
+        if field.is_present() || self.is_fragment {
+            return self.expand(written(field)?, references);
+        }
+        let (_, default) = DEFAULTS.iter().find(|(known, _)| *known == name)?;
+        let default = Sourced::default((*default).to_owned(), format!("Kubespray's default `{name}`."));
+        self.expand(default.at(field.place()), references)
+    }
+
+    /// Replaces each `{{ name }}`. A value that is only a reference is the other value, place and all.
+    fn expand(&self, value: Value, references: &mut u8) -> Option<Value> {
+        let Some((before, rest)) = value.value.split_once("{{") else { return Some(value) };
+        let (name, after) = rest.split_once("}}")?;
+        *references = references.checked_sub(1)?;
+        let inner = self.look_up(name.trim(), references)?;
+        if before.is_empty() && after.is_empty() {
+            return Some(inner);
+        }
+        let text = format!("{before}{}{after}", inner.value);
+        self.expand(Sourced { value: text, origin: Origin::Derived, ..value }, references)
+    }
+}
+
+fn written(field: Node) -> Option<Value> {
+    match field.raw_text()? {
+        template if field.kind() == Kind::Blank && template.contains("{{") => {
+            Some(Sourced::set(template.to_owned(), field.place()))
+        }
+        _ => field.token().map(Value::from),
+    }
+}
