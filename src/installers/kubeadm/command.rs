@@ -211,5 +211,5 @@ impl<'a> Command<'a> {
 
 /// Whether kubeadm gets this very text, rather than what the shell or the user puts in its stead.
 fn is_literal(value: &Token) -> bool {
-    !value.text.is_empty() && !value.text.contains(['$', '`', '<']) && !is_blank(&value.text)
+    !value.text.is_empty() && !value.text.contains(['`', '<']) && !is_blank(&value.text)
 }

@@ -16,7 +16,7 @@ const COMPONENTS: [(&str, &str, &str); 2] = [
 pub fn check(input: &Input, findings: &mut Findings) {
     let judge = &mut judge(findings);
     for pieces in input.all.chunk_by(|a, b| a.from.file == b.from.file) {
-        let in_file = pieces.iter().filter(|piece| piece.from.in_whole_file);
+        let in_file = pieces.iter().filter(|piece| piece.from.in_whole_file && !piece.from.is_broken);
         let documents: Vec<&Document> = in_file.copied().filter_map(Piece::document).collect();
         if !documents.iter().any(|document| document.group_and_version().0 == API_GROUP) {
             continue;

@@ -4,7 +4,6 @@ use crate::base::{Origin, Sourced};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
 use crate::installers::kubeadm::Value;
-use crate::request::ReadAs;
 
 const DEFAULTS: [(&str, &str); 19] = [
     ("cluster_name", "cluster.local"),
@@ -40,12 +39,8 @@ pub struct Variables<'a> {
 
 impl<'a> Variables<'a> {
     pub fn new(pieces: &[&'a Piece]) -> Self {
-        let is_excerpt = |piece: &&Piece| match piece.from.read_as {
-            Some(read_as) => read_as == ReadAs::Fragment,
-            None => piece.from.command.as_ref().is_some_and(|command| command.program().ends_with("grep")),
-        };
-        let files = pieces.iter().filter_map(|piece| piece.document()).map(|document| document.root());
-        Variables { files: files.collect(), is_fragment: pieces.iter().all(is_excerpt) }
+        let files: Vec<Node> = pieces.iter().filter_map(|piece| Some(piece.document()?.root())).collect();
+        Variables { is_fragment: files.iter().all(|file| file.tree().is_fragment), files }
     }
 
     pub fn field(&self, name: &str) -> Node<'a> {
