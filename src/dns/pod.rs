@@ -53,9 +53,12 @@ pub fn list(has_cluster: bool, observed: &Observed, settings: &Settings) -> Vec<
         || !observed.kubelets.is_empty()
         || !observed.resolv_files.is_empty()
         || !request.lookups.is_empty();
-    if pods.is_empty() && bears_on_pods {
-        let sample = Pod::sample(settings.namespace, request.dns_policy.unwrap_or_default());
-        pods.push(Pod { host_network: request.host_network.unwrap_or(false), ..sample });
+    let (policy, host_network) = (request.dns_policy.unwrap_or_default(), request.host_network == Some(true));
+    // A pasted file already shows an ordinary pod, so the sample joins it only to show another sort.
+    let is_ordinary = policy == DnsPolicy::ClusterFirst && !host_network;
+    if bears_on_pods && observed.workloads.is_empty() && (pods.is_empty() || !is_ordinary) {
+        let namespace = pods.first().map_or(settings.namespace, |pasted| &pasted.namespace);
+        pods.push(Pod { host_network, ..Pod::sample(namespace, policy) });
     }
     pods
 }

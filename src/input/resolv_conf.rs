@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{CommandLine, Excerpt, Provenance};
+use super::{Excerpt, Provenance};
 use crate::base::{Replacement, Span, Token, Version};
 use crate::request::ReadAs;
 
@@ -112,11 +112,7 @@ pub fn whose(text: &Excerpt, from: &Provenance) -> ReadAs {
     let searches: Vec<&str> = values_of(SEARCH).next_back().into_iter().flatten().take(3).collect();
     let has_kubelets_marks = cluster_suffixes(&searches).is_some()
         && values_of(OPTIONS).flatten().any(|option| option == "ndots:5");
-    if has_kubelets_marks || from.command.as_deref().is_some_and(runs_in_pod) {
-        ReadAs::PodResolvConf
-    } else {
-        ReadAs::NodeResolvConf
-    }
+    if has_kubelets_marks || from.in_pod { ReadAs::PodResolvConf } else { ReadAs::NodeResolvConf }
 }
 
 /// The namespace and the cluster domain, if the list starts with `NS.svc.D svc.D D`.
@@ -124,10 +120,4 @@ pub fn cluster_suffixes<'a>(searches: &[&'a str]) -> Option<(&'a str, &'a str)> 
     let [own, services, domain, ..] = *searches else { return None };
     let namespace = own.strip_suffix(services)?.strip_suffix('.')?;
     (services.strip_prefix("svc.") == Some(domain)).then_some((namespace, domain))
-}
-
-fn runs_in_pod(command: &CommandLine) -> bool {
-    let has = |wanted: &str| command.words.iter().any(|word| word.text == wanted);
-    let is_client = ["kubectl", "k", "oc", "crictl"].contains(&command.program()) || has("kubectl");
-    is_client && (has("exec") || has("run") || has("rsh"))
 }

@@ -46,14 +46,14 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         is_marked && lines.first().is_some_and(|line| line.keyword.place.span.start == source.span.start);
     let hidden_line = hides_first.then(|| lines.remove(0));
     let command = piece.from.command.as_deref();
-    let is_whole = command.map_or(piece.from.in_whole_file, |command| !filters_lines(command));
+
     let mut file = ResolvFile {
         place: piece.span.into(),
         is_pods,
         path: piece.from.path.clone(),
         pod_name: command.and_then(pod_name).filter(|_| is_pods),
-        is_partial: !is_whole
-            || lines.iter().any(|line| ["...", "…", "[...]"].contains(&&*line.keyword.text)),
+        // Lines quoted in a sentence, with no command that printed them, may be a selection.
+        is_partial: piece.from.is_cut || (command.is_none() && !piece.from.in_whole_file),
         text: text.text().chars().take(4096).collect(),
         lines: Vec::new(),
         hidden_line,
@@ -64,10 +64,6 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     file.lines = lines;
     observed.resolv_files.push(file);
     findings.took(piece.id, if is_pods { "pod's resolv.conf" } else { "node's resolv.conf" });
-}
-
-fn filters_lines(command: &CommandLine) -> bool {
-    command.words.iter().any(|word| ["grep", "egrep", "head", "tail", "sed", "awk"].contains(&&*word.text))
 }
 
 fn pod_name(command: &CommandLine) -> Option<String> {

@@ -14,6 +14,8 @@ use crate::observed::service::Service;
 pub struct Records {
     /// The zone that cluster DNS serves, which need not be the one that pods search.
     domain: String,
+    /// CoreDNS has names for pods as well as for Services.
+    has_pod_names: bool,
     namespaces: Index,
     /// From `name.namespace` to a position in `replies`.
     services: Index,
@@ -33,13 +35,15 @@ impl Records {
             .map_or(if searched.is_empty() { DEFAULT_DOMAIN } else { searched }, |domain| &domain.value);
         let mut records = Records {
             domain: names::canonical(domain),
+            has_pod_names: cluster.is_none_or(|cluster| cluster.forwards_to_node_dns),
             namespaces: Index::new(),
             services: Index::new(),
             replies: Vec::new(),
         };
         let system = namespaces::system_namespaces(kubernetes);
         let system = system.iter().map(|namespace| namespace.name);
-        let declared = observed.namespaces.iter().map(|namespace| &*namespace.name.text);
+        let declared =
+            observed.namespaces.iter().filter(|used| used.exists()).map(|namespace| &*namespace.name.text);
         for namespace in system.chain(declared).chain(pods.iter().map(|pod| &*pod.namespace)) {
             records.namespaces.insert(namespace.to_owned(), 0);
         }
@@ -91,10 +95,12 @@ impl Records {
             [_, service, namespace, "svc"] if self.service(service, namespace).is_some() => {
                 Reply::assumed(Outcome::Answer, "It is taken to be one of the Service's pods.")
             }
-            [dashed, _, "pod"] => spelt_address(dashed).map_or_else(no_such_name, |address| {
-                Reply::known(Outcome::Answer, "CoreDNS reads the address from the name.")
-                    .with(vec![address.to_string()])
-            }),
+            [dashed, _, "pod"] if self.has_pod_names => {
+                spelt_address(dashed).map_or_else(no_such_name, |address| {
+                    Reply::known(Outcome::Answer, "CoreDNS reads the address from the name.")
+                        .with(vec![address.to_string()])
+                })
+            }
             _ => no_such_name(),
         })
     }

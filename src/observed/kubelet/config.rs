@@ -41,13 +41,14 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
         !is_read && node.is_set() && (node.kind() != Kind::List || node.items().len() > 0)
     });
     let unreadable = unreadable.map(|((setting, _), _)| *setting).collect();
-    Some(SeenKubelet { settings, is_whole, is_flags: false, unreadable })
+    Some(SeenKubelet { settings, is_whole, unreadable, ..SeenKubelet::default() })
 }
 
 fn find(document: &Document) -> Option<Node<'_>> {
     let root = document.root();
     let served = root.get("kubeletconfig");
-    let has_own_keys = || KEYS.iter().any(|(_, key)| root.get(key).is_present());
+    let has_own_keys =
+        || root.fields().any(|field| KEYS.iter().any(|(_, key)| key.eq_ignore_ascii_case(field.key())));
     match (document.kind(), document.group_and_version().0) {
         ("KubeletConfiguration", _) | ("", "kubelet.config.k8s.io") => Some(root),
         ("", _) if served.kind() == Kind::Map => Some(served),

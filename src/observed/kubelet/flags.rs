@@ -3,7 +3,7 @@
 use super::{EXPANDED_DNS_CONFIG, SeenKubelet, Setting};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Findings, Replacement, Sourced, Token, names};
+use crate::base::{Findings, Sourced, Token, names};
 use crate::cluster::{Kubelet, ResolvSource};
 use crate::fields::UNKNOWN_KEY;
 use crate::input::{CommandLine, Piece, is_blank};
@@ -18,16 +18,21 @@ pub fn read(piece: &Piece, findings: &mut Findings) -> Option<SeenKubelet> {
     let command = piece.command().filter(|command| is_kubelets(command))?;
     let is_whole = !command.is_partial
         && !command.program().is_empty()
-        && ["--config", "--config-dir"].iter().all(|flag| command.flag(flag).is_none())
-        && !command.words.iter().any(|word| word.text.starts_with('$'));
+        && ["--config", "--config-dir"].iter().all(|flag| command.flag(flag).is_none());
     let reading = findings.took(piece.id, "kubelet flags");
     if !is_whole {
         reading.partial("Further settings may stand in a file or a variable.");
     }
     misspelt_flags(command, findings);
-    let is_blanked = |flag| values(command, flag).iter().any(|value| is_unknown(value));
+    let is_blanked = |flag| values(command, flag).iter().any(|value| is_blank(&value.text));
     let unreadable = FLAGS.iter().filter(|(_, flag)| is_blanked(flag)).map(|(setting, _)| *setting).collect();
-    Some(SeenKubelet { settings: settings(command), is_whole, is_flags: true, unreadable })
+    Some(SeenKubelet {
+        settings: settings(command),
+        is_whole,
+        is_flags: true,
+        unreadable,
+        ..SeenKubelet::default()
+    })
 }
 
 fn is_kubelets(command: &CommandLine) -> bool {
@@ -43,7 +48,8 @@ fn is_kubelets(command: &CommandLine) -> bool {
 /// Only what the flags state.
 pub fn settings(command: &CommandLine) -> Kubelet {
     let [servers, domain, path] = FLAGS.map(|(_, flag)| values(command, flag));
-    let last = |mut values: Vec<Token>| values.pop().filter(|value| !is_unknown(value)).map(Sourced::from);
+    let last =
+        |mut values: Vec<Token>| values.pop().filter(|value| !is_blank(&value.text)).map(Sourced::from);
     let servers: Vec<_> = items(servers).into_iter().map(Sourced::from).collect();
     let gates = items(values(command, "--feature-gates"));
     let gate = gates.iter().rev().find_map(|gate| gate.text.trim().strip_prefix(EXPANDED_DNS_CONFIG));
@@ -71,12 +77,7 @@ fn values(command: &CommandLine, flag: &str) -> Vec<Token> {
 /// A list flag may be repeated, and holds items between commas.
 fn items(values: Vec<Token>) -> Vec<Token> {
     let parts = values.iter().filter(|value| !value.text.is_empty()).flat_map(|value| value.split(','));
-    parts.filter(|item| !is_unknown(item)).collect()
-}
-
-/// The shell or systemd fills in a variable before the kubelet sees it.
-fn is_unknown(value: &Token) -> bool {
-    is_blank(&value.text) || value.text.contains('$')
+    parts.filter(|item| !is_blank(&item.text)).collect()
 }
 
 fn misspelt_flags(command: &CommandLine, findings: &mut Findings) {
@@ -85,8 +86,7 @@ fn misspelt_flags(command: &CommandLine, findings: &mut Findings) {
         let meant = names::closest(&flag.text, &mut FLAGS.iter().map(|(_, flag)| *flag));
         let Some(meant) = meant.filter(|meant| *meant != flag.text.replace('_', "-")) else { continue };
         let message = format!("The kubelet has no flag {}, and does not start with it.", quote(&flag.text));
-        let rename =
-            flag.is_verbatim().then(|| Replacement { span: flag.place.span, text: meant.to_owned() });
+        let rename = flag.replace(meant);
         findings
             .add(&UNKNOWN_KEY, flag.place, message)
             .help(format!("Did you mean `{meant}`?"))

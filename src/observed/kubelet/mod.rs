@@ -9,10 +9,12 @@ pub use flags::settings as from_flags;
 use super::{Context, Observed, Reader};
 use crate::base::Findings;
 use crate::cluster::Kubelet;
+use crate::fields::UNKNOWN_KEY;
 use crate::input::Piece;
 
 pub static READER: Reader = Reader { read, rules: &[] };
 
+#[derive(Default)]
 pub struct SeenKubelet {
     /// Only what the piece states.
     pub settings: Kubelet,
@@ -22,6 +24,8 @@ pub struct SeenKubelet {
     pub is_flags: bool,
     /// It states these settings, but their values are blanked out or of the wrong type.
     pub unreadable: Vec<Setting>,
+    /// A key or flag has been reported as misspelt, which explains a setting that is missing.
+    pub has_unknown_key: bool,
 }
 
 /// The settings whose absence matters.
@@ -35,8 +39,12 @@ pub enum Setting {
 const EXPANDED_DNS_CONFIG: &str = "ExpandedDNSConfig";
 
 fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
-    let seen = config::read(piece, context, findings).or_else(|| flags::read(piece, findings));
-    observed.kubelets.extend(seen);
+    let first = findings.list.len();
+    let Some(seen) = config::read(piece, context, findings).or_else(|| flags::read(piece, findings)) else {
+        return;
+    };
+    let has_unknown_key = findings.list[first..].iter().any(|finding| finding.rule.id == UNKNOWN_KEY.id);
+    observed.kubelets.push(SeenKubelet { has_unknown_key, ..seen });
 }
 
 /// What the installer's settings become once the pasted ones are laid over them.

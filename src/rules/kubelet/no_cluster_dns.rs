@@ -27,6 +27,9 @@ static RULE: Rule = Rule {
 
 fn run(site: &Site, findings: &mut Findings) {
     let Kubelet { cluster_dns, cluster_domain, place: Some(place), .. } = &site.dns.kubelet else { return };
+    if site.observed.kubelets.iter().any(|seen| seen.has_unknown_key) {
+        return;
+    }
     let (place, message, help) = match (cluster_dns, cluster_domain) {
         (Some(servers), _) if servers.is_empty() => (
             place,

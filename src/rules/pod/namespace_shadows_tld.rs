@@ -49,8 +49,12 @@ fn run(site: &Site, findings: &mut Findings) {
 }
 
 fn first_use<'a>(site: &'a Site, namespace: &str) -> Option<&'a Place> {
-    let declared =
-        site.observed.namespaces.iter().find(|used| used.name.text == namespace).map(|used| &used.name.place);
+    let declared = site
+        .observed
+        .namespaces
+        .iter()
+        .find(|used| used.exists() && used.name.text == namespace)
+        .map(|used| &used.name.place);
     let mut workloads = site.observed.workloads.iter().filter(|workload| workload.namespace == namespace);
     declared.or_else(|| workloads.find_map(|workload| workload.namespace_place.as_ref()))
 }

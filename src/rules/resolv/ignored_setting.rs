@@ -3,7 +3,7 @@ use indoc::indoc;
 use super::read_files;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::{list, quote};
-use crate::base::{Example, Findings, Index, Replacement, Rule, Severity, Token, names};
+use crate::base::{Example, Findings, Index, Rule, Severity, Token, names};
 use crate::input::resolv_conf::{Line, NAMESERVER, OPTIONS, SEARCH};
 use crate::observed::resolv_file::ResolvFile;
 use crate::rules::{Check, Site};
@@ -53,10 +53,7 @@ fn misspelt_keyword(keyword: &Token, findings: &mut Findings) {
     findings
         .add(&RULE, keyword.place.clone(), message)
         .help(format!("The keyword is `{meant}`, spelt exactly so."))
-        .fix(
-            format!("Write `{meant}`"),
-            &[Some(Replacement { span: keyword.place.span, text: meant.to_owned() })],
-        );
+        .fix(format!("Write `{meant}`"), &[keyword.replace(meant)]);
 }
 
 fn second_address(line: &Line, findings: &mut Findings) {

@@ -25,7 +25,9 @@ fn run(site: &Site, findings: &mut Findings) {
     let Some(resolv) = site.dns.plain_resolv(site.settings.namespace, DnsPolicy::ClusterFirst) else {
         return;
     };
-    let inherited: Vec<_> = resolv.searches.iter().filter(|word| word.from == Contributor::Node).collect();
+    // The words of a trailing comment have a finding of their own.
+    let meant = resolv.searches.iter().take_while(|word| !word.text().starts_with(['#', ';']));
+    let inherited: Vec<_> = meant.filter(|word| word.from == Contributor::Node).collect();
     let is_walked = resolv.options.iter().any(|option| option.text() == "ndots:5");
     let Some(place) = inherited.get(2).and_then(|third| third.source.place.clone()).filter(|_| is_walked)
     else {
