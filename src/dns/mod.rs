@@ -60,7 +60,7 @@ pub fn derive(
     let pods = pod::list(cluster.is_some(), observed, settings);
     let wiring = kubelet::wiring(&kubelet, cluster, observed);
     let synthesis = Synthesis::new(&kubelet, wiring, &node, observed, kubernetes.value);
-    synthesis.state_assumptions(&pods, findings);
+    synthesis.state_assumptions(&pods, observed, findings);
     let records = Records::new(cluster, &synthesis.domain.value, observed, &pods, kubernetes.value);
     let zone = Zone::of(settings.request);
     if zone.is_none() && !settings.request.lookups.is_empty() {
@@ -109,6 +109,16 @@ impl Dns {
             let is_known = self.cluster_servers().iter().any(|server| server.value == first.text());
             is_known || (first.from == Contributor::Cluster && !is_loopback(first.text()))
         })
+    }
+
+    /// The path that the kubelet is known to read, unless that file never holds the stub's address.
+    pub fn known_path(&self) -> Option<&Sourced<String>> {
+        node::stated_path(&self.kubelet).filter(|path| !path.value.ends_with(UPLINK_PATH))
+    }
+
+    /// Whether this is systemd-resolved's stub, in a node's file that the kubelet may well not read.
+    pub fn may_be_bypassed(&self, server: &Sourced<String>) -> bool {
+        server.value == STUB_ADDRESS && !self.read_files.is_empty() && self.known_path().is_none()
     }
 
     /// Each node's lists, with the pasted file that they were read from, if any.

@@ -21,6 +21,8 @@ pub struct Node {
     pub unread: Vec<Unread>,
     /// Set where `lists` rests on a guess.
     pub assumption: Option<&'static str>,
+    /// Nothing shows that the kubelet reads the pasted file.
+    pub is_guessed: bool,
 }
 
 pub struct NodeFile {
@@ -53,12 +55,26 @@ pub fn choose(kubelet: &Kubelet, files: &[ResolvFile]) -> Node {
         }
     }
     node.lists = node.read.first().map(|file| file.lists.clone());
-    if node.lists.is_some() {
+    if let Some(first) = node.read.first() {
         node.unread.iter_mut().for_each(|unread| unread.is_replaced = false);
+        if files[first.index].is_partial && first.lists.searches.is_empty() {
+            node.assumption = Some(
+                "Only a part of the node's resolv.conf is shown. It is assumed to have no search domain.",
+            );
+        }
+        node.is_guessed = stated_path(kubelet).is_none()
+            && !matches!(kubelet.resolv_conf, Some(ResolvSource::FirstRoutable { .. }));
     } else {
         node.lists = without_file(&mut node, kubelet, files).map(|lists| adjusted(lists, kubelet));
     }
     node
+}
+
+pub fn stated_path(kubelet: &Kubelet) -> Option<&Sourced<String>> {
+    match &kubelet.resolv_conf {
+        Some(ResolvSource::Path(path)) if !path.is_assumed() => Some(path),
+        _ => None,
+    }
 }
 
 fn why_unread(

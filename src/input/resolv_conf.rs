@@ -94,7 +94,7 @@ fn is_plainly_a_setting(line: &str) -> bool {
     let is_exact = line.trim_start().starts_with(keyword);
     match values[..] {
         [] => is_exact && keyword == NAMESERVER,
-        [first, ..] if first.starts_with(['=', '{', ':']) => false,
+        ["=" | "{" | ":", ..] => false,
         [_] if is_exact => true,
         _ => is_technical(&values[0]) || (is_exact && ["localhost", "edns0", "rotate"].contains(&values[0])),
     }

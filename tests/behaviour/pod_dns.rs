@@ -61,7 +61,23 @@ fn a_lone_node_file_gives_a_sample_pod_and_the_command_that_settles_it() {
     let report = report(NODE);
     assert_eq!(dns(&report).nameservers[0].origin, Origin::Assumed);
     assert_eq!(report.next_commands[0].command, "sudo cat /var/lib/kubelet/config.yaml");
-    assert_eq!(report.next_commands[0].settles.len(), 2);
+    assert_eq!(report.next_commands[0].settles.len(), 3);
+}
+
+#[test]
+fn a_file_is_told_from_a_sentence_by_its_first_line() {
+    let is_file = |text| report(text).inputs[0].kind == "node's resolv.conf";
+    for file in [
+        "nameserver ::1\n",
+        "search lan\n",
+        "search lan home\nnameserver 192.0.2.53\n",
+        "options edns0 rotate\n",
+    ] {
+        assert!(is_file(file), "{file}");
+    }
+    for sentence in ["search the logs for it.\n", "Options are few.\n", "domain names fail\n"] {
+        assert!(!is_file(sentence), "{sentence}");
+    }
 }
 
 #[test]
@@ -213,6 +229,30 @@ fn the_host_network_matters_only_to_a_pod_that_names_a_service() {
     let report = with_pod("{}", &calling);
     assert_eq!(findings(&report), ["pod/bypasses-cluster-dns at spec.hostNetwork"]);
     assert_eq!(findings(&with_pod("{}", &fixed(&calling, &report, "pod/bypasses-cluster-dns"))), NONE);
+}
+
+#[test]
+fn a_fragment_that_omits_the_policy_gets_only_a_note() {
+    let report = report("hostNetwork: true\ncontainers:\n- args: [db.shop.svc]\n");
+    assert_eq!(findings(&report), ["pod/bypasses-cluster-dns at hostNetwork"]);
+    assert_eq!(problems(&report), NONE);
+}
+
+#[test]
+fn a_pod_on_the_nodes_dns_adds_no_finding_to_a_loopback_nameserver() {
+    let on = |node| report_with("{}", &[("resolv.conf", node), ("pod.yaml", &pod("dnsPolicy: Default"))]);
+    assert_eq!(findings(&on("nameserver ::1\n")), ["resolv/loopback-nameserver at 1"]);
+    assert_eq!(on("nameserver ::1\n").diagnostics[0].related[0].file, "pod.yaml");
+    assert_eq!(problems(&on(STUB)), NONE);
+}
+
+#[test]
+fn an_installers_search_list_replaces_the_nodes_and_its_hazards() {
+    let kind = "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\nnetworking:\n  dnsSearch: [own.example]\n";
+    let node = "search localhost # old\nnameserver 127.0.0.11\n";
+    let report = report_with("{}", &[("kind.yaml", kind), ("resolv.conf", node)]);
+    assert_eq!(dns(&report).searches.last().unwrap().value, "own.example");
+    assert_eq!(problems(&report), NONE);
 }
 
 #[test]

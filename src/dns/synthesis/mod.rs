@@ -12,6 +12,7 @@ use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::{Kubelet, ResolvLists, ResolvSource};
+use crate::input::is_blank;
 use crate::input::resolv_conf::{NAMESERVER, OPTIONS, SEARCH, SearchLimits};
 use crate::observed::Observed;
 use crate::observed::resolv_file::{Dropped, drop_all};
@@ -35,6 +36,7 @@ pub struct Synthesis {
     loopback: Option<Sourced<String>>,
     /// The node's file is one that the kubelet cannot read.
     is_broken: bool,
+    is_file_guessed: bool,
     host_assumption: Option<&'static str>,
 }
 
@@ -74,6 +76,7 @@ impl Synthesis {
             lost_in_file: lost.filter(|lost| lost.word.value.len() < 256).cloned().collect(),
             loopback,
             is_broken: file.is_some_and(|file| file.lines_of(NAMESERVER).any(|line| line.values.is_empty())),
+            is_file_guessed: node.is_guessed,
             host_assumption: node
                 .assumption
                 .or(node.lists.is_none().then_some(unknown))
@@ -156,7 +159,7 @@ impl Synthesis {
     }
 
     /// Says what was supposed, as far as it shows in one of these pods.
-    pub(super) fn state_assumptions(&self, pods: &[Pod], findings: &mut Findings) {
+    pub(super) fn state_assumptions(&self, pods: &[Pod], observed: &Observed, findings: &mut Findings) {
         const KUBELET: Option<&str> = Some("sudo cat /var/lib/kubelet/config.yaml");
         let derived = || pods.iter().filter(|pod| !matches!(pod.origin, PodOrigin::File(_)));
         if derived().any(Pod::asks_for_cluster_dns) {
@@ -166,12 +169,24 @@ impl Synthesis {
                     KUBELET,
                 );
             }
-            if self.domain.is_assumed() {
+            if self.domain.is_assumed() && !self.servers.is_empty() {
                 findings.assume(
                     format!("The kubelet's `clusterDomain` is assumed to be {}.", quote(&self.domain.value)),
                     KUBELET,
                 );
             }
+        }
+        if self.is_file_guessed {
+            findings.assume("The kubelet is assumed to read the pasted resolv.conf.", KUBELET);
+        }
+        if derived()
+            .any(|pod| pod.policy.is_none() && pod.workload(observed).is_some_and(|own| !own.is_refused))
+        {
+            let command = "kubectl get pods --all-namespaces -o yaml";
+            findings.assume(
+                "Where a fragment does not show `dnsPolicy`, it is assumed to be `ClusterFirst`.",
+                Some(command),
+            );
         }
         if let Some(text) =
             self.host_assumption.filter(|_| derived().any(|pod| pod.policy != Some(DnsPolicy::None)))
@@ -198,7 +213,7 @@ fn usable_servers(written: Vec<Sourced<String>>) -> (Vec<Sourced<String>>, Vec<D
     for server in written {
         match net::parse_ip(&server.value, LeadingZeros::Decimal) {
             Some(address) => usable.push(server.with(address.to_string())),
-            None if crate::input::is_blank(&server.value) => usable.push(server),
+            None if is_blank(&server.value) => usable.push(server),
             None => drop_all(
                 &mut skipped,
                 NAMESERVER,

@@ -46,6 +46,7 @@ pub fn check(
     if is_whole {
         misplaced_keys(document.root(), spec, &mut judge);
     }
+    judge.check(document.root().at("metadata.namespace"), names::label_fault);
     if document.kind() != "StatefulSet" {
         judge.check(spec.get("hostname"), names::label_fault);
         judge.check(spec.get("subdomain"), names::label_fault);

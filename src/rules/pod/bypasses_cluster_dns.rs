@@ -34,6 +34,9 @@ fn run(site: &Site, findings: &mut Findings) {
             (Some(DnsPolicy::ClusterFirst), Some(place)) => {
                 (place, "On the host network with `ClusterFirst`", "ClusterFirstWithHostNet")
             }
+            (None, Some(place)) => {
+                (place, "Unless the rest of its spec sets another policy", "ClusterFirstWithHostNet")
+            }
             (Some(DnsPolicy::Default), Some(_)) => {
                 (&workload.policy_place, "With `dnsPolicy: Default`", "ClusterFirstWithHostNet")
             }
@@ -48,13 +51,13 @@ fn run(site: &Site, findings: &mut Findings) {
         }
         let cause = format!("{cause}, {} gets the node's DNS", quote(&pod.name));
         let help = format!("If it needs Services, set `dnsPolicy: {remedy}`.");
-        if let Some(name) = named_service(workload, &services) {
+        if let Some(name) = named_service(workload, &services).filter(|_| workload.policy.is_some()) {
             findings
                 .add(&RULE, place.clone(), format!("{cause}, which cannot resolve {}.", quote(&name.text)))
                 .related(Some(&name.place), "The Service is named here")
                 .help(help)
                 .fix(format!("Set `dnsPolicy: {remedy}`"), std::slice::from_ref(&workload.policy_edit));
-        } else if workload.policy == Some(DnsPolicy::ClusterFirst) && !workload.is_control_plane {
+        } else if workload.policy != Some(DnsPolicy::Default) && !workload.is_control_plane {
             findings
                 .add(&RULE, place.clone(), format!("{cause}, which knows no Service."))
                 .severity(Severity::Info)

@@ -3,6 +3,7 @@ use indoc::indoc;
 use super::workloads;
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, Token, names};
+use crate::input::is_blank;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -46,12 +47,7 @@ fn fault<'a>(name: &'a Token, value: Option<&'a Token>) -> Option<(&'a Token, St
             Some((name, format!("No resolver knows the option {quoted}. It is spelt `{meant}`.")))
         }
         None => Some((name, format!("{quoted} has no value, so resolvers use their own default."))),
-        Some(value)
-            if crate::input::is_blank(&value.text)
-                || value.text.bytes().all(|byte| byte.is_ascii_digit()) =>
-        {
-            None
-        }
+        Some(value) if is_blank(&value.text) || value.text.bytes().all(|byte| byte.is_ascii_digit()) => None,
         Some(value) => Some((
             value,
             format!("{} is not a whole number, so resolvers differ on what {quoted} is.", quote(&value.text)),

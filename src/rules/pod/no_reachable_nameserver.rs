@@ -17,17 +17,30 @@ static RULE: Rule = Rule {
         `dnsPolicy: Default` copies the node's nameservers. A loopback address that works on the node
         is, inside the pod's own network, the pod itself. With no nameserver at all, resolvers ask
         loopback too. Every lookup fails.
+
+        Where cluster DNS forwards to the same servers, the cause is reported instead, as
+        `resolv/loopback-nameserver`, `resolv/no-nameserver` or `kubelet/no-upstream`.
     "},
-    faulty: Example::of("resolvConf: \"\"\n---\ndnsPolicy: Default\n"),
-    sound: Example::of("resolvConf: \"\"\n---\ndnsPolicy: Default\nhostNetwork: true\n"),
+    faulty: Example::of(
+        "$ cat Corefile\n. {\n  forward . 192.0.2.53\n}\n$ cat /etc/resolv.conf\nnameserver ::1\n\
+        $ cat pod.yaml\ndnsPolicy: Default\n",
+    ),
+    sound: Example::of("dnsPolicy: Default\n"),
 };
 
 fn run(site: &Site, findings: &mut Findings) {
+    if site.dns.forwards_to_node {
+        return;
+    }
     for (pod, workload) in
         workloads(site).filter(|(pod, _)| pod.policy == Some(DnsPolicy::Default) && !pod.host_network)
     {
         let Ok(resolv) = site.dns.resolv_of(pod, &site.observed) else { continue };
-        if !resolv.nameservers.iter().all(|server| is_loopback(server.text())) {
+        if !resolv
+            .nameservers
+            .iter()
+            .all(|server| is_loopback(server.text()) && !site.dns.may_be_bypassed(&server.source))
+        {
             continue;
         }
         let server = resolv.nameservers.first();

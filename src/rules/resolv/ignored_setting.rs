@@ -37,7 +37,9 @@ fn run(site: &Site, findings: &mut Findings) {
             misspelt_keyword(&line.keyword, findings);
             second_address(line, findings);
         }
-        lost_domains(file, findings);
+        if site.dns.kubelet.search_override.is_none() {
+            lost_domains(file, findings);
+        }
     }
 }
 

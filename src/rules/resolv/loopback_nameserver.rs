@@ -2,10 +2,10 @@ use indoc::indoc;
 
 use super::corefile_forward;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity, Sourced};
-use crate::cluster::ResolvSource;
+use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::{STUB_ADDRESS, UPLINK_PATH, is_loopback};
 use crate::input::resolv_conf::MAX_NAMESERVERS;
+use crate::request::DnsPolicy;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -27,7 +27,12 @@ static RULE: Rule = Rule {
 };
 
 fn run(site: &Site, findings: &mut Findings) {
-    let setting = known_path(site);
+    let setting = site.dns.known_path();
+    let affected = site
+        .observed
+        .workloads
+        .iter()
+        .find(|own| own.policy == Some(DnsPolicy::Default) && own.host_network.is_none());
     for (lists, file) in site.dns.node_lists(&site.observed) {
         let Some(server) =
             lists.nameservers.iter().take(MAX_NAMESERVERS).find(|server| is_loopback(&server.value))
@@ -38,9 +43,8 @@ fn run(site: &Site, findings: &mut Findings) {
             continue;
         };
         let is_stub = server.value == STUB_ADDRESS;
-        // Without a node's file, the address comes from a pod's file or from the installer.
-        let is_surely_read = setting.is_some() || file.is_none();
-        let (severity, harm) = if is_stub && !is_surely_read {
+
+        let (severity, harm) = if site.dns.may_be_bypassed(server) {
             (
                 Severity::Info,
                 "That is harmless as long as the kubelet reads another file, as installers arrange",
@@ -62,16 +66,7 @@ fn run(site: &Site, findings: &mut Findings) {
             .severity(severity)
             .help(help)
             .related(setting.and_then(|path| path.place.as_ref()), "The kubelet reads that file")
-            .related(corefile_forward(site), "CoreDNS forwards to it");
-    }
-}
-
-/// The path that the kubelet is known to read, unless that file never holds the stub's address.
-fn known_path<'a>(site: &'a Site) -> Option<&'a Sourced<String>> {
-    match &site.dns.kubelet.resolv_conf {
-        Some(ResolvSource::Path(path)) if !path.is_assumed() && !path.value.ends_with(UPLINK_PATH) => {
-            Some(path)
-        }
-        _ => None,
+            .related(corefile_forward(site), "CoreDNS forwards to it")
+            .related(affected.map(|workload| &workload.policy_place), "This pod gets it too");
     }
 }

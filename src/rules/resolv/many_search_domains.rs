@@ -34,7 +34,7 @@ fn run(site: &Site, findings: &mut Findings) {
         return;
     };
     let message = format!(
-        "A pod spends {} queries on `{OUTSIDE_NAME}`, {} of them on the node's {} search domains.",
+        "A pod spends up to {} queries on `{OUTSIDE_NAME}`, {} of them on the node's {} search domains.",
         2 * (resolv.searches.len() + 1),
         2 * inherited.len(),
         inherited.len(),

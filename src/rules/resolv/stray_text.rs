@@ -30,7 +30,8 @@ fn run(site: &Site, findings: &mut Findings) {
                 findings.add(&RULE, span.into(), message).help("Save the file with line feeds.");
             }
         }
-        let lines = file.lines_of(SEARCH).next_back().into_iter().chain(file.lines_of(OPTIONS));
+        let search = file.lines_of(SEARCH).next_back().filter(|_| site.dns.kubelet.search_override.is_none());
+        let lines = search.into_iter().chain(file.lines_of(OPTIONS));
         lines.filter(|line| line.lone_return.is_none()).for_each(|line| check_line(line, findings));
     }
 }
@@ -64,8 +65,7 @@ fn check_word(word: &Token, role: &str, findings: &mut Findings) {
         }
         None => return,
     };
-    let message =
-        format!("The kubelet passes {} on as one {role}, which is of no use: {fault}.", quote(&word.text));
+    let message = format!("The kubelet passes {} on as it is, as one {role}: {fault}.", quote(&word.text));
     let before_comment = word.text.split('#').next().unwrap_or("");
     let parts =
         before_comment.split(STRAY).map(|part| part.trim_matches('.')).filter(|part| !part.is_empty());
