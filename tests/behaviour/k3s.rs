@@ -41,6 +41,31 @@ fn a_variable_in_front_of_curl_is_lost() {
 }
 
 #[test]
+fn an_exported_variable_reaches_the_script() {
+    let report = report(&format!("export INSTALL_K3S_EXEC='--service-cidr 10.96.0.0/16'\n{INSTALL} sh -\n"));
+    assert_eq!(findings(&report), [""; 0]);
+    assert_eq!(services(&report).unwrap(), ["10.96.0.0/16"]);
+}
+
+#[test]
+fn a_forgotten_value_does_not_show_the_token() {
+    let report = report("k3s server --node-ip --token=hunter2\n");
+    assert_eq!(findings(&report), ["field/invalid at --node-ip by k3s"]);
+    assert!(!serde_json::to_string(&report).unwrap().contains("hunter2"));
+}
+
+#[test]
+fn a_file_and_a_command_are_one_node_but_two_commands_are_two() {
+    let install = format!("{INSTALL} sh -s - server --node-name b\n");
+    let files =
+        [("config.yaml", "server: https://a.example:6443\ntls-san: a.example\n"), ("run.sh", &install)];
+    assert_eq!(own_sans(&report_with("{}", &files)), ["a.example", "b"]);
+
+    let twice = report(&"k3s server --cluster-cidr 10.50.0.0/16\n".repeat(2));
+    assert_eq!(findings(&twice), [""; 0]);
+}
+
+#[test]
 fn drop_ins_replace_or_append_and_the_command_line_comes_last() {
     let report = report_with(
         "{}",
@@ -122,7 +147,7 @@ fn an_agent_does_not_show_the_ranges() {
 fn what_a_variable_or_an_excerpt_hides_is_unknown() {
     for text in [
         "k3s server --service-cidr $RANGE\n",
-        "k3s server $FLAGS\n",
+        "k3s server --cluster-init $FLAGS\n",
         "tls-san: a.example\n...\nnode-name: a\n",
     ] {
         let report = report(text);

@@ -67,7 +67,8 @@ fn keys_and_tokens_never_reach_the_report() {
     ] {
         let report = report(&sound.replace(from, to));
         assert_eq!(problems(&report).is_empty(), from.is_empty(), "{to}");
-        assert!(!serde_json::to_string(&report).unwrap().contains(SECRET), "{to}");
+        let json = serde_json::to_string(&report).unwrap();
+        assert!(!json.contains(SECRET), "{json}");
     }
 }
 

@@ -1,33 +1,12 @@
-//! `k3s server`, `rke2 agent` and the install scripts, with the variables that they read.
+//! The flags of `k3s server` or `rke2 agent`, given directly or through the install script.
 
-use indoc::indoc;
-
-use super::flags::{Flag, Flags};
+use super::flags::{Flag, Flags, Role};
+use super::script::{self, variable};
 use super::{K3S, RKE2};
 use crate::base::wording::quote;
-use crate::base::{Example, Place, Rule, Severity, Token};
+use crate::base::{Place, Token};
 use crate::fields::{FORBIDDEN, Judge, UNKNOWN_KEY};
 use crate::input::{CommandLine, is_blank};
-
-pub static VARIABLE_MISSES_SCRIPT: Rule = Rule {
-    id: "k3s/variable-misses-script",
-    severity: Severity::Warning,
-    summary: "A setting for the install script is given to the command that downloads it.",
-    explanation: indoc! {"
-        A variable in front of a command reaches only that command. In front of `curl` it never gets to
-        the shell on the other side of the pipe, which installs k3s or RKE2 with its defaults and says
-        nothing. Write it after the `|`, in front of `sh`.
-    "},
-    faulty: Example::of(
-        "INSTALL_K3S_EXEC='--service-cidr 10.96.0.0/16' curl -sfL https://get.k3s.io | sh -\n",
-    ),
-    sound: Example::of(
-        "curl -sfL https://get.k3s.io | INSTALL_K3S_EXEC='--service-cidr 10.96.0.0/16' sh -\n",
-    ),
-};
-
-const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh"];
-const DOWNLOADERS: &[&str] = &["curl", "wget"];
 
 /// Variables that stand for a flag, less `K3S_` or `RKE2_`.
 const VARIABLES: [(&str, Flag); 3] =
@@ -35,55 +14,28 @@ const VARIABLES: [(&str, Flag); 3] =
 
 /// The program that this command runs as a node, or installs.
 pub fn program(line: &CommandLine) -> Option<&'static str> {
-    let may_be_script =
-        [SHELLS, DOWNLOADERS].concat().contains(&line.program()) || line.program().ends_with(".sh");
-    let runs_node = line.words.iter().any(|word| matches!(word.text.as_str(), "server" | "agent"));
-    [(K3S, "get.k3s.io", "INSTALL_K3S_"), (RKE2, "get.rke2.io", "INSTALL_RKE2_")].into_iter().find_map(
-        |(program, host, prefix)| {
-            let is_piped = line.piped_from.iter().any(|word| word.text.contains(host));
-            let is_its = (line.program() == program && runs_node && !is_other_subcommand(line))
-                || (is_piped && SHELLS.contains(&line.program()))
-                || (line.environment.iter().any(|word| word.text.starts_with(prefix)) && may_be_script);
-            is_its.then_some(program)
-        },
-    )
+    let runs_node = matches!(subcommand(line.words.get(1..)?), Some("server" | "agent"));
+    [K3S, RKE2]
+        .into_iter()
+        .find(|name| runs_node && *name == line.program())
+        .or_else(|| script::program(line))
 }
 
-/// Such as `k3s kubectl logs server`.
-fn is_other_subcommand(line: &CommandLine) -> bool {
-    line.words
-        .get(1)
-        .is_some_and(|word| !word.text.starts_with('-') && !matches!(word.text.as_str(), "server" | "agent"))
-}
-
-/// The value of `K3S_{name}`, `INSTALL_RKE2_{name}` or the like, if it reaches the script.
-pub fn variable(line: &CommandLine, name: &str) -> Option<Token> {
-    let word = line.environment.iter().rfind(|word| short_name(word) == Some(name))?;
-    let value = line.value_in(word).filter(|_| !DOWNLOADERS.contains(&line.program()))?;
-    Some(Token { place: Place::named(value.place.span, name_of(word)), ..value })
-}
-
-fn short_name(assignment: &Token) -> Option<&str> {
-    let name = assignment.text.split('=').next()?.trim_start_matches("INSTALL_");
-    name.strip_prefix("K3S_").or_else(|| name.strip_prefix("RKE2_"))
+fn subcommand(arguments: &[Token]) -> Option<&str> {
+    arguments.iter().map(|word| word.text.as_str()).find(|word| !word.starts_with('-'))
 }
 
 pub fn read(piece: usize, line: &CommandLine, program: &'static str, judge: &mut Judge) -> Flags {
     judge.findings.took(piece, format!("{program} command line")).partial(super::release::SCOPE);
     let mut flags = Flags::default();
-    if DOWNLOADERS.contains(&line.program()) {
-        warn_of_lost_variables(line, judge);
-        return flags;
-    }
     let words = arguments(line);
     let is_stray_blank = |(index, word): (usize, &Token)| {
         !word.text.starts_with('-') && is_blank(&word.text) && !(index > 0 && takes_value(&words[index - 1]))
     };
     flags.is_partial = words.iter().enumerate().any(is_stray_blank);
     flags.anchor = Some((line.span().into(), "--"));
-    let subcommand =
-        variable(line, "TYPE").or_else(|| words.iter().find(|word| !word.text.starts_with('-')).cloned());
-    flags.is_agent = match subcommand.as_ref().map(|word| word.text.as_str()) {
+    let node_type = variable(line, "TYPE");
+    flags.is_agent = match node_type.as_ref().map(|word| word.text.as_str()).or(subcommand(&words)) {
         Some("agent") => Some(true),
         Some("server") => Some(false),
         _ => None,
@@ -91,6 +43,7 @@ pub fn read(piece: usize, line: &CommandLine, program: &'static str, judge: &mut
     for (name, flag) in VARIABLES {
         variable(line, name).into_iter().for_each(|value| flags.push(flag, value));
     }
+    flags.has_command_flags = flags.role() == Role::Agent;
     for (index, word) in words.iter().enumerate() {
         let is_value = index > 0 && takes_value(&words[index - 1]) && flag_of(&words[index - 1]).is_some();
         if word.text.starts_with('-') && !is_value {
@@ -157,21 +110,13 @@ fn read_flag(word: &Token, value: Option<Token>, flags: &mut Flags, program: &st
     if flag.is_for_servers() {
         flags.is_agent = Some(false);
     }
-    if let Some(value) = value {
+    // Where a value was forgotten the next flag is taken for it, and that flag's own may be the token.
+    let without_secret = |value: Token| match value.text.find('=') {
+        Some(end) if value.text.starts_with('-') && !flag.name().ends_with("-arg") => value.part(0..end),
+        _ => value,
+    };
+    if let Some(value) = value.map(without_secret) {
+        flags.has_command_flags = true;
         flags.push(flag, Token { place: Place::named(value.place.span, &name.text), ..value });
-    }
-}
-
-/// Only names are shown, since one of the values may be the cluster's token.
-fn warn_of_lost_variables(line: &CommandLine, judge: &mut Judge) {
-    for word in line.environment.iter().filter(|word| short_name(word).is_some()) {
-        let name = word.part(0..word.text.find('=').unwrap_or(0));
-        let message = format!(
-            "{} reaches only `{}`, so the install script runs without it.",
-            quote(&name.text),
-            line.program()
-        );
-        let finding = judge.findings.add(&VARIABLE_MISSES_SCRIPT, name.place, message);
-        finding.help("Move it behind the `|`, in front of `sh`.");
     }
 }

@@ -36,7 +36,14 @@ pub fn is_config(piece: &Piece) -> bool {
         .path
         .as_deref()
         .is_some_and(|path| path.starts_with("/etc/rancher/") && path.contains("/config.yaml"));
-    joins || is_in_place || program(root).is_some() || root.fields().any(|field| sign(field).is_some())
+    let is_packaged =
+        |name: Token| matches!(name.text.as_str(), "traefik" | "servicelb") || name.text.starts_with("rke2-");
+    let disables = root.get("disable").tokens().into_iter().any(is_packaged);
+    joins
+        || disables
+        || is_in_place
+        || program(root).is_some()
+        || root.fields().any(|field| sign(field).is_some())
 }
 
 /// The program that alone has one of these keys.

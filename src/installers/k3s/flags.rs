@@ -71,7 +71,8 @@ impl Flag {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// From the one that shows most of the cluster to the one that shows least.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Role {
     FirstServer,
     /// It must repeat the first server's ranges and domain, so its defaults are the cluster's too.
@@ -88,6 +89,8 @@ pub struct Flags {
     replaces: [bool; NAMES.len()],
     /// Whether it is an agent, where a subcommand or a key of servers settles that.
     pub is_agent: Option<bool>,
+    /// A command line has had its say, so a further one is another node's.
+    pub has_command_flags: bool,
     /// More may be set than the input shows.
     pub is_partial: bool,
     /// Where to point for a flag that is not there, and the dashes that it would have.
@@ -111,13 +114,10 @@ impl Flags {
             }
             values.extend(more);
         }
+        self.has_command_flags |= later.has_command_flags;
         self.is_partial |= later.is_partial;
         self.is_agent = later.is_agent.or(self.is_agent);
         self.anchor = self.anchor.take().or(later.anchor);
-    }
-
-    pub fn says_anything(&self) -> bool {
-        self.is_agent.is_some() || self.values.iter().any(|values| !values.is_empty())
     }
 
     pub fn role(&self) -> Role {

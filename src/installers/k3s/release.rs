@@ -1,6 +1,6 @@
 //! Which of the two programs the input is for, and which release.
 
-use super::{Input, K3S, RKE2, command, config};
+use super::{Input, K3S, RKE2, command, config, script};
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
 use crate::input::Piece;
@@ -49,7 +49,7 @@ pub fn program(input: &Input, findings: &mut Findings) -> &'static str {
 pub fn new_cluster(program: &'static str, input: &Input) -> Option<Cluster> {
     let pinned = |piece: &&Piece| {
         let line = piece.command()?;
-        let value = command::variable(line, "VERSION").or_else(|| command::variable(line, "CHANNEL"))?;
+        let value = script::variable(line, "VERSION").or_else(|| script::variable(line, "CHANNEL"))?;
         Some(Sourced::set(Version::parse(&value.text)?, value.place))
     };
     let version = (input.settings.tool_version(program))

@@ -1,0 +1,80 @@
+//! The install scripts, and the variables that they read.
+
+use indoc::indoc;
+
+use super::{K3S, RKE2};
+use crate::base::wording::quote;
+use crate::base::{Example, Findings, Place, Rule, Severity, Token};
+use crate::input::{CommandLine, Piece};
+
+pub static VARIABLE_MISSES_SCRIPT: Rule = Rule {
+    id: "k3s/variable-misses-script",
+    severity: Severity::Warning,
+    summary: "A setting for the install script is given to the command that downloads it.",
+    explanation: indoc! {"
+        A variable in front of a command reaches only that command. In front of `curl` it never gets to
+        the shell on the other side of the pipe, which installs k3s or RKE2 with its defaults and says
+        nothing. Write it after the `|`, in front of `sh`.
+    "},
+    faulty: Example::of(
+        "INSTALL_K3S_EXEC='--service-cidr 10.96.0.0/16' curl -sfL https://get.k3s.io | sh -\n",
+    ),
+    sound: Example::of(
+        "curl -sfL https://get.k3s.io | INSTALL_K3S_EXEC='--service-cidr 10.96.0.0/16' sh -\n",
+    ),
+};
+
+const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh"];
+const SCRIPTS: [(&str, &str, &str); 2] =
+    [(K3S, "get.k3s.io", "INSTALL_K3S_"), (RKE2, "get.rke2.io", "INSTALL_RKE2_")];
+
+/// The program whose script this command runs or downloads.
+pub fn program(line: &CommandLine) -> Option<&'static str> {
+    let runs_script = SHELLS.contains(&line.program()) || line.program().ends_with(".sh");
+    let source = if is_download(line) { &line.words } else { &line.piped_from };
+    let is_its = |(_, host, prefix): &(&str, &str, &str)| {
+        let has_variable = line.environment.iter().any(|word| word.text.starts_with(prefix));
+        let is_fetched = source.iter().any(|word| word.text.contains(host));
+        (runs_script && (is_fetched || has_variable)) || (is_download(line) && is_fetched)
+    };
+    SCRIPTS.into_iter().find(is_its).map(|(program, ..)| program)
+}
+
+pub fn is_download(line: &CommandLine) -> bool {
+    matches!(line.program(), "curl" | "wget")
+}
+
+/// The value of `K3S_{name}`, `INSTALL_RKE2_{name}` or the like, if it reaches the script.
+pub fn variable(line: &CommandLine, name: &str) -> Option<Token> {
+    let word = line.environment.iter().rfind(|word| short_name(word) == Some(name))?;
+    let value = line.value_in(word).filter(|_| !is_download(line))?;
+    Some(Token { place: Place::named(value.place.span, word.text.split('=').next()?), ..value })
+}
+
+fn short_name(assignment: &Token) -> Option<&str> {
+    let name = assignment.text.split('=').next()?.trim_start_matches("INSTALL_");
+    name.strip_prefix("K3S_").or_else(|| name.strip_prefix("RKE2_"))
+}
+
+pub fn check_downloads(pieces: &[&Piece], findings: &mut Findings) {
+    for (index, piece) in pieces.iter().enumerate() {
+        let Some(download) = piece.command().filter(|line| is_download(line)) else { continue };
+        findings.took(piece.id, "download of the install script");
+        let Some(script) = pieces.get(index + 1).and_then(|next| next.command()) else { continue };
+        // Exported variables come first, and reach both commands.
+        let pairs = download.environment.iter().zip(&script.environment);
+        let exported = pairs.take_while(|(here, there)| here == there).count();
+        // Only names are shown, since one of the values may be the cluster's token.
+        for word in download.environment[exported..].iter().filter(|word| short_name(word).is_some()) {
+            let name = word.part(0..word.text.find('=').unwrap_or(0));
+            let message = format!(
+                "{} reaches only `{}`, so the install script runs without it.",
+                quote(&name.text),
+                download.program()
+            );
+            findings
+                .add(&VARIABLE_MISSES_SCRIPT, name.place, message)
+                .help("Move it behind the `|`, in front of `sh`.");
+        }
+    }
+}
