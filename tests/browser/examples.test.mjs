@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { visit } from "./playground.mjs";
+
+/** Every error and warning of each example: the one that its line promises, and no other. */
+const PROMISES = {
+  "search localhost": ["resolv/search-localhost"],
+};
+
+test("each example draws the rule that its line promises", async (t) => {
+  const site = await visit(t);
+  await site.press("Examples");
+  const titles = await site.page.locator(".choices strong").allTextContents();
+  await site.press("Close");
+
+  const drawn = {};
+  for (const title of titles) {
+    await site.example(title);
+    drawn[title] = await site.faults();
+    assert.notEqual(await site.verdict(), "Nothing was checked", title);
+  }
+  assert.deepEqual(drawn, PROMISES);
+});
+
+test("on a laptop the verdict, service IPs, pod resolv.conf and SANs are in view", async (t) => {
+  const site = await visit(t);
+  const answers = site.page.locator(".kp-verdict, .kp-file, :is([data-key=addresses], [data-key=sans] .kp-row) .kp-value");
+  const hidden = (all) => all.filter((one) => one.getBoundingClientRect().bottom > innerHeight).map((one) => one.textContent);
+  for (const title of ["search localhost", "The kOps 1.28 service range", "Dual stack", "A healthy cluster"]) {
+    await site.example(title);
+    assert.ok((await answers.count()) > 10, title);
+    assert.deepEqual(await answers.evaluateAll(hidden), [], title);
+  }
+});
+
+test("at 360 pixels no example needs sideways scrolling", async (t) => {
+  const site = await visit(t, { viewport: { width: 360, height: 740 } });
+  for (const title of Object.keys(PROMISES)) {
+    await site.example(title);
+    assert.equal(await site.page.evaluate(() => document.documentElement.scrollWidth), 360, title);
+  }
+});

@@ -1,0 +1,173 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { KUBEADM, NODE_FILE, visit } from "./playground.mjs";
+
+const KOPS = readFileSync(new URL("../../www/examples/healthy.txt", import.meta.url), "utf8");
+
+test("a kOps spec and a resolv.conf in one paste give all four answers", async (t) => {
+  const site = await visit(t);
+  await site.paste(`${KOPS}\n$ cat /etc/resolv.conf\n${NODE_FILE}`);
+
+  assert.deepEqual(await site.faults(), ["resolv/search-localhost"]);
+  assert.deepEqual(await site.fact("apiServiceIp"), ["100.64.0.1"]);
+  assert.deepEqual(await site.fact("dnsServiceIps"), ["100.64.0.10"]);
+  const sans = await site.sans();
+  for (const san of ["kubernetes.default.svc.cluster.local", "api.internal.billing.example.com", "100.64.0.1"]) {
+    assert.ok(sans.includes(san), `${san} is not among ${sans}`);
+  }
+  assert.deepEqual(await site.resolvConf(), [
+    "search default.svc.cluster.local svc.cluster.local cluster.local corp.example.com localhost",
+    "nameserver 100.64.0.10",
+    "options ndots:5",
+  ]);
+  assert.deepEqual(await site.page.locator(".pieces strong").allTextContents(), ["kOps Cluster", "node's resolv.conf"]);
+});
+
+test("results follow typing, and an open explanation stays open", async (t) => {
+  const site = await visit(t);
+  await site.paste(NODE_FILE);
+  await site.press("resolv/search-localhost");
+  await site.editor.press("ControlOrMeta+Home");
+  await site.page.keyboard.type("options edns0\n");
+  await site.settled();
+
+  assert.equal((await site.resolvConf()).length, 3);
+  assert.equal(await site.page.locator(".kp-problem .kp-problem-head .kp-place").first().textContent(), "line 2");
+  assert.match(await site.page.locator(".kp-explanation").textContent(), /loopback/);
+});
+
+test("YAML and resolv.conf are both highlighted in one box", async (t) => {
+  const site = await visit(t);
+  await site.paste(`kind: Pod # why\n$ cat /etc/resolv.conf\n${NODE_FILE}`);
+  const tokens = (name) => site.editor.locator(`.kp-${name}`).allTextContents();
+
+  assert.deepEqual(await tokens("key"), ["kind"]);
+  assert.deepEqual(await tokens("comment"), ["# why"]);
+  assert.deepEqual(await tokens("keyword"), ["search", "nameserver"]);
+  assert.deepEqual(await tokens("address"), ["192.168.1.1"]);
+});
+
+test("a fault is underlined, and its hover card holds the message and the fix", async (t) => {
+  const site = await visit(t);
+  await site.paste(NODE_FILE);
+  const underlined = site.editor.locator(".cm-lintRange-error, .cm-lintRange-warning");
+  assert.equal(await underlined.textContent(), "localhost");
+
+  await underlined.hover();
+  const card = site.page.locator(".cm-tooltip-lint");
+  assert.ok((await card.textContent()).includes(await site.page.locator(".kp-message").first().textContent()));
+  await card.getByRole("button").click();
+  assert.equal(await site.text(), "search corp.example.com\nnameserver 192.168.1.1\n");
+});
+
+test("a fix takes one click, and is undone by the notice or by the keyboard", async (t) => {
+  const site = await visit(t);
+  await site.paste(NODE_FILE);
+  for (const undo of [() => site.press("Undo"), () => site.page.keyboard.press("ControlOrMeta+z")]) {
+    await site.page.locator(".kp-fix").click();
+    await site.settled();
+    assert.deepEqual(await site.faults(), []);
+
+    await undo();
+    await site.settled();
+    assert.equal(await site.text(), NODE_FILE);
+    assert.deepEqual(await site.faults(), ["resolv/search-localhost"]);
+  }
+});
+
+test("opened files get tabs, and a problem leads to its own file", async (t) => {
+  const site = await visit(t);
+  await site.open({ "resolv.conf": NODE_FILE.replaceAll("\n", "\r\n"), "kubeadm.yaml": KUBEADM });
+  assert.deepEqual(await site.tabs(), ["resolv.conf", "kubeadm.yaml"]);
+  assert.equal(await site.text(), KUBEADM);
+
+  await site.page.locator('[data-rule="resolv/search-localhost"] .kp-message').click();
+  assert.equal(await site.text(), NODE_FILE);
+  assert.equal(await site.selection(), "localhost");
+
+  await site.open({ "kubeadm.yaml": "" });
+  await site.button("kubeadm.yaml (2)").waitFor();
+  await site.press("Close resolv.conf");
+  assert.deepEqual(await site.tabs(), ["kubeadm.yaml", "kubeadm.yaml (2)"]);
+  await site.press("Bring it back");
+  assert.equal((await site.tabs()).length, 3);
+});
+
+test("a dropped UTF-16 file is decoded, and the user is told", async (t) => {
+  const site = await visit(t);
+  const dataTransfer = await site.page.evaluateHandle((bytes) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([Uint8Array.from(bytes)], "windows.yaml"));
+    return transfer;
+  }, [...Buffer.from(`\ufeff${KUBEADM}`, "utf16le")]);
+  await site.editor.dispatchEvent("drop", { dataTransfer });
+  await site.notice.getByText("UTF-16LE").waitFor();
+  await site.settled();
+
+  assert.equal(await site.text(), KUBEADM);
+  assert.deepEqual(await site.fact("apiServiceIp"), ["10.32.0.1"]);
+});
+
+test("a guess about a piece can be overruled, and that follows the piece as lines move", async (t) => {
+  const site = await visit(t);
+  await site.paste(NODE_FILE);
+  await site.page.getByLabel("Read lines 1–2 as").selectOption("pod-resolv-conf");
+  await site.settled();
+  assert.ok((await site.resolvConf()).includes("nameserver 192.168.1.1"));
+
+  await site.editor.press("ControlOrMeta+Home");
+  await site.page.keyboard.insertText(`${KUBEADM}\n$ cat /etc/resolv.conf\n`);
+  await site.settled();
+  assert.deepEqual(await site.page.locator(".pieces strong").allTextContents(), [
+    "kubeadm ClusterConfiguration",
+    "pod's resolv.conf",
+  ]);
+});
+
+test("version fields show what was inferred, and a half-typed one leaves the results standing", async (t) => {
+  const site = await visit(t);
+  await site.paste(KUBEADM);
+  assert.equal(await site.field("kubernetesVersion").getAttribute("placeholder"), "1.34.1 (inferred)");
+
+  await site.set("toolVersion", "one");
+  assert.equal(await site.field("toolVersion").getAttribute("aria-invalid"), "true");
+  assert.match(await site.page.locator("#toolVersion-refused").textContent(), /^one is not a version/);
+  assert.deepEqual(await site.fact("apiServiceIp"), ["10.32.0.1"]);
+});
+
+test("the pod's fields change its resolv.conf, and keep the focus while one types", async (t) => {
+  const site = await visit(t);
+  await site.paste(`${KUBEADM}\n$ cat /etc/resolv.conf\nnameserver 192.168.1.1\n`);
+  await site.field("namespace").click();
+  await site.page.keyboard.type("pay-ments", { delay: 20 });
+  await site.settled();
+  assert.match((await site.resolvConf())[0], /^search pay-ments\.svc\.cluster\.local /);
+
+  await site.field("hostNetwork").check();
+  await site.settled();
+  assert.deepEqual(await site.resolvConf(), ["nameserver 192.168.1.1"]);
+  await site.set("dnsPolicy", "ClusterFirstWithHostNet");
+  assert.ok((await site.resolvConf()).includes("nameserver 10.32.0.10"));
+});
+
+test("text pasted over an example is not judged under the example's versions", async (t) => {
+  const site = await visit(t);
+  await site.example("The kOps 1.28 service range");
+  assert.equal(await site.field("upgradeTo").inputValue(), "1.28");
+
+  await site.paste(KUBEADM);
+  assert.equal(await site.field("toolVersion").inputValue(), "");
+  assert.equal(await site.field("upgradeTo").inputValue(), "");
+  assert.deepEqual(await site.tabs(), ["paste"]);
+});
+
+test("neither an empty editor nor unknown text reads as fine", async (t) => {
+  const site = await visit(t);
+  await site.press("New");
+  assert.equal(await site.page.locator("#output h2").textContent(), "Paste what you have");
+
+  await site.paste("the quick brown fox");
+  assert.equal(await site.verdict(), "Nothing was checked");
+  assert.equal(await site.section("resolv-conf").count(), 0);
+});

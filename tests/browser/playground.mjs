@@ -1,0 +1,154 @@
+// The built site in Chromium, as each test file uses it.
+
+import assert from "node:assert/strict";
+import { after, before } from "node:test";
+import { fileURLToPath } from "node:url";
+import { launch, serve } from "./chromium.mjs";
+
+export const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
+
+export const KUBEADM = `apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+kubernetesVersion: v1.34.1
+networking:
+  serviceSubnet: 10.32.0.0/16
+  podSubnet: 10.244.0.0/16
+`;
+
+export const NODE_FILE = "search corp.example.com localhost\nnameserver 192.168.1.1\n";
+
+let browser;
+let site;
+
+before(async () => {
+  [browser, site] = await Promise.all([launch(), serve(DIST)]);
+});
+
+after(() => Promise.all([browser.close(), site.close()]));
+
+/**
+ * Opens the page in a new profile. Every visit fails its test on an uncaught error, on a breach of
+ * the Content-Security-Policy, and on a request to any other origin.
+ */
+export async function visit(t, { url = site.url, fragment = "", wait = true, ...options } = {}) {
+  const context = await browser.newContext({
+    viewport: { width: 1366, height: 768 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    serviceWorkers: "block",
+    ...options,
+  });
+  const faults = [];
+  context.on("weberror", (error) => faults.push(error.error().message));
+  context.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
+  context.on("request", (request) => new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  const playground = new Playground(await context.newPage());
+  await playground.page.goto(url + fragment);
+  if (wait) await playground.settled();
+  return playground;
+}
+
+class Playground {
+  constructor(page) {
+    this.page = page;
+    this.editor = page.getByRole("textbox", { name: /^Text of/ });
+    this.notice = page.locator("#notice");
+  }
+
+  async settled() {
+    await this.page.locator('#output[aria-busy="false"]').waitFor();
+  }
+
+  section(name) {
+    return this.page.locator(`.kp-results :is(section, .kp-verdict)[data-key="${name}"]`);
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: typeof name === "string" });
+  }
+
+  field(name) {
+    return this.page.locator(`.field[data-key="${name}"] > :is(input, select)`);
+  }
+
+  async press(name) {
+    await this.button(name).click();
+    await this.settled();
+  }
+
+  async set(name, value) {
+    const isChoice = await this.field(name).evaluate((field) => field.tagName === "SELECT");
+    await this.field(name)[isChoice ? "selectOption" : "fill"](value);
+    await this.settled();
+  }
+
+  /** Selects all, and pastes over it from the clipboard. */
+  async paste(text) {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.editor.press("ControlOrMeta+a");
+    await this.editor.press("ControlOrMeta+v");
+    await this.settled();
+  }
+
+  /** `files` maps names to text or bytes. */
+  async open(files) {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button("Open").click()]);
+    const chosen = Object.entries(files).map(([name, text]) => ({ name, mimeType: "", buffer: Buffer.from(text) }));
+    await chooser.setFiles(chosen);
+    await this.page.locator(".kp-tab-name", { hasText: chosen.at(-1).name }).last().waitFor();
+    await this.settled();
+  }
+
+  async example(title) {
+    await this.press("Examples");
+    await this.page.getByRole("dialog").getByText(title, { exact: true }).click();
+    await this.settled();
+  }
+
+  async shareLink() {
+    await this.press("Share");
+    return this.page.getByRole("textbox", { name: "Link" }).inputValue();
+  }
+
+  /** Of a text short enough to be drawn whole. */
+  async text() {
+    return (await this.editor.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  selection() {
+    return this.editor.evaluate((content) => content.getRootNode().getSelection().toString());
+  }
+
+  clipboard() {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  verdict() {
+    return this.section("verdict").locator("strong").textContent();
+  }
+
+  /** The rules of the errors and warnings, in the order shown. */
+  faults() {
+    const problems = this.page.locator('.kp-problem:not([data-tone="info"])');
+    return problems.evaluateAll((items) => items.map((item) => item.dataset.rule));
+  }
+
+  fact(name) {
+    return this.section("addresses").locator(`[data-key="${name}"] .kp-value`).allTextContents();
+  }
+
+  sans() {
+    return this.section("sans").locator(".kp-row .kp-value").allTextContents();
+  }
+
+  resolvConf() {
+    return this.section("resolv-conf").locator(".kp-file > div").allTextContents();
+  }
+
+  tabs() {
+    return this.page.locator(".kp-tab-name").allTextContents();
+  }
+}
