@@ -16,6 +16,12 @@ export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 
 const SEVERITY_NOUNS = { error: "error", warning: "warning", info: "note" };
 
+const COVERAGES = [
+  ["checked", "checked"],
+  ["partial", "partly checked"],
+  ["skipped", "not checked"],
+] as const;
+
 const PROGRAM_NAMES = new Map([
   ["kops", "kOps"],
   ["rke2", "RKE2"],
@@ -61,17 +67,13 @@ export function summarise(report: Analysis): Summary {
     const amount = report.diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
     return amount > 0 ? [count(amount, SEVERITY_NOUNS[severity])] : [];
   });
-  const pieces = (status: string, words: string) => {
+  const coverage = COVERAGES.flatMap(([status, words]) => {
     const amount = report.inputs.filter((input) => input.status === status).length;
-    return amount > 0 ? [`${count(amount, "piece")} ${words}`] : [];
-  };
-  const coverage = [
-    pieces("checked", "checked"),
-    pieces("partial", "partly checked"),
-    pieces("skipped", "not checked"),
-  ];
+    return amount > 0 ? [{ amount, words }] : [];
+  }).map(({ amount, words }, index) => `${index === 0 ? count(amount, "piece") : amount} ${words}`);
+
   const [tone, headline] = judge(report);
-  return { tone, headline, detail: [...counts, ...coverage.flat()].join(" · ") };
+  return { tone, headline, detail: [...counts, ...coverage].join(" · ") };
 }
 
 export function isUnchecked({ inputs }: Analysis): boolean {

@@ -17,7 +17,7 @@ for (const options of [{ colorScheme: "light" }, { colorScheme: "dark" }, { view
   test(`axe finds nothing serious with ${JSON.stringify(options)}`, async (t) => {
     const site = await visit(t, options);
     const states = [
-      () => site.press("resolv/search-localhost"),
+      () => site.press("Explain resolv/search-localhost"),
       () => site.example("The kOps 1.28 service range"),
       () => site.example("A stale certificate"),
       () => site.example("Dual stack"),
@@ -57,7 +57,7 @@ test("an example is chosen, explained and fixed with the keyboard alone", async 
 
   await enter(site.button("Examples"), "Shift+Tab");
   await enter(site.button(/^search localhost/));
-  await enter(site.button("resolv/search-localhost"));
+  await enter(site.button("Explain resolv/search-localhost"));
   assert.equal(await site.page.locator(".kp-explanation").count(), 1);
   await enter(site.page.locator(".kp-fix"), "Shift+Tab");
   assert.deepEqual(await site.faults(), []);

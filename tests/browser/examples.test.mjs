@@ -24,9 +24,17 @@ test("each example draws the rule that its line promises", async (t) => {
 
 test("on a laptop the verdict, service IPs, pod resolv.conf and SANs are in view", async (t) => {
   const site = await visit(t);
-  const answers = site.page.locator(".kp-verdict, .kp-file, :is([data-key=addresses], [data-key=sans] .kp-row) .kp-value");
-  const hidden = (all) => all.filter((one) => one.getBoundingClientRect().bottom > innerHeight).map((one) => one.textContent);
-  for (const title of ["search localhost", "The kOps 1.28 service range", "Dual stack", "A healthy cluster"]) {
+  const answers = site.page.locator(
+    ".kp-verdict, .kp-file, :is([data-key=addresses], [data-key=sans] .kp-row) .kp-value",
+  );
+  const hidden = (all) =>
+    all.filter((one) => one.getBoundingClientRect().bottom > innerHeight).map((one) => one.textContent);
+  for (const title of [
+    "search localhost",
+    "The kOps 1.28 service range",
+    "Dual stack",
+    "A healthy cluster",
+  ]) {
     await site.example(title);
     assert.ok((await answers.count()) > 10, title);
     assert.deepEqual(await answers.evaluateAll(hidden), [], title);

@@ -21,7 +21,9 @@ async function until(page, condition) {
 
 test("the page ships a policy that allows nothing inline and no other origin", async (t) => {
   const site = await visit(t);
-  const policy = await site.page.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute("content");
+  const policy = await site.page
+    .locator('meta[http-equiv="Content-Security-Policy"]')
+    .getAttribute("content");
   const sources = new Set(policy.split("; ").flatMap((directive) => directive.split(" ").slice(1)));
 
   assert.match(policy, /^default-src 'none';/);
@@ -63,7 +65,9 @@ test("while the module loads, the page says so and the editor works", async (t) 
 for (const missing of [/\.wasm$/, /assets\/worker/]) {
   test(`without ${missing}, the page says what to do, and a retry keeps the text`, async (t) => {
     let isMissing = true;
-    const server = await host(t, { override: (path) => (isMissing && missing.test(path) ? null : undefined) });
+    const server = await host(t, {
+      override: (path) => (isMissing && missing.test(path) ? null : undefined),
+    });
     const site = await visit(t, { url: server.url });
     assert.match(await site.page.getByRole("alert").textContent(), /did not load.*\.wasm file/);
 
@@ -75,7 +79,9 @@ for (const missing of [/\.wasm$/, /assets\/worker/]) {
   });
 }
 
-test("after one visit, which loads the module once, it works with the server gone", { timeout: 60_000 }, async (t) => {
+test("after one visit, which loads the module once, it works with the server gone", {
+  timeout: 60_000,
+}, async (t) => {
   const server = await host(t, { headers: { "cache-control": "max-age=0" } });
   const site = await visit(t, { url: server.url, serviceWorkers: "allow" });
   await until(site.page, isControlled);
@@ -87,9 +93,13 @@ test("after one visit, which loads the module once, it works with the server gon
   assert.deepEqual(await site.fact("apiServiceIp"), ["10.32.0.1"]);
 });
 
-test("a new release shows at the next load, and then is the one kept offline", { timeout: 60_000 }, async (t) => {
+test("a new release shows at the next load, and then is the one kept offline", {
+  timeout: 60_000,
+}, async (t) => {
   const edits = new Map();
-  const server = await host(t, { override: (path) => edits.get(path)?.(readFileSync(join(DIST, path), "utf8")) });
+  const server = await host(t, {
+    override: (path) => edits.get(path)?.(readFileSync(join(DIST, path), "utf8")),
+  });
   const site = await visit(t, { url: server.url, serviceWorkers: "allow" });
   await until(site.page, isControlled);
 

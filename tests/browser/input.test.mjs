@@ -13,7 +13,11 @@ test("a kOps spec and a resolv.conf in one paste give all four answers", async (
   assert.deepEqual(await site.fact("apiServiceIp"), ["100.64.0.1"]);
   assert.deepEqual(await site.fact("dnsServiceIps"), ["100.64.0.10"]);
   const sans = await site.sans();
-  for (const san of ["kubernetes.default.svc.cluster.local", "api.internal.billing.example.com", "100.64.0.1"]) {
+  for (const san of [
+    "kubernetes.default.svc.cluster.local",
+    "api.internal.billing.example.com",
+    "100.64.0.1",
+  ]) {
     assert.ok(sans.includes(san), `${san} is not among ${sans}`);
   }
   assert.deepEqual(await site.resolvConf(), [
@@ -21,19 +25,25 @@ test("a kOps spec and a resolv.conf in one paste give all four answers", async (
     "nameserver 100.64.0.10",
     "options ndots:5",
   ]);
-  assert.deepEqual(await site.page.locator(".pieces strong").allTextContents(), ["kOps Cluster", "node's resolv.conf"]);
+  assert.deepEqual(await site.page.locator(".pieces strong").allTextContents(), [
+    "kOps Cluster",
+    "node's resolv.conf",
+  ]);
 });
 
 test("results follow typing, and an open explanation stays open", async (t) => {
   const site = await visit(t);
   await site.paste(NODE_FILE);
-  await site.press("resolv/search-localhost");
+  await site.press("Explain resolv/search-localhost");
   await site.editor.press("ControlOrMeta+Home");
   await site.page.keyboard.type("options edns0\n");
   await site.settled();
 
   assert.equal((await site.resolvConf()).length, 3);
-  assert.equal(await site.page.locator(".kp-problem .kp-problem-head .kp-place").first().textContent(), "line 2");
+  assert.equal(
+    await site.page.locator(".kp-problem .kp-problem-head .kp-place").first().textContent(),
+    "line 2",
+  );
   assert.match(await site.page.locator(".kp-explanation").textContent(), /loopback/);
 });
 
@@ -56,7 +66,9 @@ test("a fault is underlined, and its hover card holds the message and the fix", 
 
   await underlined.hover();
   const card = site.page.locator(".cm-tooltip-lint");
-  assert.ok((await card.textContent()).includes(await site.page.locator(".kp-message").first().textContent()));
+  assert.ok(
+    (await card.textContent()).includes(await site.page.locator(".kp-message").first().textContent()),
+  );
   await card.getByRole("button").click();
   assert.equal(await site.text(), "search corp.example.com\nnameserver 192.168.1.1\n");
 });
@@ -96,11 +108,14 @@ test("opened files get tabs, and a problem leads to its own file", async (t) => 
 
 test("a dropped UTF-16 file is decoded, and the user is told", async (t) => {
   const site = await visit(t);
-  const dataTransfer = await site.page.evaluateHandle((bytes) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([Uint8Array.from(bytes)], "windows.yaml"));
-    return transfer;
-  }, [...Buffer.from(`\ufeff${KUBEADM}`, "utf16le")]);
+  const dataTransfer = await site.page.evaluateHandle(
+    (bytes) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([Uint8Array.from(bytes)], "windows.yaml"));
+      return transfer;
+    },
+    [...Buffer.from(`\ufeff${KUBEADM}`, "utf16le")],
+  );
   await site.editor.dispatchEvent("drop", { dataTransfer });
   await site.notice.getByText("UTF-16LE").waitFor();
   await site.settled();

@@ -39,8 +39,14 @@ export async function visit(t, { url = site.url, fragment = "", wait = true, ...
   });
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().message));
-  context.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
-  context.on("request", (request) => new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()));
+  context.on(
+    "console",
+    (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()),
+  );
+  context.on(
+    "request",
+    (request) => new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()),
+  );
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
@@ -96,9 +102,16 @@ class Playground {
   /** `files` maps names to text or bytes. */
   async open(files) {
     const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button("Open").click()]);
-    const chosen = Object.entries(files).map(([name, text]) => ({ name, mimeType: "", buffer: Buffer.from(text) }));
+    const chosen = Object.entries(files).map(([name, text]) => ({
+      name,
+      mimeType: "",
+      buffer: Buffer.from(text),
+    }));
     await chooser.setFiles(chosen);
-    await this.page.locator(".kp-tab-name", { hasText: chosen.at(-1).name }).last().waitFor();
+    await this.page
+      .locator(".kp-tab-name", { hasText: chosen.at(-1).name })
+      .last()
+      .waitFor();
     await this.settled();
   }
 

@@ -4,7 +4,8 @@ import { test } from "node:test";
 import { analyze } from "kubeplumb";
 import { KUBEADM, NODE_FILE, visit } from "./playground.mjs";
 
-const cells = (rows) => rows.evaluateAll((all) => all.map((row) => [...row.children].map((cell) => cell.textContent)));
+const cells = (rows) =>
+  rows.evaluateAll((all) => all.map((row) => [...row.children].map((cell) => cell.textContent)));
 
 test("a refusal is told apart from what is accepted and breaks later", async (t) => {
   const site = await visit(t);
@@ -29,7 +30,8 @@ test("assumptions are shown with a command that settles them", async (t) => {
 test("the address map keeps a /28 visible beside a /8, and marks an overlap", async (t) => {
   const site = await visit(t);
   await site.paste(KUBEADM.replace("10.244.0.0/16", "10.0.0.0/8").replace("10.32.0.0/16", "172.16.0.0/28"));
-  const row = (range) => site.section("map").locator("li", { has: site.page.getByText(range, { exact: true }) });
+  const row = (range) =>
+    site.section("map").locator("li", { has: site.page.getByText(range, { exact: true }) });
   const box = (range, shape) => row(range).locator(shape).boundingBox();
   const [pods, services] = [await box("10.0.0.0/8", ".kp-bar"), await box("172.16.0.0/28", ".kp-bar")];
   const [api, dns] = [await box("172.16.0.1", "circle"), await box("172.16.0.10", "circle")];
@@ -48,7 +50,10 @@ test("the address map keeps a /28 visible beside a /8, and marks an overlap", as
 test("the address map draws IPv6 on an axis of its own", async (t) => {
   const site = await visit(t);
   await site.example("Dual stack");
-  const conflicts = site.section("map").getByRole("list", { name: "IPv6" }).locator("[data-conflict] .kp-range");
+  const conflicts = site
+    .section("map")
+    .getByRole("list", { name: "IPv6" })
+    .locator("[data-conflict] .kp-range");
   assert.deepEqual(await conflicts.allTextContents(), ["fd00:10:244::/56", "fd00:10:244::/112"]);
 });
 
@@ -86,7 +91,10 @@ test("a lookup is drawn query by query, and a final dot skips the search list", 
     "api.example.com.cluster.local",
     "api.example.com.localhost",
   ]);
-  assert.match(await site.section("lookups").locator(".kp-outcome strong").first().textContent(), /^glibc gets .*(127\.0\.0\.1|::1)/);
+  assert.match(
+    await site.section("lookups").locator(".kp-outcome strong").first().textContent(),
+    /^glibc gets .*(127\.0\.0\.1|::1)/,
+  );
 
   await site.set("lookups", "api.example.com.");
   assert.deepEqual(await queries(), ["api.example.com"]);
@@ -94,7 +102,9 @@ test("a lookup is drawn query by query, and a final dot skips the search list", 
 
 test("resolvers stand side by side only where they differ", async (t) => {
   const site = await visit(t);
-  await site.paste("search default.svc.cluster.local svc.cluster.local cluster.local\nnameserver 10.96.0.10\noptions ndots:1\n");
+  await site.paste(
+    "search default.svc.cluster.local svc.cluster.local cluster.local\nnameserver 10.96.0.10\noptions ndots:1\n",
+  );
   const resolvers = () => site.section("lookups").locator(".kp-resolver").allTextContents();
   await site.set("lookups", "kubernetes");
   assert.deepEqual(await resolvers(), ["glibc"]);
@@ -102,7 +112,10 @@ test("resolvers stand side by side only where they differ", async (t) => {
   // musl never searches for a name that has `ndots` dots.
   await site.set("lookups", "kubernetes.default");
   assert.deepEqual(await resolvers(), ["glibc", "musl"]);
-  assert.deepEqual((await cells(site.section("lookups").locator("tbody tr"))).at(-1).slice(1), ["3answer", "not asked"]);
+  assert.deepEqual((await cells(site.section("lookups").locator("tbody tr"))).at(-1).slice(1), [
+    "3answer",
+    "not asked",
+  ]);
 
   await site.set("resolver", "musl");
   assert.equal((await resolvers())[0], "musl");
@@ -123,12 +136,19 @@ test("an upgrade shows before and after, and its steps", async (t) => {
   const site = await visit(t);
   await site.example("The kOps 1.28 service range");
   const rows = await cells(site.section("upgrade").locator("tbody tr"));
-  assert.deepEqual(rows.find(([label]) => label === "API Service"), ["API Service", "10.64.0.1", "100.64.0.1"]);
-  assert.match(await site.section("upgrade").locator("ol > li").first().textContent(), /serviceClusterIPRange/);
+  assert.deepEqual(
+    rows.find(([label]) => label === "API Service"),
+    ["API Service", "10.64.0.1", "100.64.0.1"],
+  );
+  assert.match(
+    await site.section("upgrade").locator("ol > li").first().textContent(),
+    /serviceClusterIPRange/,
+  );
 });
 
 test("with several pods, one is chosen", async (t) => {
-  const pod = (name) => `apiVersion: v1\nkind: Pod\nmetadata: {name: web, namespace: ${name}}\nspec:\n  containers: [{name: a, image: a}]\n`;
+  const pod = (name) =>
+    `apiVersion: v1\nkind: Pod\nmetadata: {name: web, namespace: ${name}}\nspec:\n  containers: [{name: a, image: a}]\n`;
   const site = await visit(t);
   await site.paste([KUBEADM, pod("shop"), pod("blog")].join("---\n"));
   await site.page.getByLabel("Pod", { exact: true }).selectOption({ label: "blog/web" });

@@ -5,7 +5,8 @@ import { deflateSync, inflateSync } from "node:zlib";
 import { KUBEADM, NODE_FILE, visit } from "./playground.mjs";
 
 /** Links like this one are in tickets. It must open in every later release, so it is never edited. */
-const VERSION_1_LINK = "#v1.eJxl0EFuwjAQBdCrWLMOBgNC1LuKI1TqpsnCSSZgxZmJPE6ginKgnqMXq9LSsuj-68_7M0HjAwrYtwnIdQgW2qFEV3f63XUBMkh4S2DB9f4Vo3gmq34T7VG05_VoSkxun1PrqbbqFAZJGE9MjT8P0SXPlBNhunJsPZ1tTkoJxtFX-DKUhMkqs9G7rd7ozdoccoIMeMQYff0tK-bsD0dc4wMl6GJ1UZVrPj803lzXB8xpiS79GJV52mpzOGqjzb_aCYInBGsyiOjqZ7nXryIKh3FVMTUwF3ORgVz4So_r3C-bBOwPS3pXLTa5cL_YmMP9VWDB6N0e5vkLxYF61g";
+const VERSION_1_LINK =
+  "#v1.eJxl0EFuwjAQBdCrWLMOBgNC1LuKI1TqpsnCSSZgxZmJPE6ginKgnqMXq9LSsuj-68_7M0HjAwrYtwnIdQgW2qFEV3f63XUBMkh4S2DB9f4Vo3gmq34T7VG05_VoSkxun1PrqbbqFAZJGE9MjT8P0SXPlBNhunJsPZ1tTkoJxtFX-DKUhMkqs9G7rd7ozdoccoIMeMQYff0tK-bsD0dc4wMl6GJ1UZVrPj803lzXB8xpiS79GJV52mpzOGqjzb_aCYInBGsyiOjqZ7nXryIKh3FVMTUwF3ORgVz4So_r3C-bBOwPS3pXLTa5cL_YmMP9VWDB6N0e5vkLxYF61g";
 
 const fragmentOf = (data) => `#v1.${deflateSync(JSON.stringify(data)).toString("base64url")}`;
 

@@ -37,8 +37,8 @@ function piece(input: Input, actions: Actions): Child {
   return h(
     "li",
     {},
-    h("span.kp-tone", { "data-tone": tone }, icon(tone)),
-    h("span.piece-kind", {}, h("strong", {}, prose(input.kind)), ` ${status}`),
+    h("span.kp-tone", { "data-tone": tone, role: "img", "aria-label": status }, icon(tone)),
+    h("span.piece-kind", {}, h("strong", {}, prose(input.kind)), input.status !== "checked" && ` ${status}`),
     h("button.kp-place", { type: "button", onclick: () => actions.reveal(input) }, lines),
     input.readAs && reading(input.readAs, `Read ${lines} as`, (readAs) => actions.overrule(input, readAs)),
     input.note && h("p", {}, prose(input.note)),

@@ -34,9 +34,9 @@ export function theme() {
       scrollbarWidth: "thin",
     },
     ".cm-content": { padding: "10px 0", caretColor: "var(--kp-text)" },
-    ".cm-line": { padding: "0 12px 0 4px" },
+    ".cm-line": { padding: "0 12px 0 calc(4px + 2ch)", textIndent: "-2ch" },
     ".cm-cursor": { borderLeft: "2px solid var(--kp-accent)" },
-    ".cm-placeholder": { color: "var(--kp-muted)" },
+    ".cm-placeholder": { textIndent: "0", color: "var(--kp-muted)" },
     ".cm-specialChar": { color: "var(--kp-error)" },
     ".cm-selectionBackground, &.cm-focused > .cm-scroller > .cm-selectionLayer .cm-selectionBackground": {
       background: "var(--kp-selection)",

@@ -92,7 +92,7 @@ function rivalNames(rivals: AddressBlock[]): string {
 
 function size(hostBits: number): Child {
   if (hostBits > 32) return ["2", h("sup", {}, `${hostBits}`)];
-  return (2 ** hostBits).toLocaleString("en", hostBits > 13 ? { notation: "compact" } : {});
+  return (2 ** hostBits).toLocaleString("en", hostBits > 16 ? { notation: "compact" } : {});
 }
 
 function capacities(capacity: Capacity): Child {

@@ -54,14 +54,9 @@ export class Results {
 
   #draw(): void {
     const scene = this.#report && this.#scene(this.#report);
-    // Sample answers beside text that was not understood would look like its answers.
-    const hasAnswers = scene && !isUnchecked(scene.report);
-    const names = (this.#options.sections ?? SECTIONS).filter(
-      (name) => hasAnswers || VIEWS[name][0] === "findings",
-    );
     const group = (group: string) => {
-      const views = names.map((name) => VIEWS[name]).filter(([home]) => home === group);
-      return h(`div.kp-${group}`, {}, scene && views.map(([, view]) => view(scene)));
+      const views = scene?.sections.map((name) => VIEWS[name]).filter(([home]) => home === group);
+      return h(`div.kp-${group}`, {}, scene && views?.map(([, view]) => view(scene)));
     };
     patch(this.element, scene && h("div.kp-columns", {}, GROUPS.map(group)));
   }
@@ -70,9 +65,12 @@ export class Results {
     const cluster = report.clusters[this.#chosen.cluster] ?? report.clusters[0];
     const clusterIndex = cluster && report.clusters.indexOf(cluster);
     const pods = report.pods.filter((pod) => (pod.cluster ?? clusterIndex) === clusterIndex);
+    const wanted = this.#options.sections ?? SECTIONS;
     return {
       options: this.#options,
       report,
+      // Sample answers beside text that was not understood would look like its answers.
+      sections: isUnchecked(report) ? wanted.filter((name) => VIEWS[name][0] === "findings") : wanted,
       cluster,
       clusterIndex,
       pods,

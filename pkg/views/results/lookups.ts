@@ -18,7 +18,7 @@ export function lookups(scene: Scene): Child {
     .join("\n\n");
   return section(
     scene,
-    { name: "lookups", title: "Lookup from the pod", text, hasReasons: pod.lookups.length > 0 },
+    { name: "lookups", title: "Lookup from the pod", text },
     control?.(),
     pod.lookups.map(trace),
   );

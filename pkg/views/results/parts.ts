@@ -23,7 +23,7 @@ export function section(
   { name, title, aside, text, hasReasons }: Heading,
   ...body: Child[]
 ): Child {
-  const reasons = `reasons ${name}`;
+  const reasons = reasonsOf(name);
   return h(
     "section.kp-section",
     { "data-key": name, "data-reasons": scene.isOpen(reasons) },
@@ -37,6 +37,11 @@ export function section(
     ),
     body,
   );
+}
+
+/** The key under which a section's reasons are opened. */
+export function reasonsOf(name: SectionName): string {
+  return `reasons ${name}`;
 }
 
 /** The button that opens or closes whatever asks `scene.isOpen(key)`. */

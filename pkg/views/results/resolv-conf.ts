@@ -4,14 +4,16 @@ import type { Contributor, DnsWord, Pod, PodDns, SourceLocation } from "../../in
 import { type Child, h } from "../dom.ts";
 import { count, plain, prose } from "../text.ts";
 import { bySeverity } from "../wording.ts";
-import { note, origin, picker, reasonRow, section } from "./parts.ts";
+import { note, origin, picker, reasonRow, reasonsOf, section } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
 const CONTRIBUTORS: [Contributor, string][] = [
-  ["cluster", "the kubelet"],
-  ["node", "the node's file"],
-  ["pod", "the pod's dnsConfig"],
+  ["cluster", "from the kubelet"],
+  ["node", "from the node"],
+  ["pod", "from dnsConfig"],
 ];
+
+const REASONS = reasonsOf("resolv-conf");
 
 export function resolvConf(scene: Scene): Child {
   const { pod, pods, report } = scene;
@@ -62,24 +64,31 @@ function file(scene: Scene, dns: PodDns): Child {
   const legend = CONTRIBUTORS.filter(([from]) => words.some((known) => known.from === from)).map(
     ([from, label]) => h("span.kp-from", { "data-from": from }, label),
   );
+  const dropped = dns.dropped.map(({ word }) =>
+    reasonRow(h("del.kp-value", {}, word.value), word.because, origin(scene, word)),
+  );
+  const toggle = { type: "button", onclick: () => scene.toggle(REASONS) };
   return [
     h("div.kp-file", {}, dns.resolvConf === "" ? "The file is empty." : lines),
-    legend.length > 0 && h("p.kp-legend", {}, "From", legend),
-    scene.isOpen("reasons resolv-conf") &&
+    h(
+      "p.kp-legend",
+      {},
+      legend,
+      dropped.length > 0 && h("button.kp-place", toggle, `${dropped.length} dropped`),
+    ),
+    scene.isOpen(REASONS) &&
       h(
         "ul.kp-rows",
         {},
         words.map((known) => explained(scene, known)),
+        dropped,
       ),
-    dns.dropped.map(({ list, word }) =>
-      note(`Dropped from ${list}: `, h("del", {}, h("code", {}, word.value)), " ", prose(word.because)),
-    ),
   ];
 }
 
 /** A word leads to its source line. One that has none leads to its reason. */
 function word(scene: Scene, { value, from, because, location }: DnsWord): Child {
-  const onclick = () => (location ? scene.options.onReveal(location) : scene.toggle("reasons resolv-conf"));
+  const onclick = () => (location ? scene.options.onReveal(location) : scene.toggle(REASONS));
   const fault = location && faultAt(scene, location);
   return h(
     "button.kp-word",

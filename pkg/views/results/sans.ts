@@ -4,7 +4,7 @@ import type { Certificate, Fact, Verification } from "../../index.ts";
 import { type Child, h } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { prose } from "../text.ts";
-import { note, origin, placeLink, reasonRow, section, shortened } from "./parts.ts";
+import { note, origin, placeLink, reasonRow, reasonsOf, section, shortened } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
 const VERDICTS = {
@@ -63,7 +63,7 @@ function byReason(all: readonly Fact<string>[]): Group[] {
 function row(scene: Scene, group: Group, missing: Set<string>): Child {
   const values = group.map(({ value }) => h("span.kp-value", { "data-missing": missing.has(value) }, value));
   const [san] = group;
-  const isTelling = san.origin === "set" || san.origin === "assumed" || scene.isOpen("reasons sans");
+  const isTelling = san.origin === "set" || san.origin === "assumed" || scene.isOpen(reasonsOf("sans"));
   return reasonRow(values, san.because, isTelling && origin(scene, san));
 }
 

@@ -33,6 +33,8 @@ export interface ResultsOptions {
 export interface Scene {
   options: ResultsOptions;
   report: Analysis;
+  /** Those that are drawn. */
+  sections: readonly SectionName[];
   /** The chosen cluster's index, where the report has any. */
   clusterIndex: number | undefined;
   cluster: Cluster | undefined;
