@@ -11,7 +11,7 @@ import { fileTabs } from "../pkg/views/tabs.ts";
 import { plain } from "../pkg/views/text.ts";
 import { Checker } from "./analysis/checker.ts";
 import type { Outcome } from "./analysis/worker.ts";
-import { findExample } from "./examples/index.ts";
+
 import { chooseFiles, downloadJson, readFiles } from "./files.ts";
 import { markdownReport } from "./markdown-report.ts";
 import { share } from "./share.ts";
@@ -183,7 +183,7 @@ export class Playground {
   }
 
   #drawInput(): void {
-    const { files, shown, example } = this.#session.current;
+    const { files, shown } = this.#session.current;
     const report = this.#outcome?.report;
     const tabs = fileTabs({
       names: files.map((file) => file.name),
@@ -205,7 +205,7 @@ export class Playground {
     });
     const addButton = toolButton({ label: "Add a file", icon: "plus", look: "quiet", run: add });
     patch(element("#toolbar"), this.#tools(report).map(toolButton));
-    patch(element("#files"), h("div.tab-bar", {}, tabs, addButton), exampleNote(findExample(example)));
+    patch(element("#files"), h("div.tab-bar", {}, tabs, addButton), exampleNote(this.#session.current));
     patch(element("#settings"), read, versionFields(this.#form()));
   }
 

@@ -84,9 +84,50 @@ const INSTALLERS: Example[] = [
   {
     id: "metropolis",
     title: "Metropolis",
-    line: "`--cluster` names the cluster, but reaches neither the SANs nor the pods' search path.",
-    file: "install.sh",
-    options: { verify: "fra.example.com" },
+    line: "The node lies inside the built-in pod range, and `cluster_domain` is not Kubernetes's domain.",
+    file: "node-params.txtpb",
+  },
+  {
+    id: "k3s",
+    title: "k3s",
+    line: "The service range moved, and `cluster-dns` still has the default address.",
+    file: "config.yaml",
+  },
+  {
+    id: "rke2",
+    title: "RKE2",
+    line: "A space after a comma stops the server.",
+    file: "config.yaml",
+  },
+  {
+    id: "talos",
+    title: "Talos",
+    line: "The node lies inside a default service range that the file never mentions.",
+    file: "controlplane.yaml",
+  },
+  {
+    id: "kind",
+    title: "kind",
+    line: "A patch for an older kubeadm API is skipped without a word.",
+    file: "kind.yaml",
+  },
+  {
+    id: "cluster-api",
+    title: "Cluster API",
+    line: "The webhook admits a pod range that covers the API endpoint.",
+    file: "cluster.yaml",
+  },
+  {
+    id: "eksctl",
+    title: "eksctl",
+    line: "eksctl accepts a service range inside the VPC, and EKS then refuses it.",
+    file: "cluster.yaml",
+  },
+  {
+    id: "kubespray",
+    title: "Kubespray",
+    line: "The pod range was widened over the service range, which Kubespray does not check.",
+    file: "k8s-cluster.yml",
   },
 ];
 

@@ -50,7 +50,7 @@ function preview({ files }: Workspace): string {
 
 export function showShare({ url, blanked }: Share): void {
   const field = h("input.kp-input", { value: url, readonly: true, "aria-label": "Link" }) as HTMLInputElement;
-  const result = h("span", { role: "status" }, "Copy link");
+  const result = h("span", { "aria-live": "polite" }, "Copy link");
   const onclick = async () => {
     field.select();
     result.textContent = (await copyText(url)) ? "Copied" : "Press Ctrl+C";

@@ -3,7 +3,8 @@
 import { type Child, h, patch } from "../../pkg/views/dom.ts";
 import { type IconName, icon } from "../../pkg/views/icons.ts";
 import { prose } from "../../pkg/views/text.ts";
-import type { Example } from "../examples/index.ts";
+import { exampleText, findExample } from "../examples/index.ts";
+import type { Workspace } from "../state/workspace.ts";
 
 export interface Action {
   label: string;
@@ -35,8 +36,11 @@ export function toolButton({ label, run, icon: name, look, title = label, disabl
   );
 }
 
-export function exampleNote(example: Example | undefined): Child {
-  return example && h("p.example", {}, h("strong", {}, `Example: ${example.title}. `), prose(example.line));
+export function exampleNote({ example: id, files }: Workspace): Child {
+  const example = findExample(id);
+  if (!example) return undefined;
+  const label = files[0].text === exampleText(id) ? "Example" : "Edited example";
+  return h("p.example", {}, h("strong", {}, `${label}: ${example.title}. `), prose(example.line));
 }
 
 /** It stays until it is dismissed, acted on or replaced. */

@@ -64,6 +64,7 @@ export class Editor {
       EditorState.readOnly.of(options.readOnly ?? false),
       EditorView.updateListener.of((update) => this.#onUpdate(update)),
       EditorView.contentAttributes.of(() => ({ "aria-label": `Text of ${this.#shown}`, tabindex: "0" })),
+      EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       EditorView.lineWrapping,
       keymap.of([...defaultKeymap, ...historyKeymap, { key: "F8", run: nextDiagnostic }]),
       history(),
@@ -195,6 +196,14 @@ export class Editor {
     };
     this.#options.onChange({ name: this.#shown, text: file.text, replacedAll, movedLine });
   }
+}
+
+/** Left to itself, Chromium would carry the selection's colour over in an inline style, against the policy. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  if (inputType !== "insertText" || !data || state.selection.main.empty || state.readOnly) return false;
+  view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
 }
 
 function isWhollyReplaced(changes: ViewUpdate["changes"]): boolean {
