@@ -217,6 +217,8 @@ fn is_host_network_line(line: &str) -> bool {
         || (among("UP DOWN UNKNOWN", second) && is_address(third))
         || (second.starts_with("flags=") || (second == "Link" && third.starts_with("encap")))
         || (third.starts_with("255.") || third == "0.0.0.0") && (first == "default" || is_address(first))
+        || (among("Ready NotReady Ready,SchedulingDisabled", second)
+            && words.any(|word| word.contains('.') && is_address(word)))
         || (first == "Destination" && second == "Gateway")
         || (first.starts_with("FLANNEL_") && first.contains('='))
 }

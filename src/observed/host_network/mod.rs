@@ -1,0 +1,57 @@
+//! A node's routes and addresses, and the range that its CNI was given.
+
+mod listing;
+mod objects;
+
+use super::{Context, Observed, Reader};
+use crate::base::net::{self, IpNet, LeadingZeros};
+use crate::base::{Findings, Origin, Sourced, Token};
+use crate::cluster::Network;
+use crate::input::{Form, Piece};
+
+pub static READER: Reader = Reader { read, rules: &[] };
+
+#[derive(Default)]
+pub struct HostNetwork {
+    /// Without the CNI's own devices.
+    pub networks: Vec<Network>,
+    pub cni_ranges: Vec<Sourced<IpNet>>,
+}
+
+/// A cloud allows a VPC only a handful of ranges, and they come before its subnets.
+const MOST_POD_NETWORKS: usize = 16;
+
+fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
+    let host = &mut observed.host;
+    let known = host.networks.len();
+    let kind = match (piece.text_of(Form::HostNetwork), piece.document()) {
+        (Some(text), _) => Some(listing::read(text, host)),
+        (_, Some(document)) => objects::read(document, host),
+        _ => None,
+    };
+    if let Some(kind) = kind {
+        findings.took(piece.id, kind);
+    }
+    let Some(cluster) = context.cluster else { return };
+    for network in &mut host.networks[known..] {
+        let mut around = cluster.networks.iter().take(MOST_POD_NETWORKS);
+        network.hosts_pods =
+            around.any(|outer| outer.hosts_pods && outer.range.value.contains(&network.range.value));
+    }
+}
+
+impl HostNetwork {
+    fn add_cni_range(&mut self, token: &Token, plugin: &str) {
+        if let Some(range) = range_of(token) {
+            let because = format!("The range that {plugin} was given.");
+            self.cni_ranges.push(range.with(range.value.trunc()).because(because));
+        }
+    }
+}
+
+/// A range, or an address as a range of one.
+fn range_of(token: &Token) -> Option<Sourced<IpNet>> {
+    let address = || net::parse_ip(&token.text, LeadingZeros::Decimal).map(IpNet::from);
+    let range = net::parse_cidr(&token.text, LeadingZeros::Decimal).or_else(address)?;
+    Some(Sourced::new(range, Origin::Set, "Shown on a node.").at(token.place.clone()))
+}

@@ -1,0 +1,141 @@
+use indoc::indoc;
+
+use crate::base::wording::quote;
+use crate::base::{Example, Findings, Index, Rule, Severity, names};
+use crate::observed::symptom::{Lookup, Outcome};
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "symptom/caught-by-search",
+    severity: Severity::Warning,
+    summary: "Lookup output shows that an outside name ended at a search domain.",
+    explanation: indoc! {"
+        With `ndots:5` a pod tries `example.org` with each search domain before it tries the name itself.
+        That is harmless while each of those tries is answered with \"no such name\". A domain with a
+        wildcard record gives an address instead, and the pod connects to the wrong machine. One whose
+        servers give an empty answer or an error ends the search for musl and for some other resolvers.
+
+        `ndots:5` gets the blame, but the fault is the domain, which pods inherit from the node.
+    "},
+    faulty: Example::of(indoc! {"
+        $ nslookup example.org
+        Name:    example.org.lan.example.com
+        Address: 192.0.2.80
+    "}),
+    sound: Example::of(indoc! {"
+        $ nslookup example.org
+        Name:    example.org
+        Address: 203.0.113.7
+    "}),
+};
+
+/// Labels that end a full name, and hardly ever stand in the middle of one.
+const TOP_LEVEL: &[&str] = &["com", "org", "net", "io", "gov", "edu", "local"];
+
+/// Content networks append their own domain to a customer's name, in an alias.
+const CONTENT_NETWORKS: &[&str] = &["edgekey.", "edgesuite.", "akadns.", "akamai", "cdn", "fastly"];
+
+const HELP: &str = "Take the search domain out of the file that the kubelet reads, then recreate the pods. \
+    Until then, a final dot on a name skips the search list.";
+
+fn run(site: &Site, findings: &mut Findings) {
+    let lookups = &site.observed.symptoms.lookups;
+    if lookups.is_empty() {
+        return;
+    }
+    let suffixes = site.dns.suffixes(&site.observed);
+    let mut positions = Index::new();
+    for (position, suffix) in suffixes.iter().enumerate().rev() {
+        positions.insert(suffix.name.clone(), position);
+    }
+    let searches_localhost = suffixes.iter().any(|suffix| names::is_within(&suffix.name, "localhost"));
+    let mut reported = Index::new();
+    for lookup in lookups {
+        let Some(harm) = harm(lookup) else { continue };
+        let mut splits = splits(lookup, &site.dns.domain().value);
+        let listed = splits.clone().find(|(_, suffix)| positions.contains_key(*suffix));
+        let unlisted = || {
+            splits.find(|(_, suffix)| site.observed.resolv_files.is_empty() && is_credible(lookup, suffix))
+        };
+        let Some((name, suffix)) = listed.or_else(unlisted) else {
+            check_loopback(lookup, searches_localhost, findings);
+            continue;
+        };
+        let has_own_rule = listed.is_some()
+            && ["localhost", "nip.io", "sslip.io"].iter().any(|zone| names::is_within(suffix, zone));
+        if has_own_rule || reported.insert(suffix.to_owned(), 0).is_some() {
+            continue;
+        }
+        let message = format!(
+            "The lookup of {} ended at the search domain {}: {} {harm}",
+            quote(name),
+            quote(suffix),
+            quote(&lookup.name)
+        );
+        let Some(set) = positions.get(suffix).map(|&position| &suffixes[position]) else {
+            findings.add(&RULE, lookup.place.clone(), message).help(HELP);
+            continue;
+        };
+        findings
+            .add(&RULE, set.place.clone(), message)
+            .related(Some(&lookup.place), "The lookup ended here")
+            .related(set.in_pod_file, "The pod has it here")
+            .help(HELP)
+            .fix(format!("Remove {}", quote(suffix)), &[set.removal()]);
+    }
+}
+
+fn harm(lookup: &Lookup) -> Option<&'static str> {
+    match lookup.outcome {
+        Outcome::Answer(_) => Some("was answered, so the pod connects to the wrong machine."),
+        _ if lookup.is_followed_by_answer => None,
+        Outcome::NoData => {
+            Some("got an empty answer, after which musl and others never try the name itself.")
+        }
+        Outcome::ServerFailure => Some("got an error, after which many resolvers never try the name itself."),
+        _ => None,
+    }
+}
+
+/// The ways to read the printed name as a full name and a search domain that is not the cluster's.
+fn splits<'l>(lookup: &'l Lookup, domain: &'l str) -> impl Iterator<Item = (&'l str, &'l str)> + Clone {
+    let all = lookup.name.match_indices('.').map(|(at, _)| (&lookup.name[..at], &lookup.name[at + 1..]));
+    all.filter(move |(name, suffix)| {
+        let last = name.rsplit_once('.').map_or("", |(_, last)| last);
+        let is_full = match &lookup.asked {
+            Some(asked) => {
+                asked == name
+                    && (TOP_LEVEL.contains(&last)
+                        || (2..=3).contains(&last.len())
+                        || name.matches('.').count() > 1)
+            }
+            None => TOP_LEVEL.contains(&last),
+        };
+        is_full && !names::is_within(suffix, domain) && !suffix.split('.').any(|label| label == "svc")
+    })
+}
+
+/// Whether a suffix is a search domain, where no search list is there to tell.
+fn is_credible(lookup: &Lookup, suffix: &str) -> bool {
+    let is_country = suffix.len() == 2;
+    let is_shown =
+        lookup.asked.is_some() || lookup.outcome == Outcome::NoData || suffix.ends_with("localhost");
+    is_shown && !is_country && !CONTENT_NETWORKS.iter().any(|network| suffix.contains(network))
+}
+
+/// ping may print the name as it was typed, and then only the address gives the search domain away.
+fn check_loopback(lookup: &Lookup, is_explained: bool, findings: &mut Findings) {
+    let Outcome::Answer(Some(address)) = lookup.outcome else { return };
+    let is_outside = lookup.name.rsplit_once('.').is_some_and(|(_, last)| TOP_LEVEL.contains(&last));
+    if address.is_loopback() && is_outside && !is_explained && !lookup.name.contains("127") {
+        let message = format!(
+            "{} was answered with `{address}`, so the pod connects to itself. A search domain under `localhost` does that.",
+            quote(&lookup.name)
+        );
+        findings
+            .add(&RULE, lookup.place.clone(), message)
+            .help("Look for `localhost` in the `search` line of the pod's and the node's resolv.conf.");
+    }
+}

@@ -1,0 +1,139 @@
+use std::net::IpAddr;
+
+use indoc::indoc;
+
+use crate::base::wording::quote;
+use crate::base::{Example, Findings, Index, Place, Rule, Severity, Sourced, names, net};
+use crate::observed::symptom::{Lookup, Outcome};
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "symptom/failed-lookup",
+    severity: Severity::Warning,
+    summary: "Lookup output or an error line shows a name that could not be resolved.",
+    explanation: indoc! {"
+        The line tells which server was asked and what came back, and that narrows the cause:
+
+        - another server than the DNS Service: the kubelet's `clusterDNS` is wrong, or the pod is on the
+          host network without `dnsPolicy: ClusterFirstWithHostNet`
+        - a Service name under another domain than the cluster's: the domain is written into the workload
+        - no reply: no DNS pod is ready, or the pod network does not carry the query
+        - an error from the server: CoreDNS cannot reach its upstream servers
+
+        The more of the cluster is pasted with the line, the more exactly the cause is named.
+    "},
+    faulty: Example::of("dial tcp: lookup db.shop on 10.96.0.10:53: no such host\n"),
+    sound: Example::of("db.shop.svc.cluster.local has address 10.96.4.7\n"),
+};
+
+const ASK_FOR_SERVICE: &str = "kubectl -n kube-system get service kube-dns";
+
+struct Cause<'s> {
+    text: String,
+    help: &'static str,
+    side: Option<&'s Place>,
+}
+
+fn run(site: &Site, findings: &mut Findings) {
+    let lookups = &site.observed.symptoms.lookups;
+    if lookups.is_empty() {
+        return;
+    }
+    let pasted = site.observed.services.iter().filter(|service| service.is_cluster_dns());
+    let mut servers: Vec<&Sourced<IpAddr>> =
+        pasted.flat_map(|service| &service.cluster_ips).take(8).collect();
+    if servers.is_empty() {
+        servers.extend(
+            site.cluster.iter().flat_map(|cluster| &cluster.dns_service_ips).filter(|ip| !ip.is_assumed()),
+        );
+    }
+    let mut reported = Index::new();
+    // The last line of a search is the one that the program gives up on.
+    for lookup in lookups.iter().rev().filter(|lookup| is_final_failure(lookup)) {
+        let name = lookup.asked.as_ref().unwrap_or(&lookup.name);
+        if reported.insert(name.clone(), 0).is_some() {
+            continue;
+        }
+        let certain = other_server(lookup, name, &servers).or_else(|| other_domain(name, site));
+        // Most names do not exist, and some nslookups leave out the search list.
+        let is_ordinary = certain.is_none()
+            && lookup.outcome == Outcome::NoSuchName
+            && lookup.asked.is_some()
+            && !name.contains(".svc");
+        if certain.is_none()
+            && servers.is_empty()
+            && lookup.server.is_some()
+            && lookup.outcome == Outcome::NoReply
+        {
+            findings.assume(
+                "The server that gave no reply is taken to be the DNS Service.",
+                Some(ASK_FOR_SERVICE),
+            );
+        }
+        let cause = certain.unwrap_or_else(|| likely_cause(lookup));
+        let subject =
+            if name.is_empty() { "A lookup".to_owned() } else { format!("The lookup of {}", quote(name)) };
+        findings
+            .add(&RULE, lookup.place.clone(), format!("{subject} failed. {}", cause.text))
+            .severity(if is_ordinary { Severity::Info } else { Severity::Warning })
+            .related(cause.side, "The cluster's own value")
+            .help(cause.help);
+    }
+}
+
+/// An empty answer is either for the other address family, or the search domain's doing.
+fn is_final_failure(lookup: &Lookup) -> bool {
+    !lookup.is_followed_by_answer && !matches!(lookup.outcome, Outcome::Answer(_) | Outcome::NoData)
+}
+
+fn other_server<'s>(lookup: &Lookup, name: &str, servers: &[&'s Sourced<IpAddr>]) -> Option<Cause<'s>> {
+    let server = lookup.server.filter(|&server| !net::is_link_local(server))?;
+    let is_service_name = name.contains(".svc") || name.starts_with("kubernetes.default");
+    let help = "Check the kubelet's `clusterDNS`. A pod on the host network needs `dnsPolicy: ClusterFirstWithHostNet`.";
+    if server.is_loopback() && is_service_name {
+        let text = format!("It went to `{server}`, the node's own resolver, which knows no Service names.");
+        return Some(Cause { text, help, side: None });
+    }
+    let service = servers.first().filter(|_| servers.iter().all(|known| known.value != server))?;
+    let text = format!("It went to `{server}`, but the DNS Service is at `{}`.", service.value);
+    (is_service_name || lookup.in_pod || lookup.outcome == Outcome::NoReply).then_some(Cause {
+        text,
+        help,
+        side: service.place.as_ref(),
+    })
+}
+
+fn other_domain<'s>(name: &str, site: &'s Site) -> Option<Cause<'s>> {
+    let (_, written) = name.split_once(".svc.")?;
+    let domain = Some(site.dns.domain()).filter(|domain| !domain.is_assumed() && !domain.value.is_empty())?;
+    (!names::is_within(written, &names::canonical(&domain.value))).then(|| Cause {
+        text: format!("It ends in {}, but the cluster domain is {}.", quote(written), quote(&domain.value)),
+        help: "End the name at `.svc`, so that the search list adds the right domain.",
+        side: domain.place.as_ref(),
+    })
+}
+
+fn likely_cause(lookup: &Lookup) -> Cause<'static> {
+    let (what, help) = match lookup.outcome {
+        Outcome::NoReply => (
+            "gave no reply: either it is not the DNS Service's address, or no DNS pod can be reached there",
+            "Compare it with the address of the `kube-dns` Service, then check the DNS pods and the pod network.",
+        ),
+        Outcome::ServerFailure => (
+            "answered with an error, as CoreDNS does when its upstream servers fail",
+            "Check the Corefile's `forward` line and the resolv.conf that the kubelet reads.",
+        ),
+        Outcome::NoSuchName => (
+            "replied that there is no such name",
+            "Check the Service's name and namespace, and that the pod's resolv.conf has the cluster's server and domain.",
+        ),
+        _ => (
+            "gave no address, and the line does not say why",
+            "Run `nslookup` for the name in the pod, and paste that with the pod's resolv.conf.",
+        ),
+    };
+    let server = lookup.server.map_or("The server".to_owned(), |server| format!("`{server}`"));
+    Cause { text: format!("{server} {what}."), help, side: None }
+}

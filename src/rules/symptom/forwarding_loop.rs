@@ -1,0 +1,47 @@
+use indoc::indoc;
+
+use crate::base::wording::quote;
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::dns::{STUB_ADDRESS, UPLINK_PATH, is_loopback};
+use crate::observed::symptom::Error;
+use crate::rules::{Check, Site};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "symptom/forwarding-loop",
+    severity: Severity::Error,
+    summary: "CoreDNS's log shows that it forwards to itself.",
+    explanation: indoc! {"
+        At start-up CoreDNS sends a random name upstream. If the query comes back to it, it exits, and
+        the cluster has no DNS. Nearly always the upstream is a loopback address from the node's
+        resolv.conf, such as systemd-resolved's `127.0.0.53`, which inside the pod is CoreDNS itself.
+
+        Taking `loop` out of the Corefile stops the crash, but outside names still get no answer.
+    "},
+    faulty: Example::of("[FATAL] plugin/loop: Loop (127.0.0.1:40412 -> :53) detected for zone \".\"\n"),
+    sound: Example::of("[INFO] plugin/reload: Running configuration\n"),
+};
+
+fn run(site: &Site, findings: &mut Findings) {
+    let Some(place) = site.observed.symptoms.place_of(Error::ForwardingLoop) else { return };
+    let node_files = site.observed.resolv_files.iter().filter(|file| !file.is_pods);
+    let loopback =
+        node_files.flat_map(|file| &file.lists.nameservers).find(|server| is_loopback(&server.value));
+    let cause = match loopback {
+        Some(server) => format!("The node's nameserver {} is, inside the pod, CoreDNS itself.", quote(&server.value)),
+        None => "Its upstream is a loopback address, most often from the node's resolv.conf, or a server that forwards back to the cluster.".to_owned(),
+    };
+    let help = match loopback.is_none_or(|server| server.value == STUB_ADDRESS) {
+        true => format!("With systemd-resolved, set the kubelet's `resolvConf` to `{UPLINK_PATH}`. Otherwise give it a file that lists the real servers. Then recreate the CoreDNS pods."),
+        false => "Set the kubelet's `resolvConf` to a file that lists the real servers, then recreate the CoreDNS pods.".to_owned(),
+    };
+    findings
+        .add(
+            &RULE,
+            place.clone(),
+            format!("CoreDNS's queries come back to it, so it exits and the cluster has no DNS. {cause}"),
+        )
+        .related(loopback.and_then(|server| server.place.as_ref()), "The loopback nameserver")
+        .help(help);
+}
