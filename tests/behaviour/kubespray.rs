@@ -29,7 +29,7 @@ fn pods_ask_the_cache_or_else_the_services_of_the_mode() {
         let report = report(lines);
         assert_eq!(problems(&report), NONE, "{lines}");
         assert_eq!(dns_services(&report), services);
-        assert_eq!(values(&report.pods[0].nameservers), nameservers);
+        assert_eq!(values(&report.pods[0].dns.as_ref().unwrap().nameservers), nameservers);
     }
 }
 

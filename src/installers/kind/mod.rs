@@ -53,7 +53,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let root = piece.document()?.root();
     findings
         .took(piece.id, "kind Cluster")
-        .partial("Mounts, port mappings and containerd's patches are not checked.");
+        .partial("Mounts, ports, containerd's patches and most JSON patches are not checked.");
     let release = input.settings.tool_version(NAME);
     let release = release
         .unwrap_or_else(|| Sourced::assumed(NEWEST, "No `toolVersion` is given, so the newest known."));

@@ -4,7 +4,7 @@ use super::judge;
 use super::rules::{LOST_SANS, SKIPPED_PATCH};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Findings, Place, Version};
+use crate::base::{Finding, Findings, Place, Version};
 use crate::cluster::Kubelet;
 use crate::input;
 use crate::input::yaml::{self, Kind, Node, Tree};
@@ -89,28 +89,21 @@ impl<'a> Patcher<'a> {
         // Where it writes v1beta4, kind converts the arguments of a patch that names no version.
         let mut dialect = Dialect::of(patch, self.kubernetes);
         dialect.is_v1beta4 &= self.kubeadm_api_version().ends_with("v1beta4");
-        let first = self.findings.list.len();
-        section.check(patch, dialect, self.findings);
-        // Patches once had to name their target, and kind still strips that name.
-        let added = self.findings.list.split_off(first);
-        self.findings
-            .list
-            .extend(added.into_iter().filter(|found| found.place.path.as_deref() != Some("metadata")));
+        check_patch(section, patch, dialect, self.findings);
         if !shapes_cluster && section != Section::Join {
             return;
         }
-        let earlier_sans = self.config.cert_sans.values().to_vec();
+        let mut earlier = std::mem::take(&mut self.config.cert_sans);
         section.fill(&mut self.config, patch, dialect);
-        let sans = patch.at("apiServer.certSANs");
-        if let (Section::Cluster, Kind::List, Setting::Given(list)) =
-            (section, sans.kind(), &mut self.config.cert_sans)
-        {
-            if self.release.since(0, 32) {
-                list.splice(0..0, earlier_sans);
-            } else {
-                self.patched_sans = Some(sans.place());
+        match (&mut earlier, std::mem::take(&mut self.config.cert_sans)) {
+            (Setting::Given(sans), Setting::Given(added)) if self.release.since(0, 32) => sans.extend(added),
+            (_, sans @ Setting::Given(_)) => {
+                self.patched_sans = Some(patch.at("apiServer.certSANs").place());
+                earlier = sans;
             }
+            _ => {}
         }
+        self.config.cert_sans = earlier;
     }
 
     /// Only additions and replacements of the settings that shape the model are followed.
@@ -183,4 +176,12 @@ impl<'a> Patcher<'a> {
             "kubeadm.k8s.io/v1beta2"
         }
     }
+}
+
+/// Patches once had to name their target in `metadata`, and kind still strips that before kubeadm sees it.
+fn check_patch(section: Section, patch: Node, dialect: Dialect, findings: &mut Findings) {
+    let mut found = Findings::default();
+    section.check(patch, dialect, &mut found);
+    let is_kept = |finding: &Finding| finding.place.path.as_deref() != Some("metadata");
+    findings.list.extend(found.list.into_iter().filter(is_kept));
 }

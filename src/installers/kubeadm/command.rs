@@ -18,7 +18,7 @@ const JOIN_FLAGS: &str = "--apiserver-advertise-address --control-plane --discov
     --discovery-token-ca-cert-hash --discovery-token-unsafe-skip-ca-verification --tls-bootstrap-token";
 const SHARED_FLAGS: &str = "--apiserver-bind-port --certificate-key --patches --token";
 
-/// These may stand beside `--config`. The last three lines were known to earlier releases only.
+/// These may stand beside `--config`. Those from `--cri-socket` on could only in earlier releases.
 const BESIDE_CONFIG: &str = "--config --dry-run --ignore-preflight-errors --node-name --upload-certs --help \
     --skip-phases --skip-token-print --skip-certificate-key-print --rootfs --v --vmodule --cri-socket \
     --add-dir-header --log-file --log-file-max-size --one-output --skip-headers --skip-log-headers \
@@ -57,6 +57,11 @@ impl<'a> Command<'a> {
         let operand = |index: usize| operands.get(index).map_or("", |word| word.text.as_str());
         let (is_join, is_phase) = (operand(0) == "join", operand(1) == "phase");
         (is_join || operand(0) == "init").then_some(Command { piece: piece.id, line, is_join, is_phase })
+    }
+
+    /// Each such command makes a cluster of its own.
+    pub fn runs_init(&self) -> bool {
+        !self.is_join && !self.is_phase
     }
 
     /// With `--config`, it is the file that does.

@@ -66,28 +66,28 @@ fn override_service_ranges(config: &Config, cluster: &mut Cluster, findings: &mu
     let actual = ranges::of_api_server(argument, cluster.kubernetes_version.value, findings);
     let planned = std::mem::replace(&mut cluster.service_ranges, actual);
     let (Some(actual), Some(planned)) = (cluster.service_ranges.first(), planned.first()) else { return };
+    let api_address = cluster.api_service_ip().map(|address| address.value.to_string());
+    let is_unnamed = cluster.sans.iter().all(|san| Some(&san.value) != api_address.as_ref());
     let dns_is_outside = cluster.dns_service_ips.iter().any(|address| !actual.value.contains(&address.value));
-    if actual.value.network() == planned.value.network() && !dns_is_outside {
-        return;
-    }
+    let harm = match (is_unnamed, dns_is_outside) {
+        (true, true) => "Pods cannot verify the API server, and the DNS Service cannot be created",
+        (true, false) => "Pods cannot verify the API server",
+        (false, true) => "The DNS Service cannot be created",
+        (false, false) => return,
+    };
     let place = token(argument).place;
     let message = format!(
         "{} moves the service range to `{}`, but kubeadm makes the certificate and the DNS Service for \
-         `{}`. Pods cannot verify the API server{}.",
+         `{}`. {harm}.",
         subject(&place),
         actual.value,
         planned.value,
-        if dns_is_outside { ", and the DNS Service cannot be created" } else { "" }
     );
-    let api_address = cluster.api_service_ip().map(|address| address.value.to_string());
-    let is_named = cluster.sans.iter().any(|san| Some(&san.value) == api_address.as_ref());
-    if dns_is_outside || !is_named {
-        let ranges = list(cluster.service_ranges.iter().map(|range| range.value), "and");
-        findings
-            .add(&OVERRIDDEN_RANGE, place, message)
-            .related(planned.place.as_ref(), "The range that kubeadm goes by")
-            .help(format!("Remove the argument, and set the cluster's own service range to {ranges}."));
-    }
+    let ranges = list(cluster.service_ranges.iter().map(|range| range.value), "and");
+    findings
+        .add(&OVERRIDDEN_RANGE, place, message)
+        .related(planned.place.as_ref(), "The range that kubeadm goes by")
+        .help(format!("Remove the argument, and set the cluster's own service range to {ranges}."));
 }
 
 /// A node's `kubeletExtraArgs`, where they bear on DNS or name its address.

@@ -78,6 +78,8 @@ impl<'a> Document<'a> {
         let (root, (group, version)) = (document.root(), document.group_and_version());
         let has = |path: &&str| field(root, path).is_present();
         let section = match Section::of_kind(document.kind()) {
+            // Up to 1.21 the ConfigMap also held this, which is no configuration.
+            None if document.kind() == "ClusterStatus" => return None,
             Some(section) if group == API_GROUP || version.is_empty() => section,
             _ if group == API_GROUP && document.kind().is_empty() => Section::Fragment,
             _ if group == API_GROUP => Section::Other,
@@ -97,8 +99,8 @@ impl<'a> Document<'a> {
         self.root.get("kind").place()
     }
 
-    pub fn is_in_init_file(&self) -> bool {
-        self.section == Section::Init && self.piece.from.in_whole_file
+    pub fn is_whole_init(&self) -> bool {
+        self.section == Section::Init && !self.root.tree().is_fragment
     }
 
     pub fn describe(&self, findings: &mut Findings) {

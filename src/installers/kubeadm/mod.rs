@@ -38,7 +38,7 @@ pub static INSTALLER: Installer =
 
 fn claim(piece: &Piece) -> Option<Claim> {
     let sole = match Command::of(piece) {
-        Some(command) => command.states_a_cluster().then_some("kubeadm init"),
+        Some(command) => command.runs_init().then_some("kubeadm init"),
         None => Document::of(piece)?.sole(),
     };
     Some(Claim { cluster_name: None, sole })
@@ -55,10 +55,11 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let stated = reader.config(Version::NEWEST_KUBERNETES).kubernetes_version;
     let (release, kubernetes) = versions::choose(&stated, input.settings);
     versions::check_kubernetes(&stated, release.value, &mut judge(findings));
-    let mut cluster = reader.cluster_at(release, kubernetes, findings);
     if !reader.describes_a_cluster() {
+        reader.check(&release, findings);
         return None;
     }
+    let mut cluster = reader.cluster_at(release, kubernetes, findings);
     if let Some(to) = input.settings.upgrade_to {
         let mut upgrade = upgrade::walk(cluster.tool_version.value, to, findings, &|release, later| {
             let release = Sourced::derived(release, "A release on the way to `upgradeTo`.");
@@ -85,8 +86,7 @@ impl Reader<'_> {
         kubernetes: Sourced<Version>,
         findings: &mut Findings,
     ) -> Cluster {
-        self.commands.iter().for_each(|command| command.check(release.value, &mut judge(findings)));
-        self.documents.iter().for_each(|document| document.check(&release, findings));
+        self.check(&release, findings);
         let config = self.config(release.value);
         let place = match self.documents.iter().min_by_key(|document| document.section != Section::Cluster) {
             Some(document) => document.place(),
@@ -101,11 +101,17 @@ impl Reader<'_> {
         cluster
     }
 
+    fn check(&self, release: &Sourced<Version>, findings: &mut Findings) {
+        self.commands.iter().for_each(|command| command.check(release.value, &mut judge(findings)));
+        self.documents.iter().for_each(|document| document.check(release, findings));
+    }
+
     /// A document wins over a command, since a ConfigMap shows what came of one.
     fn config(&self, release: Version) -> Config {
-        // kubeadm makes up the ClusterConfiguration that a file lacks. A paste may just not show it.
-        let is_whole = self.documents.iter().any(Document::is_in_init_file);
-        let mut config = if is_whole { Config::unset() } else { Config::default() };
+        // kubeadm makes up the ClusterConfiguration that an InitConfiguration comes without.
+        let mut telling = self.documents.iter().filter(|document| document.section.describes_a_cluster());
+        let is_made_up = telling.clone().next().is_some() && telling.all(Document::is_whole_init);
+        let mut config = if is_made_up { Config::unset() } else { Config::default() };
         self.commands.iter().for_each(|command| command.fill(&mut config));
         self.documents.iter().for_each(|document| document.fill(&mut config, release));
         config

@@ -63,6 +63,7 @@ impl Life {
 /// The releases of kubeadm and of Kubernetes. Either stands in for the other.
 pub fn choose(stated: &Setting, settings: &Settings) -> (Sourced<Version>, Sourced<Version>) {
     let stated = stated.value().and_then(|value| Some(value.with(release_in(&value.value)?)));
+    let stated = stated.filter(|version| version.value.major == 1);
     let kubernetes = stated.unwrap_or_else(|| settings.kubernetes_version());
     match settings.tool_version(NAME) {
         Some(tool) if kubernetes.is_assumed() => {

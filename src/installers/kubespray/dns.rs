@@ -38,6 +38,10 @@ pub fn derive(variables: &Variables, pieces: &[&Piece], cluster: &mut Cluster, f
         variables.is("resolvconf_mode", "host_resolvconf") && !variables.is("dns_mode", "none");
     if rewrites_hosts && !pieces.iter().any(|piece| piece.text_of(Form::ResolvConf).is_some()) {
         cluster.kubelet.search_override = host_searches(variables, &cluster.domain.value);
+        findings.assume(
+            "Kubespray rewrites the DNS settings of each host, and what comes of that depends on the host.",
+            Some("cat /etc/resolv.conf"),
+        );
     }
 }
 

@@ -54,7 +54,7 @@ fn claim(piece: &Piece) -> Option<Claim> {
 }
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
-    let variables = Variables::new(&input.own);
+    let variables = Variables::new(&input.own)?;
     let (release, kubernetes) = versions(&variables, input.settings);
     for piece in &input.own {
         findings

@@ -1,6 +1,6 @@
 //! Looking up a variable as Ansible does: in the files, then among Kubespray's defaults.
 
-use crate::base::{Origin, Sourced};
+use crate::base::{Index, Origin, Place, Sourced};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
 use crate::installers::kubeadm::Value;
@@ -30,22 +30,33 @@ const DEFAULTS: [(&str, &str); 19] = [
 /// How many references one value may follow in all, which also ends a circle of them.
 const MOST_REFERENCES: u8 = 8;
 
+/// No name or range is longer, and each reference to a value copies it.
+const LONGEST_VALUE: usize = 1024;
+
 pub struct Variables<'a> {
-    /// Never empty. A later file wins.
-    files: Vec<Node<'a>>,
+    /// The root of the first file, where a variable that is not set would stand.
+    first_file: Node<'a>,
+    fields: Vec<Node<'a>>,
+    /// Positions in `fields`. A later file wins.
+    by_name: Index,
     /// What the files leave out may be set in lines that are not shown.
     pub is_fragment: bool,
 }
 
 impl<'a> Variables<'a> {
-    pub fn new(pieces: &[&'a Piece]) -> Self {
+    pub fn new(pieces: &[&'a Piece]) -> Option<Self> {
         let files: Vec<Node> = pieces.iter().filter_map(|piece| Some(piece.document()?.root())).collect();
-        Variables { is_fragment: files.iter().all(|file| file.tree().is_fragment), files }
+        let fields: Vec<Node> = files.iter().flat_map(|file| file.fields()).collect();
+        let mut by_name = Index::new();
+        for (position, field) in fields.iter().enumerate() {
+            by_name.insert(field.key().to_owned(), position);
+        }
+        let is_fragment = files.iter().all(|file| file.tree().is_fragment);
+        Some(Variables { first_file: *files.first()?, fields, by_name, is_fragment })
     }
 
     pub fn field(&self, name: &str) -> Node<'a> {
-        let mut fields = self.files.iter().rev().map(|file| file.get(name));
-        fields.find(|field| field.is_present()).unwrap_or_else(|| self.files[0].get(name))
+        self.find(name).unwrap_or_else(|| self.first_file.get(name))
     }
 
     /// `None` where it is empty, has no default, or takes more of Jinja than plain references.
@@ -75,14 +86,17 @@ impl<'a> Variables<'a> {
         field.items().chain([field]).filter_map(|item| self.resolve(item)).collect()
     }
 
+    fn find(&self, name: &str) -> Option<Node<'a>> {
+        Some(self.fields[*self.by_name.get(name)?]).filter(|field| field.is_present())
+    }
+
     fn look_up(&self, name: &str, references: &mut u8) -> Option<Value> {
-        let field = self.field(name);
-        if field.is_present() || self.is_fragment {
+        if let Some(field) = self.find(name) {
             return self.expand(written(field)?, references);
         }
-        let (_, default) = DEFAULTS.iter().find(|(known, _)| *known == name)?;
+        let (_, default) = DEFAULTS.iter().find(|(known, _)| *known == name && !self.is_fragment)?;
         let default = Sourced::default((*default).to_owned(), format!("Kubespray's default `{name}`."));
-        self.expand(default.at(field.place()), references)
+        self.expand(default.at(Place::named(self.first_file.key_place().span, name)), references)
     }
 
     /// Replaces each `{{ name }}`. A value that is only a reference is the other value, place and all.
@@ -100,7 +114,7 @@ impl<'a> Variables<'a> {
 }
 
 fn written(field: Node) -> Option<Value> {
-    match field.raw_text()? {
+    match field.raw_text().filter(|text| text.len() <= LONGEST_VALUE)? {
         template if field.kind() == Kind::Blank && template.contains("{{") => {
             Some(Sourced::set(template.to_owned(), field.place()))
         }
