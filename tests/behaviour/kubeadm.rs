@@ -61,11 +61,17 @@ fn one_broken_value_gives_one_refusal() {
         (CLUSTER, "apiServer: {certSANs: [no]}", "field/wrong-type at apiServer.certSANs[0]"),
         (CLUSTER, "apiServer: {certSANs: [a, null]}", "field/invalid at apiServer.certSANs[1]"),
         (CLUSTER, "kubernetesVersion: '1.34'", "field/invalid at kubernetesVersion"),
+        (CLUSTER, "kubernetesVersion: v1.34.01", "field/invalid at kubernetesVersion"),
+        (CLUSTER, "controlPlaneEndpoint: api:+80", "field/invalid at controlPlaneEndpoint"),
         (CLUSTER, "kubernetesVersion: v1.32.9", "field/invalid at kubernetesVersion"),
         (CLUSTER, "etcd: {external: {keyFile: /k}}", "field/required at etcd.external.certFile"),
         (INIT, "localAPIEndpoint: {bindPort: 4294967296}", "field/wrong-type at localAPIEndpoint.bindPort"),
         (INIT, "bootstrapTokens: [{usages: [signing]}]", "field/invalid at bootstrapTokens[0].usages"),
-        (INIT, "bootstrapTokens: [{expires: tomorrow}]", "field/invalid at bootstrapTokens[0].expires"),
+        (
+            INIT,
+            "bootstrapTokens: [{expires: 2030-01-01T00:00:00Z}]",
+            "field/forbidden at bootstrapTokens[0].expires",
+        ),
         (JOIN, "discovery: {}", "field/required at discovery.bootstrapToken"),
         (
             JOIN,

@@ -29,7 +29,8 @@ fn pods_ask_the_cache_or_else_the_services_of_the_mode() {
         let report = report(lines);
         assert_eq!(problems(&report), NONE, "{lines}");
         assert_eq!(dns_services(&report), services);
-        assert_eq!(values(&report.pods[0].dns.as_ref().unwrap().nameservers), nameservers);
+        let servers = &report.pods[0].dns.as_ref().unwrap().nameservers;
+        assert_eq!(servers.iter().map(|server| &server.value).collect::<Vec<_>>(), nameservers);
     }
 }
 

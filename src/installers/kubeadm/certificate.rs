@@ -63,7 +63,7 @@ fn node_name(setting: &Setting, cluster: &mut Cluster, judge: &mut Judge) {
     };
     match forms::node_name_fault(&name.value) {
         Some(why) => _ = judge.invalid(&token(name), why),
-        None => cluster.add_san(name.with(name.value.to_ascii_lowercase()).because("The node's name.")),
+        None => cluster.add_san(name.with(forms::node_name(&name.value)).because("The node's name.")),
     }
 }
 

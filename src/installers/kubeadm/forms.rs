@@ -7,8 +7,12 @@ pub fn absolute_path_fault(path: &str) -> Option<&'static str> {
     (!path.starts_with('/')).then_some("it must be an absolute path, and `~` is not expanded")
 }
 
+pub fn node_name(written: &str) -> String {
+    written.trim().to_ascii_lowercase()
+}
+
 pub fn node_name_fault(name: &str) -> Option<&'static str> {
-    names::subdomain_fault(&name.to_ascii_lowercase())
+    names::subdomain_fault(&node_name(name))
 }
 
 pub fn san_fault(san: &str) -> Option<&'static str> {
@@ -61,7 +65,7 @@ pub fn endpoint_host(endpoint: &str) -> Result<&str, &'static str> {
 }
 
 pub fn is_port(text: &str) -> bool {
-    text.parse::<u16>().is_ok_and(|port| port > 0)
+    !text.starts_with('+') && text.parse::<u16>().is_ok_and(|port| port > 0)
 }
 
 pub fn join_endpoint_fault(endpoint: &str) -> Option<&'static str> {
@@ -88,11 +92,12 @@ pub fn certificate_key_fault(key: &str) -> Option<&'static str> {
     (!is_key).then_some("it must be 64 hexadecimal digits")
 }
 
-pub fn timestamp_fault(time: &str) -> Option<&'static str> {
-    let shape: Vec<u8> = time.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte }).collect();
-    let has_zone = [&b"Z"[..], b"+00:00", b"-00:00"].iter().any(|zone| shape.ends_with(zone));
-    let is_time = shape.starts_with(b"0000-00-00T00:00:00") && has_zone;
-    (!is_time).then_some("it must be a time such as `2030-01-31T12:00:00Z`")
+/// A release as `kubernetesVersion` needs it: three plain numbers, and perhaps a suffix.
+pub fn is_full_version(text: &str) -> bool {
+    let text = text.strip_prefix('v').unwrap_or(text);
+    let (release, suffix) = text.split_once(['-', '+']).unwrap_or((text, "none"));
+    let is_plain = |number: &str| number.parse::<u32>().is_ok_and(|parsed| parsed.to_string() == number);
+    release.split('.').count() == 3 && release.split('.').all(is_plain) && !suffix.is_empty()
 }
 
 pub fn discovery_file_fault(path: &str) -> Option<&'static str> {
@@ -134,7 +139,7 @@ fn is_registry(text: &str) -> bool {
     let host = text.rsplit_once(':').filter(|(_, port)| is_number(port)).map_or(text, |(host, _)| host);
     match host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         Some(address) => address.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b':'),
-        None => node_name_fault(host).is_none(),
+        None => names::subdomain_fault(&host.to_ascii_lowercase()).is_none(),
     }
 }
 

@@ -66,7 +66,7 @@ fn parse(value: &Value, judge: &mut Judge) -> Option<IpNet> {
     let why = match net::parse_cidr(trimmed, LeadingZeros::Decimal) {
         _ if trimmed.is_empty() => "an empty range, such as after a stray comma",
         Some(_) if trimmed != value.value => "a space beside a range, and nothing is trimmed",
-        _ => return judge.cidr(&token).map(|range| range.value),
+        _ => return judge.cidr(&token).map(|range| unmapped(range.value)),
     };
     let message = format!("{} has {why}.", subject(&token.place));
     let finding = judge.refuse(&MALFORMED_RANGE, token.place, message);
@@ -75,6 +75,13 @@ fn parse(value: &Value, judge: &mut Judge) -> Option<IpNet> {
         finding.fix("Remove the space", &[rewrite(value, trimmed)]);
     }
     None
+}
+
+/// To Go, `::ffff:10.0.0.0/112` is `10.0.0.0/16`.
+fn unmapped(range: IpNet) -> IpNet {
+    let address = range.addr().to_canonical();
+    let length = range.prefix_len().checked_sub(96).filter(|_| address != range.addr());
+    length.and_then(|length| IpNet::new(address, length).ok()).unwrap_or(range)
 }
 
 fn check_size(value: &Value, range: IpNet, fewest_bits: u8, most_bits: u8, judge: &mut Judge) -> bool {

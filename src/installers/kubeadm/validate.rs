@@ -97,7 +97,9 @@ fn node_registration(node: Node, dialect: Dialect, judge: &mut Judge) {
     ignored_checks(&node.get("ignorePreflightErrors").tokens(), judge);
     let socket = node.get("criSocket");
     let Some(path) = string_token(socket) else { return };
-    if !path.text.starts_with("unix") && !path.text.starts_with("npipe:") {
+    if path.text.starts_with("unix") {
+        string(socket, |url| (!url.starts_with("unix:")).then_some("its scheme must be `unix://`"), judge);
+    } else if !path.text.starts_with("npipe:") {
         let url = format!("unix://{}", path.text);
         let message = format!(
             "{} has no `unix://` scheme, which is deprecated. For now kubeadm reads it as {}.",
@@ -134,13 +136,17 @@ fn bootstrap_token(entry: Node, judge: &mut Judge) {
         judge.invalid_at(token.place(), "it is empty").help("Leave the key out, and kubeadm makes a token.");
     }
     secret(token, forms::token_fault, judge);
-    string(entry.get("expires"), forms::timestamp_fault, judge);
-    if entry.get("ttl").is_present() && entry.get("expires").is_present() {
-        judge.forbidden(entry.get("expires"), "the token already has a `ttl`").help("Keep one of the two.");
+    if entry.get("expires").is_present() {
+        judge
+            .forbidden(entry.get("expires"), "it excludes `ttl`, which kubeadm fills in if it is left out")
+            .help("Give the token's lifetime as `ttl`.");
     }
     entry.get("groups").items().for_each(|group| item(group, forms::token_group_fault, judge));
     let usages = entry.get("usages");
-    usages.items().for_each(|usage| choice(usage, &["signing", "authentication"], judge));
+    for usage in usages.items() {
+        item(usage, |_| None, judge);
+        choice(usage, &["signing", "authentication"], judge);
+    }
     if usages.items().len() > 0 && usages.items().all(|usage| usage.str() == "signing") {
         judge
             .invalid_at(usages.place(), "a token always has a group, if only the default one")

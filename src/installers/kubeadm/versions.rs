@@ -3,7 +3,7 @@
 use super::config::{Setting, rewrite, token};
 use super::document::Section;
 use super::rules::{API_VERSION, FEATURE_GATE, OLD_API_VERSION};
-use super::{API_GROUP, NAME};
+use super::{API_GROUP, NAME, forms};
 use crate::base::wording::{list, quote};
 use crate::base::{Findings, Severity, Sourced, Token, Version, names};
 use crate::cluster::Step;
@@ -92,7 +92,7 @@ pub fn check_kubernetes(stated: &Setting, release: Version, judge: &mut Judge) {
         Some(_) => version.is_some_and(|version| version.patch().is_none()),
         None => false,
     });
-    if !is_label && (name != name.trim() || version.and_then(Version::patch).is_none()) {
+    if !is_label && !forms::is_full_version(name) {
         let finding = judge.invalid(&token(value), "it needs three numbers, or a label such as `stable-1`");
         if let Some(series) = version.filter(|version| version.patch().is_none()) {
             let label = format!("stable-{series}");
