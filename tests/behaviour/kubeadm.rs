@@ -103,7 +103,7 @@ fn a_space_after_the_comma_is_underlined_and_mended() {
 fn kubeadm_and_the_controller_manager_read_different_masks() {
     let refused = ["kubeadm/node-mask at networking.podSubnet by kubeadm"];
     let exits = ["kubeadm/node-mask at controllerManager.extraArgs[0].value"];
-    assert_eq!(problems(&with_masks("fd00::/112", &[("node-cidr-mask-size", "120")])), refused);
+    assert_eq!(problems(&with_masks("10.244.0.0/26", &[("node-cidr-mask-size", "28")])), refused);
     assert_eq!(problems(&with_masks("10.244.0.0/25", &[("allocate-node-cidrs", "false")])), NONE);
     assert_eq!(problems(&with_masks("10.244.0.0/22", &[("node-cidr-mask-size-ipv4", "26")])), NONE);
     assert_eq!(problems(&with_masks("10.244.0.0/16,fd00::/56", &[("node-cidr-mask-size", "24")])), exits);
@@ -118,7 +118,10 @@ fn kubeadm_and_the_controller_manager_read_different_masks() {
 fn an_argument_moves_the_api_service_but_not_its_san() {
     let report =
         file(CLUSTER, "apiServer: {extraArgs: [{name: service-cluster-ip-range, value: 10.200.0.0/16}]}");
-    assert_eq!(problems(&report), ["kubeadm/overridden-service-range at apiServer.extraArgs[0].value"]);
+    assert_eq!(
+        problems(&report),
+        ["kubeadm/overridden-service-range at apiServer.extraArgs[0].value by kube-apiserver"]
+    );
     let cluster = &report.clusters[0];
     assert_eq!(cluster.api_service_ip.as_ref().unwrap().value, "10.200.0.1");
     assert_eq!(values(&cluster.api_server_sans).last(), Some(&"10.96.0.1"));

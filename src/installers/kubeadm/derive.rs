@@ -66,26 +66,24 @@ fn override_service_ranges(config: &Config, cluster: &mut Cluster, findings: &mu
     let actual = ranges::of_api_server(argument, cluster.kubernetes_version.value, findings);
     let planned = std::mem::replace(&mut cluster.service_ranges, actual);
     let (Some(actual), Some(planned)) = (cluster.service_ranges.first(), planned.first()) else { return };
-    let api_address = cluster.api_service_ip().map(|address| address.value.to_string());
-    let is_unnamed = cluster.sans.iter().all(|san| Some(&san.value) != api_address.as_ref());
-    let dns_is_outside = cluster.dns_service_ips.iter().any(|address| !actual.value.contains(&address.value));
-    let harm = match (is_unnamed, dns_is_outside) {
-        (true, true) => "Pods cannot verify the API server, and the DNS Service cannot be created",
-        (true, false) => "Pods cannot verify the API server",
-        (false, true) => "The DNS Service cannot be created",
-        (false, false) => return,
+    // With the DNS Service still inside, only the SAN can be wrong, and a shared rule finds that.
+    let Some(dns) = cluster.dns_service_ips.first().filter(|address| !actual.value.contains(&address.value))
+    else {
+        return;
     };
     let place = token(argument).place;
     let message = format!(
-        "{} moves the service range to `{}`, but kubeadm makes the certificate and the DNS Service for \
-         `{}`. {harm}.",
+        "{} moves the service range to `{}`, but kubeadm still makes the certificate and the DNS Service \
+         for `{}`. The API server refuses that Service's address, `{}`.",
         subject(&place),
         actual.value,
         planned.value,
+        dns.value
     );
     let ranges = list(cluster.service_ranges.iter().map(|range| range.value), "and");
     findings
         .add(&OVERRIDDEN_RANGE, place, message)
+        .rejected_by(ranges::API_SERVER)
         .related(planned.place.as_ref(), "The range that kubeadm goes by")
         .help(format!("Remove the argument, and set the cluster's own service range to {ranges}."));
 }
