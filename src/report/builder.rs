@@ -62,29 +62,23 @@ impl<'a> Builder<'a> {
         self.report
     }
 
+    /// A piece with no reading only frames others: prose, or the command above its output.
     fn add_inputs(&mut self, pieces: &[Piece], readings: &[Reading]) {
-        self.report.inputs = pieces
-            .iter()
-            .map(|piece| Input {
+        let mut last_words = vec![None; pieces.len()];
+        readings.iter().for_each(|reading| last_words[reading.piece] = Some(reading));
+        let mut clusters = vec![None; pieces.len()];
+        self.memberships.iter().for_each(|&(piece, cluster)| clusters[piece] = Some(cluster));
+        for reading in last_words.into_iter().flatten() {
+            let piece = &pieces[reading.piece];
+            self.report.inputs.push(Input {
                 file: self.locator.file(piece.span),
-                kind: "unrecognised text".to_owned(),
+                kind: reading.kind.to_string(),
                 range: self.locator.range(piece.span),
-                status: Coverage::Skipped,
-                note: None,
-                cluster: None,
-                read_as: None,
-            })
-            .collect();
-        for reading in readings {
-            let input = &mut self.report.inputs[reading.piece];
-            input.kind = reading.kind.to_string();
-            input.status = reading.coverage;
-            input.note = reading.note.as_deref().map(str::to_owned);
-            input.read_as = pieces[reading.piece].read_as();
-        }
-        for &(piece, cluster) in &self.memberships {
-            let input = &mut self.report.inputs[piece];
-            input.cluster = input.cluster.or((input.status != Coverage::Skipped).then_some(cluster));
+                status: reading.coverage,
+                note: reading.note.as_deref().map(str::to_owned),
+                cluster: clusters[piece.id].filter(|_| reading.coverage != Coverage::Skipped),
+                read_as: piece.read_as(),
+            });
         }
     }
 
