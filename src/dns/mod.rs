@@ -64,24 +64,29 @@ pub fn derive(
     let records = Records::new(cluster, &synthesis.domain.value, observed, &pods, kubernetes.value);
     let zone = Zone::of(settings.request);
     if zone.is_none() && !settings.request.lookups.is_empty() {
-        let text = "Lookups know only the Services in the input. Answers from outside are assumed unless `zone` gives them.";
+        let text = "Lookups know only the Services in the input. Answers from outside are assumed \
+                    unless `zone` gives them.";
         findings.assume(text, Some("kubectl get services --all-namespaces"));
     }
-    let forwards_to_node = match &observed.corefiles[..] {
-        [] => cluster.is_none_or(|cluster| cluster.forwards_to_node_dns),
-        corefiles => corefiles.iter().any(|corefile| corefile.forwards_to_resolv_conf.is_some()),
-    };
     Dns {
         kubelet,
         node: node.lists,
         read_files: node.read,
         unread_files: node.unread,
-        forwards_to_node,
+        forwards_to_node: forwards_to_node(cluster, observed),
         pods,
         zone,
         records,
         synthesis,
     }
+}
+
+/// A Corefile has the last word, unless its `forward` may be among what was cut out.
+fn forwards_to_node(cluster: Option<&Cluster>, observed: &Observed) -> bool {
+    let telling =
+        observed.corefiles.iter().filter(|corefile| corefile.is_whole || corefile.has_root_forward());
+    let shown = telling.map(|corefile| corefile.forwards_to_resolv_conf.is_some()).max();
+    shown.unwrap_or(cluster.is_none_or(|cluster| cluster.forwards_to_node_dns))
 }
 
 impl Dns {
@@ -98,9 +103,9 @@ impl Dns {
         }
     }
 
-    /// The file of a pod with this policy and no `dnsConfig`, on a node that can start one.
-    pub fn plain_resolv(&self, namespace: &str, policy: DnsPolicy) -> Option<PodResolv> {
-        self.synthesis.resolv_of(&Pod::sample(namespace, policy), None).ok()
+    /// The file of a ClusterFirst pod with no `dnsConfig`, on a node that can start one.
+    pub fn ordinary_resolv(&self, namespace: &str) -> Option<PodResolv> {
+        self.synthesis.resolv_of(&Pod::sample(namespace, DnsPolicy::ClusterFirst), None).ok()
     }
 
     /// Whether a pod's first nameserver is cluster DNS, by whichever way it got there.

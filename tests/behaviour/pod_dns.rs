@@ -103,7 +103,8 @@ fn a_pods_file_gives_away_the_settings_for_other_pods() {
 
 #[test]
 fn a_hazard_in_both_files_is_reported_once_where_it_is_set() {
-    let pasted = "search a.svc.cluster.local svc.cluster.local cluster.local localhost\nnameserver 10.96.0.10\noptions ndots:5\n";
+    let pasted = "search a.svc.cluster.local svc.cluster.local cluster.local localhost\n\
+                  nameserver 10.96.0.10\noptions ndots:5\n";
     let node = "nameserver 192.0.2.53\nsearch lan localhost.\n";
     let report = report_with("{}", &[("from-pod.txt", pasted), ("resolv.conf", node)]);
     assert_eq!(findings(&report), ["resolv/search-localhost at 2"]);
@@ -166,7 +167,8 @@ fn the_stub_address_is_a_fault_only_where_the_kubelet_is_known_to_read_it() {
 
 #[test]
 fn a_file_that_is_not_read_draws_none_of_its_hazards() {
-    let paste = "$ cat /etc/resolv.conf\nsearch localhost\nnameserver\n$ kubelet --resolv-conf /etc/other --config k.yaml\n";
+    let paste = "$ cat /etc/resolv.conf\nsearch localhost\nnameserver\n\
+                 $ kubelet --resolv-conf /etc/other --config k.yaml\n";
     let report = report(paste);
     assert_eq!(findings(&report), ["resolv/not-read at 2"]);
     assert_eq!(dns(&report).searches.len(), 3);
@@ -185,7 +187,8 @@ fn an_installer_that_discards_the_file_says_so_instead_of_a_loop() {
 fn flags_win_over_the_configuration_wherever_they_stand() {
     let flags = "kubelet --config=/k.yaml --cluster_dns=169.254.20.10,fd00::0a --cluster-domain k8s.test\n";
     let report = report_with("{}", &[("unit.txt", flags), ("kubelet.yaml", KUBELET)]);
-    let expected = "search default.svc.k8s.test svc.k8s.test k8s.test\nnameserver 169.254.20.10\nnameserver fd00::a\noptions ndots:5\n";
+    let expected = "search default.svc.k8s.test svc.k8s.test k8s.test\nnameserver 169.254.20.10\n\
+                    nameserver fd00::a\noptions ndots:5\n";
     assert_eq!(dns(&report).resolv_conf, expected);
 }
 
@@ -279,7 +282,8 @@ fn settings_at_the_wrong_depth_are_refused() {
 #[test]
 fn a_cron_jobs_pod_is_found_inside_a_list() {
     let list = r#"{"apiVersion": "v1", "kind": "List", "items": [{"apiVersion": "batch/v1", "kind": "CronJob",
-        "metadata": {"name": "nightly"}, "spec": {"jobTemplate": {"spec": {"template": {"spec": {"dnsPolicy": "Default"}}}}}}]}"#;
+        "metadata": {"name": "nightly"}, "spec": {"jobTemplate":
+        {"spec": {"template": {"spec": {"dnsPolicy": "Default"}}}}}}]}"#;
     let report = with_pod("{}", list);
     assert_eq!((&*report.pods[0].name, &*dns(&report).resolv_conf), ("nightly", NODE));
 }

@@ -10,8 +10,9 @@ const WILDCARD_SERVICES: [&str; 6] = ["nip.io", "sslip.io", "xip.io", "traefik.m
 /// `suffix` is the search domain that made this name, if one did.
 pub fn reply(name: &str, suffix: Option<&str>) -> Reply {
     if names::is_within(name, "localhost") {
-        let because = "Upstream resolvers that follow RFC 6761, such as Unbound and systemd-resolved, answer every \
-                       name under `localhost` with loopback. dnsmasq does not, and then the walk goes on.";
+        let because = "Upstream resolvers that follow RFC 6761, such as Unbound and systemd-resolved, \
+                       answer every name under `localhost` with loopback. dnsmasq does not, \
+                       and then the walk goes on.";
         return Reply::assumed(Outcome::Answer, because).with(loopback());
     }
     if let Some(service) = wildcard_service(name) {
@@ -20,9 +21,7 @@ pub fn reply(name: &str, suffix: Option<&str>) -> Reply {
     }
     let is_public = name.contains('.') && !name.ends_with(".svc") && !name.ends_with(".local");
     match suffix {
-        Some(suffix) if suffix != "." => {
-            Reply::assumed(Outcome::Nxdomain, "This search domain is assumed to have no such name.")
-        }
+        Some(suffix) if suffix != "." => Reply::assumed(Outcome::Nxdomain, "Assumed not to exist upstream."),
         _ if is_public => Reply::assumed(
             Outcome::Answer,
             "The name as it is written is assumed to exist outside the cluster.",

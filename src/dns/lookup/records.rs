@@ -133,10 +133,7 @@ fn answer(what: &'static str, addresses: &[Sourced<IpAddr>]) -> Reply {
 }
 
 fn no_such_name() -> Reply {
-    Reply::known(
-        Outcome::Nxdomain,
-        "Cluster DNS has no such name, and forwards nothing under its own domain.",
-    )
+    Reply::known(Outcome::Nxdomain, "Cluster DNS has no such name.")
 }
 
 fn spelt_address(label: &str) -> Option<IpAddr> {

@@ -140,9 +140,13 @@ impl Synthesis {
         vec![
             domain.derive(
                 format!("{namespace}.svc.{}", domain.value),
-                "The kubelet adds this so that a Service in the pod's own namespace is found by its bare name.",
+                "Added by the kubelet, to find a Service of this namespace by its bare name.",
             ),
-            domain.derive(format!("svc.{}", domain.value), "The kubelet adds this so that `service.namespace` is found."),
+            domain.derive(
+                format!("svc.{}", domain.value),
+                "Added by the kubelet, to find \
+                                   `service.namespace`.",
+            ),
             domain.clone().because(format!("The cluster domain. {}", domain.because)),
         ]
     }

@@ -89,7 +89,8 @@ impl PodJudge<'_> {
         self.judge.one_of(policy, &POLICIES.map(|(name, _)| name));
         let is_empty = servers.is_unset() || (servers.kind() == Kind::List && servers.items().len() == 0);
         if policy.str() == "None" && is_empty {
-            let message = "With `dnsPolicy: None` a pod has only the nameservers of its `dnsConfig`, and there are none.";
+            let message = "With `dnsPolicy: None` a pod has only the nameservers of its \
+                           `dnsConfig`, and there are none.";
             self.judge
                 .refuse(&REQUIRED, servers.place(), message)
                 .related(Some(&policy.place()), "The policy")

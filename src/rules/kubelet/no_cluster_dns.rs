@@ -18,10 +18,12 @@ static RULE: Rule = Rule {
         Installers fill both in. If this file is meant for one, paste the installer's input with it.
     "},
     faulty: Example::of(
-        "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nclusterDomain: cluster.local\n",
+        "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n\
+         clusterDomain: cluster.local\n",
     ),
     sound: Example::of(
-        "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nclusterDomain: cluster.local\nclusterDNS: [10.96.0.10]\n",
+        "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n\
+         clusterDomain: cluster.local\nclusterDNS: [10.96.0.10]\n",
     ),
 };
 
@@ -34,12 +36,15 @@ fn run(site: &Site, findings: &mut Findings) {
         (Some(servers), _) if servers.is_empty() => (
             place,
             "The kubelet has no `clusterDNS`, so pods get the node's DNS and cannot find Services.",
-            "Set `clusterDNS` (or `--cluster-dns`) to the DNS Service's address, unless an installer or a flag does.",
+            "Set `clusterDNS` (or `--cluster-dns`) to the DNS Service's address, unless an \
+             installer or a flag does.",
         ),
         (_, Some(domain)) if domain.value.is_empty() => (
             domain.place.as_ref().unwrap_or(place),
-            "The kubelet has no `clusterDomain`, so pods do not search the cluster's domains and short Service names fail.",
-            "Set `clusterDomain` (or `--cluster-domain`), usually to `cluster.local`, unless an installer or a flag does.",
+            "The kubelet has no `clusterDomain`, so pods do not search the cluster's domains and \
+             short Service names fail.",
+            "Set `clusterDomain` (or `--cluster-domain`), usually to `cluster.local`, unless an \
+             installer or a flag does.",
         ),
         _ => return,
     };

@@ -35,8 +35,9 @@ fn run(site: &Site, findings: &mut Findings) {
         let Some(place) = path.place.clone() else { continue };
         let message =
             format!("{cause}, so CoreDNS gets the nameserver `{server}`, forwards to itself and exits.");
-        findings
-            .add(&RULE, place, message)
-            .help(format!("Name a file with the real upstream servers, such as `{UPLINK_PATH}`, or list them in the Corefile."));
+        findings.add(&RULE, place, message).help(format!(
+            "Name a file with the real upstream servers, such as `{UPLINK_PATH}`, or \
+                           list them in the Corefile."
+        ));
     }
 }

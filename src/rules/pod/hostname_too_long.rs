@@ -16,7 +16,8 @@ static RULE: Rule = Rule {
         64 characters. The API server admits the pod, which then stays in `ContainerCreating`.
     "},
     faulty: Example::of(
-        "hostname: replica-with-a-long-name\nsubdomain: orders-database-peers\nsetHostnameAsFQDN: true\ndnsPolicy: ClusterFirst\n",
+        "hostname: replica-with-a-long-name\nsubdomain: orders-database-peers\n\
+         setHostnameAsFQDN: true\ndnsPolicy: ClusterFirst\n",
     ),
     sound: Example::of("hostname: db-0\nsubdomain: db\nsetHostnameAsFQDN: true\ndnsPolicy: ClusterFirst\n"),
 };

@@ -39,7 +39,8 @@ fn run(site: &Site, findings: &mut Findings) {
         };
         let outside = quote(&format!("{}.{domain}", service.map_or("example", |service| &service.name)));
         let message = format!(
-            "The namespace `{domain}` is also a top-level domain, so for every pod {hidden} hides the outside name {outside}."
+            "The namespace `{domain}` is also a top-level domain, so for every pod {hidden} hides \
+             the outside name {outside}."
         );
         findings
             .add(&RULE, place.clone(), message)

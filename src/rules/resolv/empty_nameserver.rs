@@ -22,7 +22,8 @@ static RULE: Rule = Rule {
 fn run(site: &Site, findings: &mut Findings) {
     let lines = read_files(site).flat_map(|file| file.lines_of(NAMESERVER));
     for line in lines.filter(|line| line.values.is_empty()) {
-        let message = "This `nameserver` line has no address. The kubelet fails on it, so no new pod starts on this node.";
+        let message = "This `nameserver` line has no address. The kubelet fails on it, so no new \
+                       pod starts on this node.";
         findings
             .add(&RULE, line.keyword.place.clone(), message)
             .rejected_by("kubelet")

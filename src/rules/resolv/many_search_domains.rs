@@ -3,7 +3,6 @@ use indoc::indoc;
 use super::OUTSIDE_NAME;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::Contributor;
-use crate::request::DnsPolicy;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -22,7 +21,7 @@ static RULE: Rule = Rule {
 };
 
 fn run(site: &Site, findings: &mut Findings) {
-    let Some(resolv) = site.dns.plain_resolv(site.settings.namespace, DnsPolicy::ClusterFirst) else {
+    let Some(resolv) = site.dns.ordinary_resolv(site.settings.namespace) else {
         return;
     };
     // The words of a trailing comment have a finding of their own.

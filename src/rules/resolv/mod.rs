@@ -78,8 +78,9 @@ fn advise_removal(finding: &mut Finding, suffix: &Suffix) {
     let help = match suffix.from {
         Contributor::Pod => "Take it out of `dnsConfig.searches`.",
         _ => {
-            "Remove it from the node's resolv.conf, and from whatever writes that file (DHCP, NetworkManager, \
-             the host name). Then recreate the pods. Until then, a final dot on a name skips the search list."
+            "Remove it from the node's resolv.conf, and from whatever writes that file (DHCP, \
+             NetworkManager, the host name). Then recreate the pods. Until then, a final dot on a name \
+             skips the search list."
         }
     };
     finding

@@ -26,7 +26,8 @@ fn run(site: &Site, findings: &mut Findings) {
         .filter(|file| site.dns.forwards_to_node && !file.is_partial && !tries_to_name_one(file))
     {
         let place = file.lines.first().map_or(&file.place, |line| &line.keyword.place);
-        let message = "The node's resolv.conf names no nameserver. CoreDNS has nowhere to forward to and exits, so pods have no DNS.";
+        let message = "The node's resolv.conf names no nameserver. CoreDNS has nowhere to forward \
+                       to and exits, so pods have no DNS.";
         findings
             .add(&RULE, place.clone(), message)
             .help("Add a `nameserver` line, or point the kubelet's `resolvConf` at a file that has one.")

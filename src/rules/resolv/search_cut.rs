@@ -4,7 +4,6 @@ use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::Contributor;
 use crate::input::resolv_conf::SEARCH;
-use crate::request::DnsPolicy;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -26,7 +25,7 @@ static RULE: Rule = Rule {
 };
 
 fn run(site: &Site, findings: &mut Findings) {
-    let Some(resolv) = site.dns.plain_resolv(site.settings.namespace, DnsPolicy::ClusterFirst) else {
+    let Some(resolv) = site.dns.ordinary_resolv(site.settings.namespace) else {
         return;
     };
     let cut = resolv.cut.iter().filter(|(list, word)| *list == SEARCH && word.from == Contributor::Node);

@@ -29,8 +29,8 @@ fn run(site: &Site, findings: &mut Findings) {
         site.dns.suffixes(&site.observed).iter().filter(|suffix| names::is_within(&suffix.name, "localhost"))
     {
         let message = format!(
-            "{}, so `{OUTSIDE_NAME}` is tried as {} first. Many upstream resolvers answer that with `::1` and \
-             `127.0.0.1`, and the pod then connects to itself.",
+            "{}, so `{OUTSIDE_NAME}` is tried as {} first. Many upstream resolvers answer that \
+             with `::1` and `127.0.0.1`, and the pod then connects to itself.",
             reaches_pods(suffix),
             quote(&format!("{OUTSIDE_NAME}.{}", suffix.name)),
         );

@@ -28,7 +28,8 @@ fn run(site: &Site, findings: &mut Findings) {
             .filter(|search| search.value == ".")
             .filter_map(|root| root.place.as_ref());
         for place in roots.filter(|place| place.span.end - place.span.start == 1) {
-            let message = "The kubelet of 1.25.0 passes this `.` on to pods, where older musl (Alpine) fails every outside name with under five dots.";
+            let message = "The kubelet of 1.25.0 passes this `.` on to pods, where older musl \
+                           (Alpine) fails every outside name with under five dots.";
             findings
                 .add(&RULE, place.clone(), message)
                 .help("Upgrade the kubelet to 1.25.1 or later.")

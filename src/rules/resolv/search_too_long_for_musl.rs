@@ -36,8 +36,8 @@ fn run(site: &Site, findings: &mut Findings) {
             continue;
         }
         let message = format!(
-            "The search list of the pod {} has {} characters. From {MUSL_SEARCH_BYTES} on musl (Alpine) ignores all of it, \
-             so no short Service name resolves.",
+            "The search list of the pod {} has {} characters. From {MUSL_SEARCH_BYTES} on musl (Alpine) \
+             ignores all of it, so no short Service name resolves.",
             quote(&pod.name),
             resolv.search_bytes(),
         );

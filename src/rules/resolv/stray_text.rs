@@ -26,7 +26,8 @@ fn run(site: &Site, findings: &mut Findings) {
     for file in read_files(site) {
         for line in &file.lines {
             if let Some(span) = line.lone_return {
-                let message = "A lone carriage return does not end a line for the kubelet, so what follows is read as more words of this one.";
+                let message = "A lone carriage return does not end a line for the kubelet, so what \
+                               follows is read as more words of this one.";
                 findings.add(&RULE, span.into(), message).help("Save the file with line feeds.");
             }
         }

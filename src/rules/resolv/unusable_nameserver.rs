@@ -28,7 +28,8 @@ fn run(site: &Site, findings: &mut Findings) {
     {
         let (Some(place), Some(fault)) = (&server.place, fault(&server.value)) else { continue };
         let message = format!(
-            "The nameserver {} {fault}. CoreDNS and other pods with `dnsPolicy: Default` get it as it is, and cannot use it.",
+            "The nameserver {} {fault}. CoreDNS and other pods with `dnsPolicy: Default` get it as \
+             it is, and cannot use it.",
             quote(&server.value)
         );
         findings
