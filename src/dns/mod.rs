@@ -64,8 +64,7 @@ pub fn derive(
     let records = Records::new(cluster, &synthesis.domain.value, observed, &pods, kubernetes.value);
     let zone = Zone::of(settings.request);
     if zone.is_none() && !settings.request.lookups.is_empty() {
-        let text = "Lookups know only the Services in the input. Answers from outside are assumed \
-                    unless `zone` gives them.";
+        let text = "Lookups know only the Services in the input, and answers from outside are assumed.";
         findings.assume(text, Some("kubectl get services --all-namespaces"));
     }
     Dns {

@@ -71,6 +71,16 @@ fn a_pod_on_the_nodes_dns_finds_no_service() {
 }
 
 #[test]
+fn a_domain_that_cluster_dns_does_not_serve_has_no_services() {
+    let corefile = ".:53 {\n  kubernetes prod.internal in-addr.arpa\n  forward . /etc/resolv.conf\n}\n";
+    let files = [("Corefile", corefile), ("kubelet.yaml", "clusterDomain: cluster.local\n")];
+    let short = lookup("kubernetes", &files);
+    assert!(short.steps.iter().all(|step| step.outcome == Outcome::Nxdomain));
+    assert!(short.steps[0].because.contains("prod.internal"));
+    assert_eq!(lookup("kubernetes.default.svc.prod.internal", &files).status, LookupStatus::Resolved);
+}
+
+#[test]
 fn a_host_alias_needs_no_query() {
     let found = lookup("DB", &[("pod.yaml", "hostAliases:\n- {ip: 192.0.2.9, hostnames: [db]}\n")]);
     assert_eq!((found.status, found.queries), (LookupStatus::Resolved, 0));

@@ -66,11 +66,13 @@ pub struct Reply {
     pub addresses: Vec<String>,
     assumed: bool,
     because: Text,
+    /// What an assumed answer depends on, for a lookup that ends with it.
+    caveat: Option<&'static str>,
 }
 
 impl Reply {
     fn known(outcome: Outcome, because: impl Into<Text>) -> Reply {
-        Reply { outcome, addresses: Vec::new(), assumed: false, because: because.into() }
+        Reply { outcome, addresses: Vec::new(), assumed: false, because: because.into(), caveat: None }
     }
 
     fn assumed(outcome: Outcome, because: impl Into<Text>) -> Reply {

@@ -10,10 +10,11 @@ const WILDCARD_SERVICES: [&str; 6] = ["nip.io", "sslip.io", "xip.io", "traefik.m
 /// `suffix` is the search domain that made this name, if one did.
 pub fn reply(name: &str, suffix: Option<&str>) -> Reply {
     if names::is_within(name, "localhost") {
-        let because = "Upstream resolvers that follow RFC 6761, such as Unbound and systemd-resolved, \
-                       answer every name under `localhost` with loopback. dnsmasq does not, \
-                       and then the walk goes on.";
-        return Reply::assumed(Outcome::Answer, because).with(loopback());
+        let caveat = "That depends on the upstream resolver. Those that follow RFC 6761, such as Unbound \
+                      and systemd-resolved, answer every name under `localhost` with loopback. dnsmasq \
+                      does not, and then the walk goes on.";
+        let reply = Reply::assumed(Outcome::Answer, "Assumed to be answered with loopback.");
+        return Reply { caveat: Some(caveat), ..reply.with(loopback()) };
     }
     if let Some(service) = wildcard_service(name) {
         let because = format!("`{service}` is a public service that answers for any name below it.");
@@ -22,14 +23,8 @@ pub fn reply(name: &str, suffix: Option<&str>) -> Reply {
     let is_public = name.contains('.') && !name.ends_with(".svc") && !name.ends_with(".local");
     match suffix {
         Some(suffix) if suffix != "." => Reply::assumed(Outcome::Nxdomain, "Assumed not to exist upstream."),
-        _ if is_public => Reply::assumed(
-            Outcome::Answer,
-            "The name as it is written is assumed to exist outside the cluster.",
-        ),
-        _ => Reply::assumed(
-            Outcome::Nxdomain,
-            "Servers outside the cluster are assumed not to know such a name.",
-        ),
+        _ if is_public => Reply::assumed(Outcome::Answer, "Assumed to exist outside the cluster."),
+        _ => Reply::assumed(Outcome::Nxdomain, "Assumed not to exist outside the cluster."),
     }
 }
 

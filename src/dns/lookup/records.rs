@@ -14,6 +14,7 @@ use crate::observed::service::Service;
 pub struct Records {
     /// The zone that cluster DNS serves, which need not be the one that pods search.
     domain: String,
+    searched: String,
     /// CoreDNS has names for pods as well as for Services.
     has_pod_names: bool,
     namespaces: Index,
@@ -30,11 +31,9 @@ impl Records {
         pods: &[Pod],
         kubernetes: Version,
     ) -> Records {
-        let stated = cluster.map(|cluster| &cluster.domain).filter(|domain| !domain.is_assumed());
-        let domain = stated
-            .map_or(if searched.is_empty() { DEFAULT_DOMAIN } else { searched }, |domain| &domain.value);
         let mut records = Records {
-            domain: names::canonical(domain),
+            domain: names::canonical(served_domain(cluster, searched, observed)),
+            searched: names::canonical(searched),
             has_pod_names: cluster.is_none_or(|cluster| cluster.forwards_to_node_dns),
             namespaces: Index::new(),
             services: Index::new(),
@@ -64,14 +63,17 @@ impl Records {
         self.replies.push(reply);
     }
 
-    /// `None` for a name outside the cluster domain.
+    /// `None` for a name that has nothing to do with the cluster.
     pub fn reply(&self, name: &str, asks_cluster: bool) -> Option<Reply> {
-        let below = name.strip_suffix(&self.domain).filter(|_| names::is_within(name, &self.domain))?;
+        let Some(below) = name.strip_suffix(&self.domain).filter(|_| names::is_within(name, &self.domain))
+        else {
+            let because = format!("Cluster DNS serves {}, not this domain.", quote(&self.domain));
+            let is_misdirected =
+                asks_cluster && !self.searched.is_empty() && names::is_within(name, &self.searched);
+            return is_misdirected.then(|| Reply::assumed(Outcome::Nxdomain, because));
+        };
         if !asks_cluster {
-            return Some(Reply::assumed(
-                Outcome::Nxdomain,
-                "This pod does not ask cluster DNS, and no other server knows the cluster's names.",
-            ));
+            return Some(Reply::assumed(Outcome::Nxdomain, "This pod does not ask cluster DNS."));
         }
         let labels: Vec<&str> = below.split_terminator('.').collect();
         Some(match labels[..] {
@@ -84,7 +86,7 @@ impl Records {
                 )
             }
             [] | ["svc" | "pod"] | [_, "svc" | "pod"] => {
-                Reply::known(Outcome::Nodata, "Cluster DNS has names below it, but no address for it.")
+                Reply::known(Outcome::Nodata, "It exists in the cluster, but has no address.")
             }
             [service, namespace, "svc"] => self.service(service, namespace).cloned().unwrap_or_else(|| {
                 Reply::assumed(
@@ -107,6 +109,22 @@ impl Records {
 
     fn service(&self, name: &str, namespace: &str) -> Option<&Reply> {
         self.replies.get(*self.services.get(&format!("{name}.{namespace}"))?)
+    }
+}
+
+/// A Corefile's word counts before the installer's. With neither, pods are taken to search the right one.
+fn served_domain<'a>(cluster: Option<&'a Cluster>, searched: &'a str, observed: &'a Observed) -> &'a str {
+    let in_corefile = observed.corefiles.iter().flat_map(|corefile| &corefile.cluster_zones);
+    let in_corefile: Vec<&str> = in_corefile
+        .map(|zone| &*zone.text)
+        .filter(|zone| !zone.is_empty() && !zone.ends_with(".arpa"))
+        .collect();
+    let stated = cluster.map(|cluster| &cluster.domain).filter(|domain| !domain.is_assumed());
+    match (in_corefile.first(), stated) {
+        (Some(first), _) if !in_corefile.contains(&&*names::canonical(searched)) => first,
+        (None, Some(stated)) => &*stated.value,
+        _ if searched.is_empty() => DEFAULT_DOMAIN,
+        _ => searched,
     }
 }
 
@@ -133,7 +151,7 @@ fn answer(what: &'static str, addresses: &[Sourced<IpAddr>]) -> Reply {
 }
 
 fn no_such_name() -> Reply {
-    Reply::known(Outcome::Nxdomain, "Cluster DNS has no such name.")
+    Reply::known(Outcome::Nxdomain, "No such name in the cluster.")
 }
 
 fn spelt_address(label: &str) -> Option<IpAddr> {

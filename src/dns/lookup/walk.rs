@@ -112,7 +112,9 @@ impl Walk<'_> {
             Next::GiveUp => "gives up, and never tries the name as it is",
         };
         match self.steps.last_mut().filter(|_| outcome.is_some()) {
-            Some(step) => step.because += &format!(" So {resolver} {action}."),
+            Some(step) => {
+                step.because = format!("{}, so {resolver} {action}.", step.because.trim_end_matches('.'))
+            }
             None => self
                 .notes
                 .push(format!("With {} it makes no valid query, so {resolver} {action}.", quote(suffix))),
@@ -126,7 +128,9 @@ impl Walk<'_> {
         };
         let is_found = reply.outcome == Outcome::Answer;
         let ending = if is_found { "It ends" } else { "It fails" };
-        self.notes.push(format!("{ending} at {}. {}", quote(&step.query), step.because));
+        self.notes.push(format!("{ending} at {}.", quote(&step.query)));
+        let guess = reply.assumed.then_some("The input does not settle that last answer.");
+        self.notes.extend(reply.caveat.or(guess).map(str::to_owned));
         let status = match is_found {
             _ if reply.assumed => LookupStatus::Assumed,
             true => LookupStatus::Resolved,
