@@ -8,7 +8,7 @@ use crate::base::wording::quote;
 use crate::base::{Example, Findings, Index, Place, Rule, Severity, Sourced, Span, Token, names};
 use crate::cluster::sans::SERVICE_NAME;
 use crate::input::certificate::{self, Contents, Item, San};
-use crate::input::{Form, Piece};
+use crate::input::{Content, Form, Piece};
 
 pub static READER: Reader = Reader { read, rules: &[&PRIVATE_KEY, &UNREADABLE] };
 
@@ -40,7 +40,8 @@ static UNREADABLE: Rule = Rule {
     explanation: indoc! {"
         Copying from a terminal easily loses a line or a character. Paste the file again, or only
         its names: `openssl x509 -in apiserver.crt -noout -ext subjectAltName`. If openssl fails
-        too, the file itself is damaged and no server can load it.
+        too, the file itself is damaged and no server can load it. A certificate that was shortened
+        on purpose, with `...`, gets only a note.
     "},
     faulty: Example::of("-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n"),
     sound: Example::of("DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc\n"),
@@ -160,19 +161,25 @@ pub fn domain_of(name: &str) -> Option<&str> {
 }
 
 fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
-    let Some(text) = piece.text_of(Form::Certificate) else { return };
-    let mut outcome = Outcome::Nothing;
-    for item in certificate::parse(text) {
-        outcome = outcome.max(match item {
-            Item::Certificate(contents) => {
-                let is_api_servers = is_api_servers(&contents, piece, context);
-                keep(contents, is_api_servers, &mut observed.certificates)
-            }
-            Item::PrivateKey(span) => warn_of_key(span, findings),
-            Item::Damaged(span, why) => report_damage(span, why, findings),
-            Item::Elided => Outcome::Unread,
-        });
-    }
+    let items = match &piece.content {
+        Content::Text(Form::Certificate, text) => certificate::parse(text),
+        Content::Text(Form::LogLine | Form::Prose, text) if text.text().contains("x509") => {
+            certificate::complaints(text)
+        }
+        _ => return,
+    };
+    let outcomes = items.into_iter().map(|item| match item {
+        Item::Certificate(contents) => {
+            let is_api_servers = is_api_servers(&contents, piece, context);
+            keep(contents, is_api_servers, &mut observed.certificates)
+        }
+        Item::PrivateKey(span) => warn_of_key(span, findings),
+        Item::Damaged(span, why) => report_unread(span, why, Severity::Error, findings),
+        Item::Elided(span) => {
+            report_unread(span, "the part with its names is cut out", Severity::Info, findings)
+        }
+    });
+    let Some(outcome) = outcomes.max() else { return };
     let (kind, note) = outcome.words();
     let reading = findings.took(piece.id, kind);
     match outcome {
@@ -185,7 +192,6 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
 /// What came of an item. A piece is described by the last of these that it holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
-    Nothing,
     Key,
     Authority,
     Foreign,
@@ -200,7 +206,6 @@ impl Outcome {
     fn words(self) -> (&'static str, &'static str) {
         const OURS: &str = "API server certificate";
         match self {
-            Outcome::Nothing => ("PEM block or TLS error", "It shows no certificate's names."),
             Outcome::Key => ("private key", "It is not read."),
             Outcome::Authority => ("CA certificate", "The names are in the API server's own certificate."),
             Outcome::Foreign => ("certificate", "Its names are not those of an API server."),
@@ -248,9 +253,8 @@ fn is_api_servers(contents: &Contents, piece: &Piece, context: &Context) -> bool
     }
     match &contents.refusal {
         Some(refusal) => {
-            let wanted = &refusal.wanted.text;
-            let lists_addresses = is_address(wanted) && !contents.sans.is_empty();
-            is_sign(wanted) || (lists_addresses && !refusal.is_of_another_server)
+            let lists_addresses = contents.sans.iter().any(|san| san.is_address);
+            is_sign(&refusal.wanted.text) || (lists_addresses && !refusal.is_of_another_server)
         }
         None => {
             !contents.is_authority
@@ -272,8 +276,8 @@ fn warn_of_key(span: Span, findings: &mut Findings) -> Outcome {
     Outcome::Key
 }
 
-fn report_damage(span: Span, why: &str, findings: &mut Findings) -> Outcome {
-    findings.add(&UNREADABLE, span.into(), format!("This certificate cannot be read: {why}.")).help(
+fn report_unread(span: Span, why: &str, severity: Severity, findings: &mut Findings) -> Outcome {
+    findings.add(&UNREADABLE, span.into(), format!("This certificate cannot be read: {why}.")).severity(severity).help(
         "Paste it again, or paste the output of `openssl x509 -in apiserver.crt -noout -ext subjectAltName`.",
     );
     Outcome::Unread

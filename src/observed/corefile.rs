@@ -26,8 +26,8 @@ pub struct Corefile {
     /// Further domains that are answered in some way: rewritten, or forwarded on their own.
     pub other_zones: Vec<String>,
     pub forwards: Vec<Forward>,
-    /// The ports that it listens on.
-    pub ports: Vec<u16>,
+    /// Some block is seen to listen on the usual port.
+    pub has_dns_port: bool,
     /// It listens on chosen addresses only, as a cache on the node's own network does.
     pub binds_addresses: bool,
     /// Nothing is cut out of it, and it is no addition to another Corefile.
@@ -51,9 +51,7 @@ impl Corefile {
         for key in &block.keys {
             let (host, port) = split_port(key.text.trim_end_matches(','));
             zones.push(Token::new(&names::canonical(host), key.place.clone()));
-            if !self.ports.contains(&port) {
-                self.ports.push(port);
-            }
+            self.has_dns_port |= port == DNS_PORT;
         }
         // A block's plugins see only the block's own zones. The first stands for them in messages.
         let scope = if zones.iter().any(|zone| zone.text.is_empty()) { None } else { zones.first() };
@@ -117,6 +115,7 @@ fn read(piece: &Piece, _: &Context, observed: &mut Observed, findings: &mut Find
     let mut corefile = Corefile {
         place: first_line.map_or_else(|| piece.span.into(), |line| text.token(line).place),
         is_whole: !syntax.is_partial
+            && !piece.from.is_cut
             && piece.from.config_map_key.as_deref().is_none_or(|key| key == "Corefile"),
         ..Corefile::default()
     };

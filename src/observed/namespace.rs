@@ -10,8 +10,6 @@ use crate::input::{CommandLine, Piece, is_blank};
 
 pub static READER: Reader = Reader { read, rules: &[] };
 
-const CLIENTS: [&str; 3] = ["kubectl", "oc", "k"];
-
 /// kubectl's flags that take the next word as their value.
 const FLAGS_WITH_VALUES: [&str; 16] = [
     "-n",
@@ -36,7 +34,7 @@ pub struct NamespaceUse {
     /// For `DeleteAll`, the flag.
     pub name: Token,
     pub action: Action,
-    /// The script goes on if the command fails.
+    /// The script goes on if the command fails, or runs it only after a test.
     pub failure_is_handled: bool,
 }
 
@@ -80,13 +78,10 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
 }
 
 fn uses_in(command: &CommandLine) -> Option<Vec<NamespaceUse>> {
+    if !matches!(command.program(), "kubectl" | "oc") {
+        return None;
+    }
     let operands = command.operands(&FLAGS_WITH_VALUES);
-    let operands = match operands.as_slice() {
-        all if CLIENTS.contains(&command.program().trim_start_matches("microk8s.")) => all,
-        // As in `k3s kubectl ...`.
-        [client, rest @ ..] if client.text == "kubectl" && command.program() != "echo" => rest,
-        _ => return None,
-    };
     let (verb, targets) = operands.split_first()?;
     let is_dry_run = command.flag("--dry-run").is_some_and(|flag| flag.text != "--dry-run=none");
     let all = command.flag("--all").filter(|flag| flag.text != "--all=false");
@@ -103,7 +98,7 @@ fn uses_in(command: &CommandLine) -> Option<Vec<NamespaceUse>> {
         names.truncate(1);
     }
     names.retain(|name| !is_blank(&name.text) && !name.text.contains(['$', '`', '{']));
-    let failure_is_handled = command.failure_is_handled;
+    let failure_is_handled = command.failure_is_handled || command.is_conditional;
     Some(names.into_iter().map(|name| NamespaceUse { name, action, failure_is_handled }).collect())
 }
 

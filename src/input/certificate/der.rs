@@ -100,7 +100,7 @@ fn elements(mut bytes: &[u8]) -> Option<Vec<Element<'_>>> {
 fn split_element(bytes: &[u8]) -> Option<(Element<'_>, &[u8])> {
     let [tag, first, ref rest @ ..] = *bytes else { return None };
     let (length, rest) = match first {
-        0..0x80 => (usize::from(first), rest),
+        0..=0x7f => (usize::from(first), rest),
         // Three bytes of length reach past the largest request.
         0x81..=0x83 => {
             let (digits, rest) = rest.split_at_checked(usize::from(first & 0x7f))?;

@@ -75,6 +75,10 @@ fn complaint<'t>(words: &[&'t str]) -> Option<Complaint<'t>> {
             wanted,
             ..,
         ] => holding_none(wanted, 12),
+        ["certificate", "is", "valid", "for", _, "names", "but", "none", "matched", wanted, ..]
+        | ["certificate", "is", "valid", "for", _, "IP", "SANs", "but", "none", "matched", wanted, ..] => {
+            Some(Complaint { held: vec!["..."], wanted, length: 10 })
+        }
         ["certificate", "is", "valid", "for", ref rest @ ..] => {
             let count = rest.iter().position(|&word| word == "not" || word == "certificate")?;
             let ["not", wanted, ..] = rest[count..] else { return None };
@@ -86,7 +90,7 @@ fn complaint<'t>(words: &[&'t str]) -> Option<Complaint<'t>> {
 
 fn contents(text: &Excerpt, first: &str, complaint: &Complaint, is_of_another_server: bool) -> Contents {
     let span = |word| text.token(word).place.span;
-    let wanted = text.token(complaint.wanted.trim_end_matches('.'));
+    let wanted = text.token(whole_blank(text, complaint.wanted).trim_end_matches('.'));
     let mut shown = std::iter::once(wanted.text.as_str()).chain(complaint.held.iter().copied());
     let lists_addresses = shown.any(|word| San::address(word, wanted.place.span).is_some());
     let san = |word| match lists_addresses {
@@ -103,6 +107,13 @@ fn contents(text: &Excerpt, first: &str, complaint: &Complaint, is_of_another_se
         refusal: Some(Refusal { wanted, is_of_another_server }),
         ..Contents::default()
     }
+}
+
+/// A blank such as `<public address>` is more than one word.
+fn whole_blank<'t>(text: &'t Excerpt, word: &'t str) -> &'t str {
+    let rest = &text.text()[text.range_of(word).start..];
+    let end = rest.bytes().take(64).position(|byte| byte == b'>').filter(|_| word.starts_with('<'));
+    end.map_or(word, |end| &rest[..=end])
 }
 
 /// Without the quotes, escapes and punctuation that logs put around them.

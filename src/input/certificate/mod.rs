@@ -17,7 +17,7 @@ pub enum Item {
     /// A PEM certificate that cannot be read, and why, as the end of a sentence.
     Damaged(Span, &'static str),
     /// A certificate whose names were cut out of the paste.
-    Elided,
+    Elided(Span),
 }
 
 #[derive(Default)]
@@ -56,8 +56,13 @@ pub fn starts_at(rest: &str) -> bool {
 pub fn parse(text: &Excerpt) -> Vec<Item> {
     let mut items = openssl::parse(text);
     items.extend(pem::parse(text));
-    items.extend(error_line::parse(text));
+    items.extend(complaints(text));
     items
+}
+
+/// Only the clients' complaints, which may also stand in a sentence or a log.
+pub fn complaints(text: &Excerpt) -> Vec<Item> {
+    error_line::parse(text)
 }
 
 impl San {
@@ -73,6 +78,6 @@ impl San {
 /// A name or an address of which some part was blanked out.
 fn is_masked(text: &str) -> bool {
     super::is_blank(text)
-        || text.contains(['<', '…'])
+        || text.contains(['<', '>', '…'])
         || ["...", "**", "REDACTED"].iter().any(|mask| text.contains(mask))
 }

@@ -91,7 +91,7 @@ impl Printout {
     /// Only a whole printout shows that a certificate has no SANs at all.
     fn into_item(self) -> Item {
         let is_known = self.has_list || self.contents.is_authority || (self.has_end && !self.has_gaps);
-        if is_known { Item::Certificate(self.contents) } else { Item::Elided }
+        if is_known { Item::Certificate(self.contents) } else { Item::Elided(self.contents.span) }
     }
 }
 

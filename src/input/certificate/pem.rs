@@ -35,7 +35,7 @@ fn item(text: &Excerpt, block: &str) -> Option<Item> {
         return None;
     }
     if body.trim().is_empty() || is_masked(body.trim()) {
-        return Some(Item::Elided);
+        return Some(Item::Elided(header));
     }
     let Some((_, footer)) = closed else { return Some(Item::Damaged(header, "its `END` line is missing")) };
     let footer_length = footer.find(DASHES).map_or(0, |length| length + DASHES.len());

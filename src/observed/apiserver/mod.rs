@@ -62,15 +62,20 @@ fn flags(piece: &Piece) -> Option<(CommandLine, Place)> {
         (_, Some(container)) => (container_flags(container), container.get("command").place()),
         _ => return None,
     };
-    Some((with_hyphens(flags), place))
+    Some((normalised(flags), place))
 }
 
 fn is_server(command: &CommandLine) -> bool {
     let has = |flag| command.flag(flag).is_some();
     match command.program() {
         // The controller manager has the range flag too, and only it has the pod range's.
-        "" => (has(service_range::FLAG) || has("--advertise-address")) && !has("--cluster-cidr"),
-        PROGRAM => command.words.len() > 1 && !has("--version") && !has("--help") && !has("-h"),
+        "" => (has(service_range::FLAG) || has("--etcd-servers")) && !has("--cluster-cidr"),
+        PROGRAM => {
+            command.words.iter().any(|word| word.text.starts_with("--"))
+                && !has("--version")
+                && !has("--help")
+                && !has("-h")
+        }
         _ => false,
     }
 }
@@ -80,10 +85,13 @@ fn container(piece: &Piece) -> Option<Node<'_>> {
     let lists = ["spec.containers", "spec.template.spec.containers", "containers"];
     let mut containers = lists.into_iter().flat_map(|path| root.at(path).items());
     containers.find(|container| {
-        let mut words = container.get("command").items().chain(container.get("args").items());
         let image = container.get("image").str().rsplit('/').next().unwrap_or("");
+        let mut words = container.get("command").items().chain(container.get("args").items()).map(Node::str);
+        // A wrapper such as `go-runner` is given the server's whole path.
+        let is_path = |word: &str| word.starts_with('/') && word.rsplit('/').next() == Some(PROGRAM);
         image.split([':', '@']).next() == Some(PROGRAM)
-            || words.any(|word| word.str().rsplit('/').next() == Some(PROGRAM))
+            || words.clone().next() == Some(PROGRAM)
+            || words.any(is_path)
     })
 }
 
@@ -94,16 +102,21 @@ fn container_flags(container: Node) -> CommandLine {
     if let Some(script) = script.cloned() {
         flags.words = script.split('\n').iter().flat_map(|line| line.split(' ')).collect();
         flags.words.retain(|word| !word.text.is_empty() && word.text != "\\");
+        flags.words.iter_mut().for_each(|word| word.text.retain(|character| !"\"'".contains(character)));
         flags.is_partial = true;
     }
     flags
 }
 
-/// The server takes underscores in a flag's name for hyphens.
-fn with_hyphens(mut flags: CommandLine) -> CommandLine {
-    for word in flags.words.iter_mut().filter(|word| word.text.starts_with("--")) {
-        let (name, value) = word.text.split_at(word.text.find('=').unwrap_or(word.text.len()));
-        word.text = name.replace('_', "-") + value;
+/// The server takes underscores in a flag's name for hyphens. An item of a bare list is better
+/// known by its flag than by its index.
+fn normalised(mut flags: CommandLine) -> CommandLine {
+    for word in &mut flags.words {
+        word.place.path.take_if(|path| path.starts_with('['));
+        if word.text.starts_with("--") {
+            let (name, value) = word.text.split_at(word.text.find('=').unwrap_or(word.text.len()));
+            word.text = name.replace('_', "-") + value;
+        }
     }
     flags
 }
@@ -118,7 +131,7 @@ fn image_version(container: Node) -> Option<Sourced<Version>> {
 /// Failing the flag of that name, the address that the server listens on, if that is a single one.
 fn advertise_address(flags: &CommandLine, judge: &mut Judge) -> Option<Sourced<IpAddr>> {
     let mut address = |flag| {
-        let value = flags.value(flag).filter(|value| !value.text.is_empty() && !is_variable(value))?;
+        let value = flags.value(flag).filter(|value| !value.text.is_empty() && !is_variable(value, flags))?;
         judge.address(&value).filter(|address| !address.value.is_unspecified())
     };
     let (advertised, bound) = (address("--advertise-address"), address("--bind-address"));
@@ -131,10 +144,7 @@ fn list(flags: &CommandLine, name: &str) -> Vec<Token> {
     flags.values(name).iter().flat_map(|value| value.split(',')).collect()
 }
 
-/// The shell, systemd or the kubelet replaces it before the server sees it.
-fn is_variable(value: &Token) -> bool {
-    match value.place.path.as_deref().is_some_and(|path| path.ends_with(']')) {
-        true => value.text.contains("$("),
-        false => value.text.contains('$'),
-    }
+/// The kubelet or a shell replaces it before the server sees it.
+fn is_variable(value: &Token, flags: &CommandLine) -> bool {
+    value.text.contains(if flags.is_partial { "$" } else { "$(" })
 }

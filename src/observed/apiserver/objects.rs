@@ -5,8 +5,8 @@ use indoc::indoc;
 use super::PROGRAM;
 use crate::base::Findings;
 use crate::fields::{Decoder, Schema};
-use crate::input::Piece;
 use crate::input::yaml::Node;
+use crate::input::{CommandLine, Piece};
 use crate::observed::Context;
 
 static SCHEMA: Schema = Schema::new(indoc! {"
@@ -57,8 +57,7 @@ pub fn decode<'p>(
 
 /// It was read back from a cluster, so nobody is about to create it.
 pub fn is_live(piece: &Piece, object: Node) -> bool {
-    let was_fetched =
-        |command: &crate::input::CommandLine| command.words.iter().any(|word| word.text == "get");
+    let was_fetched = |command: &CommandLine| command.words.iter().any(|word| word.text == "get");
     object.at("metadata.uid").is_present()
         || object.at("metadata.resourceVersion").is_set()
         || piece.from.command.as_deref().is_some_and(was_fetched)

@@ -39,7 +39,7 @@ pub static FAMILY_MISMATCH: Rule = Rule {
 
 pub(super) fn read(flags: &CommandLine, server: &ApiServer, judge: &mut Judge) -> Vec<Sourced<IpNet>> {
     let ranges = match flags.values(FLAG).pop() {
-        Some(value) if is_blank(&value.text) || is_variable(&value) => Vec::new(),
+        Some(value) if is_blank(&value.text) || is_variable(&value, flags) => Vec::new(),
         Some(value) if !value.text.is_empty() => stated(&value, server, judge).unwrap_or_default(),
         None if flags.is_partial => Vec::new(),
         empty => {

@@ -30,6 +30,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     let is_headless = spec.get("clusterIP").str() == HEADLESS;
     let cluster_ips = cluster_ips(spec, judge).unwrap_or_default();
     let namespace = if namespace.is_set() { namespace.str() } else { usual_namespace(name.str(), context) };
+    let target = spec.get("externalName").token().filter(|_| is_alias(spec));
     // A headless Service with no selector may name families that the cluster lacks.
     let is_free_of_families = is_headless && !spec.get("selector").is_present();
     Some(Service {
@@ -38,7 +39,8 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
         place: name.place(),
         cluster_ips,
         is_headless,
-        external_name: spec.get("externalName").text().filter(|_| is_alias(spec)).map(str::to_owned),
+        external_name: target.as_ref().map(|target| target.text.clone()),
+        external_name_place: target.map(|target| target.place).unwrap_or_default(),
         is_live: objects::is_live(piece, object),
         has_dns_port: spec.get("ports").items().any(|port| port.get("port").int() == Some(53)),
         required_families: if is_free_of_families { Vec::new() } else { required_families(spec) },

@@ -27,7 +27,9 @@ pub struct Service {
     /// Empty where the API server is left to choose, or the Service is headless.
     pub cluster_ips: Vec<Sourced<IpAddr>>,
     pub is_headless: bool,
+    /// The name that an ExternalName Service stands for.
     pub external_name: Option<String>,
+    pub external_name_place: Place,
     /// It exists already, rather than being about to be created.
     pub is_live: bool,
     pub has_dns_port: bool,

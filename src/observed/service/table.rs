@@ -36,6 +36,7 @@ fn row(text: &Excerpt, line: &str, namespace: Option<&str>, context: &Context) -
     let set = |address| {
         Sourced::set(address, text.token(cluster_ip).place).because("Shown in the table of Services.")
     };
+    let target = others.first().copied().filter(|_| kind == "ExternalName");
     let mut ports = others.iter().flat_map(|cell| cell.split(','));
     Some(Service {
         name: name.to_owned(),
@@ -43,7 +44,8 @@ fn row(text: &Excerpt, line: &str, namespace: Option<&str>, context: &Context) -
         place: text.token(name).place,
         cluster_ips: address(cluster_ip).map(set).into_iter().collect(),
         is_headless: *cluster_ip == "None",
-        external_name: others.first().filter(|_| kind == "ExternalName").map(|&target| target.to_owned()),
+        external_name: target.map(str::to_owned),
+        external_name_place: target.map(|target| text.token(target).place).unwrap_or_default(),
         is_live: true,
         has_dns_port: ports.any(|port| port.split([':', '/']).next() == Some("53")),
         required_families: Vec::new(),

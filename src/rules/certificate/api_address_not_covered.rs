@@ -41,10 +41,18 @@ fn run(site: &Site, findings: &mut Findings) {
     if cluster.sans.iter().any(|san| san.value == text) || findings.is_refused(address.place.as_ref()) {
         return;
     }
+    let stray = cluster
+        .dns_service_ips
+        .iter()
+        .find(|dns| !cluster.service_ranges.iter().any(|range| range.value.contains(&dns.value)));
+    let also = stray
+        .map(|dns| format!(" The DNS Service cannot be created at `{}` either.", dns.value))
+        .unwrap_or_default();
     let message = format!(
-        "With this range the API Service is at `{text}`, but the certificate is issued without that address, so programs in pods cannot reach the API."
+        "With this range the API Service is at `{text}`, but the certificate is issued without that address, so no program in a pod can reach the API.{also}"
     );
     findings
         .add(&RULE, address.place.unwrap_or_else(|| cluster.place.clone()), message)
-        .help("State the range in the installer's own setting for it, from which the certificate is made.");
+        .related(stray.and_then(|dns| dns.place.as_ref()), "The range that the installer goes by")
+        .help("Remove this argument, and state the range in the installer's own setting for it.");
 }

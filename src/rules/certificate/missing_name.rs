@@ -1,5 +1,7 @@
 //! A pasted certificate that lacks what the rest of the input calls for.
 
+use std::net::IpAddr;
+
 use indoc::indoc;
 
 use crate::base::net::{self, LeadingZeros};
@@ -75,7 +77,7 @@ fn run(site: &Site, findings: &mut Findings) {
 pub(super) fn history(site: &Site, certificate: &Certificate, missing: &[&Sourced<String>]) -> String {
     let mut sentences = String::new();
     if site.api_address().is_some_and(|address| missing.iter().any(|san| san.value == address.value)) {
-        sentences += " Programs in pods connect to the API Service's address, so they cannot reach the API.";
+        sentences += " Without the API Service's address, no program in a pod can reach the API.";
         if let Some(start) = certificate.sans.iter().find_map(start_of_range) {
             sentences += &format!(" It looks issued for a service range that starts at `{start}`.");
         }
@@ -88,9 +90,9 @@ pub(super) fn history(site: &Site, certificate: &Certificate, missing: &[&Source
 }
 
 /// An address that ends in 1 is seldom a node's, since that is usually the gateway's.
-fn start_of_range(san: &San) -> Option<std::net::IpAddr> {
-    let address =
-        net::parse_ip(&san.value, LeadingZeros::Refused).filter(|address| !address.is_loopback())?;
+fn start_of_range(san: &San) -> Option<IpAddr> {
+    let address = net::parse_ip(&san.value, LeadingZeros::Refused)
+        .filter(|address| san.is_address && !address.is_loopback())?;
     let block = net::IpNet::new(address, if address.is_ipv6() { 112 } else { 24 }).ok()?;
     (net::nth(block, 1) == Some(address)).then(|| block.network())
 }

@@ -57,7 +57,7 @@ fn of_api_server(
     let first_step = match (called_for, &site.cluster) {
         (Some(_), _) => "The rest of the input calls for it, so the certificate is out of date.".to_owned(),
         (None, Some(cluster)) if !cluster.extra_sans_field.is_empty() => cluster.how_to_add_san(&host),
-        _ => "Connect by a name that it covers, or set `tls-server-name: kubernetes` in the kubeconfig, or add this one.".to_owned(),
+        _ => "Connect by a name that it covers, set `tls-server-name: kubernetes` in the kubeconfig, or add this one as follows.".to_owned(),
     };
     findings
         .add(&RULE, wanted.place.clone(), message)

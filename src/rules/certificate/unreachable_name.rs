@@ -4,6 +4,7 @@ use indoc::indoc;
 
 use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
+use crate::cluster::DEFAULT_DOMAIN;
 use crate::observed::certificate::{Certificate, domain_of};
 use crate::rules::{Check, Site};
 
@@ -51,7 +52,7 @@ impl Site<'_> {
         let stated = self.stated_domain().map(|domain| domain.value);
         let issued_for =
             certificate.domains().into_iter().map(|(domain, _)| domain).max_by_key(|domain| domain.len());
-        let domain = stated.as_deref().or(issued_for).unwrap_or(crate::cluster::DEFAULT_DOMAIN);
+        let domain = stated.as_deref().or(issued_for).unwrap_or(DEFAULT_DOMAIN);
         (0..certificate.sans.len())
             .filter(|&at| is_unreachable(&certificate.sans[at].value, domain))
             .collect()

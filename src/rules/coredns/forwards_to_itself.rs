@@ -62,7 +62,7 @@ fn check_upstream(upstream: &Token, corefile: &Corefile, own: &[Sourced<IpAddr>]
         None if address.is_loopback() || address.is_unspecified() => "CoreDNS's own pod, not the node",
         None => return,
     };
-    let is_heard = service.is_some() || corefile.ports.is_empty() || corefile.ports.contains(&DNS_PORT);
+    let is_heard = service.is_some() || corefile.has_dns_port || !corefile.is_whole;
     let harm = if is_heard { HARM } else { "Nothing answers there, so these names fail." };
     findings
         .add(&RULE, upstream.place.clone(), format!("The upstream {} is {what}. {harm}", quote(&upstream.text)))

@@ -1,4 +1,4 @@
-//! The cluster domain in Service names that workloads spell out in full.
+//! The cluster domain in Service names that workloads and ExternalName Services spell out in full.
 
 use super::sides::{Role, Side};
 use crate::base::wording::quote;
@@ -8,28 +8,56 @@ use crate::rules::Site;
 
 const MARK: &str = ".svc.";
 
+/// A name of the form `NAME.NAMESPACE.svc.DOMAIN`.
+struct FullName<'w> {
+    /// Empty where a variable stands for it.
+    namespace: &'w str,
+    /// Something stands before the namespace, too.
+    has_service: bool,
+    domain: Token,
+}
+
 /// Only the names under some other domain than `agreed`, and than those that DNS is seen to serve.
 pub fn sides(site: &Site, agreed: &str, served: &Index) -> Vec<Side> {
     let namespaces = known_namespaces(site);
     let mut seen = Index::new();
     let mut sides = Vec::new();
-    for workload in &site.observed.workloads {
-        for (namespace, written) in workload.words.iter().flat_map(full_names) {
-            let domain = names::canonical(&written.text);
-            // `api.svc.example.com` is an outside name, so another domain needs a second sign.
-            let is_service_name =
-                domain == DEFAULT_DOMAIN || (namespaces.contains_key(namespace) && is_private(&domain));
+    let mut scan = |kind: &str, owner: &str, word: &Token| {
+        for name in full_names(word) {
+            let (domain, place) = (names::canonical(&name.domain.text), &name.domain.place);
             let is_other = domain != agreed && !served.contains_key(&domain);
-            if is_service_name && is_other && seen.insert(written.place.span.start.to_string(), 0).is_none() {
-                let label = format!("the workload {}", quote(&workload.name));
-                sides.push(Side {
-                    is_editable: written.is_verbatim(),
-                    ..Side::new(Role::Workload, label, &domain, &written.place)
-                });
+            if is_other
+                && name.is_of_a_service(&domain, &namespaces)
+                && seen.insert(place.span.start.to_string(), 0).is_none()
+            {
+                let side = Side::new(Role::Workload, format!("the {kind} {}", quote(owner)), &domain, place);
+                sides.push(Side { is_editable: word.is_verbatim(), ..side });
             }
+        }
+    };
+    for workload in &site.observed.workloads {
+        workload.words.iter().for_each(|word| scan("workload", &workload.name, word));
+    }
+    for service in &site.observed.services {
+        if let Some(target) = &service.external_name {
+            scan("Service", &service.name, &Token::new(target, service.external_name_place.clone()));
         }
     }
     sides
+}
+
+impl FullName<'_> {
+    /// `api.svc.example.com` is an outside name, so any but the usual domain needs a second sign.
+    fn is_of_a_service(&self, domain: &str, namespaces: &Index) -> bool {
+        match domain.rsplit('.').next().unwrap_or("") {
+            _ if domain == DEFAULT_DOMAIN => true,
+            // It names Services across clusters, whatever each one's own domain is.
+            _ if domain == "clusterset.local" => false,
+            "com" | "net" | "org" | "io" => false,
+            "local" | "internal" => self.has_service,
+            _ => self.has_service && namespaces.contains_key(self.namespace),
+        }
+    }
 }
 
 fn known_namespaces(site: &Site) -> Index {
@@ -43,14 +71,7 @@ fn known_namespaces(site: &Site) -> Index {
     known
 }
 
-/// `clusterset.local` names Services across clusters, whatever each one's own domain is.
-fn is_private(domain: &str) -> bool {
-    domain != "clusterset.local"
-        && !["com", "net", "org", "io"].contains(&domain.rsplit('.').next().unwrap_or(""))
-}
-
-/// The namespace and the domain of each `NAME.NAMESPACE.svc.DOMAIN` in a word.
-fn full_names(word: &Token) -> Vec<(&str, Token)> {
+fn full_names(word: &Token) -> Vec<FullName<'_>> {
     let is_name = |character: char| character.is_ascii_alphanumeric() || character == '-';
     let mut found = Vec::new();
     let mut parts = word.text.split(MARK);
@@ -58,12 +79,13 @@ fn full_names(word: &Token) -> Vec<(&str, Token)> {
     let mut start = before.len() + MARK.len();
     for after in parts {
         let host = after.split(|character| !is_name(character) && character != '.').next().unwrap_or("");
-        let domain = host.trim_end_matches('.');
+        let length = host.trim_end_matches('.').len();
         let goes_on_in_variable = after[host.len()..].starts_with(['$', '{', '%']);
-        let namespace = &before[before.trim_end_matches(is_name).len()..];
-        let has_namespace = !namespace.is_empty() || before.ends_with([')', '}']);
-        if has_namespace && !domain.is_empty() && !goes_on_in_variable {
-            found.push((namespace, word.part(start..start + domain.len())));
+        let (lead, namespace) = before.split_at(before.trim_end_matches(is_name).len());
+        let follows_variable = lead.ends_with([')', '}']);
+        if (!namespace.is_empty() || follows_variable) && length > 0 && !goes_on_in_variable {
+            let has_service = follows_variable || lead.ends_with('.');
+            found.push(FullName { namespace, has_service, domain: word.part(start..start + length) });
         }
         (before, start) = (after, start + after.len() + MARK.len());
     }

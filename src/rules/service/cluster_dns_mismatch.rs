@@ -7,8 +7,8 @@ use indoc::indoc;
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::wording::{list, quote};
 use crate::base::{Example, Findings, Index, Place, Replacement, Rule, Severity, Sourced};
-use crate::cluster::Kubelet;
-use crate::observed::service::Service;
+use crate::cluster::{Cluster, Kubelet};
+
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -59,11 +59,12 @@ struct Known<'s> {
     services: Index,
 }
 
-/// What is wrong with a nameserver, as the end of a sentence, and the other side.
+/// What is wrong with a nameserver.
 struct Fault {
+    /// As the end of a sentence.
     why: String,
     other: Option<Place>,
-    severity: Severity,
+    other_label: &'static str,
 }
 
 fn run(site: &Site, findings: &mut Findings) {
@@ -111,22 +112,22 @@ impl<'s> Known<'s> {
     }
 
     /// Resolvers ask the first server first, so that is the one to judge.
-    fn check(
-        &self,
-        kubelet: &Kubelet,
-        first: &Sourced<String>,
-        is_from_pod: bool,
-        findings: &mut Findings,
-    ) -> Option<()> {
-        let (address, place) = (address_of(first)?, first.place.clone()?);
-        let Fault { why, other, severity } = self.fault(address, kubelet)?;
-        let mut servers = kubelet.cluster_dns.iter().flatten().filter_map(address_of).take(3);
+    fn check(&self, kubelet: &Kubelet, first: &Sourced<String>, is_from_pod: bool, findings: &mut Findings) {
+        let (Some(address), Some(place)) = (address_of(first), &first.place) else { return };
+        let Some(fault) = self.fault(address, kubelet) else { return };
+        let has_fallback = kubelet
+            .cluster_dns
+            .iter()
+            .flatten()
+            .filter_map(address_of)
+            .take(3)
+            .any(|server| self.is_dns(server));
         let (severity, harm) = if self.is_dns_pasted && !is_from_pod && !first.is_set() {
-            (Severity::Info, "Unless the kubelets have been told so, pods cannot resolve names.")
-        } else if servers.any(|server| self.dns.iter().any(|dns| dns.value == server)) {
+            (Severity::Info, "That works only if the kubelets were given its address by other means.")
+        } else if has_fallback {
             (Severity::Warning, "Lookups go to the wrong server first, and are slow or fail.")
         } else {
-            (severity, "Pods cannot resolve Service names.")
+            (Severity::Error, "No Service name resolves there.")
         };
         let subject = match &kubelet.label {
             _ if is_from_pod => "This pod's nameserver is".to_owned(),
@@ -134,24 +135,25 @@ impl<'s> Known<'s> {
             None => "Pods get the nameserver".to_owned(),
         };
         let right = self.dns.iter().find(|dns| dns.value.is_ipv6() == address.is_ipv6()).or(self.dns.first());
-        let target = right.map_or(
-            "the address that `kubectl get services -n kube-system` shows for DNS".to_owned(),
-            |dns| format!("`{}`", dns.value),
-        );
+        let target = right.map_or("the DNS Service's address".to_owned(), |dns| format!("`{}`", dns.value));
         let finding = findings
-            .add(&RULE, place.clone(), format!("{subject} `{address}`, {why}. {harm}"))
+            .add(&RULE, place.clone(), format!("{subject} `{address}`, {}. {harm}", fault.why))
             .severity(severity)
-            .related(other.as_ref(), "What it is compared with")
+            .related(fault.other.as_ref(), fault.other_label)
             .help(format!(
-                "Give the kubelet {target} as its cluster DNS, restart it, and create running pods anew."
+                "Set the kubelet's cluster DNS to {target}, restart it, and create running pods anew."
             ));
-        let is_editable = first.is_set() && place.span.end - place.span.start == first.value.len();
-        let text = right.filter(|_| is_editable)?.value.to_string();
-        finding.fix(format!("Write `{text}`"), &[Some(Replacement { span: place.span, text })]);
-        None
+        if let Some(right) = right.filter(|_| is_editable(first) && !has_fallback) {
+            finding.fix(
+                format!("Write {target}"),
+                &[Some(Replacement { span: place.span, text: right.value.to_string() })],
+            );
+        }
     }
 
     fn fault(&self, address: IpAddr, kubelet: &Kubelet) -> Option<Fault> {
+        let fault =
+            |why, other: &Option<Place>, other_label| Some(Fault { why, other: other.clone(), other_label });
         let cluster = self.site.cluster.as_ref();
         let service =
             self.services.get(&address.to_string()).map(|&position| &self.site.observed.services[position]);
@@ -161,39 +163,48 @@ impl<'s> Known<'s> {
         if is_on_node || service.is_some_and(|service| service.has_dns_port || service.is_cluster_dns()) {
             return None;
         }
-        let certain = |why: String, other: &Option<Place>| {
-            Some(Fault { why, other: other.clone(), severity: Severity::Error })
-        };
-        if let Some(service) = service.filter(|service: &&Service| service.is_live) {
-            return certain(
-                format!("which is the Service {}, not a DNS server", quote(&service.full_name())),
-                &Some(service.place.clone()),
-            );
+        if let Some(service) = service.filter(|service| service.is_live) {
+            let why = format!("which is the Service {}, not a DNS server", quote(&service.full_name()));
+            return fault(why, &Some(service.place.clone()), "That Service");
         }
-        if self.dns.iter().any(|dns| dns.value == address) {
+        if self.is_dns(address) {
             return None;
         }
-        if let Some(api) = cluster
-            .and_then(|cluster| cluster.api_service_ip())
-            .filter(|api| api.value == address && !api.is_assumed())
-        {
-            return certain("which is the API Service, not a DNS server".to_owned(), &api.place);
+        let api = cluster.and_then(Cluster::api_service_ip).filter(|api| !api.is_assumed());
+        if let Some(api) = api.filter(|api| api.value == address) {
+            return fault(
+                "which is the API Service, not a DNS server".to_owned(),
+                &api.place,
+                "The service range",
+            );
         }
         // A table shows only the first address of a dual-stack Service.
         let may_be_hidden =
             self.is_dns_pasted && self.dns.iter().all(|dns| dns.value.is_ipv6() != address.is_ipv6());
         if let Some(first) = self.dns.first().filter(|_| !may_be_hidden) {
-            return certain(
-                format!("but the DNS Service is at {}", list(self.dns.iter().map(|dns| dns.value), "and")),
-                &first.place,
-            );
+            let why =
+                format!("but the DNS Service is at {}", list(self.dns.iter().map(|dns| dns.value), "and"));
+            return fault(why, &first.place, "The DNS Service's address comes from this");
         }
+        // An installer that sets up no DNS Service may mean pods to use a server outside the cluster.
         let range = self.ranges.first().filter(|_| !self.site.observed.api_servers.is_empty())?;
-        let is_outside = self.ranges.iter().all(|range| !range.value.contains(&address));
-        is_outside.then(|| Fault {
-            why: format!("which is outside the service range `{}` and so is no Service", range.value),
-            other: range.place.clone(),
-            severity: Severity::Error,
-        })
+        if self.ranges.iter().any(|range| range.value.contains(&address)) {
+            return None;
+        }
+        fault(
+            format!("which is outside the service range `{}`", range.value),
+            &range.place,
+            "The service range",
+        )
     }
+
+    fn is_dns(&self, address: IpAddr) -> bool {
+        self.dns.iter().any(|dns| dns.value == address)
+    }
+}
+
+/// The input spells out this value and nothing else at its place.
+fn is_editable(server: &Sourced<String>) -> bool {
+    server.is_set()
+        && server.place.as_ref().is_some_and(|place| place.span.end - place.span.start == server.value.len())
 }
