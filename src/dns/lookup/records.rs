@@ -122,7 +122,7 @@ fn served_domain<'a>(cluster: Option<&'a Cluster>, searched: &'a str, observed: 
     let stated = cluster.map(|cluster| &cluster.domain).filter(|domain| !domain.is_assumed());
     match (in_corefile.first(), stated) {
         (Some(first), _) if !in_corefile.contains(&&*names::canonical(searched)) => first,
-        (None, Some(stated)) => &*stated.value,
+        (None, Some(stated)) => &stated.value,
         _ if searched.is_empty() => DEFAULT_DOMAIN,
         _ => searched,
     }

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::OUTSIDE_NAME;
+use super::{OUTSIDE_NAME, read_files};
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::Contributor;
 use crate::rules::{Check, Site};
@@ -21,6 +21,9 @@ static RULE: Rule = Rule {
 };
 
 fn run(site: &Site, findings: &mut Findings) {
+    if read_files(site).flat_map(|file| &file.lines).any(|line| line.lone_return.is_some()) {
+        return;
+    }
     let Some(resolv) = site.dns.ordinary_resolv(site.settings.namespace) else {
         return;
     };
