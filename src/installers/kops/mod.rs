@@ -1,6 +1,103 @@
-//! kops.
+//! kOps 1.25 to 1.37: what `kops create -f` and the start of `kops update cluster` make of a spec.
+//!
+//! `documents` sorts the input and `spec` holds what every part asks of it. `checks` then refuses
+//! what kOps refuses, `hazards` warns of what it lets through, and `derive` fills the cluster model.
 
-use super::Installer;
+mod checks;
+mod cloud;
+mod command;
+mod derive;
+mod documents;
+mod file;
+mod forms;
+mod hazards;
+mod object;
+mod release;
+mod spec;
+mod table;
 
-pub static INSTALLER: Installer =
-    Installer { name: "kops", api_group: None, claim: |_| None, read: |_, _| None, rules: &[] };
+use super::{Input, Installer, upgrade};
+use crate::base::{Findings, Sourced, Version};
+use crate::cluster::Cluster;
+use crate::fields::UNKNOWN_KEY;
+use documents::Documents;
+
+const NAME: &str = "kops";
+
+pub static INSTALLER: Installer = Installer {
+    name: NAME,
+    api_group: Some(documents::API_GROUP),
+    claim: documents::claim,
+    read,
+    rules: &[
+        &checks::api::CLASSIC_LOAD_BALANCER,
+        &checks::dns::CLUSTER_DNS_MISMATCH,
+        &checks::network::RANGE_CONFLICT,
+        &checks::version::UNSUPPORTED_KUBERNETES,
+        &file::EMPTY_DOCUMENT,
+        &file::UNREAD_DOCUMENT,
+        &hazards::changes::BEHAVIOUR_CHANGES,
+        &hazards::credentials::WORKERS_LACK_CREDENTIALS,
+        &hazards::gossip::GOSSIP,
+        &hazards::service_range::SERVICE_RANGE_MOVES,
+        &hazards::unchecked::UNCHECKED_VALUE,
+    ],
+};
+
+fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
+    let documents = Documents::sort(input, findings);
+    let target = input.settings.upgrade_to;
+    let (release, mut cluster) = match input.settings.tool_version(NAME) {
+        Some(release) => (release.value, documents.judge(&release, None, target, findings)),
+        None => judge_at_likeliest_release(&documents, target, findings),
+    };
+    release::admit_if_unknown(release, findings);
+
+    if let Some(target) = target.filter(|&target| target > release) {
+        release::admit_if_unknown(target, findings);
+        let mut upgrade = upgrade::walk(release, target, findings, &|later, findings| {
+            let later = Sourced::derived(later, "A release on the way to `upgradeTo`.");
+            documents.judge(&later, Some(release), Some(target), findings)
+        });
+        upgrade.steps = documents.upgrade_steps(release, target);
+        cluster.upgrade = Some(upgrade);
+    }
+    documents.describe_a_cluster().then_some(cluster)
+}
+
+/// A spec does not name its kOps. Of the releases that take its Kubernetes, the oldest with the
+/// fewest objections is the likeliest, since a newer field or plugin version gives a newer one away.
+fn judge_at_likeliest_release(
+    documents: &Documents,
+    target: Option<Version>,
+    findings: &mut Findings,
+) -> (Version, Cluster) {
+    let attempt = |release: Sourced<Version>| {
+        let mut found = Findings::default();
+        let cluster = documents.judge(&release, None, target, &mut found);
+        let objections = found
+            .list
+            .iter()
+            .filter(|finding| finding.rejected_by.is_some() || std::ptr::eq(finding.rule, &UNKNOWN_KEY));
+        (objections.count(), cluster, found)
+    };
+    let (first, later) = release::candidates(documents.kubernetes_version());
+    let mut best = attempt(first);
+    for release in later.into_iter().filter(|release| target.is_none_or(|target| release.value < target)) {
+        if best.0 == 0 {
+            break;
+        }
+        best = std::cmp::min_by_key(best, attempt(release), |attempt| attempt.0);
+    }
+    let (_, cluster, mut found) = best;
+    let release = cluster.tool_version.value;
+    findings.list.append(&mut found.list);
+    findings.assumptions.append(&mut found.assumptions);
+    findings.assume(
+        format!(
+            "A spec does not name its kOps release, so {release} is assumed. Set `toolVersion` to yours."
+        ),
+        Some("kops version"),
+    );
+    (release, cluster)
+}

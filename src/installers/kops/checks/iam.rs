@@ -1,0 +1,120 @@
+//! Policies, service account permissions and the IAM authenticator.
+
+use super::prelude::*;
+use crate::base::Index;
+use crate::base::wording::list;
+use crate::installers::kops::forms::is_arn_of;
+use crate::installers::kops::forms::json::{self, Json};
+
+pub static ROWS: &[Row] = &[
+    ("iam.legacy", NotTrue("kOps no longer has the legacy permissions"), &[]),
+    (
+        "iam.serviceAccountExternalPermissions",
+        Unset("it needs `enableAWSOIDCProvider`"),
+        &[Until(25), Off("serviceAccountIssuerDiscovery.enableAWSOIDCProvider")],
+    ),
+    ("iam.serviceAccountExternalPermissions", Each(SERVICE_ACCOUNT), &[]),
+    ("iam.serviceAccountExternalPermissions", Custom(accounts_are_distinct), &[]),
+    ("additionalPolicies", Each(&[("", Custom(names_a_role), &[]), ("", Custom(is_a_policy), &[])]), &[]),
+    (
+        "externalPolicies",
+        Each(&[("", Custom(names_a_role), &[]), ("", Each(&[("", Form(policy_arn_fault), &[])]), &[])]),
+        &[],
+    ),
+    ("authentication.aws", Block(AUTHENTICATOR), &[ON_AWS]),
+];
+
+const SERVICE_ACCOUNT: &[Row] = &[
+    ("name", Required("it names the service account"), &[]),
+    ("namespace", Required("it names the service account's namespace"), &[]),
+    (
+        "aws.policyARNs",
+        Required("the account needs either these or an `inlinePolicy`"),
+        &[Lacks("aws.inlinePolicy")],
+    ),
+    ("aws.policyARNs", Unset("it excludes `inlinePolicy`"), &[Has("aws.inlinePolicy")]),
+];
+
+const AUTHENTICATOR: &[Row] = &[
+    ("backendMode", Custom(reads_mappings), &[Has("identityMappings")]),
+    (
+        "identityMappings",
+        Each(&[("arn", Required("it names the role or user"), &[]), ("arn", Form(identity_arn_fault), &[])]),
+        &[],
+    ),
+];
+
+fn accounts_are_distinct(check: &mut Check, accounts: Node) {
+    let mut seen = Index::new();
+    for account in accounts.items() {
+        let name = account.get("name");
+        let Some(key) = account
+            .get("namespace")
+            .text()
+            .zip(name.text())
+            .map(|(namespace, name)| [namespace, name].join("/"))
+        else {
+            continue;
+        };
+        if seen.insert(key, 0).is_some() {
+            check.invalid(name, "the list has that service account already");
+        }
+    }
+}
+
+fn names_a_role(check: &mut Check, policy: Node) {
+    let spec = check.spec;
+    let mut roles = vec!["node", "bastion", "apiserver"];
+    roles.extend((!check.object.is_v1alpha3 || !spec.since(26)).then_some("master"));
+    roles.extend(spec.since(26).then_some("control-plane"));
+    roles.extend(["etcd", "scheduler", "kubecontrollermanager"].into_iter().filter(|_| spec.since(37)));
+    if !roles.contains(&policy.key()) {
+        check.forbid(policy, &format!("the key must be a role: {}", list(roles, "or")));
+    }
+}
+
+fn is_a_policy(check: &mut Check, policy: Node) {
+    if let Some(why) = policy.text().and_then(policy_fault) {
+        check.invalid_unquoted(policy, why);
+    }
+}
+
+fn policy_fault(text: &str) -> Option<&'static str> {
+    match json::parse(text) {
+        None => Some("it is not JSON; look for a missing or a trailing comma"),
+        Some(Json::Null) => None,
+        Some(Json::List(statements)) => statements.iter().find_map(statement_fault),
+        Some(_) => Some("it must be a JSON list of statements, not a whole policy document"),
+    }
+}
+
+fn statement_fault(statement: &Json) -> Option<&'static str> {
+    let Json::Object(members) = statement else { return Some("each statement must be a JSON object") };
+    // Go matches JSON keys in any letter case, and keeps the last.
+    let member =
+        |name| members.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
+    let is_object = |name| matches!(member(name), None | Some(Json::Null | Json::Object(_)));
+    let is_strings = |name| !matches!(member(name), Some(Json::NumberOrBool | Json::Object(_)));
+    if !matches!(member("Effect"), Some(Json::String("Allow" | "Deny"))) {
+        Some("each statement needs an `Effect` of `Allow` or `Deny`")
+    } else if !is_strings("Action") || !is_strings("Resource") {
+        Some("`Action` and `Resource` are strings or lists of them")
+    } else {
+        (!is_object("Condition") || !is_object("Principal"))
+            .then_some("`Condition` and `Principal` are JSON objects")
+    }
+}
+
+fn policy_arn_fault(text: &str) -> Option<&'static str> {
+    (!is_arn_of(text, "policy")).then_some("it must be like `arn:aws:iam::123456789012:policy/NAME`")
+}
+
+fn identity_arn_fault(text: &str) -> Option<&'static str> {
+    (!is_arn_of(text, "role") && !is_arn_of(text, "user")).then_some("it must be the ARN of a role or a user")
+}
+
+fn reads_mappings(check: &mut Check, mode: Node) {
+    if !mode.is_unknown() && !mode.str().contains("CRD") {
+        check.invalid(mode, "`identityMappings` are read only if it includes `CRD`");
+    }
+}

@@ -1,0 +1,203 @@
+//! The cluster's own ranges: their form, and which must hold or avoid which.
+
+use indoc::indoc;
+
+use super::prelude::*;
+use crate::base::net::{self, IpNet};
+use crate::base::{Example, Rule, Severity, Sourced, Version};
+use crate::installers::kops::derive::ranges::{self, FIXED_SINCE};
+use crate::installers::kops::hazards::example;
+
+pub static RANGE_CONFLICT: Rule = Rule {
+    id: "kops/range-conflict",
+    severity: Severity::Error,
+    summary: "kOps refuses the way in which two of the cluster's ranges lie.",
+    explanation: indoc! {"
+        Often one of the two is a default that the spec does not show.
+
+        - `nonMasqueradeCIDR` must be apart from the network, unless pods get the VPC's own addresses.
+        - The pod range must lie in `nonMasqueradeCIDR`, and up to kOps 1.27 so must the service range.
+        - Each subnet must lie in the network, and from 1.28 be apart from the pod and service ranges.
+    "},
+    faulty: Example::of(example!("  nonMasqueradeCIDR: 172.16.0.0/12\n")),
+    sound: Example::of(example!("  nonMasqueradeCIDR: 100.64.0.0/10\n")),
+};
+
+const ACCESS_LIST: &[Row] = &[("", Custom(range_or_prefix_list), &[])];
+const PRIVATE_ONLY: When = On(&[DigitalOcean, Linode]);
+
+pub static ROWS: &[Row] = &[
+    ("networkCIDR", Unset("GCE networks have no range of their own, only their subnets do"), &[On(&[Gce])]),
+    (
+        "networkCIDR",
+        Unset("this cloud takes a network's id or a range, not both"),
+        &[PRIVATE_ONLY, Has("networkID")],
+    ),
+    (
+        "networkCIDR",
+        Required("this kOps has no default for Azure"),
+        &[Until(33), On(&[Azure]), Lacks("networkID")],
+    ),
+    ("networkCIDR", Custom(main_range), &[]),
+    ("networkCIDR", Custom(is_private), &[PRIVATE_ONLY]),
+    ("additionalNetworkCIDRs", Unset(AWS_ONLY), &[Since(27), OFF_AWS]),
+    ("additionalNetworkCIDRs", Each(&[("", Range, &[])]), &[]),
+    ("nonMasqueradeCIDR", Custom(main_range), &[]),
+    (
+        "nonMasqueradeCIDR",
+        Invalid("an IPv6 cluster must have `::/0` here"),
+        &[Ipv6, IsNot("nonMasqueradeCIDR", "::/0")],
+    ),
+    ("nonMasqueradeCIDR", Custom(clear_of_networks), &[]),
+    ("nonMasqueradeCIDR", Custom(can_be_divided), &[]),
+    ("podCIDR", Range, &[Since(28)]),
+    ("podCIDR", Custom(pods_inside), &[Since(28)]),
+    ("podCIDR", Custom(pods_inside), &[Until(27), Lacks("kubeControllerManager.clusterCIDR")]),
+    ("kubeControllerManager.clusterCIDR", Custom(pods_inside), &[]),
+    ("serviceClusterIPRange", Custom(main_range), &[]),
+    ("serviceClusterIPRange", Custom(services_placed), &[]),
+    ("kubeAPIServer.serviceClusterIPRange", Custom(repeats_service_range), &[]),
+    ("sshAccess", Each(ACCESS_LIST), &[]),
+    ("kubernetesApiAccess", Each(ACCESS_LIST), &[]),
+    ("nodePortAccess", Each(ACCESS_LIST), &[]),
+];
+
+/// How a range has to lie towards another.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lie {
+    Inside,
+    Apart,
+}
+
+/// Refuses `node`, which stands for `own`, unless it lies as it must. The labels start in lower case.
+pub fn demand(
+    check: &mut Check,
+    node: Node,
+    own: (&str, IpNet),
+    lie: Lie,
+    other: (&str, Option<&Sourced<IpNet>>),
+) {
+    let ((label, own), (other_label, Some(other))) = (own, other) else { return };
+    let relation = match lie {
+        Lie::Inside if !other.value.contains(&own) => "is not inside",
+        Lie::Apart if net::overlap(own, other.value) => "overlaps",
+        _ => return,
+    };
+    let message =
+        format!("kOps refuses {label}, `{own}`, because it {relation} {other_label}, `{}`.", other.value);
+    let finding = check.refuse(&RANGE_CONFLICT, node, message);
+    finding.related(other.place.as_ref(), other.because.clone());
+    match lie {
+        _ if !other.is_set() => {
+            finding.help(format!("Move it, or set {other_label} yourself. {}", other.because))
+        }
+        Lie::Inside => finding.help(format!("Choose a part of `{}`, or widen that.", other.value)),
+        Lie::Apart => finding.help("Move one of the two to addresses that nothing else uses."),
+    };
+}
+
+const NON_MASQUERADE: &str = "`nonMasqueradeCIDR`";
+
+/// Before 1.27 these ranges could have host bits.
+fn main_range(check: &mut Check, node: Node) {
+    if check.spec.since(27) {
+        check.clean_range(node)
+    } else {
+        check.range(node)
+    };
+}
+
+fn is_private(check: &mut Check, node: Node) {
+    let private = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7"].map(net::literal);
+    let Some(network) = &check.spec.ranges.network else { return };
+    if !private.iter().any(|range| range.contains(&network.value.network())) {
+        check.invalid(node, "this cloud needs a private range, such as a part of `10.0.0.0/8`");
+    }
+}
+
+fn clear_of_networks(check: &mut Check, node: Node) {
+    let (spec, ranges) = (check.spec, &check.spec.ranges);
+    let plugin_is_known =
+        !spec.at("networking").is_unknown() && !spec.at("networking.cilium.ipam").is_unknown();
+    let has_other_plugin =
+        spec.at("networking").fields().any(|plugin| matches!(plugin.key(), "calico" | "kubenet" | "flannel"));
+    let Some(own) = ranges
+        .non_masquerade
+        .as_ref()
+        .filter(|_| !spec.has_pods_in_vpc() && (plugin_is_known || has_other_plugin))
+    else {
+        return;
+    };
+    let additional = ranges.additional.iter().filter(|_| spec.since(27));
+    for network in ranges.network.iter().chain(additional) {
+        if own.is_set() {
+            demand(check, node, (NON_MASQUERADE, own.value), Lie::Apart, ("the network", Some(network)));
+        } else {
+            let written = spec.at(if ranges.network.as_ref() == Some(network) {
+                "networkCIDR"
+            } else {
+                "additionalNetworkCIDRs"
+            });
+            demand(check, written, ("the network", network.value), Lie::Apart, (NON_MASQUERADE, Some(own)));
+        }
+    }
+}
+
+fn can_be_divided(check: &mut Check, node: Node) {
+    let (spec, ranges) = (check.spec, &check.spec.ranges);
+    let lacks = |path, derived: &Option<_>| spec.at(path).is_unset() && derived.is_none();
+    let is_too_small = lacks("podCIDR", &ranges.pods) || lacks("serviceClusterIPRange", &ranges.services);
+    if is_too_small && ranges.non_masquerade.is_some() && !spec.is_ipv6() {
+        check.invalid(node, "it is too small to cut the cluster's ranges from");
+    }
+}
+
+fn pods_inside(check: &mut Check, node: Node) {
+    if let Some(pods) = check.range(node) {
+        let outer = check.spec.ranges.non_masquerade.as_ref();
+        demand(check, node, ("the pod range", pods), Lie::Inside, (NON_MASQUERADE, outer));
+    }
+}
+
+fn services_placed(check: &mut Check, node: Node) {
+    let (spec, ranges) = (check.spec, &check.spec.ranges);
+    let Some(services) = &ranges.services else { return };
+    let own = ("the service range", services.value);
+    let is_exempt = if spec.since(27) { spec.is_on(Gce) } else { ranges::has_alias_ranges(&spec.cluster) };
+    if !spec.since(FIXED_SINCE) && !is_exempt {
+        demand(check, node, own, Lie::Inside, (NON_MASQUERADE, ranges.non_masquerade.as_ref()));
+    }
+    if (Version::new(1, 28, 0)..=Version::new(1, 28, 4)).contains(&spec.version) {
+        demand(check, node, own, Lie::Apart, ("the pod range", ranges.pods.as_ref()));
+    }
+}
+
+/// kOps compares the two before it fills in the default, and compares them as text.
+fn repeats_service_range(check: &mut Check, node: Node) {
+    let main = check.spec.at("serviceClusterIPRange");
+    if node.token().is_none() || main.is_unknown() || node.str() == main.str() {
+        return;
+    }
+    if main.is_set() {
+        check
+            .invalid(node, "it must repeat the cluster's own `serviceClusterIPRange`")
+            .related(Some(&main.place()), "The cluster's");
+    } else if check.spec.since(27)
+        || check.spec.ranges.services.as_ref().is_some_and(|range| range.value.to_string() != node.str())
+    {
+        check
+            .invalid(
+                node,
+                "the cluster's own `serviceClusterIPRange` must be written out with the same value",
+            )
+            .help(format!("Set `{}` instead: kOps passes that on to the API server.", main.path()));
+    }
+}
+
+fn range_or_prefix_list(check: &mut Check, entry: Node) {
+    if !entry.str().starts_with("pl-") {
+        check.clean_range(entry);
+    } else if check.spec.cloud.is_some_and(|cloud| cloud != Aws) {
+        check.invalid(entry, "prefix lists exist only on AWS");
+    }
+}

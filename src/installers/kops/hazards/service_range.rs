@@ -1,0 +1,72 @@
+use indoc::indoc;
+
+use super::{Journey, example};
+use crate::base::net::{self, IpNet};
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::installers::kops::derive::ranges::{FIXED_SERVICE_RANGE, FIXED_SINCE, Ranges};
+use crate::installers::kops::spec::Spec;
+
+pub static SERVICE_RANGE_MOVES: Rule = Rule {
+    id: "kops/service-range-moves",
+    severity: Severity::Error,
+    summary: "kOps 1.28 gives a running cluster another service range.",
+    explanation: indoc! {"
+        With no `serviceClusterIPRange`, kOps up to 1.27 cuts the range from the start of
+        `nonMasqueradeCIDR`. From 1.28 it uses `100.64.0.0/13`, and applies that to existing clusters
+        without a word. Their Services keep the old addresses while kubelets and certificates are made
+        for the new ones, so pods lose DNS and fail to verify the API server.
+
+        Write the old range into the spec before the upgrade. That changes nothing on 1.27.
+    "},
+    faulty: Example::with(
+        r#""toolVersion": "1.27", "upgradeTo": "1.28""#,
+        example!("  nonMasqueradeCIDR: 10.0.0.0/8\n"),
+    ),
+    sound: Example::with(
+        r#""toolVersion": "1.27", "upgradeTo": "1.28""#,
+        example!("  nonMasqueradeCIDR: 10.0.0.0/8\n  serviceClusterIPRange: 10.0.0.0/12\n"),
+    ),
+};
+
+pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
+    let has_crossed = journey.has_crossed(FIXED_SINCE, spec);
+    let lies_ahead =
+        !spec.since(FIXED_SINCE) && !journey.target.is_some_and(|target| target.since(1, FIXED_SINCE));
+    let Some(old) = (has_crossed || lies_ahead).then(|| range_at_risk(spec)).flatten() else { return };
+    let new = net::literal(FIXED_SERVICE_RANGE);
+    let address = |range, offset| {
+        net::nth(range, offset).map_or_else(|| "none".to_owned(), |address| format!("`{address}`"))
+    };
+    let (harm, severity) = if old.network() != new.network() {
+        let (api, dns) = (address(old, 1), address(old, 10));
+        let (new_api, new_dns) = (address(new, 1), address(new, 10));
+        let harm = format!(
+            "The API Service moves from {api} to {new_api}, which the issued certificate lacks, and DNS from {dns} to {new_dns}."
+        );
+        (harm, Severity::Error)
+    } else if new.contains(&old) {
+        (
+            "The API and DNS addresses stay, but Services can be given addresses that pods use.".to_owned(),
+            Severity::Warning,
+        )
+    } else {
+        (
+            "The API and DNS addresses stay, but existing Services may fall outside it.".to_owned(),
+            Severity::Warning,
+        )
+    };
+    let pin = spec.at("serviceClusterIPRange");
+    let message = format!("kOps 1.28 changes the service range from `{old}` to `{new}`. {harm}");
+    findings
+        .add(&SERVICE_RANGE_MOVES, spec.at("nonMasqueradeCIDR").place(), message)
+        .severity(if has_crossed { severity } else { Severity::Info })
+        .help(format!("Set `{}: {old}` before you upgrade.", pin.path()))
+        .safe_fix("Keep the present range", &[pin.set_string(&old.to_string())]);
+}
+
+/// The range that kOps up to 1.27 derives, if 1.28 would replace it.
+pub fn range_at_risk(spec: &Spec) -> Option<IpNet> {
+    let old = Ranges::new(&spec.cluster, spec.cloud, FIXED_SINCE - 1).services?;
+    let stays = old.is_set() || net::is_ipv6(old.value) || old.value == net::literal(FIXED_SERVICE_RANGE);
+    (!stays).then_some(old.value)
+}

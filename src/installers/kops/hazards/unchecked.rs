@@ -1,0 +1,82 @@
+use indoc::indoc;
+
+use super::example;
+use crate::base::net::{self, LeadingZeros};
+use crate::base::wording::quote;
+use crate::base::{Example, Finding, Findings, Rule, Severity, names};
+use crate::input::yaml::Node;
+use crate::installers::kops::checks::group::is_reserved_label;
+use crate::installers::kops::derive::dns;
+use crate::installers::kops::spec::Spec;
+
+pub static UNCHECKED_VALUE: Rule = Rule {
+    id: "kops/unchecked-value",
+    severity: Severity::Warning,
+    summary: "kOps accepts a value that cannot work.",
+    explanation: indoc! {"
+        kOps never looks at the form of the cluster domain, of the API's extra names or of the load
+        balancer's type, nor at whether `kubeDNS.domain` is the cluster's domain. It stores the spec, and
+        the fault shows later: as a certificate that matches nothing, as names that do not resolve, or as
+        an update that fails halfway.
+    "},
+    faulty: Example::of(example!("  additionalSans:\n  - https://api.example.com\n")),
+    sound: Example::of(example!("  additionalSans:\n  - api.example.com\n")),
+};
+
+pub fn check(spec: &Spec, findings: &mut Findings) {
+    for name in spec.at("additionalSans").items().chain([spec.at("masterPublicName")]) {
+        if let Some(why) = name.text().and_then(san_fault) {
+            warn(findings, name, &format!("no client will match it in the certificate: {why}"))
+                .help("Give one host name or address, with no scheme, port or prefix length.");
+        }
+    }
+    check_domain(spec, findings);
+
+    let balancer_type = spec.at("api.loadBalancer.type");
+    if !matches!(balancer_type.str(), "" | "Public" | "Internal") {
+        let finding = warn(findings, balancer_type, "it builds only `Public` and `Internal` load balancers");
+        if let Some(meant) = names::closest(balancer_type.str(), &mut ["Public", "Internal"].into_iter()) {
+            finding.fix(format!("Write `{meant}`"), &[balancer_type.set_string(meant)]);
+        }
+    }
+    for label in spec.at("cloudLabels").fields().filter(|label| is_reserved_label(label.key())) {
+        let message = format!(
+            "kOps keeps the label {} for itself: `create` lets it through, but `edit` and `replace` refuse it.",
+            quote(label.key())
+        );
+        findings.add(&UNCHECKED_VALUE, label.key_place(), message).help("Choose another key.");
+    }
+}
+
+fn check_domain(spec: &Spec, findings: &mut Findings) {
+    let (written, zone) = (spec.at("clusterDNSDomain"), spec.at("kubeDNS.domain"));
+    if let Some(why) =
+        written.token().and_then(|domain| names::subdomain_fault(&names::canonical(&domain.text)))
+    {
+        warn(findings, written, &format!("no Service name can end in it: {why}"));
+    }
+    if let Some((served, domain)) = zone.token().zip(dns::domain(spec))
+        && names::canonical(&served.text) != names::canonical(&domain.value)
+    {
+        let harm =
+            format!("the DNS server then serves another zone than the cluster's, {}", quote(&domain.value));
+        warn(findings, zone, &harm)
+            .related(domain.place.as_ref().filter(|_| domain.is_set()), "The cluster's domain")
+            .help("Set only `clusterDNSDomain`: the DNS server, the kubelets and the certificate all follow it.");
+    }
+}
+
+fn san_fault(text: &str) -> Option<&'static str> {
+    if text.is_empty() || net::parse_ip(text, LeadingZeros::Refused).is_some() {
+        return None;
+    }
+    if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+        return Some("it is no valid address");
+    }
+    names::subdomain_fault(&names::canonical(text.strip_prefix("*.").unwrap_or(text)).replace('_', "a"))
+}
+
+fn warn<'f>(findings: &'f mut Findings, node: Node, harm: &str) -> &'f mut Finding {
+    let message = format!("kOps accepts {} for {}, but {harm}.", quote(node.str()), quote(&node.path()));
+    findings.add(&UNCHECKED_VALUE, node.token().map_or_else(|| node.place(), |token| token.place), message)
+}

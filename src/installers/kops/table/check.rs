@@ -1,0 +1,204 @@
+//! Runs rows over one document, and words the refusals.
+
+use std::net::IpAddr;
+
+use super::decode::{AND_BELOW, decode};
+use super::{Demand, Row, When, is_filled, is_item, is_lacking, text_of};
+use crate::base::net::{self, IpNet, LeadingZeros};
+use crate::base::{Finding, Findings, Index, Rule, Text, Token};
+use crate::fields::{Judge, MALFORMED_RANGE, REQUIRED, subject};
+use crate::input::yaml::{Kind, Node};
+use crate::installers::kops::NAME;
+use crate::installers::kops::object::Object;
+use crate::installers::kops::spec::Spec;
+
+/// The checking of one document. A field is refused once, and never where kOps did not read it.
+pub struct Check<'c, 't> {
+    pub spec: &'c Spec<'t>,
+    pub object: Object<'t>,
+    judge: Judge<'c>,
+    /// Takes the findings that would repeat another, so that callers need not ask first.
+    muted: Judge<'c>,
+    /// The paths that are spoken for, with `AND_BELOW` where that covers what they hold.
+    reported: Index,
+}
+
+impl<'t> Check<'_, 't> {
+    /// Decodes a document, and then lets `body` check it.
+    pub fn run(
+        spec: &Spec<'t>,
+        object: Object<'t>,
+        findings: &mut Findings,
+        body: &mut dyn FnMut(&mut Check<'_, 't>),
+    ) {
+        let reported = decode(spec, &object, findings);
+        let mut discarded = Findings::default();
+        let judge = Judge::new(NAME, LeadingZeros::Refused, findings);
+        let muted = Judge::new(NAME, LeadingZeros::Refused, &mut discarded);
+        body(&mut Check { spec, object, judge, muted, reported });
+    }
+
+    pub fn rows(&mut self, block: Node<'t>, rows: &[Row]) {
+        for (path, demand, conditions) in rows {
+            if !conditions.iter().all(|condition| condition.holds(self.spec, &self.object, block)) {
+                continue;
+            }
+            let earlier = self.judge.findings.list.len();
+            self.demand(self.object.below(block, path), *demand);
+            if !matches!(demand, Demand::Block(_) | Demand::Each(_)) {
+                self.name_causes(earlier, block, conditions);
+            }
+        }
+    }
+
+    fn demand(&mut self, node: Node<'t>, demand: Demand) {
+        match demand {
+            Demand::Custom(check) => check(self, node),
+            Demand::Required(why) if is_lacking(node) => _ = self.missing(node, why),
+            _ if !node.is_present() && !is_item(node) => {}
+            Demand::Absent(why) => _ = self.forbid(node, why),
+            Demand::Unset(why) if is_filled(node) => _ = self.forbid(node, why),
+            Demand::Removed(why) => _ = self.forbid(node, why).fix("Remove it", &[node.remove()]),
+            Demand::NotTrue(why) if node.is_true() => _ = self.invalid(node, why),
+            Demand::NotFalse(why) if node.bool() == Some(false) => _ = self.invalid(node, why),
+            Demand::NotEmpty if node.text() == Some("") => {
+                _ = self.invalid(node, "give it a value or leave it out")
+            }
+            Demand::OneOf(allowed) => self.one_of(node, allowed),
+            Demand::Between(least, most) => self.within(node, least.into(), most.into()),
+            Demand::AtLeast(least) => self.within(node, least.into(), i64::MAX),
+            Demand::Form(fault) => _ = text_of(node).and_then(fault).map(|why| self.invalid(node, why)),
+            Demand::Invalid(why) if text_of(node).is_some() => _ = self.invalid(node, why),
+            Demand::Range => _ = self.clean_range(node),
+            Demand::Address => _ = self.address(node),
+            Demand::Distinct(key) => self.distinct(node, key),
+            Demand::Block(rows) if node.kind() == Kind::Map => self.rows(node, rows),
+            Demand::Each(rows) => node.items().chain(node.fields()).for_each(|child| self.rows(child, rows)),
+            _ => {}
+        }
+    }
+
+    /// Points the newest findings at the other settings that their row depends on.
+    fn name_causes(&mut self, earlier: usize, block: Node<'t>, conditions: &[When]) {
+        for finding in self.judge.findings.list.iter_mut().skip(earlier) {
+            let causes =
+                conditions.iter().filter_map(|condition| condition.subject(self.spec, &self.object, block));
+            for place in causes.filter(|cause| cause.is_present()).map(Node::place) {
+                if place.path != finding.place.path {
+                    finding.related(Some(&place), "Because of this");
+                }
+            }
+        }
+    }
+
+    pub fn one_of(&mut self, node: Node, allowed: &[&str]) {
+        if node.text().is_some_and(|text| !text.is_empty() && !allowed.contains(&text)) {
+            self.judge_of(node).one_of(node, allowed);
+        }
+    }
+
+    fn within(&mut self, node: Node, least: i64, most: i64) {
+        if node.int().is_some_and(|number| number < least || number > most) {
+            self.judge_of(node).within(node, least, most);
+        }
+    }
+
+    /// A range, masked. Host bits are let through.
+    pub fn range(&mut self, node: Node) -> Option<IpNet> {
+        let text = text_of(node)?;
+        let range = net::parse_cidr(text, LeadingZeros::Refused);
+        if range.is_none() {
+            let judge = self.judge_of(node);
+            judge.cidr(&token_of(node));
+            let address =
+                net::parse_ip(text, LeadingZeros::Refused).map(|address| IpNet::from(address).to_string());
+            let finding =
+                judge.findings.list.last_mut().filter(|last| std::ptr::eq(last.rule, &MALFORMED_RANGE));
+            if let Some((finding, alone)) = finding.zip(address) {
+                finding.help(format!("Add a prefix length. That one address alone is `{alone}`."));
+            }
+        }
+        range.map(|range| range.trunc())
+    }
+
+    pub fn clean_range(&mut self, node: Node) -> Option<IpNet> {
+        let range = self.range(node)?;
+        if net::parse_cidr(node.str(), LeadingZeros::Refused) != Some(range) {
+            self.invalid(node, "it has bits set beyond its prefix length")
+                .help(format!("Did you mean `{range}`?"))
+                .fix(format!("Write `{range}`"), &[node.set_string(&range.to_string())]);
+        }
+        Some(range)
+    }
+
+    pub fn address(&mut self, node: Node) -> Option<IpAddr> {
+        let address = net::parse_ip(text_of(node)?, LeadingZeros::Refused);
+        if address.is_none() {
+            self.judge_of(node).address(&token_of(node));
+        }
+        address
+    }
+
+    fn distinct(&mut self, list: Node<'t>, key: &str) {
+        let mut seen = Index::new();
+        for value in list.items().map(|item| self.object.below(item, key)).collect::<Vec<_>>() {
+            let Some(text) = value.text().filter(|text| !text.is_empty()) else { continue };
+            let first = value.tree().node(*seen.entry(text.to_owned()).or_insert(value.id()));
+            if first.id() != value.id() {
+                self.invalid(value, "the list has that already")
+                    .related(Some(&first.place()), "The first one");
+            }
+        }
+    }
+
+    pub fn missing(&mut self, node: Node, why: &str) -> &mut Finding {
+        let place = node.place();
+        let state = if node.is_present() { "empty" } else { "missing" };
+        let message = format!("{} is {state}: {why}.", subject(&place));
+        self.judge_of(node).refuse(&REQUIRED, place, message)
+    }
+
+    pub fn forbid(&mut self, node: Node, why: &str) -> &mut Finding {
+        self.judge_of(node).forbidden(node, why)
+    }
+
+    /// Shows the value if it is a scalar.
+    pub fn invalid(&mut self, node: Node, why: &str) -> &mut Finding {
+        match node.text() {
+            Some(_) => self.judge_of(node).invalid(&token_of(node), why),
+            None => self.invalid_unquoted(node, why),
+        }
+    }
+
+    pub fn invalid_unquoted(&mut self, node: Node, why: &str) -> &mut Finding {
+        self.judge_of(node).invalid_at(node.place(), why)
+    }
+
+    pub fn refuse(&mut self, rule: &'static Rule, node: Node, message: impl Into<Text>) -> &mut Finding {
+        self.judge_of(node).refuse(rule, token_of(node).place, message.into())
+    }
+
+    /// A finding that is no refusal.
+    pub fn note(&mut self, rule: &'static Rule, node: Node, message: String) -> &mut Finding {
+        self.judge.findings.add(rule, node.place(), message)
+    }
+}
+
+impl<'c> Check<'c, '_> {
+    fn judge_of(&mut self, node: Node) -> &mut Judge<'c> {
+        let path = node.path();
+        let mut outer_paths = path.match_indices(['.', '[']).map(|(end, _)| &path[..end]);
+        if self.reported.contains_key(&path)
+            || outer_paths.any(|outer| self.reported.get(outer) == Some(&AND_BELOW))
+        {
+            self.muted.findings.list.clear();
+            return &mut self.muted;
+        }
+        self.reported.insert(path, 0);
+        &mut self.judge
+    }
+}
+
+fn token_of(node: Node) -> Token {
+    node.token().unwrap_or_else(|| Token::new("", node.place()))
+}

@@ -1,0 +1,90 @@
+//! The conditions under which a row applies.
+
+use super::{is_filled, is_lacking};
+use crate::input::yaml::Node;
+use crate::installers::kops::cloud::Cloud;
+use crate::installers::kops::object::Object;
+use crate::installers::kops::spec::{Role, Spec};
+
+/// A path starts at the block, or with `/` at the Cluster's `spec`. No condition holds for a
+/// value that the input does not tell.
+#[derive(Clone, Copy)]
+pub enum When {
+    /// From this minor release of kOps.
+    Since(u16),
+    /// Up to and including this one.
+    Until(u16),
+    KubernetesSince(u16),
+    KubernetesUntil(u16),
+    On(&'static [Cloud]),
+    NotOn(&'static [Cloud]),
+    Ipv6,
+    Ipv4,
+    RoleIs(Role),
+    RoleIsNot(Role),
+    Has(&'static str),
+    Lacks(&'static str),
+    True(&'static str),
+    /// False or left out.
+    Off(&'static str),
+    /// True or left out.
+    NotOff(&'static str),
+    Is(&'static str, &'static str),
+    IsNot(&'static str, &'static str),
+    StartsWith(&'static str, &'static str),
+    Contains(&'static str, &'static str),
+}
+
+impl When {
+    pub fn holds<'t>(self, spec: &Spec<'t>, object: &Object<'t>, block: Node<'t>) -> bool {
+        let field = |path| field(spec, object, block, path);
+        let is = |path, wanted: bool| {
+            field(path).bool().map_or_else(|| field(path).is_unset(), |value| value == wanted)
+        };
+        match self {
+            When::Since(minor) => spec.since(minor),
+            When::Until(minor) => !spec.since(minor + 1),
+            When::KubernetesSince(minor) => spec.kubernetes_since(minor),
+            When::KubernetesUntil(minor) => !spec.kubernetes_since(minor + 1),
+            When::On(clouds) => spec.cloud.is_some_and(|cloud| clouds.contains(&cloud)),
+            When::NotOn(clouds) => spec.cloud.is_some_and(|cloud| !clouds.contains(&cloud)),
+            When::Ipv6 => spec.is_ipv6(),
+            When::Ipv4 => spec.ranges.is_ipv6 == Some(false),
+            When::RoleIs(role) => Role::of(object) == Some(role),
+            When::RoleIsNot(role) => Role::of(object).is_some_and(|own| own != role),
+            When::Has(path) => is_filled(field(path)),
+            When::Lacks(path) => is_lacking(field(path)),
+            When::True(path) => field(path).is_true(),
+            When::Off(path) => is(path, false),
+            When::NotOff(path) => is(path, true),
+            When::Is(path, value) => field(path).str() == value,
+            When::IsNot(path, value) => !field(path).is_unknown() && field(path).str() != value,
+            When::StartsWith(path, start) => field(path).str().starts_with(start),
+            When::Contains(path, part) => field(path).str().contains(part),
+        }
+    }
+
+    /// The field that the condition is about.
+    pub(super) fn subject<'t>(
+        self,
+        spec: &Spec<'t>,
+        object: &Object<'t>,
+        block: Node<'t>,
+    ) -> Option<Node<'t>> {
+        use When::*;
+        let path = match self {
+            Since(_) | Until(_) | Ipv4 => return None,
+            RoleIs(_) | RoleIsNot(_) => return Some(object.at("role")),
+            KubernetesSince(_) | KubernetesUntil(_) => "/kubernetesVersion",
+            On(_) | NotOn(_) => "/cloudProvider",
+            Ipv6 => "/nonMasqueradeCIDR",
+            Has(path) | Lacks(path) | True(path) | Off(path) | NotOff(path) => path,
+            Is(path, _) | IsNot(path, _) | StartsWith(path, _) | Contains(path, _) => path,
+        };
+        Some(field(spec, object, block, path))
+    }
+}
+
+fn field<'t>(spec: &Spec<'t>, object: &Object<'t>, block: Node<'t>, path: &str) -> Node<'t> {
+    path.strip_prefix('/').map_or_else(|| object.below(block, path), |path| spec.at(path))
+}
