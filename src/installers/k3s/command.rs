@@ -72,8 +72,10 @@ fn arguments(line: &CommandLine) -> Vec<Token> {
     words
 }
 
+/// Not all flags are known, so all but the commonest switches are taken to have a value.
 fn takes_value(word: &Token) -> bool {
-    word.text.starts_with('-') && !word.text.contains('=')
+    let is_switch = name_of(word) == "cluster-init" || name_of(word).starts_with("disable-");
+    word.text.starts_with('-') && !word.text.contains('=') && !is_switch
 }
 
 /// Go takes one dash as well as two.

@@ -57,8 +57,12 @@ pub fn program(root: Node) -> Option<&'static str> {
 }
 
 fn sign(field: Node) -> Option<usize> {
-    let key = field.key().trim_end_matches('+');
-    SIGNS.iter().position(|(_, keys)| keys.split(' ').any(|known| known == key))
+    SIGNS.iter().position(|(_, keys)| keys.split(' ').any(|known| known == name_of(field)))
+}
+
+/// `key+` adds to the same flag as `key`.
+fn name_of(field: Node<'_>) -> &str {
+    field.key().trim_end_matches('+')
 }
 
 /// The file's path, as the command that printed it or the request gives it.
@@ -83,11 +87,12 @@ pub fn read(piece: &Piece, program: &'static str, findings: &mut Findings) -> Fl
         flags.is_agent = Some(false);
     }
     for field in root.fields() {
-        let name = field.key().trim_end_matches('+');
-        match Flag::named(name) {
-            Some(flag) => read_field(field, flag, &mut flags, program, findings),
-            None => warn_of_near_miss(field, root, program, findings),
+        if let Some(flag) = Flag::named(name_of(field)) {
+            read_field(field, flag, &mut flags, program, findings);
         }
+    }
+    for field in root.fields().filter(|field| Flag::named(name_of(*field)).is_none()) {
+        warn_of_near_miss(field, &flags, program, findings);
     }
     for (lost, kept) in root.tree().repeated_keys().filter(|(_, kept)| Flag::named(kept.key()).is_some()) {
         let message = format!("{} is written twice, and only the last counts.", quote(kept.key()));
@@ -118,14 +123,15 @@ fn read_field(field: Node, flag: Flag, flags: &mut Flags, program: &str, finding
     }
 }
 
-fn warn_of_near_miss(field: Node, root: Node, program: &str, findings: &mut Findings) {
-    let name = field.key().trim_end_matches('+');
-    let Some(meant) = Flag::meant_by(name).map(Flag::name) else { return };
+fn warn_of_near_miss(field: Node, flags: &Flags, program: &str, findings: &mut Findings) {
+    let name = name_of(field);
+    let Some(flag) = Flag::meant_by(name) else { return };
+    let meant = flag.name();
     let message =
         format!("{program} does not know the key {} and skips it, so its value has no effect.", quote(name));
     let finding =
         findings.add(&UNKNOWN_KEY, field.key_place(), message).help(format!("Did you mean `{meant}`?"));
-    if !root.get(meant).is_present() {
+    if flags.values(flag).is_empty() {
         let key = [meant, &field.key()[name.len()..]].concat();
         finding.fix(format!("Rename it to `{meant}`"), &[field.rename_key(&key)]);
     }

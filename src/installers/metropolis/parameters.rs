@@ -61,7 +61,7 @@ pub fn read(piece: &Piece, flags_win: bool, cluster: &mut Cluster, findings: &mu
     };
     shape::check(&root, holder, judge);
     if let Some((_, register)) = root.get(BOOTSTRAP).zip(root.get("cluster_register")) {
-        let message = "`cluster_register` cannot stand beside `cluster_bootstrap`: a node joins a cluster or starts one.";
+        let message = "`cluster_register` cannot stand beside `cluster_bootstrap`: a node does only one.";
         judge.refuse(&FORBIDDEN, register.name.place.clone(), message).help("Keep one of the two.");
     }
 

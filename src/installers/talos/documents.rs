@@ -92,8 +92,8 @@ fn check_conflict(config: &Config, path: &str, document: Node, judge: &mut Judge
         "nameservers" => field.items().any(is_address),
         _ => field.is_set() && field.bool() != Some(false),
     };
-    let olds = config.roots().iter().filter(|(kind, _)| kind.is_empty()).map(|(_, root)| root.at(path));
-    if let Some(field) = olds.filter(counts).last() {
+    let mut olds = config.roots().iter().filter(|(kind, _)| kind.is_empty()).map(|(_, root)| root.at(path));
+    if let Some(field) = olds.rfind(counts) {
         let kind = document.get("kind");
         judge
             .forbidden(field, &format!("the `{}` document has taken its place", kind.str()))
