@@ -94,6 +94,7 @@ fn endpoints_are_judged_as_talosctl_judges_them() {
             "{endpoint}"
         );
     }
+    assert_eq!(verdict("https://fd00::1"), ["field/invalid at cluster.controlPlane.endpoint"]);
     let text = config("", "192.168.10.5:6443", "");
     assert_eq!(fixed(&text, &report(&text), "field/invalid"), config("", ENDPOINT, ""));
 }
@@ -182,6 +183,15 @@ fn the_documents_of_1_14_fill_the_same_model() {
         ["10.51.0.1", "localhost", "127.0.0.1", "k8s.example", "api.example"]
     );
     assert_eq!(report.pods[0].dns.as_ref().unwrap().nameservers[0].value, "169.254.20.10");
+}
+
+#[test]
+fn a_host_name_is_fixed_or_automatic_and_is_stated_once() {
+    let base = config("", ENDPOINT, "");
+    let both = base.clone() + &document("HostnameConfig", "auto: stable\nhostname: cp1");
+    assert_eq!(findings(&report(&both)), ["field/forbidden at auto by talosctl"]);
+    let twice = base + &document("HostnameConfig", "hostname: cp1").repeat(2);
+    assert_eq!(findings(&report(&twice)), ["field/forbidden at kind by talosctl"]);
 }
 
 #[test]

@@ -30,6 +30,7 @@ pub const RESOLVER: &str = "ResolverConfig";
 
 pub const API_SERVER_ARGS: Setting = moved("cluster.apiServer.extraArgs", API_SERVER, "extraArgs");
 pub const API_SERVER_IMAGE: Setting = moved("cluster.apiServer.image", API_SERVER, "image");
+pub const AUTOMATIC_HOSTNAME: Setting = moved("machine.features.stableHostname", HOST, "auto");
 pub const CLUSTER_DNS: Setting = moved("machine.kubelet.clusterDNS", KUBELET, "clusterDNS");
 pub const CLUSTER_NAME: Setting = moved("cluster.clusterName", CLUSTER, "clusterName");
 pub const CNI: Setting = unmoved("cluster.network.cni");

@@ -51,11 +51,15 @@ pub fn check(pieces: &[&Piece], config: &Config, release: Version, judge: &mut J
             decoder.check(document.root(), name, judge.findings);
         }
     }
+    if !deletes {
+        check_hostname(config, judge);
+    }
     if config.is_whole() {
         judge.required(config.main().get("machine"), "every machine config has this section");
     }
     for (kind, minor, replaced) in DOCUMENTS {
         let Some(root) = config.document(kind) else { continue };
+        check_repeats(pieces, kind, judge);
         if !release.since(1, minor) {
             let message =
                 format!("Talos {release} does not know `{kind}` documents, which came with 1.{minor}.");
@@ -83,6 +87,35 @@ fn describe(piece: usize, kind: &str, root: Node, findings: &mut Findings) -> Op
         reading.skipped("This kind of document is not checked.");
     }
     known.or(kind.is_empty().then_some("Config"))
+}
+
+/// Generated configs have `auto: stable`, which a host name does not replace.
+fn check_hostname(config: &Config, judge: &mut Judge) {
+    let auto = config.get(config::AUTOMATIC_HOSTNAME);
+    let is_named =
+        config.roots().iter().any(|(kind, root)| *kind == config::HOST && root.get("hostname").is_set());
+    if is_named && auto.str() == "stable" {
+        judge
+            .forbidden(auto, "the document also sets `hostname`")
+            .help("Turn it off to give the node a fixed name.")
+            .fix("Turn it off", &[auto.set_string("off")]);
+    }
+}
+
+/// In another file, or in a paste, the second one may be a patch of the first.
+fn check_repeats(pieces: &[&Piece], kind: &str, judge: &mut Judge) {
+    let mut earlier: Option<(usize, Node)> = None;
+    for piece in pieces.iter().filter(|piece| piece.from.in_whole_file) {
+        let Some(document) = piece.document().filter(|document| document.kind() == kind) else { continue };
+        let field = document.root().get("kind");
+        if let Some((_, first)) = earlier.filter(|(file, _)| *file == piece.from.file) {
+            judge
+                .refuse(&FORBIDDEN, field.place(), format!("A file may hold only one `{kind}` document."))
+                .related(Some(&first.place()), "The earlier one")
+                .help("Join the two.");
+        }
+        earlier = Some((piece.from.file, field));
+    }
 }
 
 fn check_conflict(config: &Config, path: &str, document: Node, judge: &mut Judge) {

@@ -7,6 +7,9 @@ use crate::cluster::{Cluster, Network};
 use crate::fields::{Judge, REQUIRED, subject};
 use crate::input::is_blank;
 
+/// talosctl passes `https://fd00::1`, since `fd00:` is no address.
+const READ_AS_PORT: &str = "without brackets, the end of an IPv6 address is read as the port";
+
 /// Gives its host, where that is known.
 pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Option<Sourced<String>> {
     let endpoint = config.get(config::ENDPOINT);
@@ -23,6 +26,9 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Option
             // A URL may hold a password, so it is not shown.
             let finding = judge.invalid_at(endpoint.place(), why);
             finding.help("Write it as `https://HOST:6443`, with an IPv6 address in brackets.");
+            if why == READ_AS_PORT {
+                finding.rejected_by = None;
+            }
             let mended = ["https://", url].concat();
             if !url.contains(['/', '@']) && host_of(&mended).is_ok() {
                 finding.fix("Add `https://`", &[endpoint.set_string(&mended)]);
@@ -52,7 +58,10 @@ fn host_of(url: &str) -> Result<&str, &'static str> {
     match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
         Some(address) if address.contains(':') => Ok(address),
         Some(_) => Err("only an IPv6 address may stand in brackets"),
-        None if host.contains(':') => Err("an IPv6 address must stand in brackets"),
+        None if host.contains(':') => Err(match net::parse_ip(host, LeadingZeros::Refused) {
+            Some(_) => "an IPv6 address must stand in brackets",
+            None => READ_AS_PORT,
+        }),
         None if host.is_empty() => Err("it has no host"),
         None if host.contains([' ', '{', '}', '\\', '[']) => Err("its host is neither a name nor an address"),
         None => Ok(host),
