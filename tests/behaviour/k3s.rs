@@ -110,6 +110,13 @@ fn families_must_agree() {
 }
 
 #[test]
+fn a_lone_ipv6_range_needs_an_ipv6_node() {
+    let range = "cluster-cidr: fd00:42::/56\n";
+    assert_eq!(findings(&report(range)), ["field/invalid at cluster-cidr"]);
+    assert_eq!(findings(&report(&format!("{range}node-ip: fd00:1::2\n"))), [""; 0]);
+}
+
+#[test]
 fn a_small_service_range_needs_its_own_dns_address() {
     assert_eq!(problems(&report("service-cidr: 10.43.0.0/29\n")), ["field/invalid at service-cidr by k3s"]);
     assert_eq!(problems(&report("service-cidr: 10.43.0.0/29\ncluster-dns: 10.43.0.2\n")), [""; 0]);

@@ -74,10 +74,7 @@ pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster, judge: &
     let is_ipv6 = match (node.internal.first(), [&pods[..], &services[..]].concat().as_slice()) {
         (Some(first), _) => first.value.is_ipv6(),
         (None, [only]) if net::is_ipv6(only.value) => {
-            judge.findings.assume(
-                "The node has no IPv4 address, so the range that is not set is IPv6 too.",
-                Some("ip addr"),
-            );
+            warn_of_lone_ipv6_range(only, flags, judge);
             true
         }
         (None, _) => false,
@@ -103,6 +100,19 @@ pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster, judge: &
         check_advertised(node, &services, judge);
     }
     (cluster.pod_ranges, cluster.service_ranges) = (pods, services);
+}
+
+/// Whether this starts depends on the node, which the input does not show.
+fn warn_of_lone_ipv6_range(range: &Sourced<IpNet>, flags: &Flags, judge: &mut Judge) {
+    let unset = [Flag::ClusterCidr, Flag::ServiceCidr].into_iter().find(|flag| flags.is_unset(*flag));
+    let Some(other) = unset.filter(|_| flags.is_unset(Flag::NodeIp)).map(Flag::name) else { return };
+    let message = format!(
+        "`{}` is IPv6, but on a node with an IPv4 address `{other}` defaults to IPv4, and the server does not start.",
+        range.value
+    );
+    (judge.findings.add(&INVALID, range.place.clone().unwrap_or_default(), message))
+        .severity(Severity::Warning)
+        .help(format!("Set `{other}` to an IPv6 range, and `node-ip` to the node's IPv6 address."));
 }
 
 fn families_agree(pods: &[Sourced<IpNet>], services: &[Sourced<IpNet>], judge: &mut Judge) -> bool {
