@@ -184,8 +184,8 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     let reading = findings.took(piece.id, kind);
     match outcome {
         Outcome::Whole => reading.note(note),
-        Outcome::ErrorLine | Outcome::Part | Outcome::TooMany => reading.partial(note),
-        _ => reading.skipped(note),
+        Outcome::Authority | Outcome::Foreign => reading.skipped(note),
+        _ => reading.partial(note),
     };
 }
 
@@ -243,6 +243,10 @@ fn keep(contents: Contents, is_api_servers: bool, kept: &mut Vec<Certificate>) -
 }
 
 fn is_api_servers(contents: &Contents, piece: &Piece, context: &Context) -> bool {
+    if contents.is_authority {
+        // kubeadm's CA holds `kubernetes` too, but a self-signed server certificate has more.
+        return contents.sans.iter().any(|san| san.value == SERVICE_NAME);
+    }
     let address =
         context.cluster.and_then(|cluster| cluster.api_service_ip()).map(|address| address.value.to_string());
     let is_sign = |name: &str| {
@@ -256,10 +260,7 @@ fn is_api_servers(contents: &Contents, piece: &Piece, context: &Context) -> bool
             let lists_addresses = contents.sans.iter().any(|san| san.is_address);
             is_sign(&refusal.wanted.text) || (lists_addresses && !refusal.is_of_another_server)
         }
-        None => {
-            !contents.is_authority
-                && (COMMON_NAMES.contains(&contents.common_name.as_str()) || is_from_its_file(piece, context))
-        }
+        None => COMMON_NAMES.contains(&contents.common_name.as_str()) || is_from_its_file(piece, context),
     }
 }
 

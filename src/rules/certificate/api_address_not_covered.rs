@@ -18,20 +18,8 @@ static RULE: Rule = Rule {
 
         State the range in the installer's own setting, and drop the flag.
     "},
-    faulty: Example::of(indoc! {"
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        apiServer:
-          extraArgs:
-            - name: service-cluster-ip-range
-              value: 10.32.0.0/16
-    "}),
-    sound: Example::of(indoc! {"
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        networking:
-          serviceSubnet: 10.32.0.0/16
-    "}),
+    faulty: Example::of("k3s server --kube-apiserver-arg=service-cluster-ip-range=10.32.0.0/16\n"),
+    sound: Example::of("k3s server --service-cidr=10.32.0.0/16\n"),
 };
 
 fn run(site: &Site, findings: &mut Findings) {
