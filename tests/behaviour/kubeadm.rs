@@ -118,10 +118,7 @@ fn kubeadm_and_the_controller_manager_read_different_masks() {
 fn an_argument_moves_the_api_service_but_not_its_san() {
     let report =
         file(CLUSTER, "apiServer: {extraArgs: [{name: service-cluster-ip-range, value: 10.200.0.0/16}]}");
-    assert_eq!(
-        problems(&report),
-        ["kubeadm/overridden-service-range at apiServer.extraArgs[0].value by kube-apiserver"]
-    );
+    assert_eq!(problems(&report), ["certificate/api-address-not-covered at apiServer.extraArgs[0].value"]);
     let cluster = &report.clusters[0];
     assert_eq!(cluster.api_service_ip.as_ref().unwrap().value, "10.200.0.1");
     assert_eq!(values(&cluster.api_server_sans).last(), Some(&"10.96.0.1"));

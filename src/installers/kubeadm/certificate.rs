@@ -38,8 +38,10 @@ pub fn derive(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Opti
     for san in config.cert_sans.values().iter().filter(|san| !is_blank(&san.value)) {
         extra_san(san, cluster, judge);
     }
-    if matches!(config.cert_sans, Setting::Unknown) {
-        cluster.runtime_sans.push("any extra SANs that the input does not show".into());
+    if matches!(config.cert_sans, Setting::Unknown)
+        || matches!(config.control_plane_endpoint, Setting::Unknown)
+    {
+        cluster.runtime_sans.push("any endpoint or extra SAN that the input does not show".into());
     }
     advertised
 }

@@ -1,13 +1,11 @@
 //! From a `Config` to the model, refusing on the way what `kubeadm init` does.
 
 use super::config::{Argument, Config, Setting, Value, rewrite, token};
-use super::rules::OVERRIDDEN_RANGE;
 use super::{certificate, judge, node_masks, ranges};
 use crate::base::net::{self, IpNet, LeadingZeros};
-use crate::base::wording::list;
 use crate::base::{Findings, Sourced, names};
 use crate::cluster::{Cluster, DEFAULT_DOMAIN, Kubelet, Network, ResolvSource, address_in};
-use crate::fields::{Judge, subject};
+use crate::fields::Judge;
 
 const DNS_OFFSET: u8 = 10;
 
@@ -22,7 +20,10 @@ pub fn derive(config: &Config, cluster: &mut Cluster, findings: &mut Findings) {
     // These two come first, since an argument can move the service range from under them.
     cluster_dns(config, cluster);
     let advertised = certificate::derive(config, cluster, judge);
-    override_service_ranges(config, cluster, judge.findings);
+    if let Some(argument) = Argument::value_of(&config.api_server_args, "service-cluster-ip-range") {
+        cluster.service_ranges =
+            ranges::of_api_server(argument, cluster.kubernetes_version.value, judge.findings);
+    }
     ranges::check_families(config, advertised, cluster, judge.findings);
     config.kubelet_args.iter().for_each(|(label, arguments)| node_kubelet(label, arguments, cluster));
     explain_gaps(config, cluster, judge.findings);
@@ -57,35 +58,6 @@ fn cluster_dns(config: &Config, cluster: &mut Cluster) {
     } else {
         cluster.dns_service_ips.extend(address);
     }
-}
-
-fn override_service_ranges(config: &Config, cluster: &mut Cluster, findings: &mut Findings) {
-    let Some(argument) = Argument::value_of(&config.api_server_args, "service-cluster-ip-range") else {
-        return;
-    };
-    let actual = ranges::of_api_server(argument, cluster.kubernetes_version.value, findings);
-    let planned = std::mem::replace(&mut cluster.service_ranges, actual);
-    let (Some(actual), Some(planned)) = (cluster.service_ranges.first(), planned.first()) else { return };
-    // With the DNS Service still inside, only the SAN can be wrong, and a shared rule finds that.
-    let Some(dns) = cluster.dns_service_ips.first().filter(|address| !actual.value.contains(&address.value))
-    else {
-        return;
-    };
-    let place = token(argument).place;
-    let message = format!(
-        "{} moves the service range to `{}`, but kubeadm still makes the certificate and the DNS Service \
-         for `{}`. The API server refuses that Service's address, `{}`.",
-        subject(&place),
-        actual.value,
-        planned.value,
-        dns.value
-    );
-    let ranges = list(cluster.service_ranges.iter().map(|range| range.value), "and");
-    findings
-        .add(&OVERRIDDEN_RANGE, place, message)
-        .rejected_by(ranges::API_SERVER)
-        .related(planned.place.as_ref(), "The range that kubeadm goes by")
-        .help(format!("Remove the argument, and set the cluster's own service range to {ranges}."));
 }
 
 /// A node's `kubeletExtraArgs`, where they bear on DNS or name its address.

@@ -11,7 +11,7 @@ use crate::fields::{Judge, MALFORMED_RANGE, subject};
 
 pub type Range = Sourced<IpNet>;
 
-pub const API_SERVER: &str = "kube-apiserver";
+const API_SERVER: &str = "kube-apiserver";
 const DEFAULT_SERVICES: &str = "10.96.0.0/12";
 
 /// Sizes, as the number of bits that are left for addresses.

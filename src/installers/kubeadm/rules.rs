@@ -15,7 +15,6 @@ pub static RULES: &[&Rule] = &[
     &HOST_BITS,
     &WRONG_FAMILY,
     &NODE_MASK,
-    &OVERRIDDEN_RANGE,
     &PROXY_RANGE,
     &MISREAD_ADDRESS,
 ];
@@ -165,21 +164,6 @@ pub static NODE_MASK: Rule = Rule {
     "},
     faulty: cluster!("networking:\n  podSubnet: 10.244.0.0/26\n"),
     sound: cluster!("networking:\n  podSubnet: 10.244.0.0/16\n"),
-};
-
-pub static OVERRIDDEN_RANGE: Rule = Rule {
-    id: "kubeadm/overridden-service-range",
-    severity: Severity::Error,
-    summary: "An extra argument moves the service range without kubeadm's knowledge.",
-    explanation: indoc! {"
-        `apiServer.extraArgs` changes a flag and nothing else. The API Service moves to the new
-        range, while the certificate, the DNS Service and the kubelet's `clusterDNS` are still made
-        from `networking.serviceSubnet`.
-    "},
-    faulty: cluster!(
-        "apiServer:\n  extraArgs:\n  - name: service-cluster-ip-range\n    value: 10.200.0.0/16\n"
-    ),
-    sound: cluster!("networking:\n  serviceSubnet: 10.200.0.0/16\n"),
 };
 
 pub static PROXY_RANGE: Rule = Rule {

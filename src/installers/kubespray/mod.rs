@@ -65,7 +65,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let judge = &mut Judge::new(NAME, LeadingZeros::Refused, findings);
     check_choices(&variables, release.value, judge);
 
-    let mut config = Config { may_hide_arguments: variables.is_fragment, ..Config::default() };
+    let mut config = Config { may_hide_arguments: variables.is_fragment, ..Config::unset() };
     config.dns_domain = variables.value("dns_domain").map_or(Setting::Unknown, Setting::one);
     ranges::fill(&variables, &mut config, judge);
     fill_sans(&variables, release.value, &mut config);
