@@ -55,6 +55,16 @@ export function acceptDrops(onFiles: (files: File[]) => void): void {
   }
 }
 
+/** Takes text that is pasted while neither the editor nor a field has the focus. */
+export function acceptStrayPastes(onText: (text: string) => void): void {
+  document.addEventListener("paste", (event) => {
+    const text = event.clipboardData?.getData("text/plain");
+    if (!text || document.activeElement?.closest(".kp-editor, input, dialog")) return;
+    event.preventDefault();
+    onText(text);
+  });
+}
+
 export function downloadJson(name: string, data: unknown): void {
   const href = URL.createObjectURL(
     new Blob([`${JSON.stringify(data, null, 2)}\n`], { type: "application/json" }),

@@ -1,11 +1,14 @@
-import { acceptDrops } from "./files.ts";
+import { acceptDrops, acceptStrayPastes } from "./files.ts";
 import { Playground } from "./playground.ts";
 import { restoreTheme } from "./theme.ts";
+import { enableDivider } from "./views/divider.ts";
 
 restoreTheme();
+enableDivider();
 
 const playground = new Playground();
 acceptDrops((files) => void playground.open(files));
+acceptStrayPastes((text) => playground.paste(text));
 addEventListener("hashchange", () => void playground.followLink());
 addEventListener("pagehide", () => playground.save());
 

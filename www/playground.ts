@@ -110,6 +110,11 @@ export class Playground {
     if (remarks.length > 0) notify(remarks.join(" "));
   }
 
+  paste(text: string): void {
+    this.#session.open([{ name: PASTE, text }]);
+    this.#changeFiles();
+  }
+
   save(): void {
     if (!this.#session.save()) notify("The browser will not store this text, so a reload would lose it.");
   }
@@ -147,10 +152,11 @@ export class Playground {
 
   #fix(fix: Fix): void {
     if (!this.#editor.applyFix(fix)) return;
+    const { shown } = this.#session.current;
     const caution = fix.safe ? "" : " Review it before it reaches a running cluster.";
     notify(`Applied: ${plain(fix.title)}.${caution}`, {
       label: "Undo",
-      run: () => this.#editor.undo(this.#session.current.shown),
+      run: () => this.#editor.undo(shown),
     });
   }
 
@@ -205,7 +211,11 @@ export class Playground {
     });
     const addButton = toolButton({ label: "Add a file", icon: "plus", look: "quiet", run: add });
     patch(element("#toolbar"), this.#tools(report).map(toolButton));
-    patch(element("#files"), h("div.tab-bar", {}, tabs, addButton), exampleNote(this.#session.current));
+    patch(
+      element("#files"),
+      h("div.tab-bar", {}, tabs, addButton),
+      exampleNote(this.#session.current, () => this.#clear()),
+    );
     patch(element("#settings"), read, versionFields(this.#form()));
   }
 
@@ -216,10 +226,10 @@ export class Playground {
 
   #tools(report: Analysis | undefined): Tool[] {
     const disabled = !report;
-    const clear = () => this.#changeFiles(this.#session.replace(workspaceOf(PASTE, "")));
+
     return [
       { label: "Examples", icon: "examples", run: () => this.#chooseExample() },
-      { label: "New", icon: "page", title: "Start with an empty editor", run: clear },
+      { label: "New", icon: "page", title: "Start with an empty editor", run: () => this.#clear() },
       {
         label: "Open",
         icon: "folder",
@@ -250,6 +260,10 @@ export class Playground {
       },
       { label: "Switch between light and dark", icon: "theme", look: "quiet", run: switchTheme },
     ];
+  }
+
+  #clear(): void {
+    this.#changeFiles(this.#session.replace(workspaceOf(PASTE, "")));
   }
 
   #chooseExample(): void {

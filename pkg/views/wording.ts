@@ -95,7 +95,9 @@ function judge(report: Analysis): [Summary["tone"], string] {
   if (later) return ["error", `Breaks on the upgrade to ${later.fromVersion}`];
   if (diagnostics.some((diagnostic) => diagnostic.severity === "warning"))
     return ["warning", "Likely to cause trouble"];
-  if (inputs.some((input) => input.status !== "checked")) return ["ok", "No problems in what was checked"];
+  if (inputs.some((input) => input.status === "skipped"))
+    return ["unknown", "No problems in what was checked"];
+  if (inputs.some((input) => input.status === "partial")) return ["ok", "No problems in what was checked"];
   return ["ok", "No problems found"];
 }
 
@@ -138,7 +140,7 @@ export function placeName({ file, range }: SourceLocation): string {
 /** "glibc gets `::1` after 8 queries." */
 export function lookupEnding({ resolver, status, addresses, queries }: Lookup): string {
   const answer = addresses.map((address) => `\`${address}\``).join(", ");
-  const outcome = answer ? `gets ${answer}` : status === "failed" ? "fails" : "leaves the cluster";
+  const outcome = answer ? `gets ${answer}` : status === "failed" ? "fails" : "gets an assumed answer";
   return `${programName(resolver)} ${outcome} after ${queries} ${queries === 1 ? "query" : "queries"}.`;
 }
 

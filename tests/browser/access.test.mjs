@@ -62,3 +62,16 @@ test("an example is chosen, explained and fixed with the keyboard alone", async 
   await enter(site.page.locator(".kp-fix"), "Shift+Tab");
   assert.deepEqual(await site.faults(), []);
 });
+
+test("the editor is widened by dragging, and narrowed by the keyboard", async (t) => {
+  const { page } = await visit(t);
+  const width = async () => Math.round((await page.locator("#input").boundingBox()).width);
+  await page.getByRole("separator").hover();
+  await page.mouse.down();
+  await page.mouse.move(683, 300);
+  await page.mouse.up();
+  assert.equal(await width(), 683);
+
+  await page.getByRole("separator").press("ArrowLeft");
+  assert.equal(await width(), 642);
+});

@@ -186,3 +186,15 @@ test("neither an empty editor nor unknown text reads as fine", async (t) => {
   assert.equal(await site.verdict(), "Nothing was checked");
   assert.equal(await site.section("resolv-conf").count(), 0);
 });
+
+test("a paste outside the editor replaces an untouched example, and joins the user's own text", async (t) => {
+  const site = await visit(t);
+  for (const text of [KUBEADM, NODE_FILE]) {
+    await site.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await site.page.locator("h1").click();
+    await site.page.keyboard.press("ControlOrMeta+v");
+    await site.settled();
+    assert.equal(await site.text(), text);
+  }
+  assert.deepEqual(await site.tabs(), ["paste", "paste (2)"]);
+});

@@ -23,7 +23,7 @@ export const FIRST_EXAMPLE: Example = {
   options: { lookups: "api.example.com" },
 };
 
-const OUTAGES: Example[] = [
+const CASES: Example[] = [
   FIRST_EXAMPLE,
   {
     id: "service-range",
@@ -72,15 +72,15 @@ const OUTAGES: Example[] = [
     line: "The IPv6 service range lies inside the pod range.",
     file: "kubeadm.yaml",
   },
-];
-
-const INSTALLERS: Example[] = [
   {
     id: "healthy",
     title: "A healthy cluster",
     line: "Nothing goes wrong: a kOps spec, and all that follows from it.",
     file: "cluster.yaml",
   },
+];
+
+const INSTALLERS: Example[] = [
   {
     id: "metropolis",
     title: "Metropolis",
@@ -132,12 +132,12 @@ const INSTALLERS: Example[] = [
 ];
 
 export const EXAMPLE_GROUPS = [
-  { title: "Outages", examples: OUTAGES },
-  { title: "Installers", examples: INSTALLERS },
+  { title: "kOps, kubeadm and pod DNS", examples: CASES },
+  { title: "Other installers", examples: INSTALLERS },
 ];
 
 export function findExample(id: string | undefined): Example | undefined {
-  return [...OUTAGES, ...INSTALLERS].find((example) => example.id === id);
+  return [...CASES, ...INSTALLERS].find((example) => example.id === id);
 }
 
 export function openExample({ id, file, options }: Example): Workspace {

@@ -1,7 +1,7 @@
 import type { Input, ReadAs } from "../../pkg/index.ts";
 import { type Child, h } from "../../pkg/views/dom.ts";
 import { icon } from "../../pkg/views/icons.ts";
-import { count, prose } from "../../pkg/views/text.ts";
+import { capitalised, count, prose } from "../../pkg/views/text.ts";
 import { READINGS } from "../state/workspace.ts";
 
 interface Actions {
@@ -33,15 +33,16 @@ function piece(input: Input, actions: Actions): Child {
   const [tone, status] = STATUSES[input.status];
   const { start, end } = input.range;
   const last = end.column === 1 ? end.line - 1 : end.line;
+  const remarks = `${input.status === "checked" ? "" : `${capitalised(status)}.`} ${input.note ?? ""}`.trim();
   const lines = last > start.line ? `lines ${start.line}–${last}` : `line ${start.line}`;
   return h(
     "li",
     {},
     h("span.kp-tone", { "data-tone": tone, role: "img", "aria-label": status }, icon(tone)),
-    h("span.piece-kind", {}, h("strong", {}, prose(input.kind)), input.status !== "checked" && ` ${status}`),
+    h("strong.piece-kind", {}, prose(input.kind)),
     h("button.kp-place", { type: "button", onclick: () => actions.reveal(input) }, lines),
     input.readAs && reading(input.readAs, `Read ${lines} as`, (readAs) => actions.overrule(input, readAs)),
-    input.note && h("p", {}, prose(input.note)),
+    remarks !== "" && h("p", {}, prose(remarks)),
   );
 }
 

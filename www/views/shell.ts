@@ -36,11 +36,12 @@ export function toolButton({ label, run, icon: name, look, title = label, disabl
   );
 }
 
-export function exampleNote({ example: id, files }: Workspace): Child {
+export function exampleNote({ example: id, files }: Workspace, onClear: () => void): Child {
   const example = findExample(id);
   if (!example) return undefined;
+  const clear = h("button", { type: "button", onclick: onClear }, "Clear it");
   const label = files[0].text === exampleText(id) ? "Example" : "Edited example";
-  return h("p.example", {}, h("strong", {}, `${label}: ${example.title}. `), prose(example.line));
+  return h("p.example", {}, h("strong", {}, `${label}: ${example.title}. `), prose(example.line), " ", clear);
 }
 
 /** It stays until it is dismissed, acted on or replaced. */

@@ -27,6 +27,8 @@ const PATTERN = new RegExp(
 /** The rest of a longer line, such as a certificate in base64, is left plain. */
 const LONGEST_LINE = 1000;
 
+const DEEPEST_INDENT = 20;
+
 export function highlighting() {
   const marks = Object.keys(TOKENS).map((name) => Decoration.mark({ class: `kp-${name}` }));
   return EditorView.decorations.of((view) => colour(view, marks));
@@ -38,6 +40,7 @@ function colour(view: EditorView, marks: Decoration[]): DecorationSet {
   const last = doc.lineAt(view.viewport.to).number;
   for (let number = doc.lineAt(view.viewport.from).number; number <= last; number++) {
     const line = doc.line(number);
+    builder.add(line.from, line.from, hanging(line.text));
     for (const match of line.text.slice(0, LONGEST_LINE).matchAll(PATTERN)) {
       const mark = marks[match.indexOf(match[0], 1) - 1];
       const from = line.from + match.index;
@@ -45,4 +48,11 @@ function colour(view: EditorView, marks: Decoration[]): DecorationSet {
     }
   }
   return builder.finish();
+}
+
+/** In YAML, a wrapped line that went back to the margin would look like a line of its own. */
+function hanging(text: string): Decoration {
+  const indent = text.search(/[^ -]|$/);
+  // CodeMirror sets this through the CSSOM, which a strict policy allows.
+  return Decoration.line({ attributes: { style: `--hang: ${Math.min(indent, DEEPEST_INDENT) + 2}ch` } });
 }

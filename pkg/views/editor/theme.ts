@@ -34,7 +34,10 @@ export function theme() {
       scrollbarWidth: "thin",
     },
     ".cm-content": { padding: "10px 0", caretColor: "var(--kp-text)" },
-    ".cm-line": { padding: "0 12px 0 calc(4px + 2ch)", textIndent: "-2ch" },
+    ".cm-line": {
+      padding: "0 12px 0 calc(4px + var(--hang, 2ch))",
+      textIndent: "calc(-1 * var(--hang, 2ch))",
+    },
     ".cm-cursor": { borderLeft: "2px solid var(--kp-accent)" },
     ".cm-placeholder": { textIndent: "0", color: "var(--kp-muted)" },
     ".cm-specialChar": { color: "var(--kp-error)" },

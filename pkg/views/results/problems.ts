@@ -50,7 +50,7 @@ function problem(scene: Scene, diagnostic: Diagnostic, key: string): Child {
       "div.kp-problem-actions",
       {},
       fix && fixButton(scene, fix),
-      disclosure(scene, key, ["Explain ", h("span.kp-rule", {}, rule)]),
+      disclosure(scene, key, h("span", {}, "Explain ", h("span.kp-rule", {}, rule))),
     ),
     scene.isOpen(key) &&
       page &&
