@@ -5,6 +5,22 @@ import { visit } from "./playground.mjs";
 /** Every error and warning of each example: the one that its line promises, and no other. */
 const PROMISES = {
   "search localhost": ["resolv/search-localhost"],
+  "The kOps 1.28 service range": ["kops/service-range-moves"],
+  "Gossip on kOps 1.37": ["kops/gossip"],
+  "OpenStack with S3": ["kops/workers-lack-credentials"],
+  "Two cluster domains": ["domain/mismatch"],
+  "A stale certificate": ["certificate/missing-name"],
+  "A script that makes kube-system": ["namespace/creates-system"],
+  "Dual stack": ["network/pods-overlap-services"],
+  "A healthy cluster": [],
+  Metropolis: ["network/overlaps-outside"],
+  k3s: ["service/address-outside-range"],
+  RKE2: ["field/invalid"],
+  Talos: ["network/overlaps-outside"],
+  kind: ["kind/skipped-patch"],
+  "Cluster API": ["network/overlaps-outside"],
+  eksctl: ["field/invalid"],
+  Kubespray: ["network/pods-overlap-services"],
 };
 
 test("each example draws the rule that its line promises", async (t) => {

@@ -103,7 +103,11 @@ test("a lookup is drawn query by query, and a final dot skips the search list", 
 test("resolvers stand side by side only where they differ", async (t) => {
   const site = await visit(t);
   await site.paste(
-    "search default.svc.cluster.local svc.cluster.local cluster.local\nnameserver 10.96.0.10\noptions ndots:1\n",
+    `$ kubectl exec web -- cat /etc/resolv.conf
+search default.svc.cluster.local svc.cluster.local cluster.local
+nameserver 10.96.0.10
+options ndots:1
+`,
   );
   const resolvers = () => site.section("lookups").locator(".kp-resolver").allTextContents();
   await site.set("lookups", "kubernetes");
