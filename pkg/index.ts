@@ -22,9 +22,19 @@ export function init(source?: string | object): Promise<void> {
 }
 
 async function compile(source: unknown): Promise<WebAssembly.Module> {
-  if (typeof source === "string" || source instanceof URL) return compileResponse(await fetch(source));
+  if (typeof source === "string" || source instanceof URL) return compileResponse(await download(source));
   if (source instanceof Response) return compileResponse(source);
   return source instanceof WebAssembly.Module ? source : WebAssembly.compile(source as BufferSource);
+}
+
+/** A browser's own error names no address, and is all that a refusal across origins gives. */
+function download(address: string | URL): Promise<Response> {
+  return fetch(address).catch((cause: unknown) => {
+    throw new Error(
+      `kubeplumb: cannot fetch ${address}. Is it there, and allowed by CORS and the page's policy?`,
+      { cause },
+    );
+  });
 }
 
 async function compileResponse(response: Response): Promise<WebAssembly.Module> {

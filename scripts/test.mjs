@@ -1,7 +1,8 @@
 // npm test [-- [--dev] [STAGE ...]]
 // Sets everything up and runs every check, or only the stages named.
 import { readdirSync } from "node:fs";
-import { setUpChromium, setUpLinters, setUpNodeModules, setUpWasmTarget, WASM_TARGET } from "./lib/setup.mjs";
+import { findChromium } from "./lib/chromium.mjs";
+import { setUpLinters, setUpNodeModules, setUpWasmTarget, WASM_TARGET } from "./lib/setup.mjs";
 import { announce, Failure, main, run, runTool } from "./lib/shell.mjs";
 import { build, readArguments } from "./lib/targets.mjs";
 
@@ -36,7 +37,7 @@ function buildOnce() {
 
 async function nodeTests(stage) {
   await buildOnce();
-  await setUpChromium();
+  process.env.CHROMIUM_PATH = await findChromium();
   const files = readdirSync(`tests/${stage}`).filter((name) => name.endsWith(".test.mjs"));
   if (files.length === 0) throw new Failure(`tests/${stage} holds no tests.`);
   // One file at a time: some npm versions rebuild pkg/dist while they pack it.

@@ -1,6 +1,6 @@
 // Reads the files, folders and standard input that the arguments name.
-import { createReadStream, readdirSync, statSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { createReadStream, readdirSync, realpathSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
 import { analyze } from "../node.ts";
 import { attempt, Misuse } from "./exit.ts";
 import { isUnderstood } from "./verdict.ts";
@@ -24,11 +24,21 @@ export async function readFiles(paths: string[]): Promise<SourceFile[]> {
   const byPath = new Map<string, SourceFile>();
   for (const path of new Set(paths)) {
     for (const file of await attempt("read", path, () => readOperand(path))) {
-      if (!byPath.has(resolve(file.name))) byPath.set(resolve(file.name), file);
+      const identity = identityOf(file.name);
+      if (!byPath.has(identity)) byPath.set(identity, file);
     }
   }
   if (byPath.size > 0) return [...byPath.values()];
   throw new Misuse(`found no cluster spec, workload or resolv.conf in \`${paths.join("`, `")}\`.`);
+}
+
+/** The same for every name of one file. Standard input and pipes have no real path. */
+export function identityOf(name: string): string {
+  try {
+    return realpathSync.native(name);
+  } catch {
+    return name;
+  }
 }
 
 async function readOperand(path: string): Promise<SourceFile[]> {

@@ -1,11 +1,10 @@
 // From flags to a request. The core judges the values, and its refusals are reworded to name the flag.
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Analysis, AnalysisRequest, DnsPolicy, Override, Resolver, Runtime } from "../node.ts";
 import { analyze, decode } from "../node.ts";
 import { choose, type Flags } from "./arguments.ts";
 import { attempt, Misuse } from "./exit.ts";
-import { type SourceFile, STANDARD_INPUT } from "./files.ts";
+import { identityOf, type SourceFile, STANDARD_INPUT } from "./files.ts";
 import { rulesNamed } from "./rule-names.ts";
 
 export type Analyser = (files: SourceFile[]) => Analysis;
@@ -77,7 +76,7 @@ function pair(text: string, usage: string): [string, string] {
   return [text.slice(0, at), text.slice(at + 1)];
 }
 
-const isSameFile = (a: string, b: string) => resolve(a) === resolve(b);
+const isSameFile = (a: string, b: string) => identityOf(a) === identityOf(b);
 
 /** "networks[0].cidr: ..." becomes "--network: ...". A zone keeps the name that is at fault. */
 function withFlagName(message: string): string {

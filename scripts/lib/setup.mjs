@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { announce, Failure, outputOf, readIfPresent, run, runTool } from "./shell.mjs";
+import { announce, Failure, outputOf, readIfPresent, run } from "./shell.mjs";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
@@ -49,33 +49,4 @@ function setUpCargoTool(program, crate, version) {
 export function setUpLinters() {
   if (outputOf("cargo", ["fmt", "--version"]) && outputOf("cargo", ["clippy", "--version"])) return;
   run("rustup", ["component", "add", "rustfmt", "clippy"]);
-}
-
-/** Sets CHROMIUM_PATH, which the browser tests read. */
-export async function setUpChromium() {
-  const given = process.env.CHROMIUM_PATH;
-  if (given && !existsSync(given)) throw new Failure(`CHROMIUM_PATH names ${given}, which does not exist.`);
-  process.env.CHROMIUM_PATH = given || installedChromium() || (await playwrightChromium());
-}
-
-function installedChromium() {
-  const folders = process.env.PATH.split(delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  return [
-    ...names.flatMap((name) => folders.map((folder) => join(folder, name))),
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
-  ].find((path) => existsSync(path));
-}
-
-async function playwrightChromium() {
-  const path = (await import("playwright-core")).chromium.executablePath();
-  if (existsSync(path)) return path;
-  announce("Downloading Chromium for the browser tests");
-  try {
-    runTool("playwright-core", "playwright-core", ["install", "--no-shell", "chromium"]);
-  } catch {
-    throw new Failure("The tests need Chromium. Install it (`apt install chromium`), or set CHROMIUM_PATH.");
-  }
-  return path;
 }

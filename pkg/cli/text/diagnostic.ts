@@ -13,19 +13,25 @@ export function diagnosticText(diagnostic: Diagnostic, excerpts: Excerpts): Line
   const note = (label: string, text?: string) =>
     text ? prose([styled("dim", `${" ".repeat(gutter)} = `), styled("bold", `${label}: `)], text) : [];
 
-  const sides = related.flatMap((side, index) => [
-    ...(side.file === (related[index - 1] ?? location).file ? [] : [arrow(positionOf(side))]),
-    ...excerpts.show(side, gutter, { character: "-", style: "blue", label: side.message }),
-  ]);
+  const label = severity === "error" ? consequence(diagnostic) : "";
+  const marked = [
+    { place: location, mark: { character: "^", style, label } },
+    ...related.map((place) => ({
+      place,
+      mark: { character: "-", style: "blue", label: place.message } as const,
+    })),
+  ];
+  const excerptsOf = (file: string) => {
+    const inFile = marked.filter(({ place }) => place.file === file);
+    const inOrder = inFile.toSorted((a, b) => a.place.range.start.line - b.place.range.start.line);
+    return [
+      arrow(positionOf(inFile[0]?.place ?? location)),
+      ...inOrder.flatMap(({ place, mark }) => excerpts.show(place, gutter, mark)),
+    ];
+  };
   return [
     ...prose([styled(style, severity), styled("bold", `[${rule}]`), ": "], message, 2),
-    arrow(positionOf(location)),
-    ...excerpts.show(location, gutter, {
-      character: "^",
-      style,
-      label: severity === "error" ? consequence(diagnostic) : "",
-    }),
-    ...sides,
+    ...[...new Set(marked.map(({ place }) => place.file))].flatMap(excerptsOf),
     ...note("help", help),
     ...note("fix", fix && offer(fix)),
   ];

@@ -46,13 +46,13 @@ function namesOf(pods: Pod[]): string {
 
 function fileText({ resolvConf, searches, nameservers, options, dropped }: PodDns, why: boolean): Line[] {
   const lines = resolvConf.trimEnd().split("\n");
-  const reasons = why ? [...searches, ...nameservers, ...options].map((word) => factCells(word, why)) : [];
+  const reasons = [...searches, ...nameservers, ...options].map((word) => factCells(word, why));
   const losses = dropped.map(({ list, word }) => [
     styled("yellow", "dropped"),
     `${list} ${word.value}`,
     styled("dim", word.because),
   ]);
-  return paragraphs([lines.map((line) => `  ${line}`), table(reasons), table(losses)]);
+  return paragraphs([lines.map((line) => `  ${line}`), ...(why ? [table(reasons), table(losses)] : [])]);
 }
 
 function walkText(
