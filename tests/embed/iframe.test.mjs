@@ -1,0 +1,69 @@
+// The iframe form in Chromium.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { KUBEADM } from "../package/support.mjs";
+import { example, replaceText, visit } from "./support.mjs";
+
+const IFRAME = `<link rel="stylesheet" href="site.css">${example("iframe.html")}`;
+const STYLES = example("site.css");
+const STYLES_WITHOUT_SIZING = STYLES.replace(/frame-sizing.*/, "");
+
+async function assertFits(page) {
+  const [, frame] = page.frames();
+  const heights = () =>
+    frame.evaluate(() => [innerHeight, Math.ceil(document.body.getBoundingClientRect().height)]);
+  const fits = ([outer, inner]) => Math.abs(outer - inner) <= 1;
+  for (let tries = 0; tries < 200 && !fits(await heights()); tries += 1) await setTimeout(50);
+  assert.ok(fits(await heights()), `${await heights()}`);
+}
+
+/** The frame fits the manual's example, and follows as its content grows and shrinks. */
+async function assertSizesItself(page) {
+  const frame = page.frameLocator("iframe");
+  const address = frame.locator(".kp-results").getByText("10.32.0.1", { exact: true }).first();
+  await frame.locator('[data-rule="resolv/search-localhost"]').waitFor();
+  await assertFits(page);
+  await replaceText(page, frame.locator(".cm-content"), KUBEADM);
+  await address.waitFor();
+  await assertFits(page);
+  await replaceText(page, frame.locator(".cm-content"), " ");
+  await address.waitFor({ state: "detached" });
+  await assertFits(page);
+}
+
+test("from another origin, with no script in the page", async (t) => {
+  const { page } = await visit(t, IFRAME, { files: { "site.css": STYLES } });
+  const isSupported = await page.evaluate(() => CSS.supports("frame-sizing", "content-height"));
+  if (isSupported) await assertSizesItself(page);
+  else await page.frameLocator("iframe").locator('[data-rule="resolv/search-localhost"]').waitFor();
+});
+
+test("from another origin, with the manual's listener", async (t) => {
+  const files = { "site.css": STYLES_WITHOUT_SIZING, "site.js": example("site.js") };
+  await assertSizesItself((await visit(t, `<script src="site.js"></script>${IFRAME}`, { files })).page);
+});
+
+test("from the page's own origin", async (t) => {
+  const files = { "site.css": STYLES_WITHOUT_SIZING };
+  await assertSizesItself((await visit(t, IFRAME.replace(/https:\/\/[^/]+/, ""), { files })).page);
+});
+
+test("its address sets files and options, but never the module or a handler", async (t) => {
+  const fragment = new URLSearchParams({
+    files: "a.yaml",
+    text: KUBEADM,
+    namespace: "shop",
+    wasm: "other.wasm",
+    onclick: "1",
+  });
+  const { page } = await visit(t, `<iframe title="Example" src="/embed/iframe.html#${fragment}"></iframe>`);
+  const element = page.frameLocator("iframe").locator("kubeplumb-playground");
+  await element.locator(".kp-results").waitFor();
+  const seen = await element.evaluate((playground) => [
+    playground.report.inputs[0].file,
+    playground.report.pods[0].namespace,
+    playground.getAttributeNames().sort(),
+  ]);
+  assert.deepEqual(seen, ["a.yaml", "shop", ["files", "namespace", "style", "theme"]]);
+});

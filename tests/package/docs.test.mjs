@@ -1,0 +1,73 @@
+// The examples in docs/api.md and docs/cli.md, run in a project that has the packed tarball.
+// A block with a title is a file. In a `console` block, `...` stands for any text.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { test } from "node:test";
+import { parse } from "yaml";
+import {
+  attempt,
+  BROKEN_KUBEADM,
+  codeBlocks,
+  KUBEADM,
+  kubeplumb,
+  pack,
+  projectWith,
+  root,
+  write,
+} from "./support.mjs";
+
+const project = projectWith(pack());
+const env = { PATH: [join(project, "node_modules/.bin"), process.env.PATH].join(delimiter) };
+const shell = (command, input) => attempt(project, "sh", ["-c", `(${command}) 2>&1`], { env, input });
+
+function patternOf(expected) {
+  const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  return new RegExp(`^${expected.split("...").map(literal).join("[^]*?")}$`);
+}
+
+function writeFilesOf(page) {
+  const files = codeBlocks(page).filter(({ title }) => title);
+  write(project, Object.fromEntries(files.map(({ title, code }) => [title, code])));
+}
+
+for (const page of ["api.md", "cli.md"]) {
+  test(`the sessions in ${page} print what it shows`, () => {
+    writeFilesOf(page);
+    const sessions = codeBlocks(page).filter(({ language }) => language === "console");
+    const steps = sessions.flatMap(({ code }) => [...code.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)]);
+    assert.ok(steps.length > 0);
+    for (const [, command, expected] of steps)
+      assert.match(shell(command).stdout, patternOf(expected), command);
+  });
+}
+
+test("the CI step and the pre-commit hook fail on a broken spec, and pass on a sound one", () => {
+  const file = (name) => codeBlocks("cli.md").find(({ title }) => title === name).code;
+  const step = parse(file(".github/workflows/kubeplumb.yml")).jobs.check.steps.at(-1).run;
+  const { entry } = parse(file(".pre-commit-config.yaml")).repos[0].hooks[0];
+  const statuses = () => [step, `${entry} clusters/kubeadm.yaml`].map((command) => shell(command).status);
+
+  write(project, { "clusters/kubeadm.yaml": BROKEN_KUBEADM });
+  assert.deepEqual(statuses(), [1, 1]);
+  write(project, { "clusters/kubeadm.yaml": KUBEADM });
+  assert.deepEqual(statuses(), [0, 0]);
+});
+
+test("the examples in --help are no misuse, and cli.md has every flag of it", () => {
+  writeFilesOf("cli.md");
+  write(project, { "cluster.yaml": KUBEADM });
+  const help = kubeplumb(project, "--help").stdout;
+  const examples = help.split("Examples")[1].match(/(?<=^ {2}(?:.*\| )?)kubeplumb .*/gm);
+  assert.ok(examples.length > 0);
+  for (const example of examples) {
+    const { status, stdout } = shell(example, KUBEADM);
+    assert.ok([0, 1].includes(status), `${example}\n${stdout}`);
+  }
+  const flags = (text) => new Set(text.match(/--[a-z-]+/g));
+  const documented = flags(readFileSync(join(root, "docs/cli.md"), "utf8"));
+  assert.deepEqual(
+    [...flags(help)].filter((flag) => !documented.has(flag)),
+    [],
+  );
+});
