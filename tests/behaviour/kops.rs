@@ -1,1 +1,323 @@
-//! kops
+//! kOps: specs, fragments, `kops create cluster`, and upgrades.
+
+use kubeplumb::Analysis;
+use kubeplumb::report::Severity;
+
+use crate::support::{diagnostic, findings, fixed, problems, report, report_with, underlined, values};
+
+const NONE: [&str; 0] = [];
+
+const CLUSTER: &str = "\
+apiVersion: kops.k8s.io/v1alpha2
+kind: Cluster
+metadata:
+  name: shop.example.com
+spec:
+  authorization:
+    rbac: {}
+  cloudProvider: aws
+  configBase: s3://state/shop
+  etcdClusters:
+  - name: main
+    etcdMembers:
+    - {name: a, instanceGroup: control-plane}
+  subnets:
+  - {name: a, zone: eu-west-1a, type: Private, cidr: 172.20.32.0/19}
+";
+
+const GROUP: &str = "\
+apiVersion: kops.k8s.io/v1alpha2
+kind: InstanceGroup
+metadata:
+  name: nodes
+  labels: {kops.k8s.io/cluster: shop.example.com}
+spec:
+  role: Node
+";
+
+/// The sound cluster, with further lines of its `spec`.
+fn cluster(lines: &[&str]) -> String {
+    lines.iter().fold(CLUSTER.to_owned(), |text, line| format!("{text}  {line}\n"))
+}
+
+fn gossip(lines: &[&str]) -> String {
+    cluster(lines).replace("shop.example.com", "shop.k8s.local")
+}
+
+fn at(release: &str, text: &str) -> Analysis {
+    report_with(&format!(r#"{{"toolVersion": "{release}"}}"#), &[("cluster.yaml", text)])
+}
+
+fn upgrade(from: &str, to: &str, text: &str) -> Analysis {
+    report_with(&format!(r#"{{"toolVersion": "{from}", "upgradeTo": "{to}"}}"#), &[("cluster.yaml", text)])
+}
+
+fn service_range(report: &Analysis) -> Option<&str> {
+    Some(&report.clusters[0].service_cidrs.as_ref()?.value[0])
+}
+
+#[test]
+fn a_sound_cluster_is_quiet_at_every_release() {
+    for minor in 25..=37 {
+        assert_eq!(
+            findings(&at(&format!("1.{minor}"), &format!("{CLUSTER}---\n{GROUP}"))),
+            NONE,
+            "1.{minor}"
+        );
+    }
+}
+
+#[test]
+fn faults_of_different_steps_show_at_once() {
+    let text = cluster(&[
+        "networkCIDR: banana",
+        "updatePolicy: Automatic",
+        "kubelet: {maxPods: many}",
+        "iam: {legacy: true}",
+    ]);
+    assert_eq!(
+        problems(&at("1.36", &text)),
+        [
+            "network/malformed-range at spec.networkCIDR by kops",
+            "field/unsupported at spec.updatePolicy by kops",
+            "field/wrong-type at spec.kubelet.maxPods by kops",
+            "field/invalid at spec.iam.legacy by kops",
+        ]
+    );
+}
+
+#[test]
+fn each_release_has_its_own_verdict() {
+    // A line of the spec, the last release that takes it, and the first that does not.
+    for (line, accepted, refused) in [
+        ("sysctlParameters: [vm.swappiness]", "1.27", "1.28"),
+        ("kubeScheduler: {usePolicyConfigMap: true}", "1.28", "1.29"),
+        ("networking: {cilium: {version: v1.16.5}}", "1.33", "1.34"),
+        ("kubelet: {podInfraContainerImage: pause}", "1.34", "1.35"),
+        ("networking: {calico: {bpfEnabled: true}}", "1.35", "1.36"),
+        ("containerd: {version: 1.7.28}", "1.36", "1.37"),
+        ("serviceClusterIPRange: 100.96.0.0/16", "1.28.5", "1.28.4"),
+        ("kubernetesVersion: 1.37.1", "1.36.2", "1.36.1"),
+    ] {
+        let refusals = |release| {
+            at(release, &cluster(&[line]))
+                .diagnostics
+                .iter()
+                .filter(|found| found.rejected_by.is_some())
+                .count()
+        };
+        assert_eq!((refusals(accepted), refusals(refused)), (0, 1), "{line}");
+    }
+}
+
+#[test]
+fn v1alpha3_is_reported_in_its_own_spelling() {
+    let text = "\
+apiVersion: kops.k8s.io/v1alpha3
+kind: Cluster
+metadata: {name: shop.example.com}
+spec:
+  cloudProvider: {aws: {warmPool: {minSize: -1}}}
+  etcdClusters: [{name: main, etcdMembers: [{name: a, instanceGroup: control-plane}]}]
+  networking:
+    subnets: [{name: a, zone: eu-west-1a, type: Private, cidr: 10.0.0.0/19}]
+  iam: {legacy: true}
+";
+    assert_eq!(
+        problems(&at("1.36", text)),
+        [
+            "field/invalid at spec.cloudProvider.aws.warmPool.minSize by kops",
+            "kops/range-conflict at spec.networking.subnets[0].cidr by kops",
+            "field/unknown at spec.iam.legacy",
+        ]
+    );
+}
+
+#[test]
+fn derives_addresses_names_and_the_pods_nameserver() {
+    let text = cluster(&[
+        "serviceClusterIPRange: 10.96.0.0/12",
+        "additionalSans: [k8s.example.com]",
+        "kubeDNS: {nodeLocalDNS: {enabled: true}}",
+    ]);
+    let report = at("1.36", &text);
+    assert_eq!(problems(&report), NONE);
+    assert_eq!(report.clusters[0].pod_cidrs.as_ref().unwrap().value, ["100.96.0.0/11"]);
+    assert_eq!(report.clusters[0].dns_service_ips.as_ref().unwrap().value, ["10.96.0.10"]);
+    assert_eq!(
+        values(&report.clusters[0].api_server_sans)[4..],
+        [
+            "api.shop.example.com",
+            "api.internal.shop.example.com",
+            "k8s.example.com",
+            "10.96.0.1",
+            "127.0.0.1"
+        ]
+    );
+    let pod = serde_json::to_string(&report.pods[0]).unwrap();
+    assert!(pod.contains("nameserver 169.254.20.10"), "{pod}");
+}
+
+#[test]
+fn a_moved_dns_address_needs_the_kubelet_told() {
+    let text = cluster(&["kubeDNS:", "  serverIP: 100.64.0.53"]);
+    let report = at("1.36", &text);
+    assert_eq!(problems(&report), ["kops/cluster-dns-mismatch at spec.kubeDNS.serverIP by kops"]);
+    assert_eq!(
+        fixed(&text, &report, "kops/cluster-dns-mismatch"),
+        text + "  kubelet:\n    clusterDNS: 100.64.0.53\n"
+    );
+}
+
+#[test]
+fn warns_of_harm_that_kops_accepts() {
+    let text = cluster(&["additionalSans: ['https://k8s.example.com']", "kubeDNS: {domain: k8s.internal}"]);
+    assert_eq!(
+        problems(&at("1.36", &text)),
+        [
+            "certificate/unusable-name at spec.additionalSans[0]",
+            "kops/unchecked-value at spec.kubeDNS.domain"
+        ]
+    );
+}
+
+#[test]
+fn infers_the_oldest_release_that_fits_the_whole_spec() {
+    let release = |lines: &[&str]| {
+        let report = report(&cluster(lines));
+        assert_eq!(problems(&report), NONE);
+        report.clusters[0].tool_version.value.clone()
+    };
+    assert_eq!(release(&["kubernetesVersion: 1.26.5", "networking: {canal: {}}"]), "1.26");
+    assert_eq!(release(&["kubernetesVersion: 1.30.5", "networking: {kindnet: {}}"]), "1.32");
+    assert_eq!(release(&["kubernetesVersion: 1.18.5"]), "1.25");
+    assert_eq!(release(&[]), "1.36");
+}
+
+#[test]
+fn pinning_the_service_range_makes_the_upgrade_harmless() {
+    let text = cluster(&["nonMasqueradeCIDR: 10.0.0.0/8  # pods"]);
+    assert_eq!(diagnostic(&at("1.27", &text), "kops/service-range-moves").severity, Severity::Info);
+
+    let report = upgrade("1.26", "1.30", &text);
+    assert_eq!(findings(&report), ["kops/service-range-moves at spec.nonMasqueradeCIDR"]);
+    assert_eq!(report.diagnostics[0].from_version.as_deref(), Some("1.28"));
+    let pinned = fixed(&text, &report, "kops/service-range-moves");
+    assert_eq!(pinned, text + "  serviceClusterIPRange: 10.0.0.0/12\n");
+    let report = upgrade("1.26", "1.30", &pinned);
+    assert_eq!(findings(&report), NONE);
+    assert_eq!(report.clusters[0].upgrade.as_ref().unwrap().changes, []);
+}
+
+#[test]
+fn the_gossip_fix_opens_the_way_to_1_37() {
+    let text = gossip(&["api:", "  loadBalancer:", "    type: Public", "gossipConfig:", "  protocol: mesh"]);
+    let report = upgrade("1.36", "1.37", &text);
+    let plan = report.clusters[0].upgrade.as_ref().unwrap();
+    assert!(plan.blocked);
+    assert_eq!(
+        plan.steps[2].text,
+        "Still with 1.36, set `spec.topology.dns.type: None`, set `spec.api.loadBalancer.class: Network` and remove `spec.gossipConfig`."
+    );
+    assert_eq!(plan.steps[2].command.as_deref(), Some("kops edit cluster --name shop.k8s.local"));
+
+    let migrated = fixed(&text, &report, "kops/gossip");
+    assert_eq!(
+        migrated,
+        gossip(&[
+            "api:",
+            "  loadBalancer:",
+            "    type: Public",
+            "    class: Network",
+            "topology:",
+            "  dns:",
+            "    type: None"
+        ])
+    );
+    assert_eq!(findings(&upgrade("1.36", "1.37", &migrated)), NONE);
+}
+
+#[test]
+fn openstack_workers_lose_their_credentials_from_1_27() {
+    let text = gossip(&["topology: {masters: private, nodes: private}"]).replace("aws", "openstack");
+    assert_eq!(findings(&at("1.26", &text)), NONE);
+    assert_eq!(
+        findings(&upgrade("1.26", "1.28", &text)),
+        ["kops/workers-lack-credentials at spec.configBase"]
+    );
+}
+
+#[test]
+fn a_file_is_cut_only_at_bare_markers() {
+    let broken_group = GROUP.replace("Node", "Worker");
+    assert_eq!(
+        problems(&at("1.36", &format!("{CLUSTER}--- # workers\n{broken_group}"))),
+        ["kops/unread-document at 16"]
+    );
+    assert_eq!(problems(&at("1.36", &format!("---\n{CLUSTER}---\n---\n{GROUP}"))), NONE);
+    assert_eq!(
+        problems(&at("1.36", &format!("{CLUSTER}---\n").replace('\n', "\r\n"))),
+        ["kops/empty-document at 16 by kops"]
+    );
+    assert_eq!(problems(&at("1.36", &format!("{GROUP}---\n{CLUSTER}"))), ["field/forbidden at kind by kops"]);
+    assert_eq!(problems(&at("1.36", &format!("```\n{GROUP}---\n{CLUSTER}---\n```\n"))), NONE);
+}
+
+#[test]
+fn a_lone_group_is_checked_without_a_cluster() {
+    let report = at("1.36", &format!("{GROUP}  subnets: [anywhere]\n  minSize: 3\n"));
+    assert_eq!(problems(&report), ["field/invalid at spec.minSize by kops"]);
+    assert!(report.clusters.is_empty());
+}
+
+#[test]
+fn a_fragment_is_faulted_only_for_what_it_shows() {
+    let quiet = report(
+        "spec:\n  metricsServer:\n    enabled: true\n  networkCIDR: 10.0.0.0/16\n  nonMasqueradeCIDR: 10.0.0.0/16\n",
+    );
+    assert_eq!(problems(&quiet), NONE);
+    assert_eq!(service_range(&quiet), None);
+    assert_eq!(
+        problems(&report("networkCIDR: 10.0.0.0/16\nnonMasqueradeCIDR: 10.0.0.0/8\n")),
+        ["kops/range-conflict at nonMasqueradeCIDR"]
+    );
+    assert_eq!(problems(&report("networkCIDR: 10.0.0.1/16\n")), ["field/invalid at networkCIDR by kops"]);
+}
+
+#[test]
+fn blanks_are_neither_faults_nor_defaults() {
+    let text = cluster(&[
+        "nonMasqueradeCIDR: REDACTED",
+        "sshAccess: [10.x.x.x/32]",
+        "additionalPolicies: {node: <policy>}",
+    ]);
+    let report = at("1.36", &text.replace("eu-west-1a", "<zone>").replace("172.20.32.0/19", "REDACTED"));
+    assert_eq!(problems(&report), NONE);
+    assert_eq!(service_range(&report), None);
+}
+
+#[test]
+fn create_cluster_is_judged_by_its_flags() {
+    let sound = at("1.36", "kops create cluster --zones eu-west-1a,eu-west-1b --topology private ${NAME}\n");
+    assert_eq!(problems(&sound), NONE);
+    assert_eq!(service_range(&sound), Some("100.64.0.0/13"));
+
+    let text = "kops create cluster shop.k8s.local --dns=public --cloud aws \\\n  --ssh-access 192.0.2.0/24,192.0.2.7 --networking weave\n";
+    let report = at("1.37", text);
+    assert_eq!(
+        problems(&report),
+        [
+            "kops/gossip at --name by kops",
+            "network/malformed-range at --ssh-access by kops",
+            "field/forbidden at --networking by kops"
+        ]
+    );
+    assert_eq!(underlined(text, report.diagnostics[1].location.range), "192.0.2.7");
+    assert!(report.diagnostics.iter().all(|found| found.fix.is_none()));
+
+    let moved = at(
+        "1.36",
+        "kops create cluster a.example.com --set cluster.spec.networking.serviceClusterIPRange=10.96.0.0/12\n",
+    );
+    assert_eq!(service_range(&moved), Some("10.96.0.0/12"));
+}

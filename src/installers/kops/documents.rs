@@ -24,8 +24,7 @@ const TELLTALES: &str = "nonMasqueradeCIDR networkCIDR additionalNetworkCIDRs se
 
 pub fn claim(piece: &Piece) -> Option<Claim> {
     if let Some(line) = piece.command().filter(|line| command::is_create_cluster(line)) {
-        let cluster_name =
-            command::cluster_name(line).map(|name| name.text).filter(|name| !name.contains('$'));
+        let cluster_name = command::cluster_name(line).map(|name| name.text);
         return Some(Claim { cluster_name, sole: Some("kops create cluster") });
     }
     let document = piece.document()?;

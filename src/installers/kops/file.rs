@@ -123,7 +123,9 @@ pub fn check_order_and_kinds(input: &Input, findings: &mut Findings) {
     };
     let cluster = in_files().find(|(_, document)| document.kind() == "Cluster");
     let judge = &mut Judge::new(NAME, LeadingZeros::Refused, findings);
-    for (piece, document) in in_files().filter(|(piece, _)| piece.from.config_map_key.is_none()) {
+    for (piece, document) in
+        in_files().filter(|(piece, _)| piece.from.config_map_key.is_none() && !piece.from.is_broken)
+    {
         let root = document.root();
         if let Some(missing) = ["apiVersion", "kind"].into_iter().find(|key| !root.get(key).is_set()) {
             let message = format!("`{missing}` is missing: kOps needs it in every document of a file.");

@@ -116,7 +116,8 @@ fn not_classic(check: &mut Check, class: Node) {
 
 fn has_private_subnet(check: &mut Check, node: Node) {
     let mut types = check.spec.ranges.subnets.iter().map(|subnet| subnet.node.get("type"));
-    if !node.tree().is_fragment && !types.any(|kind| kind.str() == "Private" || kind.is_unknown()) {
+    let is_shown = !node.tree().is_fragment && !check.spec.ranges.subnets.is_empty();
+    if is_shown && !types.any(|kind| kind.str() == "Private" || kind.is_unknown()) {
         check.invalid(node, "the cluster has no Private subnet to put it in");
     }
 }

@@ -56,8 +56,12 @@ fn supported_version(check: &mut Check, node: Node) {
 }
 
 fn has_own_etcd(check: &mut Check, node: Node) {
-    let mut names = check.spec.at("etcdClusters").items().map(|etcd| etcd.get("name"));
-    if !node.tree().is_fragment && !names.any(|name| name.str() == "cilium" || name.is_unknown()) {
+    let clusters = check.spec.at("etcdClusters");
+    let mut names = clusters.items().map(|etcd| etcd.get("name"));
+    if !node.tree().is_fragment
+        && !clusters.is_unknown()
+        && !names.any(|name| name.str() == "cilium" || name.is_unknown())
+    {
         check.invalid(node, "it needs an entry named `cilium` in `etcdClusters`");
     }
 }

@@ -62,7 +62,7 @@ const CONTROLLER_MANAGER: &[Row] = &[
     ("cloudProvider", Custom(names_own_cloud), &[]),
     (
         "experimentalClusterSigningDuration",
-        Absent("its name is now `clusterSigningDuration`"),
+        Absent("its name is now `ClusterSigningDuration`, with a capital"),
         &[Since(29), KubernetesSince(25)],
     ),
 ];

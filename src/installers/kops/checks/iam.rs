@@ -74,7 +74,7 @@ fn names_a_role(check: &mut Check, policy: Node) {
 }
 
 fn is_a_policy(check: &mut Check, policy: Node) {
-    if let Some(why) = policy.text().and_then(policy_fault) {
+    if let Some(why) = policy_fault(policy.str()).filter(|_| !policy.is_unknown()) {
         check.invalid_unquoted(policy, why);
     }
 }

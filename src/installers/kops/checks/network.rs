@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::prelude::*;
 use crate::base::net::{self, IpNet};
-use crate::base::{Example, Rule, Severity, Sourced, Version};
+use crate::base::{Example, Finding, Rule, Severity, Sourced, Version};
 use crate::installers::kops::derive::ranges::{self, FIXED_SINCE};
 use crate::installers::kops::hazards::example;
 
@@ -70,30 +70,32 @@ pub enum Lie {
 }
 
 /// Refuses `node`, which stands for `own`, unless it lies as it must. The labels start in lower case.
-pub fn demand(
-    check: &mut Check,
+pub fn demand<'f>(
+    check: &'f mut Check,
     node: Node,
-    own: (&str, IpNet),
+    (label, own): (&str, IpNet),
     lie: Lie,
-    other: (&str, Option<&Sourced<IpNet>>),
-) {
-    let ((label, own), (other_label, Some(other))) = (own, other) else { return };
-    let relation = match lie {
-        Lie::Inside if !other.value.contains(&own) => "is not inside",
-        Lie::Apart if net::overlap(own, other.value) => "overlaps",
-        _ => return,
-    };
-    let message =
-        format!("kOps refuses {label}, `{own}`, because it {relation} {other_label}, `{}`.", other.value);
-    let finding = check.refuse(&RANGE_CONFLICT, node, message);
-    finding.related(other.place.as_ref(), other.because.clone());
-    match lie {
-        _ if !other.is_set() => {
-            finding.help(format!("Move it, or set {other_label} yourself. {}", other.because))
+    (other_label, other): (&str, Option<&Sourced<IpNet>>),
+) -> Option<&'f mut Finding> {
+    let other = other?;
+    let (relation, help) = match lie {
+        Lie::Inside if !other.value.contains(&own) => ("is not inside", "Move the one into the other."),
+        Lie::Apart if net::overlap(own, other.value) => {
+            ("overlaps", "Move one of the two to addresses that nothing else uses.")
         }
-        Lie::Inside => finding.help(format!("Choose a part of `{}`, or widen that.", other.value)),
-        Lie::Apart => finding.help("Move one of the two to addresses that nothing else uses."),
+        _ => return None,
     };
+    let origin = if other.is_set() { "" } else { " by default" };
+    let message = format!(
+        "kOps refuses {label} (`{own}`), because it {relation} {other_label} (`{}`{origin}).",
+        other.value
+    );
+    Some(
+        check
+            .refuse(&RANGE_CONFLICT, node, message)
+            .related(other.place.as_ref(), other.because.clone())
+            .help(help),
+    )
 }
 
 const NON_MASQUERADE: &str = "`nonMasqueradeCIDR`";
@@ -117,28 +119,32 @@ fn is_private(check: &mut Check, node: Node) {
 
 fn clear_of_networks(check: &mut Check, node: Node) {
     let (spec, ranges) = (check.spec, &check.spec.ranges);
-    let plugin_is_known =
-        !spec.at("networking").is_unknown() && !spec.at("networking.cilium.ipam").is_unknown();
-    let has_other_plugin =
-        spec.at("networking").fields().any(|plugin| matches!(plugin.key(), "calico" | "kubenet" | "flannel"));
-    let Some(own) = ranges
-        .non_masquerade
-        .as_ref()
-        .filter(|_| !spec.has_pods_in_vpc() && (plugin_is_known || has_other_plugin))
-    else {
-        return;
-    };
-    let additional = ranges.additional.iter().filter(|_| spec.since(27));
-    for network in ranges.network.iter().chain(additional) {
-        if own.is_set() {
-            demand(check, node, (NON_MASQUERADE, own.value), Lie::Apart, ("the network", Some(network)));
+    let Some(own) = ranges.non_masquerade.as_ref().filter(|_| !spec.has_pods_in_vpc()) else { return };
+    let shows_overlay = ["networking.calico", "networking.flannel", "networking.kubenet"]
+        .iter()
+        .any(|path| spec.at(path).is_present());
+    let is_certain = shows_overlay || !spec.at("networking.cilium.ipam").is_unknown();
+    let main = ranges.network.iter().map(|range| ("networkCIDR", range));
+    let additional =
+        ranges.additional.iter().filter(|_| spec.since(27)).map(|range| ("additionalNetworkCIDRs", range));
+    // One range for both is the mark of a plugin that gives pods the VPC's addresses.
+    for (path, network) in
+        main.chain(additional).filter(|(_, network)| is_certain || network.value != own.value)
+    {
+        let finding = if own.is_set() {
+            demand(check, node, (NON_MASQUERADE, own.value), Lie::Apart, ("the network", Some(network)))
         } else {
-            let written = spec.at(if ranges.network.as_ref() == Some(network) {
-                "networkCIDR"
-            } else {
-                "additionalNetworkCIDRs"
-            });
-            demand(check, written, ("the network", network.value), Lie::Apart, (NON_MASQUERADE, Some(own)));
+            demand(
+                check,
+                spec.at(path),
+                ("the network", network.value),
+                Lie::Apart,
+                (NON_MASQUERADE, Some(own)),
+            )
+        };
+        if let Some(finding) = finding.filter(|_| !is_certain) {
+            finding.severity(Severity::Warning).rejected_by = None;
+            finding.help("The input does not show the network plugin. Only `amazonvpc` and Cilium's `eni` mode allow this.");
         }
     }
 }

@@ -2,15 +2,21 @@
 
 use std::rc::Rc;
 
-use crate::base::{Place, Span, Token, sorted_by};
+use crate::base::{Index, Place, Span, Token, sorted_by};
 use crate::input::Excerpt;
+
+/// A blank, for what the command does not tell.
+pub const UNKNOWN: &str = "<unknown>";
 
 #[derive(Default)]
 pub struct Draft {
     fields: Vec<Field>,
+    /// From a path to the last field that sets it.
+    positions: Index,
 }
 
 struct Field {
+    /// With a dot after every key, so that a field sorts next to those below it.
     path: String,
     /// The flag that it comes from.
     flag: Option<Rc<str>>,
@@ -20,8 +26,8 @@ struct Field {
 
 impl Draft {
     /// Of two fields at one path the later counts, and one below another replaces it.
-    pub fn yaml(&mut self, path: &str, yaml: String, from: &Place) {
-        self.parts(path, vec![(yaml, from.span)], from);
+    pub fn yaml(&mut self, path: &str, yaml: &str, from: &Place) {
+        self.parts(path, vec![(yaml.to_owned(), from.span)], from);
     }
 
     pub fn string(&mut self, path: &str, value: &Token) {
@@ -44,13 +50,13 @@ impl Draft {
     }
 
     fn parts(&mut self, path: &str, parts: Vec<(String, Span)>, from: &Place) {
+        self.positions.insert(path.to_owned(), self.fields.len());
         self.fields.push(Field { path: format!("{path}."), flag: from.path.clone(), parts });
     }
 
     /// The flag behind a path of the written spec.
     pub fn flag_at(&self, path: &str) -> Option<&Rc<str>> {
-        let path = format!("{}.", path.split('[').next().unwrap_or(path));
-        self.fields.iter().rfind(|field| field.path == path)?.flag.as_ref()
+        self.fields[*self.positions.get(path.split('[').next()?)?].flag.as_ref()
     }
 
     /// Keys stand for `whole`, since the command does not spell them.
@@ -82,7 +88,7 @@ impl Draft {
 fn quoted(value: &Token) -> [(String, Span); 3] {
     let Span { start, end } = value.place.span;
     let is_known = !value.text.contains(|character: char| character == '$' || character.is_control());
-    let text = if is_known { value.text.replace('\'', "''") } else { "<unknown>".to_owned() };
+    let text = if is_known { value.text.replace('\'', "''") } else { UNKNOWN.to_owned() };
     [
         ("'".to_owned(), Span { start, end: start }),
         (text, value.place.span),

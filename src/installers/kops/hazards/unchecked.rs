@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use super::example;
-use crate::base::net::{self, LeadingZeros};
+
 use crate::base::wording::quote;
 use crate::base::{Example, Finding, Findings, Rule, Severity, names};
 use crate::input::yaml::Node;
@@ -14,22 +14,15 @@ pub static UNCHECKED_VALUE: Rule = Rule {
     severity: Severity::Warning,
     summary: "kOps accepts a value that cannot work.",
     explanation: indoc! {"
-        kOps never looks at the form of the cluster domain, of the API's extra names or of the load
-        balancer's type, nor at whether `kubeDNS.domain` is the cluster's domain. It stores the spec, and
-        the fault shows later: as a certificate that matches nothing, as names that do not resolve, or as
-        an update that fails halfway.
+        kOps never looks at the form of the cluster domain or at the load balancer's type, nor at whether
+        `kubeDNS.domain` is the cluster's domain, and it checks `cloudLabels` only on later edits. It stores
+        the spec, and the fault shows later: as names that do not resolve, or as an update that fails.
     "},
-    faulty: Example::of(example!("  additionalSans:\n  - https://api.example.com\n")),
-    sound: Example::of(example!("  additionalSans:\n  - api.example.com\n")),
+    faulty: Example::of(example!("  kubeDNS:\n    domain: k8s.internal\n")),
+    sound: Example::of(example!("  clusterDNSDomain: k8s.internal\n")),
 };
 
 pub fn check(spec: &Spec, findings: &mut Findings) {
-    for name in spec.at("additionalSans").items().chain([spec.at("masterPublicName")]) {
-        if let Some(why) = name.text().and_then(san_fault) {
-            warn(findings, name, &format!("no client will match it in the certificate: {why}"))
-                .help("Give one host name or address, with no scheme, port or prefix length.");
-        }
-    }
     check_domain(spec, findings);
 
     let balancer_type = spec.at("api.loadBalancer.type");
@@ -64,16 +57,6 @@ fn check_domain(spec: &Spec, findings: &mut Findings) {
             .related(domain.place.as_ref().filter(|_| domain.is_set()), "The cluster's domain")
             .help("Set only `clusterDNSDomain`: the DNS server, the kubelets and the certificate all follow it.");
     }
-}
-
-fn san_fault(text: &str) -> Option<&'static str> {
-    if text.is_empty() || net::parse_ip(text, LeadingZeros::Refused).is_some() {
-        return None;
-    }
-    if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
-        return Some("it is no valid address");
-    }
-    names::subdomain_fault(&names::canonical(text.strip_prefix("*.").unwrap_or(text)).replace('_', "a"))
 }
 
 fn warn<'f>(findings: &'f mut Findings, node: Node, harm: &str) -> &'f mut Finding {
