@@ -111,6 +111,11 @@ fn a_service_is_refused_once_at_the_field_at_fault() {
         ("clusterIPs: [10.32.0.6]", "field/forbidden at spec.clusterIPs"),
         ("clusterIp: 10.32.0.5", "field/unknown at spec.clusterIp"),
         ("ipFamilyPolicy: RequireDualStack", "service/family-unavailable at spec.ipFamilyPolicy"),
+        ("ipFamilies: [IPv4, IPv6]", "field/invalid at spec.ipFamilyPolicy"),
+        (
+            "type: ExternalName, externalName: a.example, ipFamilies: [IPv6]",
+            "field/forbidden at spec.ipFamilies",
+        ),
         ("ipFamilies: [IPv6]", "service/family-unavailable at spec.ipFamilies[0]"),
         ("ipFamilies: [IPv6], clusterIP: 'fd00::5'", "service/address-outside-range at spec.clusterIP"),
     ] {

@@ -27,28 +27,35 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     check_name(object, version, judge);
     check_type(spec, judge);
 
-    let is_headless = spec.get("clusterIP").str() == HEADLESS;
     let cluster_ips = cluster_ips(spec, judge).unwrap_or_default();
+    let fault = family_fault(spec, &cluster_ips).filter(|_| !is_alias(spec));
+    if let Some((node, why)) = fault {
+        judge.invalid_at(node.place(), why);
+    }
     let namespace = if namespace.is_set() { namespace.str() } else { usual_namespace(name.str(), context) };
     let target = spec.get("externalName").token().filter(|_| is_alias(spec));
-    // A headless Service with no selector may name families that the cluster lacks.
-    let is_free_of_families = is_headless && !spec.get("selector").is_present();
+    let needs_ranges = fault.is_none() && !is_alias(spec) && !is_free_of_families(spec);
     Some(Service {
         name: name.str().to_owned(),
         namespace: namespace.to_owned(),
         place: name.place(),
-        cluster_ips,
-        is_headless,
+        cluster_ips: if fault.is_none() { cluster_ips } else { Vec::new() },
+        is_headless: spec.get("clusterIP").str() == HEADLESS,
         external_name: target.as_ref().map(|target| target.text.clone()),
         external_name_place: target.map(|target| target.place).unwrap_or_default(),
         is_live: objects::is_live(piece, object),
         has_dns_port: spec.get("ports").items().any(|port| port.get("port").int() == Some(53)),
-        required_families: if is_free_of_families { Vec::new() } else { required_families(spec) },
+        required_families: if needs_ranges { required_families(spec) } else { Vec::new() },
     })
 }
 
 fn is_alias(spec: Node) -> bool {
     spec.get("type").str() == "ExternalName"
+}
+
+/// A headless Service with no selector may name families that the cluster lacks.
+fn is_free_of_families(spec: Node) -> bool {
+    spec.get("clusterIP").str() == HEADLESS && !spec.get("selector").is_present()
 }
 
 fn check_name(object: Node, version: Version, judge: &mut Judge) {
@@ -72,8 +79,9 @@ fn check_type(spec: Node, judge: &mut Judge) {
     spec.get("ipFamilies").items().for_each(|family| _ = judge.one_of(family, &FAMILIES));
     if is_alias(spec) {
         judge.required(spec.get("externalName"), "it is the name that this Service stands for");
-        if address.is_set() {
-            judge.forbidden(address, "an ExternalName Service has no address").help("Remove it.");
+        let fields = [address, spec.get("ipFamilies"), spec.get("ipFamilyPolicy")];
+        for field in fields.into_iter().filter(|field| field.token().is_some() || field.items().len() > 0) {
+            judge.forbidden(field, "an ExternalName Service has no address").help("Remove it.");
         }
     } else if address.str() == HEADLESS && matches!(kind.str(), "NodePort" | "LoadBalancer") {
         judge
@@ -99,12 +107,7 @@ fn cluster_ips(spec: Node, judge: &mut Judge) -> Option<Vec<Sourced<IpAddr>>> {
         }
         return None;
     }
-    let addresses = written.iter().map(|token| judge.address(token)).collect::<Option<Vec<_>>>()?;
-    match family_fault(spec, &addresses) {
-        Some((node, why)) => judge.invalid_at(node.place(), why),
-        None => return Some(addresses),
-    };
-    None
+    written.iter().map(|token| judge.address(token)).collect()
 }
 
 /// `clusterIPs` repeats `clusterIP`, and may add one address.
@@ -130,14 +133,21 @@ fn written_addresses(primary: Node, list: Node, judge: &mut Judge) -> Option<Vec
 
 fn family_fault<'t>(spec: Node<'t>, addresses: &[Sourced<IpAddr>]) -> Option<(Node<'t>, &'static str)> {
     let families: Vec<&str> = addresses.iter().map(|address| net::family(address.value)).collect();
-    let policy = spec.get("ipFamilyPolicy");
-    if families.len() > 2 || matches!(families[..], [first, second] if first == second) {
+    let (policy, stated) = (spec.get("ipFamilyPolicy"), spec.get("ipFamilies"));
+    let named: Vec<&str> = stated.items().filter_map(Node::text).collect();
+    let repeats =
+        |families: &[&str]| families.len() > 2 || matches!(families, [first, second] if first == second);
+    if repeats(&families) {
         return Some((spec.get("clusterIPs"), "it takes one address, or one of each family"));
     }
-    if families.len() == 2 && (policy.is_unset() || policy.str() == "SingleStack") {
-        return Some((policy, "two addresses need `PreferDualStack` or `RequireDualStack`"));
+    if repeats(&named) {
+        return Some((stated, "it names a family twice"));
     }
-    let mut pairs = spec.get("ipFamilies").items().zip(families);
+    let is_single = policy.str() == "SingleStack" || (policy.is_unset() && !is_free_of_families(spec));
+    if is_single && families.len().max(named.len()) == 2 {
+        return Some((policy, "two families need `PreferDualStack` or `RequireDualStack`"));
+    }
+    let mut pairs = stated.items().zip(families);
     let (stated, _) =
         pairs.find(|(stated, family)| FAMILIES.contains(&stated.str()) && stated.str() != *family)?;
     Some((stated, "it must be the family of the address at the same position"))

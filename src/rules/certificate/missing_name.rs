@@ -6,7 +6,7 @@ use indoc::indoc;
 
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::{list, quote};
-use crate::base::{Example, Findings, Rule, Severity, Sourced};
+use crate::base::{Example, Findings, Origin, Rule, Severity, Sourced};
 use crate::input::certificate::San;
 use crate::observed::certificate::{Certificate, domain_of};
 use crate::rules::{Check, Site};
@@ -80,6 +80,11 @@ pub(super) fn history(site: &Site, certificate: &Certificate, missing: &[&Source
         sentences += " Without the API Service's address, no program in a pod can reach the API.";
         if let Some(start) = certificate.sans.iter().find_map(start_of_range) {
             sentences += &format!(" It looks issued for a service range that starts at `{start}`.");
+        }
+        // A default stands nowhere in the input, so it is easily overlooked.
+        let range = site.cluster.as_ref().and_then(|cluster| cluster.service_ranges.first());
+        if let Some(range) = range.filter(|range| range.origin == Origin::Default) {
+            sentences += &format!(" Nothing sets the range here, so it is the default, `{}`.", range.value);
         }
     }
     let lacks_full_name = missing.iter().any(|san| domain_of(&san.value).is_some());

@@ -54,7 +54,7 @@ pub fn gather(site: &Site, agreed: &str) -> Vec<Side> {
     if let (Some(cluster), Some(domain)) = (&site.cluster, spec_domain(site)) {
         let label = match domain.place.as_ref().and_then(|place| place.path.as_deref()) {
             Some(path) if domain.is_set() => format!("`{path}`"),
-            _ => format!("{}'s default", cluster.tool),
+            _ => "the installer's default".to_owned(),
         };
         sides.push(Side::new(
             Role::Spec,

@@ -4,9 +4,10 @@ use std::net::IpAddr;
 
 use indoc::indoc;
 
+use super::with_service;
 use crate::base::net::{self, IpNet};
 use crate::base::wording::{count, list, quote};
-use crate::base::{Example, Finding, Findings, Rule, Severity, Sourced};
+use crate::base::{Finding, Findings, Rule, Severity, Sourced};
 use crate::observed::apiserver::PROGRAM;
 use crate::rules::{Check, Site};
 
@@ -25,24 +26,8 @@ static RULE: Rule = Rule {
         created again, so that is a warning. From Kubernetes 1.33 `ServiceCIDR` objects can add
         ranges; paste them too if the cluster has any.
     "},
-    faulty: Example::of(indoc! {"
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        ---
-        apiVersion: v1
-        kind: Service
-        metadata: {name: web}
-        spec: {clusterIP: 10.43.0.80, ports: [{port: 80}]}
-    "}),
-    sound: Example::of(indoc! {"
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        ---
-        apiVersion: v1
-        kind: Service
-        metadata: {name: web}
-        spec: {clusterIP: 10.96.0.80, ports: [{port: 80}]}
-    "}),
+    faulty: with_service!("clusterIP: 10.43.0.80"),
+    sound: with_service!("clusterIP: 10.96.0.80"),
 };
 
 fn run(site: &Site, findings: &mut Findings) {

@@ -2,8 +2,9 @@
 
 use indoc::indoc;
 
+use super::with_service;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Index, Place, Rule, Severity};
+use crate::base::{Findings, Index, Place, Rule, Severity};
 use crate::observed::apiserver::PROGRAM;
 use crate::observed::service::Service;
 use crate::rules::{Check, Site};
@@ -19,21 +20,8 @@ static RULE: Rule = Rule {
         Service's, and the installer gives one to the DNS Service. Whichever Service is created
         second is refused. `kubectl apply --dry-run=server` does not notice this.
     "},
-    faulty: Example::of(indoc! {"
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        ---
-        apiVersion: v1
-        kind: Service
-        metadata: {name: web}
-        spec: {clusterIP: 10.96.0.10, ports: [{port: 80}]}
-    "}),
-    sound: Example::of(indoc! {"
-        apiVersion: v1
-        kind: Service
-        metadata: {name: web}
-        spec: {clusterIP: 10.96.0.80, ports: [{port: 80}]}
-    "}),
+    faulty: with_service!("clusterIP: 10.96.0.10"),
+    sound: with_service!("clusterIP: 10.96.0.80"),
 };
 
 const API: &str = "the API Service";

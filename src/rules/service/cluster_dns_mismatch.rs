@@ -26,26 +26,8 @@ static RULE: Rule = Rule {
         and any pasted Service with port 53. Running pods keep their nameserver until they are
         created anew.
     "},
-    faulty: Example::of(indoc! {"
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        networking:
-          serviceSubnet: 10.32.0.0/16
-        ---
-        apiVersion: kubelet.config.k8s.io/v1beta1
-        kind: KubeletConfiguration
-        clusterDNS: [10.96.0.10]
-    "}),
-    sound: Example::of(indoc! {"
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        networking:
-          serviceSubnet: 10.32.0.0/16
-        ---
-        apiVersion: kubelet.config.k8s.io/v1beta1
-        kind: KubeletConfiguration
-        clusterDNS: [10.32.0.10]
-    "}),
+    faulty: Example::of("$ kubeadm init --service-cidr=10.32.0.0/16\n$ kubelet --cluster-dns=10.96.0.10\n"),
+    sound: Example::of("$ kubeadm init --service-cidr=10.32.0.0/16\n$ kubelet --cluster-dns=10.32.0.10\n"),
 };
 
 /// What the input shows of the addresses that a nameserver could have.

@@ -2,8 +2,9 @@
 
 use indoc::indoc;
 
+use super::with_service;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity, net};
+use crate::base::{Findings, Rule, Severity, net};
 use crate::observed::apiserver::PROGRAM;
 use crate::rules::{Check, Site};
 
@@ -18,24 +19,8 @@ static RULE: Rule = Rule {
         `ipFamilies` needs one of its own. `PreferDualStack` with no `ipFamilies` takes what there
         is, and so works in every cluster.
     "},
-    faulty: Example::of(indoc! {"
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        ---
-        apiVersion: v1
-        kind: Service
-        metadata: {name: web}
-        spec: {ipFamilyPolicy: RequireDualStack, ports: [{port: 80}]}
-    "}),
-    sound: Example::of(indoc! {"
-        apiVersion: kubeadm.k8s.io/v1beta4
-        kind: ClusterConfiguration
-        ---
-        apiVersion: v1
-        kind: Service
-        metadata: {name: web}
-        spec: {ipFamilyPolicy: PreferDualStack, ports: [{port: 80}]}
-    "}),
+    faulty: with_service!("ipFamilyPolicy: RequireDualStack"),
+    sound: with_service!("ipFamilyPolicy: PreferDualStack"),
 };
 
 fn run(site: &Site, findings: &mut Findings) {

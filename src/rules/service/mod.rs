@@ -22,6 +22,19 @@ pub static CHECKS: &[&Check] = &[
     &cluster_dns_mismatch::CHECK,
 ];
 
+/// A kubeadm cluster with the default service range, and a Service with this in its `spec`.
+macro_rules! with_service {
+    ($spec:literal) => {
+        crate::base::Example::of(concat!(
+            "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n---\n",
+            "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  ports:\n    - port: 80\n  ",
+            $spec,
+            "\n"
+        ))
+    };
+}
+use with_service;
+
 /// More than any cluster has of either, so that comparing each address with all of them stays linear.
 const MOST_RANGES: usize = 64;
 const MOST_DNS_ADDRESSES: usize = 8;

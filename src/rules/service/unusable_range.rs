@@ -56,9 +56,10 @@ fn run(site: &Site, findings: &mut Findings) {
             None => allocation_fault(range.value, version),
         };
         let Some((severity, why)) = fault else { continue };
+        let verdict = if severity == Severity::Error { "cannot work" } else { "is not safe" };
         let place = range.place.clone().unwrap_or_else(|| cluster.place.clone());
         findings
-            .add(&RULE, place, format!("The service range `{}` will not work: {why}.", range.value))
+            .add(&RULE, place, format!("The service range `{}` {verdict}: {why}.", range.value))
             .severity(severity)
             .help("Use one range from /12 to /28, one from /108 to /124, or one of each.");
     }
