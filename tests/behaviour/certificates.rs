@@ -162,6 +162,22 @@ fn an_error_line_about_addresses_says_nothing_of_names_and_is_reported_once() {
 }
 
 #[test]
+fn an_error_line_alone_suggests_a_moved_range() {
+    let report = report("x509: certificate is valid for 127.0.0.1, 10.32.0.1, not 10.96.0.1\n");
+    assert_eq!(findings(&report), ["certificate/name-refused at 1"]);
+    assert!(report.diagnostics[0].message.contains("starts at `10.32.0.0`"));
+}
+
+#[test]
+fn a_sentence_is_no_error_line_and_no_command() {
+    for sentence in
+        ["The certificate is valid for one year, not two.", "kube-apiserver keeps crashing with --v=2"]
+    {
+        assert_eq!(problems(&report(&format!("{sentence}\nnameserver 10.0.0.1\n"))), NONE, "{sentence}");
+    }
+}
+
+#[test]
 fn a_private_key_is_warned_of_and_never_shown() {
     let key = "c2VjcmV0IHNlY3JldCBzZWNyZXQgc2VjcmV0IHNlY3JldA==";
     let report =

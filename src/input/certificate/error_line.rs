@@ -25,7 +25,7 @@ pub fn starts_at(rest: &str) -> bool {
     let on_first_line = self::words(first).count();
     (0..on_first_line).any(|start| match words[start..] {
         ["x509", "certificate" | "cannot", ..] => opens(&words[start + 1..]),
-        _ => opens(&words[start..]),
+        _ => complaint(&words[start..]).is_some_and(|complaint| complaint.names_hosts()),
     })
 }
 
@@ -34,7 +34,9 @@ pub fn parse(text: &Excerpt) -> Vec<Item> {
     let mut items = Vec::new();
     let (mut context, mut next) = (0, 0);
     while next < words.len() {
-        let Some(complaint) = complaint(&words[next..]) else {
+        let is_marked = words[..next].last().is_some_and(|word| word.ends_with("x509"));
+        let Some(complaint) = complaint(&words[next..]).filter(|found| is_marked || found.names_hosts())
+        else {
             next += 1;
             continue;
         };
@@ -45,6 +47,13 @@ pub fn parse(text: &Excerpt) -> Vec<Item> {
         context = next;
     }
     items
+}
+
+impl Complaint<'_> {
+    /// Tells it from a sentence such as "the certificate is valid for one year, not two".
+    fn names_hosts(&self) -> bool {
+        self.held.iter().chain([&self.wanted]).any(|word| word.trim_end_matches('.').contains(['.', ':']))
+    }
 }
 
 fn opens(words: &[&str]) -> bool {

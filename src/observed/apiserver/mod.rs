@@ -71,7 +71,7 @@ fn is_server(command: &CommandLine) -> bool {
         // The controller manager has the range flag too, and only it has the pod range's.
         "" => (has(service_range::FLAG) || has("--etcd-servers")) && !has("--cluster-cidr"),
         PROGRAM => {
-            command.words.iter().any(|word| word.text.starts_with("--"))
+            command.words.get(1).is_some_and(|word| word.text.starts_with(['-', '{']))
                 && !has("--version")
                 && !has("--help")
                 && !has("-h")

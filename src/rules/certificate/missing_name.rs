@@ -7,7 +7,7 @@ use indoc::indoc;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::{list, quote};
 use crate::base::{Example, Findings, Origin, Rule, Severity, Sourced};
-use crate::input::certificate::San;
+
 use crate::observed::certificate::{Certificate, domain_of};
 use crate::rules::{Check, Site};
 
@@ -78,7 +78,7 @@ pub(super) fn history(site: &Site, certificate: &Certificate, missing: &[&Source
     let mut sentences = String::new();
     if site.api_address().is_some_and(|address| missing.iter().any(|san| san.value == address.value)) {
         sentences += " Without the API Service's address, no program in a pod can reach the API.";
-        if let Some(start) = certificate.sans.iter().find_map(start_of_range) {
+        if let Some(start) = issued_range(certificate) {
             sentences += &format!(" It looks issued for a service range that starts at `{start}`.");
         }
         // A default stands nowhere in the input, so it is easily overlooked.
@@ -94,10 +94,14 @@ pub(super) fn history(site: &Site, certificate: &Certificate, missing: &[&Source
     sentences
 }
 
+/// The start of the service range that it seems to have been issued for.
+pub(super) fn issued_range(certificate: &Certificate) -> Option<IpAddr> {
+    certificate.sans.iter().filter(|san| san.is_address).find_map(|san| start_of_range(&san.value))
+}
+
 /// An address that ends in 1 is seldom a node's, since that is usually the gateway's.
-fn start_of_range(san: &San) -> Option<IpAddr> {
-    let address = net::parse_ip(&san.value, LeadingZeros::Refused)
-        .filter(|address| san.is_address && !address.is_loopback())?;
+pub(super) fn start_of_range(address: &str) -> Option<IpAddr> {
+    let address = net::parse_ip(address, LeadingZeros::Refused).filter(|address| !address.is_loopback())?;
     let block = net::IpNet::new(address, if address.is_ipv6() { 112 } else { 24 }).ok()?;
     (net::nth(block, 1) == Some(address)).then(|| block.network())
 }

@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 
-use super::missing_name::history;
+use super::missing_name::{history, issued_range, start_of_range};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, Sourced, Token};
 use crate::observed::certificate::{Certificate, canonical_host, is_address};
@@ -47,12 +47,19 @@ fn of_api_server(
     findings: &mut Findings,
 ) {
     let host = canonical_host(&wanted.text);
-    let message = format!(
+    let mut message = format!(
         "The API server's certificate does not cover {}, so the client refuses it.{}{}",
         quote(&wanted.text),
         certificate.near_miss(&host),
         history(site, certificate, &certificate.lacking(required)),
     );
+    if let (None, Some(issued), Some(used)) =
+        (site.api_address(), issued_range(certificate), start_of_range(&host))
+    {
+        message += &format!(
+            " It looks issued for a service range that starts at `{issued}`, while the cluster's may start at `{used}`."
+        );
+    }
     let called_for = required.iter().find(|san| san.value == host);
     let first_step = match (called_for, &site.cluster) {
         (Some(_), _) => "The rest of the input calls for it, so the certificate is out of date.".to_owned(),
