@@ -13,7 +13,10 @@ kube-system   kube-dns     ClusterIP   10.32.0.53   <none>        53/UDP,53/TCP 
 
 fn with_flags(version: &str, flags: &str) -> Vec<String> {
     let options = format!(r#"{{"kubernetesVersion": "{version}"}}"#);
-    findings(&report_with(&options, &[("paste", &format!("kube-apiserver {flags}\n"))]))
+    findings(&report_with(
+        &options,
+        &[("paste", &format!("kube-apiserver --etcd-servers=http://127.0.0.1:2379 {flags}\n"))],
+    ))
 }
 
 fn together(texts: &[&str]) -> kubeplumb::Analysis {

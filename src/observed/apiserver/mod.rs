@@ -58,7 +58,9 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
 /// With the place of the program's name.
 fn flags(piece: &Piece) -> Option<(CommandLine, Place)> {
     let (flags, place) = match (piece.command(), container(piece)) {
-        (Some(command), _) if is_server(command) => (command.clone(), command.words.first()?.place.clone()),
+        (Some(command), _) if is_server(command) => {
+            (command_flags(command), command.words.first()?.place.clone())
+        }
         (_, Some(container)) => (container_flags(container), container.get("command").place()),
         _ => return None,
     };
@@ -78,6 +80,13 @@ fn is_server(command: &CommandLine) -> bool {
         }
         _ => false,
     }
+}
+
+/// No server starts without etcd, so a flag or two without that one are only being talked about.
+fn command_flags(command: &CommandLine) -> CommandLine {
+    let flag_count = command.words.iter().filter(|word| word.text.starts_with("--")).count();
+    let is_mention = flag_count <= 2 && command.flag("--etcd-servers").is_none();
+    CommandLine { is_partial: command.is_partial || is_mention, ..command.clone() }
 }
 
 fn container(piece: &Piece) -> Option<Node<'_>> {
