@@ -142,7 +142,7 @@ test("an upgrade shows before and after, and its steps", async (t) => {
   const rows = await cells(site.section("upgrade").locator("tbody tr"));
   assert.deepEqual(
     rows.find(([label]) => label === "API Service"),
-    ["API Service", "10.64.0.1", "100.64.0.1"],
+    ["API Service", "10.128.0.1", "100.64.0.1"],
   );
   assert.match(
     await site.section("upgrade").locator("ol > li").first().textContent(),

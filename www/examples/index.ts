@@ -42,9 +42,9 @@ const CASES: Example[] = [
   {
     id: "openstack",
     title: "OpenStack with S3",
-    line: "After the upgrade to kOps 1.28, new workers get no S3 credentials and never join.",
+    line: "With gossip, new workers get no credentials for the state store, and never join.",
     file: "cluster.yaml",
-    options: { toolVersion: "1.27", upgradeTo: "1.28" },
+    options: { toolVersion: "1.28" },
   },
   {
     id: "cluster-domain",

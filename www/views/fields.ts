@@ -34,7 +34,9 @@ export function versionFields(form: Form): Child {
 }
 
 function inferred(version: Fact<string> | undefined): string {
-  return version ? `${version.value} (${version.origin === "assumed" ? "assumed" : "inferred"})` : "";
+  return version
+    ? `${version.value} (${version.origin === "assumed" ? "assumed" : "inferred"})`
+    : "not known";
 }
 
 export function podFields(form: Form): Child {

@@ -20,20 +20,33 @@ const MOST_PIECES = 60;
 /** What each piece of the shown file was taken to be. */
 export function pieces(inputs: readonly Input[], actions: Actions): Child {
   if (inputs.length === 0) return undefined;
-  const more = inputs.length - MOST_PIECES;
+  const rows = joinAlike(inputs);
+  const more = rows.length - MOST_PIECES;
   return h(
     "ul.pieces",
     { "aria-label": "What each piece was taken to be" },
-    inputs.slice(0, MOST_PIECES).map((input) => piece(input, actions)),
+    rows.slice(0, MOST_PIECES).map((input) => piece(input, actions)),
     more > 0 && h("li.kp-note", {}, `${count(more, "more piece")}: the JSON report lists them all.`),
   );
+}
+
+/** Neighbours that were read alike, such as a script's commands, share a row unless each can be overruled. */
+function joinAlike(inputs: readonly Input[]): Input[] {
+  const rows: Input[] = [];
+  for (const input of inputs) {
+    const last = rows.at(-1);
+    const isAlike = last?.kind === input.kind && last.status === input.status && last.note === input.note;
+    if (isAlike && !input.readAs) last.range = { start: last.range.start, end: input.range.end };
+    else rows.push({ ...input });
+  }
+  return rows;
 }
 
 function piece(input: Input, actions: Actions): Child {
   const [tone, status] = STATUSES[input.status];
   const { start, end } = input.range;
   const last = end.column === 1 ? end.line - 1 : end.line;
-  const remarks = `${input.status === "checked" ? "" : `${capitalised(status)}.`} ${input.note ?? ""}`.trim();
+  const remark = input.note ?? (input.status !== "checked" && `${capitalised(status)}.`);
   const lines = last > start.line ? `lines ${start.line}–${last}` : `line ${start.line}`;
   return h(
     "li",
@@ -42,7 +55,7 @@ function piece(input: Input, actions: Actions): Child {
     h("strong.piece-kind", {}, prose(input.kind)),
     h("button.kp-place", { type: "button", onclick: () => actions.reveal(input) }, lines),
     input.readAs && reading(input.readAs, `Read ${lines} as`, (readAs) => actions.overrule(input, readAs)),
-    remarks !== "" && h("p", {}, prose(remarks)),
+    remark && h("p", {}, prose(remark)),
   );
 }
 

@@ -67,15 +67,16 @@ function drawing(
   const bar = (kind: string, { from, to }: Extent) =>
     to > from &&
     svg(`rect.${kind}`, { x: percent(from), width: percent(to - from), y: 3, height: 14, rx: 2 });
-  const own = axis(block);
+  const own = axis.get(block) ?? { from: 0, to: 0 };
+  const around = parent && axis.get(parent);
   const shared = rivals
-    .map(axis)
+    .flatMap((rival) => axis.get(rival) ?? [])
     .map(({ from, to }) => ({ from: Math.max(from, own.from), to: Math.min(to, own.to) }));
   return svg(
     "svg.kp-drawing",
     { "aria-hidden": "true" },
     svg("line", { x1: 0, x2: "100%", y1: 10, y2: 10 }),
-    parent && bar("kp-parent", axis(parent)),
+    around && bar("kp-parent", around),
     block.hostBits === 0
       ? svg("circle", { cx: percent((own.from + own.to) / 2), cy: 10, r: 4 })
       : [bar("kp-bar", own), shared.map((extent) => bar("kp-shared", extent))],

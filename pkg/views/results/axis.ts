@@ -1,6 +1,6 @@
 /**
- * An axis on which a /8 and a /28 can both be seen. The ranges' edges cut it into stretches, and each
- * is as wide as the logarithm of its size, so that order, nesting and overlap stay true.
+ * An axis on which a /8 and a /28 can both be seen. Ranges nest or lie apart, so each shares out its own
+ * width among what it holds, by the logarithm of their sizes. Order, nesting and overlap stay true.
  */
 
 import type { AddressBlock } from "../../index.ts";
@@ -11,57 +11,56 @@ export interface Extent {
   to: number;
 }
 
-export type Axis = (block: AddressBlock) => Extent;
+export type Axis = Map<AddressBlock, Extent>;
 
-interface Stop {
-  edge: bigint;
-  position: number;
+/** A block and all that it holds, or a gap between blocks. */
+interface Stretch {
+  bits: number;
+  blocks: AddressBlock[];
 }
 
-/** In bits. A gap between ranges gets the least width, and no stretch of IPv6 more than all of IPv4. */
+/** In bits. An address gets the least width, and no range of IPv6 much more than all of IPv4. */
 const LEAST_WIDTH = 3;
-const MOST_WIDTH = 32;
+const MOST_WIDTH = 40;
 
-export function axisOf(blocks: readonly AddressBlock[]): Axis {
-  // An address within a range cuts nothing, so that ranges of one size are drawn alike.
-  const stops = stopsOf(blocks.filter((block) => block.hostBits > 0 || block.inside === undefined));
-  const length = stops.at(-1)?.position ?? 1;
-  return (block) => {
-    const [start, end] = edges(block);
-    return { from: position(stops, start) / length, to: position(stops, end) / length };
-  };
+/** `blocks` are of one family, in the report's order: by address, wider ones first. */
+export function axisOf(blocks: AddressBlock[]): Axis {
+  const axis: Axis = new Map();
+  shareOut(axis, { from: 0, to: 1 }, stretches(blocks, undefined));
+  return axis;
 }
 
-function stopsOf(blocks: readonly AddressBlock[]): Stop[] {
-  const openings = new Map<bigint, number>();
-  for (const [start, end] of blocks.map(edges)) {
-    openings.set(start, (openings.get(start) ?? 0) + 1);
-    openings.set(end, (openings.get(end) ?? 0) - 1);
+function shareOut(axis: Axis, room: Extent, parts: Stretch[]): void {
+  const scale = (room.to - room.from) / parts.reduce((sum, part) => sum + part.bits, 0);
+  let from = room.from;
+  for (const { bits, blocks } of parts) {
+    const extent = { from, to: from + bits * scale };
+    const [outer, ...inner] = blocks;
+    from = extent.to;
+    if (!outer) continue;
+    axis.set(outer, extent);
+    shareOut(axis, extent, stretches(inner, outer));
   }
-  const stops: Stop[] = [];
-  let depth = 0;
-  for (const [edge, opened] of [...openings].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    const previous = stops.at(-1);
-    const width = previous && depth > 0 ? Math.min(bits(edge - previous.edge), MOST_WIDTH) : 0;
-    stops.push({ edge, position: previous ? previous.position + LEAST_WIDTH + width : 0 });
-    depth += opened;
+}
+
+function stretches(blocks: AddressBlock[], parent: AddressBlock | undefined): Stretch[] {
+  const found: Stretch[] = [];
+  const addGap = (size: bigint) =>
+    size > 0n && found.push({ bits: parent ? width(size) : LEAST_WIDTH, blocks: [] });
+  let next = BigInt((parent ?? blocks[0])?.first ?? 0);
+  for (const block of blocks) {
+    const first = BigInt(block.first);
+    if (first >= next) {
+      addGap(first - next);
+      next = BigInt(block.last) + 1n;
+      found.push({ bits: width(next - first), blocks: [] });
+    }
+    found.at(-1)?.blocks.push(block);
   }
-  return stops;
+  if (parent) addGap(BigInt(parent.last) + 1n - next);
+  return found;
 }
 
-/** Within a stretch the scale is logarithmic too, which parts the first address from the tenth. */
-function position(stops: Stop[], edge: bigint): number {
-  const before = stops.findLast((stop) => stop.edge <= edge);
-  const after = stops.find((stop) => stop.edge > edge);
-  if (!before || !after) return before?.position ?? 0;
-  const share = bits(edge - before.edge) / bits(after.edge - before.edge);
-  return before.position + share * (after.position - before.position);
-}
-
-function bits(size: bigint): number {
-  return Math.log2(Number(size) + 1);
-}
-
-function edges({ first, last }: AddressBlock): [bigint, bigint] {
-  return [BigInt(first), BigInt(last) + 1n];
+function width(size: bigint): number {
+  return Math.min(LEAST_WIDTH + Math.log2(Number(size)), MOST_WIDTH);
 }

@@ -87,9 +87,9 @@ function file(scene: Scene, dns: PodDns): Child {
 }
 
 /** A word leads to its source line. One that has none leads to its reason. */
-function word(scene: Scene, { value, from, because, location }: DnsWord): Child {
+function word(scene: Scene, { value, from, origin, because, location }: DnsWord): Child {
   const onclick = () => (location ? scene.options.onReveal(location) : scene.toggle(REASONS));
-  const fault = location && faultAt(scene, location);
+  const fault = origin === "set" && location && faultAt(scene, location);
   return h(
     "button.kp-word",
     { type: "button", "data-from": from, "data-tone": fault, title: plain(because), onclick },
