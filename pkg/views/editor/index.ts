@@ -201,7 +201,8 @@ export class Editor {
 /** Left to itself, Chromium would carry the selection's colour over in an inline style, against the policy. */
 function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
   const { state } = view;
-  if (inputType !== "insertText" || !data || state.selection.main.empty || state.readOnly) return false;
+  if (state.readOnly) return true;
+  if (inputType !== "insertText" || !data || state.selection.main.empty) return false;
   view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
   return true;
 }
