@@ -18,7 +18,7 @@ pub use runtime::file_text;
 pub use suffixes::Suffix;
 pub use synthesis::{Contributor, PodResolv, Word};
 
-use crate::base::{Findings, Rule, Sourced, Version};
+use crate::base::{Findings, Sourced, Version};
 use crate::cluster::{Cluster, Kubelet, ResolvLists};
 use crate::observed::Observed;
 use crate::observed::resolv_file::ResolvFile;
@@ -26,8 +26,6 @@ use crate::request::DnsPolicy;
 use crate::settings::Settings;
 use lookup::Records;
 use synthesis::Synthesis;
-
-pub static RULES: &[&Rule] = &[];
 
 pub struct Dns {
     /// The installer's settings overlaid with the pasted ones; failing those, what a pod's file shows.

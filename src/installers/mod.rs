@@ -78,7 +78,11 @@ pub fn read(
 ) -> Option<Cluster> {
     let (installer, _) = pieces.iter().find_map(|piece| claim(piece))?;
     let own = pieces.iter().copied().filter(|piece| (installer.claim)(piece).is_some()).collect();
-    (installer.read)(&Input { own, all: pieces, sources, settings }, findings)
+    let cluster = (installer.read)(&Input { own, all: pieces, sources, settings }, findings)?;
+    if settings.upgrade_to.is_some() && cluster.upgrade.is_none() {
+        upgrade::note_unchecked(&cluster, findings);
+    }
+    Some(cluster)
 }
 
 /// Broken YAML is a refusal where it stands in a whole file that is meant for an installer.
@@ -103,5 +107,10 @@ fn named_in(text: &str) -> Option<&'static str> {
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    INSTALLERS.iter().flat_map(|installer| installer.rules).chain(apiserver::RULES).copied()
+    INSTALLERS
+        .iter()
+        .flat_map(|installer| installer.rules)
+        .chain(apiserver::RULES)
+        .chain(upgrade::RULES)
+        .copied()
 }

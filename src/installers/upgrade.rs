@@ -1,7 +1,26 @@
 //! An upgrade is the derivation at each release on the way, and what is new at each.
 
-use crate::base::{Finding, Findings, Index, Version};
+use crate::base::{Example, Finding, Findings, Index, Rule, Severity, Version};
 use crate::cluster::{Cluster, Upgrade};
+
+pub static RULES: &[&Rule] = &[&UNCHECKED];
+
+static UNCHECKED: Rule = Rule {
+    id: "input/upgrade-not-checked",
+    severity: Severity::Warning,
+    summary: "An upgrade target was given, but the upgrade could not be checked.",
+    explanation: "Upgrades are checked for kOps and kubeadm, to a release later than the present one. \
+                  For anything else, set the installer's version to the target and compare the two reports.",
+    faulty: Example::with(r#""upgradeTo": "1.36""#, "k3s server --cluster-init\n"),
+    sound: Example::of("k3s server --cluster-init\n"),
+};
+
+/// No upgrade in the report must not read as a safe one.
+pub fn note_unchecked(cluster: &Cluster, findings: &mut Findings) {
+    let message = format!("The upgrade of this {} cluster was not checked.", cluster.tool);
+    let help = "Set `toolVersion` to the target instead, and compare the two reports.";
+    findings.add(&UNCHECKED, cluster.place.clone(), message).help(help);
+}
 
 /// Runs `derive` at every minor release after `from` up to `to`. A finding that `findings` lacks is
 /// added, marked with the release at which it starts. The installer adds the steps.

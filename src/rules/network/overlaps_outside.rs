@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use super::{Check, Site, overlap};
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Origin, Rule, Severity};
 use crate::cluster::layout::{Block, Role};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -55,6 +55,9 @@ fn run(site: &Site, findings: &mut Findings) {
         };
         match overlap(&RULE, own, &outside, harm, site, findings) {
             Some(finding) if is_unused_part => _ = finding.severity(Severity::Info),
+            Some(finding) if own.range.origin == Origin::Default && own.range.place.is_none() => {
+                finding.help("This range is built in, so give the other side different addresses.");
+            }
             Some(finding) => {
                 _ = finding.help(format!("Choose {} from addresses that nothing else uses.", own.label))
             }
