@@ -66,10 +66,12 @@ fn has_own_etcd(check: &mut Check, node: Node) {
     }
 }
 
-/// The L7 proxy is on unless it is turned off.
 fn has_iptables_rules(check: &mut Check, proxy: Node) {
     let cilium = check.spec.at("networking.cilium");
     if check.object.is_switched_off(cilium, "IPTablesRulesNoinstall", "installIptablesRules") {
-        check.invalid(proxy, "without Cilium's iptables rules it must be `false`");
+        check.invalid(
+            proxy,
+            "the L7 proxy, which is on unless this is `false`, needs Cilium's iptables rules",
+        );
     }
 }

@@ -46,14 +46,14 @@ const API_SERVER: &[Row] = &[
     (
         "authorizationWebhookConfigFile",
         Required("the `Webhook` mode needs it"),
-        &[Contains("authorizationMode", "Webhook")],
+        &[Contains("authorizationMode", "Webhook"), Omits("authorizationWebhookConfigFile")],
     ),
     ("cloudProvider", Custom(names_own_cloud), &[KubernetesUntil(32)]),
     ("enableBootstrapTokenAuth", NotTrue(NO_BOOTSTRAP_TOKENS), &[Since(28)]),
     ("logFormat", OneOf(LOG_FORMATS), &[]),
     ("oidcRequiredClaim", Each(&[("", Form(claim_fault), &[])]), &[Since(27)]),
-    ("proxyClientCertFile", Absent(PAIR), &[Lacks("proxyClientKeyFile")]),
-    ("proxyClientKeyFile", Absent(PAIR), &[Lacks("proxyClientCertFile")]),
+    ("proxyClientCertFile", Absent(PAIR), &[Omits("proxyClientKeyFile")]),
+    ("proxyClientKeyFile", Absent(PAIR), &[Omits("proxyClientCertFile")]),
     ("serviceNodePortRange", Form(port_range_fault), &[]),
 ];
 

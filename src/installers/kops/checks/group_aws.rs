@@ -10,12 +10,16 @@ pub static ROWS: &[Row] = &[("", Block(GROUP), &[ON_AWS])];
 
 const GROUP: &[Row] = &[
     ("additionalSecurityGroups", Custom(|check, list| check.rows(list, SECURITY_GROUPS)), &[]),
+    ("cpuCredits", NotEmpty, &[]),
     ("cpuCredits", OneOf(&["standard", "unlimited"]), &[]),
+    ("instanceInterruptionBehavior", NotEmpty, &[]),
     ("instanceInterruptionBehavior", OneOf(&["hibernate", "stop", "terminate"]), &[]),
+    ("instanceMetadata.httpTokens", NotEmpty, &[]),
     ("instanceMetadata.httpTokens", OneOf(&["optional", "required"]), &[]),
     ("instanceMetadata.httpPutResponseHopLimit", Between(1, 64), &[]),
     ("maxInstanceLifetime", Form(lifetime_fault), &[]),
     ("mixedInstancesPolicy", Block(MIXED_INSTANCES), &[]),
+    ("rootVolumeType", NotEmpty, &[]),
     ("rootVolumeType", OneOf(&["gp3", "gp2", "io1", "io2", "standard"]), &[]),
     ("spotDurationInMinutes", OneOf(&["60", "120", "180", "240", "300", "360"]), &[]),
     ("machineType", Form(dedicated_fault), &[Has("tenancy"), IsNot("tenancy", "default")]),

@@ -19,21 +19,19 @@ pub static ROWS: &[Row] = &[
     ("topology.bastion", Absent(BASTION), &[Until(27), IsNot("topology.masters", "private")]),
     ("topology.bastion", Absent(BASTION), &[Until(27), IsNot("topology.nodes", "private")]),
     ("topology.bastion.idleTimeoutSeconds", Between(1, 3600), &[Until(25)]),
-    (
-        EXTERNAL_NETWORK,
-        Required(PUBLIC_TOPOLOGY),
-        &[Until(26), On(&[OpenStack]), IsNot("topology.masters", "private")],
-    ),
-    (
-        EXTERNAL_NETWORK,
-        Required(PUBLIC_TOPOLOGY),
-        &[Until(26), On(&[OpenStack]), IsNot("topology.nodes", "private")],
-    ),
+    ("", Block(PRIVATE_TOPOLOGY), &[Until(26), On(&[OpenStack]), NO_EXTERNAL_NETWORK]),
 ];
 
 const BASTION: &str = "a bastion needs private masters and nodes";
-const EXTERNAL_NETWORK: &str = "cloudConfig.openstack.router.externalNetwork";
-const PUBLIC_TOPOLOGY: &str = "public machines get their addresses from it";
+const NO_EXTERNAL_NETWORK: When = Omits("/cloudConfig.openstack.router.externalNetwork");
+const MUST_BE_PRIVATE: &str = "without the router's `externalNetwork` it must be `private`";
+
+const PRIVATE_TOPOLOGY: &[Row] = &[
+    ("topology.masters", Required(MUST_BE_PRIVATE), &[]),
+    ("topology.masters", Invalid(MUST_BE_PRIVATE), &[Is("topology.masters", "public")]),
+    ("topology.nodes", Required(MUST_BE_PRIVATE), &[]),
+    ("topology.nodes", Invalid(MUST_BE_PRIVATE), &[Is("topology.nodes", "public")]),
+];
 
 const SUBNET: &[Row] = &[
     ("name", Required("instance groups refer to a subnet by its name"), &[]),
@@ -43,12 +41,7 @@ const SUBNET: &[Row] = &[
     (
         "type",
         Invalid("on OpenStack that needs the router's `externalNetwork`"),
-        &[
-            Since(27),
-            On(&[OpenStack]),
-            Is("type", "Public"),
-            Lacks("/cloudConfig.openstack.router.externalNetwork"),
-        ],
+        &[Since(27), On(&[OpenStack]), Is("type", "Public"), NO_EXTERNAL_NETWORK],
     ),
     ("cidr", Range, &[]),
     (

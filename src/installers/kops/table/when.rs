@@ -23,7 +23,10 @@ pub enum When {
     RoleIs(Role),
     RoleIsNot(Role),
     Has(&'static str),
+    /// Left out or empty.
     Lacks(&'static str),
+    /// Left out. For the few fields where kOps is content with `""`.
+    Omits(&'static str),
     True(&'static str),
     /// False or left out.
     Off(&'static str),
@@ -54,6 +57,7 @@ impl When {
             When::RoleIsNot(role) => Role::of(object).is_some_and(|own| own != role),
             When::Has(path) => is_filled(field(path)),
             When::Lacks(path) => is_lacking(field(path)),
+            When::Omits(path) => field(path).is_unset() && !field(path).is_present(),
             When::True(path) => field(path).is_true(),
             When::Off(path) => is(path, false),
             When::NotOff(path) => is(path, true),
@@ -78,7 +82,7 @@ impl When {
             KubernetesSince(_) | KubernetesUntil(_) => "/kubernetesVersion",
             On(_) | NotOn(_) => "/cloudProvider",
             Ipv6 => "/nonMasqueradeCIDR",
-            Has(path) | Lacks(path) | True(path) | Off(path) | NotOff(path) => path,
+            Has(path) | Lacks(path) | Omits(path) | True(path) | Off(path) | NotOff(path) => path,
             Is(path, _) | IsNot(path, _) | StartsWith(path, _) | Contains(path, _) => path,
         };
         Some(field(spec, object, block, path))
