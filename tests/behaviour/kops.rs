@@ -321,3 +321,42 @@ fn create_cluster_is_judged_by_its_flags() {
     );
     assert_eq!(service_range(&moved), Some("10.96.0.0/12"));
 }
+
+#[test]
+fn a_pasted_kops_version_settles_the_release() {
+    let spec = cluster(&["kubernetesVersion: 1.27.4", "nonMasqueradeCIDR: 10.0.0.0/8"]);
+    let report = report(&format!(
+        "$ kops version\nClient version: 1.29.2 (git-v1.29.2)\n$ kops get cluster -o yaml\n{spec}"
+    ));
+    assert_eq!(findings(&report), NONE);
+    assert_eq!(report.clusters[0].tool_version.value, "1.29.2");
+    assert_eq!(service_range(&report), Some("100.64.0.0/13"));
+}
+
+#[test]
+fn an_exposed_openstack_cluster_gets_credentials_before_any_node_is_replaced() {
+    let text = gossip(&[]).replace("aws", "openstack");
+    let report = upgrade("1.27", "1.28", &text);
+    assert!(
+        report.clusters[0].upgrade.as_ref().unwrap().steps[0]
+            .text
+            .starts_with("Before any worker is replaced")
+    );
+}
+
+#[test]
+fn an_empty_external_network_counts_as_one() {
+    let public = |lines| cluster(lines).replace("aws", "openstack").replace("Private", "Public");
+    assert_eq!(problems(&at("1.36", &public(&[]))), ["field/invalid at spec.subnets[0].type by kops"]);
+    assert_eq!(
+        problems(&at("1.36", &public(&["cloudConfig: {openstack: {router: {externalNetwork: ''}}}"]))),
+        NONE
+    );
+}
+
+#[test]
+fn an_upgrade_within_one_minor_changes_nothing() {
+    let report = upgrade("1.36", "1.36.2", CLUSTER);
+    assert_eq!(findings(&report), NONE);
+    assert_eq!(report.clusters[0].upgrade.as_ref().unwrap().changes, []);
+}

@@ -1,12 +1,12 @@
 //! Which pieces are kOps's, and one pass over them at one release.
 
 use super::object::{self, Object, ObjectKind};
-use super::release::Release;
+use super::release::{self, Release};
 use super::spec::Spec;
 use super::{NAME, checks, command, derive, file, forms, hazards};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
-use crate::cluster::{Cluster, Step};
+use crate::cluster::{Cluster, Step, Upgrade};
 use crate::fields::Judge;
 use crate::input::yaml::{self, Node, Tree};
 use crate::input::{CommandLine, Document, Excerpt, Piece};
@@ -26,6 +26,9 @@ pub fn claim(piece: &Piece) -> Option<Claim> {
     if let Some(line) = piece.command().filter(|line| command::is_create_cluster(line)) {
         let cluster_name = command::cluster_name(line).map(|name| name.text);
         return Some(Claim { cluster_name, sole: Some("kops create cluster") });
+    }
+    if release::is_version_output(piece) {
+        return Some(Claim::default());
     }
     let document = piece.document()?;
     let root = document.root();
@@ -80,7 +83,7 @@ impl<'t> Documents<'t> {
         let (fragments, groups, credentials) = (Vec::new(), Vec::new(), Vec::new());
         let mut documents =
             Documents { cluster: None, fragments, groups, credentials, command: None, nothing };
-        for piece in &input.own {
+        for piece in input.own.iter().filter(|piece| !release::is_version_output(piece)) {
             match piece.document() {
                 Some(document) if file::is_read(piece, document, input.sources, findings) => {
                     documents.add(piece, document, findings);
@@ -185,8 +188,12 @@ impl<'t> Documents<'t> {
         from_flags.filter(|_| self.cluster.is_none()).unwrap_or_else(|| derive::cluster(&spec, release))
     }
 
-    pub fn upgrade_steps(&self, from: Version, to: Version) -> Vec<Step> {
-        hazards::steps::plan(&Self::spec(self.cluster.unwrap_or(self.nothing.root()), &self.groups, from), to)
+    pub fn upgrade_steps(&self, from: Version, upgrade: &Upgrade) -> Vec<Step> {
+        hazards::steps::plan(
+            &Self::spec(self.cluster.unwrap_or(self.nothing.root()), &self.groups, from),
+            upgrade.to,
+            upgrade.blocked,
+        )
     }
 
     fn spec<'n>(cluster: Node<'n>, groups: &[Node<'n>], version: Version) -> Spec<'n> {

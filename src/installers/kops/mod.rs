@@ -47,19 +47,19 @@ pub static INSTALLER: Installer = Installer {
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let documents = Documents::sort(input, findings);
     let target = input.settings.upgrade_to;
-    let (release, mut cluster) = match input.settings.tool_version(NAME) {
+    let (release, mut cluster) = match release::stated(input, findings) {
         Some(release) => (release.value, documents.judge(&release, None, target, findings)),
         None => judge_at_likeliest_release(&documents, target, findings),
     };
     release::admit_if_unknown(release, findings);
 
-    if let Some(target) = target.filter(|&target| target > release) {
+    if let Some(target) = target.filter(|target| target.since(release.major, release.minor)) {
         release::admit_if_unknown(target, findings);
         let mut upgrade = upgrade::walk(release, target, findings, &|later, findings| {
             let later = Sourced::derived(later, "A release on the way to `upgradeTo`.");
             documents.judge(&later, Some(release), Some(target), findings)
         });
-        upgrade.steps = documents.upgrade_steps(release, target);
+        upgrade.steps = documents.upgrade_steps(release, &upgrade);
         cluster.upgrade = Some(upgrade);
     }
     documents.describe_a_cluster().then_some(cluster)
@@ -94,9 +94,7 @@ fn judge_at_likeliest_release(
     findings.list.append(&mut found.list);
     findings.assumptions.append(&mut found.assumptions);
     findings.assume(
-        format!(
-            "A spec does not name its kOps release, so {release} is assumed. Set `toolVersion` to yours."
-        ),
+        format!("A spec does not name its kOps release, so {release} is assumed. Give yours if it differs."),
         Some("kops version"),
     );
     (release, cluster)

@@ -1,6 +1,9 @@
 //! The releases of kOps, and the versions of other things that each one takes.
 
+use super::NAME;
 use crate::base::{Findings, Sourced, Version};
+use crate::input::Piece;
+use crate::installers::Input;
 
 /// A minor release. Every number is a minor of 1.x.
 pub struct Release {
@@ -57,6 +60,30 @@ impl Release {
     pub fn first_kubernetes_refused(&self, exact: Version) -> Version {
         Version::new(1, self.minor + 1, exact.patch().unwrap_or(self.newest_patch))
     }
+}
+
+pub fn is_version_output(piece: &Piece) -> bool {
+    let command = piece.from.command.as_deref().filter(|command| command.program() == NAME);
+    piece.command().is_none()
+        && command.and_then(|command| command.words.get(1)).is_some_and(|verb| verb.text == "version")
+}
+
+/// The caller's word, or else that of a pasted `kops version`: "Client version: 1.34.1 (git-v1.34.1)".
+pub fn stated(input: &Input, findings: &mut Findings) -> Option<Sourced<Version>> {
+    let mut pasted = None;
+    for piece in input.own.iter().filter(|piece| is_version_output(piece)) {
+        let source = &input.sources.files[piece.from.file];
+        let output =
+            source.text.text().get(piece.span.start - source.span.start..piece.span.end - source.span.start);
+        let found =
+            output.unwrap_or("").split_whitespace().find_map(|word| Some((word, Version::parse(word)?)));
+        let reading = findings.took(piece.id, "kops version");
+        match found {
+            Some((word, version)) => pasted = Some(Sourced::set(version, source.text.token(word).place)),
+            None => _ = reading.skipped("It shows no version."),
+        }
+    }
+    input.settings.tool_version(NAME).or(pasted)
 }
 
 /// The release that was made for a Kubernetes version, and the later ones that still take it.

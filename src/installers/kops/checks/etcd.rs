@@ -78,7 +78,7 @@ fn default_version(spec: &Spec) -> &'static str {
 
 fn can_have_a_majority(check: &mut Check, members: Node) {
     let count = members.items().len();
-    if count > 0 && count % 2 == 0 && !members.tree().is_fragment {
+    if count > 0 && count.is_multiple_of(2) && !members.tree().is_fragment {
         check.invalid(members, &format!("it has {count} members, and a quorum needs an odd number"));
     }
 }

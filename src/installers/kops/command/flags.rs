@@ -190,7 +190,7 @@ impl Flags<'_, '_> {
 
     fn check_quorum(&mut self) {
         let zones = [self.items("--control-plane-zones"), self.items("--master-zones")].concat();
-        let (machines, place) = match self
+        let (machines, place): (usize, _) = match self
             .line
             .values("--control-plane-count")
             .pop()
@@ -199,7 +199,7 @@ impl Flags<'_, '_> {
             Some(count) => (count.text.parse().unwrap_or(0), Some(count.place)),
             None => (zones.len(), zones.into_iter().next().map(|zone| zone.place)),
         };
-        if let Some(place) = place.filter(|_| machines > 0 && machines % 2 == 0) {
+        if let Some(place) = place.filter(|_| machines > 0 && machines.is_multiple_of(2)) {
             self.judge.invalid_at(
                 place,
                 &format!("it gives etcd {machines} members, and a quorum needs an odd number"),

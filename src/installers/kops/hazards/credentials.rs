@@ -32,8 +32,7 @@ pub static WORKERS_LACK_CREDENTIALS: Rule = Rule {
 pub const SINCE: u16 = 27;
 
 pub fn check(spec: &Spec, findings: &mut Findings) {
-    let is_affected = spec.since(SINCE) && !spec.since(if spec.has_load_balancer() { 36 } else { 37 });
-    if !is_affected || !is_exposed(spec) {
+    if !is_exposed(spec, spec.release.minor) {
         return;
     }
     let message = "New workers will not join: with gossip on OpenStack they read this state store themselves, and from kOps 1.27 they get no S3 credentials.";
@@ -44,9 +43,11 @@ pub fn check(spec: &Spec, findings: &mut Findings) {
         .fix("Move to DNS type None", &gossip::migration(spec));
 }
 
-pub fn is_exposed(spec: &Spec) -> bool {
+/// Whether this minor release of kOps would leave the cluster's workers without credentials.
+pub fn is_exposed(spec: &Spec, release: u16) -> bool {
     let mut user_data = spec.groups.iter().flat_map(|group| group.at("additionalUserData").items());
     spec.is_on(Cloud::OpenStack)
+        && (SINCE..=if spec.has_load_balancer() { 35 } else { 36 }).contains(&release)
         && spec.is_gossip()
         && spec.at("configBase").str().starts_with("s3://")
         && !user_data.any(|part| part.get("content").str().contains("S3_ACCESS_KEY_ID"))

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::example;
+use super::{Journey, example};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Replacement, Rule, Severity};
 use crate::installers::kops::NAME;
@@ -35,11 +35,13 @@ const DEPRECATED_SINCE: u16 = 29;
 pub const REMOVED_SINCE: u16 = 37;
 pub const SETTINGS: [&str; 2] = ["gossipConfig", "dnsControllerGossipConfig"];
 
-pub fn check(spec: &Spec, findings: &mut Findings) {
+pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
     if spec.since(REMOVED_SINCE) {
         refuse_settings(spec, findings);
     }
-    if !spec.is_gossip() || !spec.since(DEPRECATED_SINCE) {
+    // On the way to a refusal, the warning would only say the same thing earlier.
+    let first_reported = if journey.reaches(REMOVED_SINCE) { REMOVED_SINCE } else { DEPRECATED_SINCE };
+    if !spec.is_gossip() || !spec.since(first_reported) {
         return;
     }
     let (name, dns_type) = (spec.cluster.name(), spec.at("topology.dns.type"));

@@ -35,6 +35,10 @@ pub struct Journey {
 }
 
 impl Journey {
+    fn reaches(self, minor: u16) -> bool {
+        self.target.is_some_and(|target| target.since(1, minor))
+    }
+
     /// Whether the cluster has come from before `1.minor` to the release that is being judged.
     fn has_crossed(self, minor: u16, spec: &Spec) -> bool {
         self.from.is_some_and(|from| !from.since(1, minor)) && spec.since(minor)
@@ -42,7 +46,7 @@ impl Journey {
 }
 
 pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
-    gossip::check(spec, findings);
+    gossip::check(spec, journey, findings);
     credentials::check(spec, findings);
     service_range::check(spec, journey, findings);
     unchecked::check(spec, findings);

@@ -30,8 +30,7 @@ pub static SERVICE_RANGE_MOVES: Rule = Rule {
 
 pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
     let has_crossed = journey.has_crossed(FIXED_SINCE, spec);
-    let lies_ahead =
-        !spec.since(FIXED_SINCE) && !journey.target.is_some_and(|target| target.since(1, FIXED_SINCE));
+    let lies_ahead = !spec.since(FIXED_SINCE) && !journey.reaches(FIXED_SINCE);
     let Some(old) = (has_crossed || lies_ahead).then(|| range_at_risk(spec)).flatten() else { return };
     let new = net::literal(FIXED_SERVICE_RANGE);
     let address = |range, offset| {

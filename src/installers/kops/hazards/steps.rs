@@ -9,7 +9,7 @@ use crate::installers::kops::derive::ranges::FIXED_SINCE;
 use crate::installers::kops::spec::Spec;
 
 /// `spec` is read at the release that the upgrade starts from.
-pub fn plan(spec: &Spec, to: Version) -> Vec<Step> {
+pub fn plan(spec: &Spec, to: Version, is_blocked: bool) -> Vec<Step> {
     let crosses = |minor| !spec.since(minor) && to.since(1, minor);
     let mut plan = Plan { spec, steps: Vec::new() };
     if let Some(old) = service_range::range_at_risk(spec).filter(|_| crosses(FIXED_SINCE)) {
@@ -20,14 +20,18 @@ pub fn plan(spec: &Spec, to: Version) -> Vec<Step> {
             "",
         );
     }
-    if crosses(credentials::SINCE) && credentials::is_exposed(spec) {
-        plan.say("Before kOps 1.27 replaces a worker, move to DNS type `None` or give workers the `S3_*` variables through `additionalUserData`.");
+    if credentials::is_exposed(spec, to.minor)
+        || (crosses(credentials::SINCE) && credentials::is_exposed(spec, credentials::SINCE))
+    {
+        plan.say("Before any worker is replaced, move to DNS type `None` or give workers the `S3_*` variables through `additionalUserData`.");
     }
     if crosses(gossip::REMOVED_SINCE) && spec.is_gossip() {
         plan.leave_gossip();
     }
-    let preview = format!("With kOps {to}, mend what it refuses, and read the changes that it would make.");
-    plan.run(preview, "update cluster", "");
+    if is_blocked {
+        plan.run("Mend everything that a release on the way refuses.".to_owned(), "edit cluster", "");
+    }
+    plan.run(format!("With kOps {to}, read the changes that it would make."), "update cluster", "");
     if to.since(1, 31) {
         plan.run("Apply them, the control plane first.".to_owned(), "reconcile cluster", " --yes");
     } else {

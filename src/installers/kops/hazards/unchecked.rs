@@ -43,9 +43,9 @@ pub fn check(spec: &Spec, findings: &mut Findings) {
 
 fn check_domain(spec: &Spec, findings: &mut Findings) {
     let (written, zone) = (spec.at("clusterDNSDomain"), spec.at("kubeDNS.domain"));
-    if let Some(why) =
-        written.token().and_then(|domain| names::subdomain_fault(&names::canonical(&domain.text)))
-    {
+    // An empty label is `kubelet/malformed-domain`'s to report.
+    let name = Some(names::canonical(written.str())).filter(|name| !name.split('.').any(str::is_empty));
+    if let Some(why) = name.and_then(|name| names::subdomain_fault(&name)) {
         warn(findings, written, &format!("no Service name can end in it: {why}"));
     }
     if let Some((served, domain)) = zone.token().zip(dns::domain(spec))
