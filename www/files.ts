@@ -30,7 +30,9 @@ export async function readFiles(chosen: readonly File[], checker: Checker): Prom
       // The kubelet trips over a byte order mark, so the analysis has to see it.
       opened.files.push({ name, text: hasByteOrderMark && encoding === "utf-8" ? `\ufeff${text}` : text });
     } catch {
-      opened.remarks.push(`${name} could not be read. For a folder, open the files inside it.`);
+      opened.remarks.push(
+        `${name} could not be read. Paste its text, or for a folder, open the files inside it.`,
+      );
     }
   }
   return opened;

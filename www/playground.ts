@@ -36,6 +36,7 @@ import {
   exampleNote,
   loadFailure,
   notify,
+  setBusy,
   type Tool,
   toolButton,
   welcome,
@@ -68,6 +69,7 @@ export class Playground {
   });
   #rules: RulePage[] = [];
   #isLoaded = false;
+  #isStored = true;
   #outcome: Outcome | undefined;
   #saving: ReturnType<typeof setTimeout> | undefined;
 
@@ -116,7 +118,10 @@ export class Playground {
   }
 
   save(): void {
-    if (!this.#session.save()) notify("The browser will not store this text, so a reload would lose it.");
+    const wasStored = this.#isStored;
+    this.#isStored = this.#session.save();
+    if (wasStored && !this.#isStored)
+      notify("The browser will not store all of your text, so a reload would lose some.");
   }
 
   #replace(workspace: Workspace): void {
@@ -164,7 +169,7 @@ export class Playground {
     clearTimeout(this.#saving);
     this.#saving = setTimeout(() => this.save(), SAVE_AFTER_MS);
     if (!this.#isLoaded) return;
-    element("#output").ariaBusy = "true";
+    setBusy(true);
     try {
       const outcome = await this.#checker.checkLatest(toRequest(this.#session.current));
       if (!outcome) return;
@@ -185,7 +190,7 @@ export class Playground {
     this.#results.show(outcome?.report);
     this.#drawInput();
     patch(element("#status"), instead);
-    element("#output").ariaBusy = "false";
+    setBusy(false);
   }
 
   #drawInput(): void {

@@ -1,12 +1,10 @@
 // A real Chromium, and a static server on loopback for it to visit.
 
-import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { delimiter, extname, join, normalize } from "node:path";
+import { extname, join, normalize } from "node:path";
 import { chromium } from "playwright-core";
-
-const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+import { findChromium } from "../../scripts/lib/chromium.mjs";
 
 const TYPES = {
   ".css": "text/css",
@@ -17,22 +15,8 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-/** The browser that CHROMIUM_PATH names, or one on PATH, or the one that Playwright has installed. */
-export function findChromium() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const onMac = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
-  return process.env.CHROMIUM_PATH ?? [...onPath, onMac, chromium.executablePath()].find(existsSync);
-}
-
-export function launch() {
-  const executablePath = findChromium();
-  if (!executablePath) {
-    throw new Error(
-      "No Chromium found. Install one (npx playwright-core install chromium), or set CHROMIUM_PATH.",
-    );
-  }
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+export async function launch() {
+  return chromium.launch({ executablePath: await findChromium(), args: ["--disable-gpu", "--disable-quic"] });
 }
 
 /**

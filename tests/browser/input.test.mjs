@@ -198,3 +198,12 @@ test("a paste outside the editor replaces an untouched example, and joins the us
   }
   assert.deepEqual(await site.tabs(), ["paste", "paste (2)"]);
 });
+
+test("a fix lands on its word after a byte order mark, wide characters and a stray carriage return", async (t) => {
+  const site = await visit(t);
+  await site.open({
+    "resolv.conf": "\ufeff# one\rtwo\r\nsearch 😀.example localhost\r\nnameserver 192.168.1.1\r\n",
+  });
+  await site.page.locator('[data-rule="resolv/search-localhost"] .kp-fix').click();
+  assert.equal((await site.text()).split("\n")[1], "search 😀.example");
+});

@@ -110,3 +110,14 @@ test("a reload keeps edits, even to an opened link, and another tab does not get
   await other.getByText("Example: search localhost.").waitFor();
   assert.doesNotMatch(await other.evaluate(() => JSON.stringify(localStorage)), /corp\.example/);
 });
+
+test("when the browser has no room for the text, the user is told", async (t) => {
+  const site = await visit(t);
+  await site.page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await site.paste(NODE_FILE);
+  assert.match(await site.notice.locator("p").textContent(), /a reload would lose/);
+});

@@ -6,6 +6,8 @@ export class Checker {
   readonly #worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   readonly #awaited = new Map<number, (reply: Reply) => void>();
   #calls = 0;
+  /** Why the worker will never answer. */
+  #failure: string | undefined;
   #running: Promise<unknown> = Promise.resolve();
   #latest: AnalysisRequest | undefined;
 
@@ -13,6 +15,7 @@ export class Checker {
     this.#worker.onmessage = ({ data: reply }: MessageEvent<Reply>) => this.#awaited.get(reply.id)?.(reply);
     this.#worker.onerror = (event) => {
       const error = event.message || "The worker's script did not load.";
+      this.#failure = error;
       for (const [id, settle] of this.#awaited) settle({ id, error });
     };
   }
@@ -21,6 +24,7 @@ export class Checker {
     method: Name,
     ...parameters: Parameters<Methods[Name]>
   ): Promise<ReturnType<Methods[Name]>> {
+    if (this.#failure) return Promise.reject(new Error(this.#failure));
     const id = this.#calls++;
     return new Promise((resolve, reject) => {
       this.#awaited.set(id, (reply) => {

@@ -30,15 +30,11 @@ export class Session {
     this.earlier = earlier;
   }
 
-  /** Whether the browser had room for it. */
+  /** Whether the browser had room for it all. The current workspace comes first. */
   save(): boolean {
-    try {
-      const workspaces = [this.current, ...this.earlier];
-      sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ version: FORMAT_VERSION, workspaces }));
-      return true;
-    } catch {
-      return false;
-    }
+    if (store([this.current, ...this.earlier])) return true;
+    store([this.current]);
+    return false;
   }
 
   /** Gives the workspace that it set aside, if that held any text of the user's. */
@@ -120,6 +116,15 @@ export class Session {
 
   #file(name: string): WorkFile | undefined {
     return this.current.files.find((file) => file.name === name);
+  }
+}
+
+function store(workspaces: Workspace[]): boolean {
+  try {
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ version: FORMAT_VERSION, workspaces }));
+    return true;
+  } catch {
+    return false;
   }
 }
 

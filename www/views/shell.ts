@@ -19,10 +19,23 @@ export interface Tool extends Action {
   disabled?: boolean;
 }
 
+const SLOW_MS = 300;
+
+let fading: ReturnType<typeof setTimeout> | undefined;
+
 export function element(selector: string): HTMLElement {
   const found = document.querySelector<HTMLElement>(selector);
   if (!found) throw new Error(`index.html has no ${selector}`);
   return found;
+}
+
+/** Marks the results as out of date, and fades them if that lasts. */
+export function setBusy(isBusy: boolean): void {
+  const output = element("#output");
+  output.ariaBusy = `${isBusy}`;
+  clearTimeout(fading);
+  if (isBusy) fading = setTimeout(() => output.toggleAttribute("data-slow", true), SLOW_MS);
+  else output.removeAttribute("data-slow");
 }
 
 export function toolButton({ label, run, icon: name, look, title = label, disabled }: Tool): Child {

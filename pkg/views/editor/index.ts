@@ -1,6 +1,6 @@
 import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 import { lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, Text } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -39,7 +39,7 @@ export interface EditorOptions {
 
 interface OpenFile {
   state: EditorState;
-  /** As the caller has it: CodeMirror holds neither a byte order mark nor carriage returns. */
+  /** As the caller has it: CodeMirror holds neither a byte order mark nor the kind of line end. */
   text: string;
 }
 
@@ -161,7 +161,9 @@ export class Editor {
   }
 
   #open(text: string): OpenFile {
-    const doc = text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+    const body = text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+    // CodeMirror would also end a line at a lone carriage return, and so count lines unlike the core.
+    const doc = Text.of(body.split(/\r?\n/));
     return { text, state: EditorState.create({ doc, extensions: this.#extensions }) };
   }
 
