@@ -1,9 +1,9 @@
 //! Shell text as simple commands. Nothing is run: a value that only running would give is a blank.
 
+pub mod prompt;
 mod simple;
 mod words;
 
-pub use simple::is_assignment;
 use words::{Item, Lexer};
 pub use words::{starts_with_flag, typographic_dash};
 

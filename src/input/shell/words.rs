@@ -2,6 +2,7 @@
 //! backslashes, typographic quotes and `<placeholders>`.
 
 use super::Variables;
+use super::prompt::after_prompt;
 use crate::input::Excerpt;
 use crate::input::lines::{after_line, first_line, is_fence};
 
@@ -55,7 +56,7 @@ impl<'t> Lexer<'t> {
                 return;
             };
             let is_continued = after_backslash.is_some() || self.awaits_command || starts_with_flag(next);
-            if !is_continued || is_fence(next) {
+            if !is_continued || is_fence(next) || after_prompt(first_line(next)).is_some() {
                 return;
             }
             // A terminal shows `> ` in front of each further line.

@@ -1,8 +1,8 @@
 //! Commands that stand inside another line: in a sentence, or in the output of `ps`.
 
-use super::prompt::{command_in, is_cluster_program};
 use crate::input::Excerpt;
 use crate::input::lines::{among, is_common_word};
+use crate::input::shell::prompt::{command_in, is_cluster_program};
 use crate::input::shell::starts_with_flag;
 
 const SUBCOMMANDS: &str = "init join server agent create cluster install genusb ssh gen config";

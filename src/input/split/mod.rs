@@ -5,7 +5,6 @@ mod clean;
 mod forms;
 mod inline;
 mod origin;
-mod prompt;
 mod structured;
 
 use std::ops::Range;
@@ -15,7 +14,7 @@ use forms::Recogniser;
 
 use super::lines::*;
 use super::reading::Pieces;
-use super::shell::Shell;
+use super::shell::{Shell, prompt};
 use super::{CommandLine, Content, Excerpt, Form, Provenance, Source, characters, documents};
 
 pub fn file(source: &Source, from: &Provenance, pieces: &mut Pieces) {

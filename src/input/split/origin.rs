@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::prompt::{VIEWERS, program_name};
 use crate::input::lines::among;
 use crate::input::shell::Statement;
+use crate::input::shell::prompt::{VIEWERS, program_name};
 use crate::input::{CommandLine, Provenance};
 
 /// Programs that print only some lines of what they are given.

@@ -1,9 +1,9 @@
 //! Where YAML and JSON start and end among other text.
 
 use super::forms::{self, is_log_line};
-use super::prompt::{VIEWERS, after_prompt, command_in};
 use crate::input::documents::{bracket_balance, is_json_members, is_separator, key_and_value};
 use crate::input::lines::*;
+use crate::input::shell::prompt::{VIEWERS, after_prompt, command_in};
 
 /// Programs that are given such a file as it is, so that in it `#` always starts a comment.
 const FILE_API_GROUPS: &[&str] = &["kubeadm.k8s.io", "kops.k8s.io", " kops/"];

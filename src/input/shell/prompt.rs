@@ -1,7 +1,8 @@
 //! Tells the lines that someone typed from those that were printed.
 
+use super::simple::is_assignment;
+use super::starts_with_flag;
 use crate::input::lines::{among, is_sentence, starts_with_any};
-use crate::input::shell::{is_assignment, starts_with_flag};
 
 /// Programs whose flags describe a cluster.
 const CLUSTER_PROGRAMS: &str = "kubelet kube-apiserver kube-controller-manager kube-proxy hyperkube kubeadm \
