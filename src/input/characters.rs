@@ -5,9 +5,10 @@ use std::ops::Range;
 use indoc::indoc;
 
 use super::documents::{key_and_value, values};
+use super::lines::is_sentence;
 use super::shell::typographic_dash;
 use super::{Content, Encoding, Excerpt, Form, Piece, Source};
-use crate::base::{Example, Findings, Index, Rule, Severity};
+use crate::base::{Example, Finding, Findings, Index, Rule, Severity};
 
 pub static ENCODING: Rule = Rule {
     id: "input/encoding",
@@ -78,7 +79,11 @@ pub fn check_file(source: &Source, pieces: &[Piece], findings: &mut Findings) {
         let next = code.partition_point(|piece| piece.span.end < at);
         code.get(next).is_some_and(|piece| piece.span.start <= at)
     };
-    let outside_strings = text.text().lines().filter_map(|line| line.split(['#', '"', '\'']).next());
+    let outside_strings = text
+        .text()
+        .lines()
+        .filter_map(|line| line.split(['#', '"', '\'']).next())
+        .filter(|code| !is_sentence(code));
     let is_invisible = |character| is_odd_space(character) || is_zero_width(character);
     let found: Vec<&str> =
         outside_strings.flat_map(|line| line.matches(is_invisible)).filter(in_code).collect();
@@ -88,7 +93,8 @@ pub fn check_file(source: &Source, pieces: &[Piece], findings: &mut Findings) {
     };
     let what = if first.starts_with(is_odd_space) { "a no-break space" } else { "a character of no width" };
     let message = format!(
-        "This is {what}, which YAML and shells take for a letter. The real program would misread the line; this report reads it as it looks."
+        "This is {what}, which YAML and shells take for a letter. The real program would misread the line; \
+         this report reads it as it looks."
     );
     findings
         .add(&INVISIBLE, text.token(first).place, message)
@@ -102,15 +108,18 @@ fn check_encoding(source: &Source, is_yaml: bool, findings: &mut Findings) {
     let (at, message) = match source.encoding {
         Encoding::Utf16Le | Encoding::Utf16Be => (
             text.lines().next(),
-            "The file is saved as UTF-16. Programs that read it by lines, as the kubelet and the installers do, misread or refuse it.",
+            "The file is saved as UTF-16. Programs that read it by lines, as the kubelet and the \
+             installers do, misread or refuse it.",
         ),
         Encoding::Latin1 if is_yaml => (
             text.matches(|character: char| !character.is_ascii()).next(),
-            "This character is saved as Latin-1, not UTF-8. The real program's YAML parser refuses the file for it, even in a comment.",
+            "This character is saved as Latin-1, not UTF-8. The real program's YAML parser refuses the \
+             file for it, even in a comment.",
         ),
         Encoding::Utf8 if is_yaml => (
             text.matches(char::REPLACEMENT_CHARACTER).next(),
-            "This stands for a byte that was not UTF-8. If the file still holds that byte, the real program's YAML parser refuses it.",
+            "This stands for a byte that was not UTF-8. If the file still holds that byte, the real \
+             program's YAML parser refuses it.",
         ),
         _ => return,
     };
@@ -143,7 +152,8 @@ pub fn check_document(text: &Excerpt, findings: &mut Findings) {
         });
         let words = std::iter::once(key).chain(words).map(|word| word.trim_end_matches([',', ':']));
         for word in words.filter(is_wrapped).filter(|word| !word.contains(' ')) {
-            let message = "These are typographic quotes, which YAML does not take for quotes: they become part of the text.";
+            let message = "These are typographic quotes, which YAML does not take for quotes: they become \
+                part of the text.";
             report(text, word, message, findings);
         }
     }
@@ -166,7 +176,8 @@ pub fn check_command(text: &Excerpt, range: Range<usize>, findings: &mut Finding
             .rmatch_indices(|character| QUOTES.contains(&character) || "–—".contains(character))
             .next();
         let end = last.map_or(0, |(at, found)| at + found.len()).max(first.len());
-        let message = "This command has typographic quotes or dashes, which a shell takes for letters. This report reads it as it was meant.";
+        let message = "This command has typographic quotes or dashes, which a shell takes for letters. \
+            This report reads it as it was meant.";
         report(text, &damaged[..end], message, findings);
     }
 }
@@ -198,8 +209,7 @@ pub fn absorb_consequences(findings: &mut Findings) {
     if causes.is_empty() {
         return;
     }
-    let cause_of =
-        |finding: &crate::base::Finding| causes.get(&finding.place.span.start.to_string()).copied();
+    let cause_of = |finding: &Finding| causes.get(&finding.place.span.start.to_string()).copied();
     for index in 0..list.len() {
         if let Some(cause) = cause_of(&list[index]).filter(|&cause| cause != index) {
             list[cause].rejected_by = list[cause].rejected_by.or(list[index].rejected_by);

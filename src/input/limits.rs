@@ -6,6 +6,7 @@ use crate::base::{Example, Findings, Rule, Severity, Span};
 
 pub const MAX_REQUEST_BYTES: usize = 8 << 20;
 pub const MAX_PIECES: usize = 50_000;
+pub const MAX_WORDS: usize = 10_000;
 
 /// Quotes in quotes, here-documents and ConfigMaps, each of which costs a copy of its text.
 pub const MAX_WRAPPERS: usize = 8;
@@ -22,7 +23,7 @@ pub static LIMIT: Rule = Rule {
         Limits keep the time and memory of an analysis in proportion to its input:
 
         - 8 MiB and 50,000 pieces for a request
-        - 100 levels of nesting in a document
+        - 100 levels of nesting in a document, and 10,000 words in a command
         - 2 values reached through aliases for each byte of a document
         - 8 quotations, here-documents or ConfigMaps inside one another
 

@@ -10,6 +10,9 @@ pub const ELISION: &str = "#...";
 /// Looking ahead is bounded, so that a long run of comments costs no more than its length.
 const LOOKAHEAD_LINES: usize = 12;
 
+/// Each slice of an excerpt has a copy of its margin. Behind a wider one no lines are added.
+const WIDEST_MARGIN: usize = 100;
+
 /// Words of running text, which commands and settings hardly ever hold.
 const COMMON_WORDS: &str = "the is are was and but my our this that it i we with when then on in to of from \
     not has have here after for by so as because which shows gives fails returns";
@@ -66,12 +69,12 @@ pub fn is_elision(line: &str) -> bool {
     let word = bare.trim_matches(['.', '…', ' ']);
     let is_marked = word.len() < line.trim_start_matches(['#', '-', ' ']).len();
     line == "--"
-        || (word.is_empty() && (bare.len() >= 2 && !bare.is_empty()))
+        || (word.is_empty() && bare.len() >= 2)
         || (is_marked && among("snip snipped omitted truncated cut", word))
         || (line.starts_with("... ") && line.ends_with(" ..."))
 }
 
-pub fn is_common_word(word: &str) -> bool {
+fn is_common_word(word: &str) -> bool {
     let word = word.trim_end_matches([',', '.', ':', '?', '!']);
     word.len() <= 7 && COMMON_WORDS.split(' ').any(|common| word.eq_ignore_ascii_case(common))
 }
@@ -87,9 +90,9 @@ pub fn is_sentence(line: &str) -> bool {
 pub fn without_margin(text: &Excerpt, range: Range<usize>, margin: &dyn Fn(&str) -> usize) -> Excerpt {
     let mut cut = text.empty_like();
     let lines = &text.text()[range.clone()];
-    if let Some(line_break) = &mut cut.line_break {
-        line_break.push_str(&lines[..margin(first_line(lines))]);
-    }
+    let first_margin = &lines[..margin(first_line(lines))];
+    cut.line_break =
+        cut.line_break.filter(|_| first_margin.len() <= WIDEST_MARGIN).map(|end| end + first_margin);
     cut.push_slice(text, range.start..range.start);
     let mut line_end = None;
     for line in lines.split('\n') {

@@ -2,8 +2,10 @@
 
 use indoc::indoc;
 
-use super::lines::starts_with_any;
-use super::{Content, Form, Piece, Source, Sources, characters};
+use super::lines::{is_filler, starts_with_any};
+use super::shell::prompt::is_cluster_program;
+use super::shell::starts_with_flag;
+use super::{CommandLine, Content, Form, Piece, Source, Sources, characters};
 use crate::base::wording::quote;
 use crate::base::{Coverage, Example, Findings, Rule, Severity, Span, Text};
 
@@ -35,8 +37,9 @@ pub static UNRECOGNISED: Rule = Rule {
     sound: Example::of("nameserver 192.0.2.1\n"),
 };
 
-const EXPECTED: &str = "Expected a cluster spec (such as a kOps `Cluster` or a kubeadm `ClusterConfiguration`), an \
-    install command, a kubelet configuration, a workload, a resolv.conf, a Corefile or a certificate.";
+const EXPECTED: &str = "Expected a cluster spec (such as a kOps `Cluster` or a kubeadm \
+    `ClusterConfiguration`), an install command, a kubelet configuration, a workload, a resolv.conf, a \
+    Corefile or a certificate.";
 
 /// API groups in which every document is meant to describe a cluster.
 const CLUSTER_GROUPS: &[&str] = &["kubeadm", "kops", "kubelet"];
@@ -75,7 +78,7 @@ fn account_for_file(source: &Source, pieces: &[Piece], has_result: bool, finding
     let first_line = source.text.text().trim_start().lines().next().unwrap_or("");
     let Some(first) = pieces.first() else {
         // Past the limit on pieces, a file with content has none.
-        if !has_result || source.text.text().lines().all(super::lines::is_filler) {
+        if !has_result || source.text.text().lines().all(is_filler) {
             let message = if first_line.is_empty() {
                 "The input is empty, so nothing was checked."
             } else {
@@ -110,6 +113,9 @@ fn account_for_file(source: &Source, pieces: &[Piece], has_result: bool, finding
 
 /// Labels a piece, and speaks up if it looks like settings and stands among pieces that were checked.
 fn pass_over(piece: &Piece, among_checked: bool, findings: &mut Findings) {
+    if among_checked && is_framing(piece) {
+        return;
+    }
     let (kind, note) = describe(piece);
     findings.took(piece.id, kind).skipped(note);
     let Some(document) = piece.document().filter(|_| among_checked && !piece.from.is_broken) else { return };
@@ -134,6 +140,15 @@ fn pass_over(piece: &Piece, among_checked: bool, findings: &mut Findings) {
             .severity(Severity::Info)
             .help("Paste them with their parent keys, or with the document's `apiVersion` and `kind`.");
     }
+}
+
+/// Prose, and commands that only show something or do other work. The report does not list them.
+fn is_framing(piece: &Piece) -> bool {
+    let sets_nothing = |command: &CommandLine| {
+        let has_flags = command.words.iter().any(|word| starts_with_flag(&word.text));
+        !has_flags || !(command.program().is_empty() || is_cluster_program(command.program()))
+    };
+    piece.text_of(Form::Prose).is_some() || piece.command().is_some_and(sets_nothing)
 }
 
 fn is_meant_for_cluster(piece: &Piece) -> bool {

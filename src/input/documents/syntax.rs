@@ -3,11 +3,11 @@
 
 use indoc::indoc;
 
-use super::{key_and_value, tabs, values};
-use crate::base::wording::quote;
+use super::{bracket_balance, key_and_value, tabs, values};
+
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::input::Excerpt;
-use crate::input::lines::{first_line, is_filler, line_around};
+use crate::input::lines::{first_line, is_filler, line_around, tails};
 
 pub static SYNTAX: Rule = Rule {
     id: "yaml/syntax",
@@ -24,14 +24,15 @@ pub static SYNTAX: Rule = Rule {
     sound: Example::of("clusterDNS:\n- 10.96.0.10\nclusterDomain: \"cluster.local\"\n"),
 };
 
+/// Neither its words nor its edits repeat the document's text, which may be a secret.
 struct Slip<'t> {
     /// The slice of the document to underline.
     at: &'t str,
     /// The start of a sentence.
-    cause: String,
+    cause: &'static str,
     help: &'static str,
-    /// What to put for `at`.
-    mended: Option<String>,
+    /// Slices of the document, and what to put for each.
+    edits: Vec<(&'t str, &'static str)>,
 }
 
 /// What the parser said, and the two places that it can name.
@@ -58,14 +59,15 @@ pub fn report(text: &Excerpt, said: &str, offset: usize, findings: &mut Findings
         stop: &all[offset..],
         start: construct_start(all, said).unwrap_or(&all[offset..]),
     };
-    let diagnoses = [Clues::quote, Clues::character, Clues::bracket, Clues::colon];
-    let Slip { at, cause, help, mended } =
+    let diagnoses = [Clues::escape, Clues::quote, Clues::character, Clues::bracket, Clues::colon];
+    let Slip { at, cause, help, edits } =
         diagnoses.iter().find_map(|diagnose| diagnose(&clues)).unwrap_or_else(|| clues.layout());
-    let edit = mended.and_then(|mended| text.replace(text.range_of(at), &mended));
+    let edits: Vec<_> =
+        edits.into_iter().map(|(part, mended)| text.replace(text.range_of(part), mended)).collect();
     findings
         .add(&SYNTAX, text.token(at).place, format!("{cause}, so the document cannot be loaded."))
         .help(help)
-        .fix(help.trim_end_matches('.'), &[edit]);
+        .fix(help.trim_end_matches('.'), &edits);
     text.range_of(at).start
 }
 
@@ -76,26 +78,33 @@ fn construct_start<'t>(text: &'t str, said: &str) -> Option<&'t str> {
         return said.contains(" at line ").then_some(text).filter(|_| context.contains("flow"));
     };
     let (line, column) = place.split_once(" column ")?;
-    let tail = crate::input::lines::tails(text).nth(line.parse::<usize>().ok()?.checked_sub(1)?)?;
+    let tail = tails(text).nth(line.parse::<usize>().ok()?.checked_sub(1)?)?;
     Some(&tail[tail.char_indices().nth(column.parse::<usize>().ok()?.checked_sub(1)?)?.0..])
 }
 
-fn slip<'t>(at: &'t str, cause: impl Into<String>, help: &'static str) -> Option<Slip<'t>> {
-    Some(Slip { at, cause: cause.into(), help, mended: None })
+impl<'t> Slip<'t> {
+    fn new(at: &'t str, cause: &'static str, help: &'static str) -> Self {
+        Slip { at, cause, help, edits: Vec::new() }
+    }
+
+    fn mended(mut self, part: &'t str, text: &'static str) -> Self {
+        self.edits.push((part, text));
+        self
+    }
+
+    fn needs_quotes(value: &'t str, cause: &'static str) -> Self {
+        let slip = Slip::new(value, cause, "Put the value in quotes.");
+        let quote = if value.contains(['"', '\\']) { "'" } else { "\"" };
+        if value.contains(quote) {
+            slip
+        } else {
+            slip.mended(&value[..0], quote).mended(end_of(value), quote)
+        }
+    }
 }
 
-fn mendable<'t>(
-    at: &'t str,
-    cause: impl Into<String>,
-    help: &'static str,
-    mended: String,
-) -> Option<Slip<'t>> {
-    Some(Slip { at, cause: cause.into(), help, mended: Some(mended) })
-}
-
-fn needs_quotes<'t>(value: &'t str, why: &str) -> Option<Slip<'t>> {
-    let quoted = format!("\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\""));
-    mendable(value, format!("The unquoted value {} {why}", quote(value)), "Put the value in quotes.", quoted)
+fn end_of(part: &str) -> &str {
+    &part[part.len()..]
 }
 
 fn code_of(line: &str) -> &str {
@@ -116,150 +125,143 @@ impl<'t> Clues<'t> {
         self.so_far().lines().rev().skip(1).find(|line| !is_filler(line))
     }
 
+    fn escape(&self) -> Option<Slip<'t>> {
+        let backslash =
+            self.so_far().rmatch_indices('\\').find(|&(at, _)| at <= self.text.len() - self.stop.len());
+        let (_, at) =
+            backslash.filter(|_| self.said.contains("escape") || self.said.contains("hexadecimal"))?;
+        Some(Slip::new(
+            at,
+            "This backslash starts no valid escape",
+            "Double the backslash, or use single quotes.",
+        ))
+    }
+
     /// An open quote takes in everything up to the next one, wherever that is.
     fn quote(&self) -> Option<Slip<'t>> {
-        if self.said.contains("escape") || self.said.contains("hexadecimal") {
-            let at = &self.stop[..self.stop.ceil_char_boundary(2.min(self.stop.len()))];
-            return slip(
-                at,
-                "This backslash starts no valid escape",
-                "Double the backslash, or use single quotes.",
-            );
-        }
         let is_open = |value: &&str| value.starts_with(['"', '\'']) && !value[1..].contains(&value[..1]);
         let value = values(self.so_far()).filter_map(|(_, value)| value).filter(is_open).last()?;
+        let quote = if value.starts_with('"') { "\"" } else { "'" };
         let after = &self.text[value.as_ptr() as usize - self.text.as_ptr() as usize + 1..];
-        let closing = after.find(&value[..1]).map_or(0, |at| after.len() - at);
+        let from_closing = after.find(quote).map_or(0, |at| after.len() - at);
         // A string that ends on an earlier line than the fault was meant to span lines.
-        if closing > self.stop.len() + self.line_of(self.stop).len() {
+        if from_closing > self.stop.len() + self.line_of(self.stop).len() {
             return None;
         }
-        let bare = value.trim_end_matches([',', '”', '’', '“']);
-        let comma = if value.ends_with(',') { "," } else { "" };
-        let cause = match value.contains(['”', '’', '“']) {
-            true => "This string ends with a typographic quote, which does not close it",
-            false => "This quote is never closed",
+        let string = value.trim_end_matches(',');
+        let false_end = &string[string.trim_end_matches(['”', '’', '“']).len()..];
+        let cause = match false_end {
+            "" => "This quote is never closed",
+            _ => "This string ends with a typographic quote, which does not close it",
         };
-        mendable(value, cause, "Close the quote.", format!("{bare}{}{comma}", &value[..1]))
+        Some(Slip::new(value, cause, "Close the quote.").mended(false_end, quote))
     }
 
     fn character(&self) -> Option<Slip<'t>> {
         if self.said.contains("control characters") {
-            let at = self
-                .text
-                .matches(|character: char| character.is_control() && !character.is_whitespace())
-                .next();
-            return slip(
-                at.unwrap_or(&self.stop[..0]),
-                "The text holds a control character",
+            let is_control = |character: char| character.is_control() && !character.is_whitespace();
+            let at = self.text.matches(is_control).next().unwrap_or(&self.stop[..0]);
+            return Some(Slip::new(
+                at,
+                "This is a control character",
                 "Delete it, or check that this is a text file.",
-            );
+            ));
         }
-        let value = code_of(first_line(self.start));
+        let rest = code_of(first_line(self.start));
+        let in_brackets = self.line_of(self.start).contains(['[', '{']);
+        let value = if in_brackets { rest.split([',', ']', '}']).next()? } else { rest };
         if self.said.contains("unknown anchor") {
-            let alias = value.split([',', ']', '}', ' ']).next().unwrap_or(value);
             let help = "Define the anchor above, in the same document, or write the value out.";
-            return slip(alias, format!("The alias {} names no anchor of this document", quote(alias)), help);
+            return Some(Slip::new(value, "This alias names no anchor of its own document", help));
         }
-        let in_brackets = self.line_of(self.start).contains('[');
-        let value = if in_brackets { value.split([',', ']']).next()? } else { value };
-        let first = value
-            .get(..1)
-            .filter(|first| "*&@`%!|>".contains(first) && !self.said.contains("block mapping"))?;
-        needs_quotes(value, &format!("starts with {}, which has a meaning of its own in YAML", quote(first)))
+        let cause = match value.bytes().next().filter(|_| !self.said.contains("block mapping"))? {
+            b'*' => "An unquoted value that starts with `*` is taken for an alias",
+            b'&' | b'@' | b'`' | b'%' | b'!' | b'|' | b'>' => {
+                "This value starts with a character that YAML reserves"
+            }
+            _ => return None,
+        };
+        Some(Slip::needs_quotes(value, cause))
     }
 
     fn bracket(&self) -> Option<Slip<'t>> {
         if !self.said.contains("flow") {
             return None;
         }
-        let is_closed = super::bracket_balance(self.start) <= 0;
         let open = self.start.get(..1).filter(|open| "[{".contains(open));
         let open = open.or_else(|| self.so_far().rmatches(['[', '{']).next())?;
-        if !is_closed || self.stop.trim().is_empty() {
-            return slip(open, format!("This {} is never closed", quote(open)), "Add the closing bracket.");
+        if bracket_balance(self.text) > 0 || self.stop.trim().is_empty() {
+            return Some(Slip::new(open, "This bracket is never closed", "Add the closing bracket."));
         }
         let before = self.text[..self.text.len() - self.stop.len()].trim_end();
-        let last = &before[before.floor_char_boundary(before.len().saturating_sub(1))..];
-        if self.stop.starts_with(['"', '{', '[']) && !last.starts_with([',', '[', '{']) {
-            return mendable(
-                last,
-                "A comma is missing after this entry",
-                "Add the comma.",
-                format!("{last},"),
+        if self.stop.starts_with(['"', '{', '[']) && !before.ends_with([',', '[', '{']) {
+            let entry = before.rsplit('\n').next()?.trim_start();
+            return Some(
+                Slip::new(entry, "A comma is missing after this entry", "Add the comma.")
+                    .mended(end_of(entry), ","),
             );
         }
-        slip(
-            code_of(first_line(self.stop)),
-            "The brackets and commas do not add up here",
-            "Check that entries have one comma between them, and that each bracket has its partner.",
-        )
+        let help = "Check that entries have one comma between them, and that each bracket has its partner.";
+        Some(Slip::new(code_of(first_line(self.stop)), "The brackets and commas do not add up here", help))
     }
 
     fn colon(&self) -> Option<Slip<'t>> {
-        let line = if self.said.contains("expected ':'") {
-            code_of(self.line_of(self.start))
-        } else if self.said.contains("mapping values") {
-            let line = code_of(self.line_of(self.stop)).trim_start_matches("- ");
-            if let Some((_, value)) =
-                key_and_value(line).filter(|(_, value)| value.contains(": ") || value.ends_with(':'))
-            {
-                return needs_quotes(value, "holds a colon that YAML takes for the end of a key");
-            }
-            Some(code_of(self.previous_line()?).trim_start_matches("- "))
-                .filter(|line| key_and_value(line).is_none())?
-        } else {
-            return None;
-        };
-        if let Some(item) = line.strip_prefix('-').filter(|item| !item.starts_with([' ', '-'])) {
-            return mendable(
-                line,
-                "The dash of this list item has no space after it",
-                "Add the space.",
-                format!("- {item}"),
-            );
+        if self.said.contains("expected ':'") {
+            return Some(lost_indicator(code_of(self.line_of(self.start))));
         }
-        let (key, value) = line.split_at(line.find([':', ' ', '=']).unwrap_or(line.len()));
-        let mended = format!("{key}: {}", value.trim_start_matches([':', ' ', '='])).trim_end().to_owned();
-        match value.starts_with(':') {
-            true => mendable(
-                line,
-                format!("The colon after {} has no space after it", quote(key)),
-                "Add the space.",
-                mended,
-            ),
-            false => {
-                mendable(line, format!("{} has no colon after it", quote(key)), "Add the colon.", mended)
-            }
+        if !self.said.contains("mapping values") {
+            return None;
+        }
+        let entry = |line| code_of(line).trim_start_matches("- ");
+        match key_and_value(entry(self.line_of(self.stop))) {
+            Some((_, value)) if value.contains(": ") || value.ends_with(':') => Some(Slip::needs_quotes(
+                value,
+                "This unquoted value holds a colon that YAML takes for the end of a key",
+            )),
+            _ => self
+                .previous_line()
+                .map(entry)
+                .filter(|line| key_and_value(line).is_none())
+                .map(lost_indicator),
         }
     }
 
     fn layout(&self) -> Slip<'t> {
         let whole = self.line_of(self.stop);
-        let line = if whole.trim().is_empty() { self.previous_line().unwrap_or(whole) } else { whole };
+        let line =
+            code_of(if whole.trim().is_empty() { self.previous_line().unwrap_or(whole) } else { whole });
         let rest = code_of(first_line(self.stop));
-        let is_line_start = rest.len() >= code_of(line).len();
-        let (at, cause, help) = if self.said.contains("mapping values") {
-            (
-                code_of(line),
-                "This line is indented below one that already has a value",
-                "Line it up with the keys that it belongs with.",
-            )
+        if self.said.contains("mapping values") {
+            let cause = "This line is indented below one that already has a value";
+            Slip::new(line, cause, "Line it up with the keys that it belongs with.")
         } else if self.said.contains("sequence entries") {
-            (rest, "A list cannot start on the line of its key", "Move the item to a line of its own.")
-        } else if is_line_start || rest.is_empty() {
-            (
-                code_of(line),
-                "This line is not in line with the keys or list items above it",
-                "Indent it exactly as far as the entries that it belongs with.",
-            )
-        } else {
-            (
+            Slip::new(
                 rest,
-                "This text follows a value that has already ended",
-                "Remove it, or put the whole value in one pair of quotes.",
+                "A list cannot start on the line of its key",
+                "Move the item to a line of its own.",
             )
-        };
-        Slip { at, cause: cause.to_owned(), help, mended: None }
+        } else if rest.len() >= line.len() || rest.is_empty() {
+            let cause = "This line is not in line with the keys or list items above it";
+            Slip::new(line, cause, "Indent it exactly as far as the entries that it belongs with.")
+        } else {
+            let help = "Remove it, or put the whole value in one pair of quotes.";
+            Slip::new(rest, "This text follows a value that has already ended", help)
+        }
     }
+}
+
+/// For a line that is neither a key nor a list item, though it was meant as one.
+fn lost_indicator(line: &str) -> Slip<'_> {
+    if let Some(item) = line.strip_prefix('-').filter(|item| !item.starts_with([' ', '-'])) {
+        return Slip::new(line, "The dash of this list item has no space after it", "Add the space.")
+            .mended(&item[..0], " ");
+    }
+    let after_key = &line[line.find([':', ' ', '=']).unwrap_or(line.len())..];
+    if let Some(value) = after_key.strip_prefix(':') {
+        return Slip::new(line, "The colon of this key has no space after it", "Add the space.")
+            .mended(&value[..0], " ");
+    }
+    let gap = &after_key[..after_key.len() - after_key.trim_start_matches([' ', '=']).len()];
+    Slip::new(line, "This key has no colon after it", "Add the colon.")
+        .mended(gap, if gap.is_empty() { ":" } else { ": " })
 }

@@ -33,7 +33,8 @@ pub struct Finished {
 impl Finished {
     pub fn name_template(&self, findings: &mut Findings) {
         if let Some(span) = self.template {
-            let message = "This document is a template. Its literal parts were checked; the values that are filled in later are unknown.";
+            let message = "This document is a template. Its literal parts were checked; the values that \
+                are filled in later are unknown.";
             findings
                 .add(&TEMPLATE, span.into(), message)
                 .help("Paste the rendered file to have all of it checked.");
@@ -55,7 +56,11 @@ pub fn finish(pasted: &Excerpt, from: &Provenance) -> Finished {
             template.get_or_insert(pasted.token(content).place.span);
             branches.follow(content);
         }
-        if is_omitted || is_control || branches.is_in_else() {
+        if branches.is_in_else() && !is_control {
+            text.put(line, "");
+            continue;
+        }
+        if is_omitted || is_control {
             // As deep as its neighbours, the comment neither ends a block of text nor escapes one.
             let next = next_content(&pasted.text()[pasted.range_of(line).start..]);
             text.put(line, &(" ".repeat(previous_indent.max(indent(next)).min(MAX_INDENT)) + ELISION));

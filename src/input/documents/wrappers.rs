@@ -21,6 +21,10 @@ pub fn add(document: Document, from: &Provenance, pieces: &mut Pieces) {
             .items()
             .for_each(|item| add(Document { root: item.id(), ..document.clone() }, &inner, pieces));
     }
+    // The kubelet's `configz` endpoint puts this one key around its configuration.
+    if root.get("kubeletconfig").kind() == Kind::Map {
+        return add(Document { root: root.get("kubeletconfig").id(), ..document.clone() }, from, pieces);
+    }
     if let Some(command) = flags_in(root) {
         return pieces.push(from, root.extent().span, Content::Command(Rc::new(command)));
     }

@@ -7,6 +7,7 @@ mod words;
 use words::{Item, Lexer};
 pub use words::{starts_with_flag, typographic_dash};
 
+use super::limits::MAX_WORDS;
 use super::lines::{after_line, among, first_line, is_fence, tails, without_margin};
 use super::{CommandLine, Excerpt};
 use crate::base::{Index, Token};
@@ -20,6 +21,8 @@ pub struct Statement {
     /// The file that its output goes to.
     pub target: Option<String>,
     pub here_document: Option<Excerpt>,
+    /// It is past the limit on words, and so has no commands.
+    pub is_too_long: bool,
     /// Where it ends in the text, without and with its here-document.
     pub line_end: usize,
     pub end: usize,
@@ -40,9 +43,13 @@ impl Shell {
         let mut statement = Statement::default();
         let (mut words, mut before, mut delimiter) = (Vec::new(), ";", None);
         let mut list_start = 0;
-        loop {
-            let item = lexer.next(&mut self.variables);
-            let operator = match item {
+        for count in 0.. {
+            if count == MAX_WORDS {
+                while lexer.next(&mut self.variables).is_some() {}
+                let end = text.range_of(lexer.rest).start;
+                return Statement { is_too_long: true, line_end: end, end, ..Statement::default() };
+            }
+            let operator = match lexer.next(&mut self.variables) {
                 Some(Item::Word(word)) => {
                     words.push(word);
                     continue;

@@ -12,8 +12,7 @@ const CLUSTER_PROGRAMS: &str = "kubelet kube-apiserver kube-controller-manager k
 pub const VIEWERS: &str = "cat less more bat head tail grep egrep rg sed awk yq jq vi vim nano tee";
 
 const KUBECTLS: &str = "kubectl k kc oc microk8s microk8s.kubectl minikube";
-const KUBECTL_VERBS: &str =
-    "get describe exec run create delete apply edit logs label annotate patch kubectl";
+const KUBECTL_VERBS: &str = "get describe exec run create delete apply edit logs label annotate patch";
 
 /// Others that turn up with no prompt in front.
 const OTHER_PROGRAMS: &str = "nslookup dig ping ping6 host getent ip ifconfig route netstat resolvectl curl \
@@ -24,6 +23,7 @@ const OTHER_PROGRAMS: &str = "nslookup dig ping ping6 host getent ip ifconfig ro
 const UNIT_KEYS: &[&str] = &["ExecStart=-", "ExecStart=", "Environment="];
 
 const LONGEST_PROMPT: usize = 120;
+const ARGUMENTS_SEEN: usize = 8;
 
 /// The command on a line, without its prompt, if the line is one.
 pub fn command_in(line: &str) -> Option<&str> {
@@ -75,6 +75,9 @@ pub fn after_prompt(line: &str) -> Option<&str> {
 
 /// Whether text with no prompt is a command: a known program with arguments that no sentence has.
 pub fn looks_like_command(text: &str) -> bool {
+    if among("fi done", text.trim_end()) {
+        return true;
+    }
     if starts_with_any(text, &["if ", "for ", "while "]) {
         return text.contains("; then") || text.contains("; do");
     }
@@ -83,25 +86,33 @@ pub fn looks_like_command(text: &str) -> bool {
     if is_variable || (text.starts_with("export ") && text.contains('=')) {
         return true;
     }
-    let mut words = text.split_whitespace().skip_while(|word| among("sudo -E time exec env", word));
-    let Some(first) = words.next() else { return false };
+    let is_prefix = |word: &&str| among("sudo -E time exec env", word);
+    let mut words = text.split_whitespace().skip_while(is_prefix);
+    let Some(first) = words.next().filter(|_| !is_sentence(text)) else { return false };
     let program = program_name(first);
     let is_known =
         [CLUSTER_PROGRAMS, VIEWERS, KUBECTLS, OTHER_PROGRAMS].iter().any(|list| among(list, program));
-    if !(is_known || starts_with_flag(first) || (text.starts_with("sudo ") && !first.is_empty()))
-        || is_sentence(text)
-    {
-        return false;
-    }
-    let second = words.clone().next().unwrap_or("");
-    let is_argument = |word: &str| {
-        word.starts_with(['-', '<', '\\', '|', '–', '—']) || word.trim_end_matches('.').contains(['/', '.'])
+    let arguments: Vec<&str> = words.take(ARGUMENTS_SEEN).collect();
+    let is_typed = match arguments[..] {
+        ["kubectl", ..] => true,
+        [verb, ..] if among(KUBECTLS, program) && among(KUBECTL_VERBS, verb) => true,
+        [role] if among("init server agent", role) => true,
+        [] | [_] | [_, _] if among("nslookup dig ping ip ps ifconfig resolvectl", program) => true,
+        _ => arguments.iter().any(|word| is_technical(word)),
     };
     starts_with_flag(first)
-        || words.clone().any(is_argument) && !text.trim_end().ends_with(':')
-        || (among(KUBECTLS, program) && among(KUBECTL_VERBS, second))
-        || (words.count() <= 2 && among("nslookup dig ping ip ps ifconfig resolvectl", program))
-        || (text.split_whitespace().last() == Some(second) && among("init server agent", second))
+        || text.starts_with("sudo ")
+        || (is_known && is_typed && !text.trim_end().ends_with(':'))
+}
+
+/// A flag, a path, a variable or an operator.
+fn is_technical(word: &str) -> bool {
+    word.starts_with(['-', '<', '\\', '|', '$', '–', '—']) || word.trim_end_matches('.').contains(['/', '.'])
+}
+
+/// Whether a command prints a file or an object, which a comment would hardly suggest.
+pub fn shows_file(typed: &str) -> bool {
+    typed.split_whitespace().any(|word| among(VIEWERS, word) || word.starts_with("-o"))
 }
 
 pub fn program_name(word: &str) -> &str {

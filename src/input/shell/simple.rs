@@ -20,7 +20,7 @@ const FLAG_VARIABLES: &[(&str, &str)] =
 
 /// Each later command gets a copy of these.
 const MAX_EXPORTED: usize = 16;
-const LONGEST_EXPORT: usize = 1024;
+const MAX_EXPORTED_BYTES: usize = 1024;
 
 pub fn is_assignment(word: &str) -> bool {
     let name = word.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
@@ -34,7 +34,7 @@ impl Shell {
         let (mut assignments, mut previous, mut start) = (Vec::new(), "", 0);
         for word in words {
             let text = word.text();
-            let is_sudo_option = !previous.is_empty() && assignments.is_empty() && text.starts_with('-');
+            let is_sudo_option = !previous.is_empty() && !is_assignment(previous) && text.starts_with('-');
             if is_assignment(text) {
                 assignments.push(word);
             } else if among(CONDITIONS, text) {
@@ -82,7 +82,8 @@ impl Shell {
                 add_words(if index + 1 == assignments.len() { unquoted } else { &[] }, &mut command);
             } else {
                 let token = token_of(word, &mut command);
-                if is_export && self.exported.len() < MAX_EXPORTED && token.text.len() <= LONGEST_EXPORT {
+                let bytes: usize = self.exported.iter().chain([&token]).map(|token| token.text.len()).sum();
+                if is_export && self.exported.len() < MAX_EXPORTED && bytes <= MAX_EXPORTED_BYTES {
                     self.exported.push(token.clone());
                 }
                 command.environment.push(token);

@@ -2,9 +2,9 @@
 //! backslashes, typographic quotes and `<placeholders>`.
 
 use super::Variables;
-use super::prompt::after_prompt;
+use super::prompt::{VIEWERS, after_prompt};
 use crate::input::Excerpt;
-use crate::input::lines::{after_line, first_line, is_fence};
+use crate::input::lines::{after_line, among, first_line, is_fence};
 
 /// Longer ones first, since the first match counts.
 const OPERATORS: &[&str] =
@@ -23,11 +23,13 @@ pub struct Lexer<'t> {
     pub rest: &'t str,
     /// The last item was an operator that needs a command after it.
     awaits_command: bool,
+    /// A flag on the next line is this command's, with its backslash lost, and not its output.
+    joins_flags: bool,
 }
 
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t Excerpt, rest: &'t str) -> Self {
-        Lexer { text, rest, awaits_command: false }
+        Lexer { text, rest, awaits_command: false, joins_flags: true }
     }
 
     /// `None` at the end of the logical line, whose line feed is left in `rest`.
@@ -38,7 +40,12 @@ impl<'t> Lexer<'t> {
         }
         let operator = self.operator();
         self.awaits_command = matches!(operator, Some("|" | "&&" | "||"));
-        Some(operator.map_or_else(|| Item::Word(self.word(variables)), Item::Operator))
+        if let Some(operator) = operator {
+            return Some(Item::Operator(operator));
+        }
+        let word = self.word(variables);
+        self.joins_flags &= !among(VIEWERS, word.text());
+        Some(Item::Word(word))
     }
 
     fn skip_space(&mut self) {
@@ -55,7 +62,9 @@ impl<'t> Lexer<'t> {
                 }
                 return;
             };
-            let is_continued = after_backslash.is_some() || self.awaits_command || starts_with_flag(next);
+            let is_continued = after_backslash.is_some()
+                || self.awaits_command
+                || (self.joins_flags && starts_with_flag(next));
             if !is_continued || is_fence(next) || after_prompt(first_line(next)).is_some() {
                 return;
             }
@@ -202,7 +211,9 @@ fn quoted(text: &str, quote: char) -> Option<(&str, &str)> {
     };
     let mut after = inside[end..].chars();
     after.next();
-    Some((&inside[..end], after.as_str()))
+    // A stray apostrophe must not take in the rest of a transcript.
+    let is_stray = inside[..end].lines().skip(1).any(|line| is_fence(line) || after_prompt(line).is_some());
+    (!is_stray).then_some((&inside[..end], after.as_str()))
 }
 
 /// The length of the `$NAME`, `${...}` or command substitution that starts `text`.

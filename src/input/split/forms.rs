@@ -4,7 +4,7 @@ use crate::base::net::{self, LeadingZeros};
 use crate::input::lines::{
     among, first_line, indent, is_elision, is_fence, is_sentence, starts_with_any, tails,
 };
-use crate::input::shell::prompt::{after_prompt, command_in};
+use crate::input::shell::prompt::{after_prompt, command_in, shows_file};
 use crate::input::{Form, certificate, corefile, prototext, resolv_conf};
 
 pub struct Recogniser {
@@ -45,7 +45,10 @@ static RECOGNISERS: &[&Recogniser] = &[
         form: Form::ProtoText,
         starts: prototext::starts_at,
         continues: |next| {
-            is_in_braces(next) || next.line.ends_with(['{', '}']) || prototext::starts_at(next.rest)
+            is_in_braces(next)
+                || next.is_indented
+                || next.line.ends_with(['{', '}', '<', '>'])
+                || prototext::continues_at(next.line)
         },
     },
     &Recogniser {
@@ -93,7 +96,8 @@ impl Recogniser {
             let is_indented = indent(whole) > indent(first);
             let is_comment =
                 line.starts_with('#') || (line.starts_with(';') && self.form == Form::ResolvConf);
-            if is_fence(line) || after_prompt(line).is_some() || (!is_indented && is_typed(line)) {
+            if is_fence(line) || after_prompt(line).is_some() || (!is_indented && self.ends_at_command(line))
+            {
                 break;
             }
             if line.is_empty() || (is_comment && !is_elision(line)) {
@@ -116,11 +120,15 @@ impl Recogniser {
         }
         end
     }
-}
 
-/// `FLANNEL_MTU=1450` and `route {` would pass for commands.
-fn is_typed(line: &str) -> bool {
-    command_in(line).is_some() && !is_host_network_line(line) && !line.ends_with(['{', '}'])
+    fn ends_at_command(&self, line: &str) -> bool {
+        let Some(typed) = command_in(line) else { return false };
+        if line.starts_with('#') && matches!(self.form, Form::ResolvConf | Form::Corefile) {
+            return shows_file(typed);
+        }
+        // `FLANNEL_MTU=1450` and `route {` would pass for commands.
+        !is_host_network_line(line) && !line.ends_with(['{', '}'])
+    }
 }
 
 fn brace_balance(line: &str) -> isize {
@@ -186,7 +194,14 @@ fn continues_certificate(next: &Next) -> bool {
         "issuer=",
         "not",
     ];
-    next.is_indented || last.ends_with(',') || (starts_with_any(next.line, &parts) && !is_sentence(next.line))
+    // A terminal wraps a long list of names in the middle of a word.
+    let is_wrapped = !next.follows_blank
+        && last.contains(", ")
+        && (next.line.contains("DNS:") || next.line.contains("ss:") || !next.line.contains([' ', ':']));
+    next.is_indented
+        || is_wrapped
+        || last.ends_with(',')
+        || (starts_with_any(next.line, &parts) && !is_sentence(next.line))
 }
 
 fn is_address(word: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Commands that stand inside another line: in a sentence, or in the output of `ps`.
 
 use crate::input::Excerpt;
-use crate::input::lines::{among, is_common_word};
+use crate::input::lines::among;
 use crate::input::shell::prompt::{command_in, is_cluster_program};
 use crate::input::shell::starts_with_flag;
 
@@ -26,44 +26,46 @@ pub fn commands_in(text: &Excerpt, line: &str) -> Vec<Excerpt> {
     let spans = line.split('`').skip(1).step_by(2).filter_map(command_in);
     // A mere mention, such as `kubeadm init`, does not say how the program was run.
     let is_telling = |typed: &&str| typed.contains("--") || !typed.split_whitespace().any(is_cluster_program);
-    let quoted: Vec<&str> = spans.filter(is_telling).collect();
-    if quoted.iter().all(|typed| starts_with_flag(typed))
-        && let Some(bare) = bare_command(text, line)
-    {
-        return vec![bare];
+    let quoted = spans.filter(is_telling).filter(|typed| !starts_with_flag(typed));
+    let quoted: Vec<Excerpt> = quoted.map(|typed| text.slice(text.range_of(typed))).collect();
+    if !quoted.is_empty() || !line.contains("--") {
+        return quoted;
     }
-    quoted
-        .into_iter()
-        .filter(|typed| !starts_with_flag(typed))
-        .map(|typed| text.slice(text.range_of(typed)))
-        .collect()
+    let words: Vec<&str> = line.split_whitespace().map(without_punctuation).collect();
+    let clauses = words.chunk_by(|_, next| !is_cluster_program(next));
+    clauses.filter_map(|clause| bare_command(text, clause)).collect()
 }
 
-/// The program, subcommands and flags of a sentence, without the words between them.
-fn bare_command(text: &Excerpt, line: &str) -> Option<Excerpt> {
-    let mut command = text.empty_like();
-    let (mut has_value, mut previous) = (false, "");
-    for spelt in line.split_whitespace() {
-        let word = spelt
-            .trim_start_matches(['`', '"', '\'', '('])
-            .trim_end_matches(['`', '"', '\'', ')', ',', '.', ';', ':']);
-        let is_value = starts_with_flag(previous) && !previous.contains('=') && word.contains(['.', ':']);
-        if is_cluster_program(word) && !has_value {
-            command = text.empty_like();
-        } else if is_cluster_program(word) {
-            break;
-        } else if is_value || (starts_with_flag(word) && word.contains('=')) {
-            has_value = true;
-        } else if !starts_with_flag(word)
-            && (previous.is_empty() || is_common_word(word) || !among(SUBCOMMANDS, word))
-        {
-            previous = "";
-            continue;
+fn without_punctuation(word: &str) -> &str {
+    word.trim_start_matches(['`', '"', '\'', '(']).trim_end_matches(['`', '"', '\'', ')', ',', '.', ';', ':'])
+}
+
+/// The program, subcommands and flags in a part of a sentence, without the words between them.
+fn bare_command(text: &Excerpt, words: &[&str]) -> Option<Excerpt> {
+    let program = usize::from(is_cluster_program(words[0]));
+    let head =
+        program + words[program..].iter().take_while(|word| program > 0 && among(SUBCOMMANDS, word)).count();
+    let mut kept = words[..head].to_vec();
+    for (index, &word) in words.iter().enumerate().skip(head).filter(|(_, word)| starts_with_flag(word)) {
+        let value =
+            words.get(index + 1).filter(|value| value.contains(['.', ':']) && !starts_with_flag(value));
+        match (word.contains('='), value) {
+            (true, _) => kept.push(word),
+            (false, Some(value)) => kept.extend([word, value]),
+            (false, None) => {}
         }
-        // A closing quote was trimmed with the punctuation, so the opening one goes too.
-        word.split(['"', '\'']).for_each(|part| command.push_slice(text, text.range_of(part)));
-        command.push_text(" ", text.span(text.range_of(&word[word.len()..])));
-        previous = word;
     }
-    has_value.then_some(command)
+    let last = *kept.get(head..)?.last()?;
+    let mut command = text.empty_like();
+    let after = |word: &str| text.span(text.range_of(&word[word.len()..]));
+    for word in kept {
+        // A closing quote went with the punctuation, so the opening one goes too.
+        word.split(['"', '\'']).for_each(|part| command.push_slice(text, text.range_of(part)));
+        command.push_text(" ", after(word));
+    }
+    // "The kubelet has --x" names one of its flags, and not all of them.
+    if head == 1 && !starts_with_flag(words[1]) {
+        command.push_text("...", after(last));
+    }
+    Some(command)
 }

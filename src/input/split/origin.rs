@@ -9,6 +9,7 @@ use crate::input::{CommandLine, Provenance};
 
 /// Programs that print only some lines of what they are given.
 const FILTERS: &str = "grep egrep rg head tail sed awk";
+const LONGEST_PATH: usize = 256;
 const LOOKUP_PROGRAMS: &str = "nslookup dig ping ping6 host getent drill";
 
 /// The origin of a pipeline's output. `outer` is that of the text in which it was typed.
@@ -30,7 +31,11 @@ pub fn of_here_document(
     pipeline: &[Rc<CommandLine>],
     outer: &Provenance,
 ) -> Provenance {
-    let path = statement.target.clone().or_else(|| pipeline.iter().find_map(|command| path_shown(command)));
+    let path = statement
+        .target
+        .clone()
+        .filter(|path| path.len() <= LONGEST_PATH)
+        .or_else(|| pipeline.iter().find_map(|command| path_shown(command)));
     Provenance { command: pipeline.last().cloned(), path, ..outer.clone() }
 }
 
@@ -46,10 +51,11 @@ fn runs(command: &CommandLine, programs: &str) -> bool {
 
 fn path_shown(command: &CommandLine) -> Option<String> {
     if command.program() == "openssl" {
-        return command.value("-in").map(|path| path.text);
+        return command.value("-in").map(|path| path.text).filter(|path| path.len() <= LONGEST_PATH);
     }
     let after_viewer = all_words(command).rev().take_while(|word| !among(VIEWERS, program_name(word)));
-    let mut paths = after_viewer.filter(|word| !word.starts_with('-') && word.contains(['/', '.']));
+    let mut paths = after_viewer
+        .filter(|word| word.len() <= LONGEST_PATH && !word.starts_with('-') && word.contains(['/', '.']));
     paths.next().filter(|_| runs(command, VIEWERS) || command.program() == "talosctl").map(str::to_owned)
 }
 
@@ -68,26 +74,4 @@ pub fn shows_resolv_conf(from: &Provenance) -> bool {
 
 pub fn shows_lookup(from: &Provenance) -> bool {
     from.command.as_ref().is_some_and(|command| runs(command, LOOKUP_PROGRAMS))
-}
-
-/// Whether each line of the output may stand behind a file name or a line number.
-pub fn labels_lines(from: &Provenance) -> bool {
-    from.is_cut
-        || from
-            .command
-            .as_ref()
-            .is_some_and(|command| command.program() == "cat" && command.flag("-n").is_some())
-}
-
-/// The length of the `path:` and `12:` that grep puts in front of a line, or of `cat -n`'s number.
-pub fn label_length(line: &str) -> usize {
-    let path = line.split_once(':').filter(|(path, _)| path.contains('/') && !path.contains([' ', '"']));
-    let is_key = |rest: &str| rest.is_empty() || (rest.starts_with(' ') && !line.starts_with(['/', '.']));
-    let rest = path.filter(|(_, rest)| !is_key(rest)).map_or(line, |(_, rest)| rest);
-    let number = rest.trim_start_matches(' ');
-    let after = number.trim_start_matches(|digit: char| digit.is_ascii_digit());
-    let is_interface = after.starts_with(": ") && after.contains(": <");
-    let text = after.strip_prefix([':', '-', '\t']).filter(|_| after.len() < number.len() && !is_interface);
-    let is_date = text.is_some_and(|text| text.starts_with(|digit: char| digit.is_ascii_digit()));
-    line.len() - text.filter(|_| !is_date).unwrap_or(rest).len()
 }

@@ -2,11 +2,15 @@
 
 use super::forms::{self, is_log_line};
 use crate::input::documents::{bracket_balance, is_json_members, is_separator, key_and_value};
-use crate::input::lines::*;
-use crate::input::shell::prompt::{VIEWERS, after_prompt, command_in};
+use crate::input::lines::{
+    first_line, indent, is_elision, is_fence, is_filler, is_sentence, next_content, starts_with_any, tails,
+};
+use crate::input::shell::prompt::{after_prompt, command_in, shows_file};
 
 /// Programs that are given such a file as it is, so that in it `#` always starts a comment.
 const FILE_API_GROUPS: &[&str] = &["kubeadm.k8s.io", "kops.k8s.io", " kops/"];
+
+const HEADER: [&str; 2] = ["apiVersion", "kind"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Setting {
@@ -24,7 +28,7 @@ pub fn is_installer_file(text: &str) -> bool {
     let is_comment = |line: &str| line.trim().is_empty() || line.trim_start().starts_with('#');
     let Some(body) = tails(text).find(|tail| !is_comment(first_line(tail))) else { return false };
     text.lines().any(names_installer)
-        && (starts_block(body) || starts_with_any(body, &["apiVersion", "kind"]))
+        && (starts_block(body) || starts_with_any(body, &HEADER))
         && !text.lines().any(|line| is_elision(line) && !is_comment(line))
         && body[block_extent(body, 0, Setting::File)..].lines().all(is_comment)
 }
@@ -58,8 +62,9 @@ fn is_remark(rest: &str) -> bool {
     let Some((key, value)) = key_and_value(line.trim()) else { return false };
     let next = next_content(rest);
     let next_key = key_and_value(next.trim()).map(|(key, _)| key);
-    let is_capitalised = key.starts_with(char::is_uppercase) && !key.chars().skip(1).any(char::is_uppercase);
-    let is_word = is_capitalised || !key.contains(char::is_lowercase);
+    let has_hump =
+        key.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    let is_word = !key.contains(char::is_lowercase) || (key.starts_with(char::is_uppercase) && !has_hump);
     if value.is_empty() {
         let has_children = indent(next) > indent(line) || next.trim_start().starts_with("- ");
         return is_word || key.contains(['.', '/']) || !has_children;
@@ -109,8 +114,9 @@ fn block_extent(text: &str, margin: usize, setting: Setting) -> usize {
 
 fn is_root_prompt(tail: &str, margin: usize, setting: Setting) -> bool {
     let Some(typed) = command_in(first_line(tail)) else { return false };
-    let shows_file = typed.split_whitespace().any(|word| among(VIEWERS, word));
-    shows_file || (setting == Setting::Paste && indent(next_content(tail)) <= margin)
+    let next = next_content(tail);
+    let is_field = key_and_value(next.trim()).is_some_and(|(key, _)| !HEADER.contains(&key));
+    shows_file(typed) || (setting == Setting::Paste && indent(next) <= margin && !is_field)
 }
 
 impl Progress {
@@ -122,9 +128,7 @@ impl Progress {
             return true;
         }
         let entry = key_and_value(line);
-        if let Some(index) =
-            ["apiVersion", "kind"].iter().position(|header| entry.is_some_and(|(key, _)| key == *header))
-        {
+        if let Some(index) = HEADER.iter().position(|header| entry.is_some_and(|(key, _)| key == *header)) {
             // Two files pasted in a row, unless it is a file that has lost its `---`.
             let is_repeat = std::mem::replace(&mut self.has_header[index], true);
             return !is_repeat || (setting == Setting::File && !self.follows_gap);

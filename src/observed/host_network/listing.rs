@@ -117,7 +117,7 @@ fn add_entries<'t>(text: &Excerpt, words: &[&'t str], interface: &'t str, entrie
         && mask.starts_with("255.")
     {
         add(destination, Some(mask), last, true, !["0.0.0.0", "*"].contains(&gateway));
-    } else if words[0].starts_with(interface) {
+    } else if !interface.is_empty() && words[0].starts_with(interface) {
         words
             .iter()
             .filter(|word| word.contains('/'))

@@ -2,6 +2,7 @@ use indoc::indoc;
 
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Index, Rule, Severity, names};
+use crate::dns::Suffix;
 use crate::observed::symptom::{Lookup, Outcome};
 use crate::rules::{Check, Site};
 
@@ -37,53 +38,84 @@ const TOP_LEVEL: &[&str] = &["com", "org", "net", "io", "gov", "edu", "local"];
 /// Content networks append their own domain to a customer's name, in an alias.
 const CONTENT_NETWORKS: &[&str] = &["edgekey.", "edgesuite.", "akadns.", "akamai", "cdn", "fastly"];
 
+/// Search domains that are reported with no lookup to show for them.
+const WITH_OWN_RULES: &[&str] = &["localhost", "nip.io", "sslip.io"];
+
 const HELP: &str = "Take the search domain out of the file that the kubelet reads, then recreate the pods. \
     Until then, a final dot on a name skips the search list.";
 
 fn run(site: &Site, findings: &mut Findings) {
-    let lookups = &site.observed.symptoms.lookups;
-    if lookups.is_empty() {
-        return;
-    }
-    let suffixes = site.dns.suffixes(&site.observed);
-    let mut positions = Index::new();
-    for (position, suffix) in suffixes.iter().enumerate().rev() {
-        positions.insert(suffix.name.clone(), position);
-    }
-    let searches_localhost = suffixes.iter().any(|suffix| names::is_within(&suffix.name, "localhost"));
+    let Some(search) = Search::of(site) else { return };
+    let searches_localhost = search.suffixes.iter().any(|suffix| names::is_within(&suffix.name, "localhost"));
     let mut reported = Index::new();
-    for lookup in lookups {
-        let Some(harm) = harm(lookup) else { continue };
-        let mut splits = splits(lookup, &site.dns.domain().value);
-        let listed = splits.clone().find(|(_, suffix)| positions.contains_key(*suffix));
-        let unlisted = || {
-            splits.find(|(_, suffix)| site.observed.resolv_files.is_empty() && is_credible(lookup, suffix))
-        };
-        let Some((name, suffix)) = listed.or_else(unlisted) else {
-            check_loopback(lookup, searches_localhost, findings);
-            continue;
-        };
-        let has_own_rule = listed.is_some()
-            && ["localhost", "nip.io", "sslip.io"].iter().any(|zone| names::is_within(suffix, zone));
-        if has_own_rule || reported.insert(suffix.to_owned(), 0).is_some() {
-            continue;
+    for lookup in &site.observed.symptoms.lookups {
+        match search.catch(lookup) {
+            Some(catch) if reported.insert(catch.suffix.to_owned(), 0).is_none() => {
+                report(lookup, &catch, findings)
+            }
+            None if !searches_localhost => check_loopback(lookup, findings),
+            _ => {}
         }
-        let message = format!(
-            "The lookup of {} ended at the search domain {}: {} {harm}",
-            quote(name),
-            quote(suffix),
-            quote(&lookup.name)
-        );
-        let Some(set) = positions.get(suffix).map(|&position| &suffixes[position]) else {
-            findings.add(&RULE, lookup.place.clone(), message).help(HELP);
-            continue;
-        };
-        findings
-            .add(&RULE, set.place.clone(), message)
-            .related(Some(&lookup.place), "The lookup ended here")
-            .related(set.in_pod_file, "The pod has it here")
-            .help(HELP)
-            .fix(format!("Remove {}", quote(suffix)), &[set.removal()]);
+    }
+}
+
+/// The search domains that lookups are held against.
+pub struct Search<'s> {
+    site: &'s Site<'s>,
+    suffixes: Vec<Suffix<'s>>,
+    positions: Index,
+}
+
+/// A lookup that ended at a search domain.
+pub struct Catch<'c> {
+    name: &'c str,
+    suffix: &'c str,
+    /// Where the input sets the domain, if it does.
+    setting: Option<&'c Suffix<'c>>,
+    harm: &'static str,
+}
+
+impl<'s> Search<'s> {
+    /// `None` where the input shows no lookup.
+    pub fn of(site: &'s Site<'s>) -> Option<Self> {
+        site.observed.symptoms.lookups.first()?;
+        let suffixes = site.dns.suffixes(&site.observed);
+        let mut positions = Index::new();
+        for (position, suffix) in suffixes.iter().enumerate().rev() {
+            positions.insert(suffix.name.clone(), position);
+        }
+        Some(Search { site, suffixes, positions })
+    }
+
+    pub fn catch<'c>(&'c self, lookup: &'c Lookup) -> Option<Catch<'c>> {
+        let harm = harm(lookup)?;
+        let mut splits = splits(lookup, &self.site.dns.domain().value);
+        let listed = splits.clone().find(|(_, suffix)| self.positions.contains_key(*suffix));
+        let has_no_list = self.site.observed.resolv_files.is_empty();
+        let (name, suffix) =
+            listed.or_else(|| splits.find(|(_, suffix)| has_no_list && is_credible(lookup, suffix)))?;
+        let setting = self.positions.get(suffix).map(|&position| &self.suffixes[position]);
+        Some(Catch { name, suffix, setting, harm })
+    }
+}
+
+fn report(lookup: &Lookup, &Catch { name, suffix, setting, harm }: &Catch, findings: &mut Findings) {
+    let message = format!(
+        "The lookup of {} ended at the search domain {}: {} {harm}",
+        quote(name),
+        quote(suffix),
+        quote(&lookup.name)
+    );
+    match setting {
+        None => _ = findings.add(&RULE, lookup.place.clone(), message).help(HELP),
+        Some(_) if WITH_OWN_RULES.iter().any(|zone| names::is_within(suffix, zone)) => {}
+        Some(setting) => {
+            findings
+                .add(&RULE, setting.place.clone(), message)
+                .related(Some(&lookup.place), "The lookup ended here")
+                .related(setting.in_pod_file, "The pod has it here")
+                .help(HELP);
+        }
     }
 }
 
@@ -126,12 +158,13 @@ fn is_credible(lookup: &Lookup, suffix: &str) -> bool {
 }
 
 /// ping may print the name as it was typed, and then only the address gives the search domain away.
-fn check_loopback(lookup: &Lookup, is_explained: bool, findings: &mut Findings) {
+fn check_loopback(lookup: &Lookup, findings: &mut Findings) {
     let Outcome::Answer(Some(address)) = lookup.outcome else { return };
     let is_outside = lookup.name.rsplit_once('.').is_some_and(|(_, last)| TOP_LEVEL.contains(&last));
-    if address.is_loopback() && is_outside && !is_explained && !lookup.name.contains("127") {
+    if address.is_loopback() && is_outside && !lookup.name.contains("127") {
         let message = format!(
-            "{} was answered with `{address}`, so the pod connects to itself. A search domain under `localhost` does that.",
+            "{} was answered with `{address}`, so the pod connects to itself. A search domain under \
+             `localhost` does that.",
             quote(&lookup.name)
         );
         findings

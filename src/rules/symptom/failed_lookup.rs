@@ -2,6 +2,7 @@ use std::net::IpAddr;
 
 use indoc::indoc;
 
+use super::caught_by_search::Search;
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Index, Place, Rule, Severity, Sourced, names, net};
 use crate::observed::symptom::{Lookup, Outcome};
@@ -37,10 +38,7 @@ struct Cause<'s> {
 }
 
 fn run(site: &Site, findings: &mut Findings) {
-    let lookups = &site.observed.symptoms.lookups;
-    if lookups.is_empty() {
-        return;
-    }
+    let Some(search) = Search::of(site) else { return };
     let pasted = site.observed.services.iter().filter(|service| service.is_cluster_dns());
     let mut servers: Vec<&Sourced<IpAddr>> =
         pasted.flat_map(|service| &service.cluster_ips).take(8).collect();
@@ -50,10 +48,11 @@ fn run(site: &Site, findings: &mut Findings) {
         );
     }
     let mut reported = Index::new();
+
     // The last line of a search is the one that the program gives up on.
-    for lookup in lookups.iter().rev().filter(|lookup| is_final_failure(lookup)) {
+    for lookup in site.observed.symptoms.lookups.iter().rev().filter(|lookup| is_final_failure(lookup)) {
         let name = lookup.asked.as_ref().unwrap_or(&lookup.name);
-        if reported.insert(name.clone(), 0).is_some() {
+        if search.catch(lookup).is_some() || reported.insert(name.clone(), 0).is_some() {
             continue;
         }
         let certain = other_server(lookup, name, &servers).or_else(|| other_domain(name, site));
@@ -91,7 +90,8 @@ fn is_final_failure(lookup: &Lookup) -> bool {
 fn other_server<'s>(lookup: &Lookup, name: &str, servers: &[&'s Sourced<IpAddr>]) -> Option<Cause<'s>> {
     let server = lookup.server.filter(|&server| !net::is_link_local(server))?;
     let is_service_name = name.contains(".svc") || name.starts_with("kubernetes.default");
-    let help = "Check the kubelet's `clusterDNS`. A pod on the host network needs `dnsPolicy: ClusterFirstWithHostNet`.";
+    let help = "Check the kubelet's `clusterDNS`. A pod on the host network needs `dnsPolicy: \
+        ClusterFirstWithHostNet`.";
     if server.is_loopback() && is_service_name {
         let text = format!("It went to `{server}`, the node's own resolver, which knows no Service names.");
         return Some(Cause { text, help, side: None });
@@ -119,7 +119,8 @@ fn likely_cause(lookup: &Lookup) -> Cause<'static> {
     let (what, help) = match lookup.outcome {
         Outcome::NoReply => (
             "gave no reply: either it is not the DNS Service's address, or no DNS pod can be reached there",
-            "Compare it with the address of the `kube-dns` Service, then check the DNS pods and the pod network.",
+            "Compare it with the address of the `kube-dns` Service, then check the DNS pods and the pod \
+             network.",
         ),
         Outcome::ServerFailure => (
             "answered with an error, as CoreDNS does when its upstream servers fail",
@@ -127,7 +128,8 @@ fn likely_cause(lookup: &Lookup) -> Cause<'static> {
         ),
         Outcome::NoSuchName => (
             "replied that there is no such name",
-            "Check the Service's name and namespace, and that the pod's resolv.conf has the cluster's server and domain.",
+            "Check the Service's name and namespace, and that the pod's resolv.conf has the cluster's \
+             server and domain.",
         ),
         _ => (
             "gave no address, and the line does not say why",

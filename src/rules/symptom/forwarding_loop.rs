@@ -29,12 +29,21 @@ fn run(site: &Site, findings: &mut Findings) {
     let loopback =
         node_files.flat_map(|file| &file.lists.nameservers).find(|server| is_loopback(&server.value));
     let cause = match loopback {
-        Some(server) => format!("The node's nameserver {} is, inside the pod, CoreDNS itself.", quote(&server.value)),
-        None => "Its upstream is a loopback address, most often from the node's resolv.conf, or a server that forwards back to the cluster.".to_owned(),
+        Some(server) => {
+            format!("The node's nameserver {} is, inside the pod, CoreDNS itself.", quote(&server.value))
+        }
+        None => "Its upstream is a loopback address, most often from the node's resolv.conf, or a server \
+            that forwards back to the cluster."
+            .to_owned(),
     };
     let help = match loopback.is_none_or(|server| server.value == STUB_ADDRESS) {
-        true => format!("With systemd-resolved, set the kubelet's `resolvConf` to `{UPLINK_PATH}`. Otherwise give it a file that lists the real servers. Then recreate the CoreDNS pods."),
-        false => "Set the kubelet's `resolvConf` to a file that lists the real servers, then recreate the CoreDNS pods.".to_owned(),
+        true => format!(
+            "With systemd-resolved, set the kubelet's `resolvConf` to `{UPLINK_PATH}`. \
+            Otherwise give it a file that lists the real servers. Then recreate the CoreDNS pods."
+        ),
+        false => "Set the kubelet's `resolvConf` to a file that lists the real servers, then recreate the \
+            CoreDNS pods."
+            .to_owned(),
     };
     findings
         .add(

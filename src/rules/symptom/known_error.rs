@@ -23,32 +23,38 @@ static RULE: Rule = Rule {
 const MEANINGS: &[(Error, &str, &str)] = &[
     (
         Error::NoUpstream,
-        "CoreDNS has no server to forward to, so it exits. The resolv.conf that the kubelet reads has no `nameserver` line.",
+        "CoreDNS has no server to forward to, so it exits. The resolv.conf that the kubelet reads has no \
+         `nameserver` line.",
         "Add a nameserver to that file, then recreate the CoreDNS pods.",
     ),
     (
         Error::UpstreamSilent,
         "CoreDNS got no usable reply from an upstream server, so outside names fail.",
-        "Check that the node's nameservers can be reached from pods, and that neither the pod nor the service range covers them.",
+        "Check that the node's nameservers can be reached from pods, and that neither the pod nor the \
+         service range covers them.",
     ),
     (
         Error::NameserversCut,
-        "The node has more than three nameservers, and pods get only the first three. Pods still run, so an outage seldom comes from this.",
+        "The node has more than three nameservers, and pods get only the first three. Pods still run, so \
+         an outage seldom comes from this.",
         "Keep three in the resolv.conf that the kubelet reads.",
     ),
     (
         Error::SearchesCut,
-        "The node's search domains do not all fit after the cluster's three, and the last are dropped. Pods still run, so an outage seldom comes from this.",
+        "The node's search domains do not all fit after the cluster's three, and the last are dropped. \
+         Pods still run, so an outage seldom comes from this.",
         "Shorten the `search` line of the resolv.conf that the kubelet reads.",
     ),
     (
         Error::NoClusterDns,
-        "The kubelet has no usable `clusterDNS`, so pods get the node's nameservers and cannot resolve Service names.",
+        "The kubelet has no usable `clusterDNS`, so pods get the node's nameservers and cannot resolve \
+         Service names.",
         "Set `clusterDNS` to the DNS Service's address, restart the kubelet and recreate the pods.",
     ),
     (
         Error::NoPodBlock,
-        "A node got no block of the pod range, so it runs no pods. The cluster has no pod range, or every block is taken.",
+        "A node got no block of the pod range, so it runs no pods. The cluster has no pod range, or every \
+         block is taken.",
         "Give the cluster a pod range that has a block, by default a /24, for every node.",
     ),
     (
@@ -63,12 +69,14 @@ const MEANINGS: &[(Error, &str, &str)] = &[
     ),
     (
         Error::NodeBlockFull,
-        "Every address of this node's pod block is taken or was never given back, so no new pod starts there.",
+        "Every address of this node's pod block is taken or was never given back, so no new pod starts \
+         there.",
         "Lower the kubelet's `maxPods`, or give nodes larger blocks.",
     ),
     (
         Error::ServiceOutsideRange,
-        "A Service's address lies outside the service range. After a change of range this is usually `kube-dns` or `kubernetes`.",
+        "A Service's address lies outside the service range. After a change of range this is usually \
+         `kube-dns` or `kubernetes`.",
         "Recreate the Service with an address in the range, and make the kubelet's `clusterDNS` match.",
     ),
     (
@@ -78,7 +86,8 @@ const MEANINGS: &[(Error, &str, &str)] = &[
     ),
     (
         Error::NamespaceProtected,
-        "Something tried to delete `default`, `kube-system` or `kube-public`, which the API server never allows.",
+        "Something tried to delete `default`, `kube-system` or `kube-public`, which the API server never \
+         allows.",
         "Take the namespace out of the script or bundle, and delete only what was put into it.",
     ),
     (
