@@ -1,1 +1,62 @@
-//! limits
+//! Past a limit there is one clear diagnostic, and below it large input is read in full.
+
+use crate::support::*;
+
+const OVER_LIMIT: [&str; 1] = ["input/over-limit at 1"];
+
+#[test]
+fn a_request_over_8_mib_is_refused_whole() {
+    let half = "#".repeat(4 << 20) + "\n";
+    let report = report_with("{}", &[("resolv.conf", "search localhost\n"), ("a", &half), ("b", &half)]);
+    assert_eq!(findings(&report), OVER_LIMIT);
+    assert_eq!(report.diagnostics[0].location.file, "b");
+}
+
+#[test]
+fn nesting_is_bounded_in_every_style() {
+    for opening in ["[", "{a: ", "[\"]\", "] {
+        assert_eq!(findings(&report(&format!("a: {}", opening.repeat(50_000)))), OVER_LIMIT, "{opening}");
+    }
+    assert_eq!(findings(&report(&format!("- {}a: b", "- ".repeat(5_000)))).len(), 1);
+    assert_eq!(findings(&report(&format!("{}nameserver 192.0.2.1", "> ".repeat(5_000)))), OVER_LIMIT);
+}
+
+#[test]
+fn brackets_in_strings_and_comments_are_no_nesting() {
+    let brackets = "[".repeat(500);
+    let text = format!("# {brackets}\nclusterDomain: cluster.local\nproviderID: \"{brackets}\"\n");
+    assert_eq!(problems(&report(&text)), [""; 0]);
+}
+
+#[test]
+fn aliases_cannot_blow_a_document_up() {
+    let levels: String =
+        (1..40).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1)).collect();
+    let report = report(&format!("a0: &a0 x\n{levels}"));
+    assert_eq!(
+        report.diagnostics.iter().map(|found| found.rule.as_str()).collect::<Vec<_>>(),
+        ["input/over-limit"]
+    );
+}
+
+#[test]
+fn a_command_has_at_most_10_000_words() {
+    assert_eq!(findings(&report(&format!("$ kubeadm init {}", "a ".repeat(10_000)))), OVER_LIMIT);
+}
+
+#[test]
+fn reading_stops_at_50_000_pieces() {
+    assert_eq!(findings(&report(&"$ a\n".repeat(50_010))), ["input/over-limit at 50001"]);
+}
+
+#[test]
+fn the_report_says_how_much_it_left_out() {
+    let pod = |index| {
+        format!(
+            "apiVersion: v1\nkind: Pod\nmetadata: {{name: p{index}}}\nspec: {{dnsPolicy: Wrong, containers: [{{name: a}}]}}\n---\n"
+        )
+    };
+    let report = report(&(0..1_100).map(pod).collect::<String>());
+    assert_eq!((report.pods.len(), report.omitted.pods), (500, 600));
+    assert_eq!((report.diagnostics.len(), report.omitted.diagnostics), (1_000, 100));
+}

@@ -1,1 +1,446 @@
-//! pastes
+//! The forms in which people paste things, and what is said of text that is broken or not understood.
+
+use indoc::indoc;
+use kubeplumb::report::{Coverage, Severity};
+use kubeplumb::{Analysis, File, FileContent, Override, ReadAs, Request, analyze, redact};
+
+use crate::support::*;
+
+const KUBEADM: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n";
+const DNS_SERVICE: &str = "\nkube-dns   ClusterIP   10.8.0.10   <none>   53/UDP\n";
+
+fn kinds(report: &Analysis) -> Vec<&str> {
+    report.inputs.iter().map(|input| input.kind.as_str()).collect()
+}
+
+/// Each error and warning as its rule and the text that it underlines.
+fn marks(text: &str) -> Vec<String> {
+    let problems = report(text).diagnostics.into_iter().filter(|found| found.severity != Severity::Info);
+    problems.map(|found| format!("{} {}", found.rule, underlined(text, found.location.range))).collect()
+}
+
+#[track_caller]
+fn check(text: &str, expected: &[&str]) {
+    assert_eq!(marks(text), expected, "{text}");
+}
+
+#[test]
+fn a_command_is_found_behind_any_prompt() {
+    let prompts = [
+        "",
+        "$ ",
+        "# ",
+        "% ",
+        "/ # ",
+        "sh-5.1$ ",
+        "ops@w1:~$ ",
+        "[root@w1 ~]#",
+        "core@cp1 ~ $ ",
+        "➜  ~ ",
+        "> ",
+        "➜  infra git:(main) ✗ ",
+        "(venv) me@mac infra % ",
+        "controlplane $ ",
+        "PS C:\\k8s> ",
+        "  212  sudo -E ",
+    ];
+    for prompt in prompts {
+        check(
+            &format!("{prompt}kubeadm init --service-cidr=10.96.0.0/33\n"),
+            &["network/malformed-range 10.96.0.0/33"],
+        );
+    }
+}
+
+#[test]
+fn a_flag_keeps_its_place_however_the_shell_spells_it() {
+    let commands = [
+        "kubeadm init --service-cidr '10.96.0.0/33'",
+        "kubeadm init --service-cidr=\"10.96.0.0/33\" 2>&1 | tee init.log",
+        "kubeadm init \\\n> --token <token> \\  \n> --service-cidr=10.96.0.0/33 # note",
+        "kubeadm init\n  --service-cidr=10.96.0.0/33",
+        "cd /root && LANG=C sudo -u root /usr/bin/kubeadm init --service-cidr=10.96.0.0/33; echo done",
+        "I ran `kubeadm init --service-cidr=10.96.0.0/33`, and it fails.",
+        "We used kubeadm init with --service-cidr 10.96.0.0/33.",
+        "$ echo it's\n$ kubeadm init --service-cidr='10.96.0.0/33'",
+    ];
+    for command in commands {
+        check(command, &["network/malformed-range 10.96.0.0/33"]);
+    }
+}
+
+#[test]
+fn a_variable_is_its_value_if_that_was_shown_and_else_unknown() {
+    let known = report("RANGE=10.32.0.0/16\nkubeadm init --service-cidr=$RANGE\n");
+    assert_eq!(known.clusters[0].api_service_ip.as_ref().unwrap().value, "10.32.0.1");
+    let unknown =
+        report("kubeadm init --service-cidr=${RANGE} --apiserver-advertise-address $(hostname -i)\n");
+    assert_eq!((problems(&unknown), &unknown.clusters[0].api_service_ip), (vec![], &None));
+}
+
+#[test]
+fn the_kubelets_server_is_found_in_every_wrapper() {
+    let pastes = [
+        "clusterDNS:\n- **10.96.0.10**\n",
+        "> > clusterDNS:\n> > - 10.96.0.10\n",
+        "```clusterDNS:\n- 10.96.0.10```\n",
+        "  \"clusterDNS\": [\n    \"10.96.0.10\"\n  ],\n",
+        "{\"kubeletconfig\":{\"clusterDNS\":[\"10.96.0.10\"]}}\n",
+        "$ grep -n -A1 clusterDNS config.yaml\n17:clusterDNS:\n18-- 10.96.0.10\n",
+        "apiVersion: v1\ndata:\n  kubelet: |\n    clusterDNS:\n    - 10.96.0.10\n    ...\n",
+        "{\"data\": {\"kubelet\": \"a: \\\"\\u00e9\\\"\\nclusterDNS:\\n- 10.96.0.10\\n\"}, \"kind\": \"ConfigMap\"}\n",
+        "kind: List\nitems:\n- kind: ConfigMap\n  data:\n    kubelet: |\n      clusterDNS: [10.96.0.10]\n",
+        "cat <<'END' >config.yaml\nclusterDNS:\n- 10.96.0.10\nEND\n",
+        "[Service]\nEnvironment=\"KUBELET_DNS_ARGS=--cluster-dns=10.96.0.10\"\nRestart=always\n",
+        "KUBELET_EXTRA_ARGS=--v=2 --cluster-dns=10.96.0.10\n",
+        "root 911 2.1 ? Ssl 4:02 /usr/bin/kubelet --config=/c.yaml --cluster-dns 10.96.0.10\n",
+        "  CGroup: /system.slice/kubelet.service\n    └─812 /usr/bin/kubelet --config=/c --cluster-dns=10.96.0.10\n",
+        "$ systemctl cat kubelet | grep dns\n  --cluster-dns=10.96.0.10 \\\n$ kubectl get svc\n",
+    ];
+    for paste in pastes {
+        check(&format!("{paste}{DNS_SERVICE}"), &["service/cluster-dns-mismatch 10.96.0.10"]);
+    }
+}
+
+#[test]
+fn a_paste_that_is_understood_lists_nothing_as_skipped() {
+    let report = report(indoc! {"
+        This is the node:
+
+        ```console
+        root@w1:~# cat /etc/resolv.conf
+        nameserver 192.0.2.53
+        root@w1:~# kubectl exec -it web -- sh
+        / # cat /etc/resolv.conf
+        nameserver 10.96.0.10
+        ```
+        Thanks!
+    "});
+    assert_eq!(kinds(&report), ["node's resolv.conf", "pod's resolv.conf"]);
+}
+
+#[test]
+fn files_in_a_row_need_no_separator() {
+    let text = format!(
+        "{KUBEADM}nameserver 192.0.2.53\n\napiVersion: v1\nkind: Namespace\nmetadata: {{name: shop}}\n"
+    );
+    assert_eq!(kinds(&report(&text)), ["kubeadm ClusterConfiguration", "node's resolv.conf", "Namespace"]);
+}
+
+#[test]
+fn a_hash_is_a_comment_in_an_installers_file_and_a_prompt_elsewhere() {
+    check(&format!("# kubeadm init --service-cidr=10.96.0.0/33\n{KUBEADM}"), &[]);
+    check(
+        "# kubeadm init --service-cidr=10.96.0.0/33\nnameserver 192.0.2.53\n",
+        &["network/malformed-range 10.96.0.0/33"],
+    );
+}
+
+#[test]
+fn what_was_cut_or_blanked_is_no_fault() {
+    let join = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: JoinConfiguration\nnodeRegistration:\n  name: w1\n";
+    assert_eq!(problems(&report(join)), ["field/required at discovery.bootstrapToken by kubeadm"]);
+    for elision in ["  ...", "...", "  [...]", "    <snip>", "…"] {
+        check(&format!("{join}{elision}\n"), &[]);
+    }
+    for blank in ["***", "REDACTED", "[REDACTED]", "<cidr>", "10.x.x.x/16", "{{ ranges.pods }}", "{...}"] {
+        check(&format!("{KUBEADM}networking:\n  podSubnet: {blank}\n"), &[]);
+    }
+}
+
+#[test]
+fn a_template_is_named_and_its_literal_parts_are_checked() {
+    let text = KUBEADM.to_owned()
+        + indoc! {r#"
+            clusterName: {{ name | default("x") }}
+            {% if balancer %}
+            controlPlaneEndpoint: "{{ balancer }}:6443"
+            {% else %}
+            controlPlaneEndpoint: cp1:6443
+            {% endif %}
+            networking:
+              serviceSubnet: 10.96.0.0/33
+        "#};
+    assert_eq!(
+        findings(&report(&text)),
+        ["input/template at 3", "network/malformed-range at networking.serviceSubnet by kubeadm"]
+    );
+}
+
+#[test]
+fn a_yaml_fault_is_named_where_the_slip_is() {
+    let slips = [
+        ("a: \"one\nb: \"two\"\n", "\"one", "never closed", Some("a: \"one\"\nb: \"two\"\n")),
+        ("a: \"one”\n", "\"one”", "typographic", Some("a: \"one\"\n")),
+        ("a:\n- *.example.com\n", "*.example.com", "alias", Some("a:\n- \"*.example.com\"\n")),
+        ("a: b: c\n", "b: c", "colon", Some("a: \"b: c\"\n")),
+        ("a:\n  b:1\n  c: 2\n", "b:1", "no space", Some("a:\n  b: 1\n  c: 2\n")),
+        ("a:\n  b: 1\n  c 2\nd: 3\n", "c 2", "no colon", Some("a:\n  b: 1\n  c: 2\nd: 3\n")),
+        ("a\n  b: 1\n", "a", "no colon", Some("a:\n  b: 1\n")),
+        ("a:\n  - b\n  -c\nd: 1\n", "-c", "dash", Some("a:\n  - b\n  - c\nd: 1\n")),
+        ("a: 1\n b: 2\n", "b: 2", "indented below", None),
+        ("a:\n    b: 1\n  c: 2\n", "c: 2", "not in line", None),
+        ("a: [1, 2\nb: 3\n", "[", "never closed", None),
+        ("a: *nowhere\n", "*nowhere", "no anchor", None),
+        ("a: \"C:\\k8s\"\n", "\\", "backslash", None),
+        ("a: \"b\" c\n", "c", "already ended", None),
+        ("a: b\u{1}\n", "\u{1}", "control character", None),
+    ];
+    for (lines, slip, cause, mended) in slips {
+        let text = format!("{KUBEADM}{lines}");
+        let report = report(&text);
+        let found = diagnostic(&report, "yaml/syntax");
+        assert_eq!(underlined(&text, found.location.range), slip, "{lines}");
+        assert!(found.message.contains(cause), "{lines}: {}", found.message);
+        assert_eq!(found.rejected_by.as_deref(), Some("kubeadm"));
+        let after = found.fix.as_ref().map(|_| fixed(&text, &report, "yaml/syntax"));
+        assert_eq!(after, mended.map(|lines| format!("{KUBEADM}{lines}")));
+    }
+}
+
+#[test]
+fn a_missing_comma_in_json_is_put_back() {
+    let text = "{\n  \"kind\": \"KubeletConfiguration\"\n  \"maxPods\": 29\n}\n";
+    assert_eq!(fixed(text, &report(text), "yaml/syntax"), text.replace("\"\n", "\",\n"));
+}
+
+#[test]
+fn a_fault_in_a_paste_is_no_refusal_and_what_precedes_it_is_read() {
+    let report = report(&format!(
+        "```\n{KUBEADM}networking:\n  podSubnet: 10.244.0.0/16\n  serviceSubnet: 10.244.0.0/20\ndns: [\n```\n"
+    ));
+    assert_eq!(
+        problems(&report),
+        ["network/pods-overlap-services at networking.podSubnet", "yaml/syntax at 7"]
+    );
+    assert_eq!(report.inputs.last().unwrap().status, Coverage::Skipped);
+}
+
+#[test]
+fn tabs_become_as_many_spaces_as_keep_the_structure() {
+    let text = format!("{KUBEADM}etcd:\n  local:\n\tdataDir: /etcd\n").replace('\n', "\r\n");
+    let report = report(&text);
+    assert_eq!(problems(&report), ["yaml/tab at 5 by kubeadm"]);
+    assert_eq!(fixed(&text, &report, "yaml/tab"), text.replace('\t', "    "));
+}
+
+#[test]
+fn typographic_quotes_are_named_once_and_mended() {
+    let text = format!("{KUBEADM}networking:\n  podSubnet: “10.244.0.0/16”\n");
+    assert_eq!(problems(&report(&text)), ["input/typographic-quotes at networking.podSubnet by kubeadm"]);
+    assert_eq!(fixed(&text, &report(&text), "input/typographic-quotes"), text.replace(['“', '”'], "\""));
+    let command = "kubeadm init –pod-network-cidr=“10.244.0.0/16”\n";
+    assert_eq!(
+        fixed(command, &report(command), "input/typographic-quotes"),
+        "kubeadm init --pod-network-cidr=\"10.244.0.0/16\"\n"
+    );
+}
+
+#[test]
+fn a_file_gives_the_same_answers_however_it_was_saved() {
+    let clean = format!("# café\n{KUBEADM}networking:\n  serviceSubnet: 10.32.0.0/16\n");
+    let marked = format!("\u{feff}{clean}");
+    let savings: [(Vec<u8>, &[&str]); 6] = [
+        (marked.clone().into(), &[]),
+        (clean.trim_end().replace('\n', "\r\n").into(), &[]),
+        (marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), &["input/encoding at 1"]),
+        (clean.encode_utf16().flat_map(u16::to_be_bytes).collect(), &["input/encoding at 1"]),
+        (clean.chars().map(|character| character as u8).collect(), &["input/encoding at 1"]),
+        (clean.replace("  ", "\u{a0}\u{a0}").into(), &["input/invisible-character at 5"]),
+    ];
+    for (bytes, expected) in savings {
+        let file = File { text: FileContent::Bytes(bytes), ..File::new("kubeadm.yaml", "") };
+        let report = analyze(&Request { files: vec![file], ..Request::default() }).unwrap();
+        assert_eq!(problems(&report), expected);
+        assert_eq!(report.clusters[0].api_service_ip.as_ref().unwrap().value, "10.32.0.1");
+    }
+}
+
+#[test]
+fn nothing_understood_never_reads_as_no_problems() {
+    for text in ["", " \n", "# to do\n", "```\n```\n", "---\n"] {
+        assert_eq!(problems(&report(text)), ["input/empty at 1"], "{text}");
+    }
+    for text in
+        ["hello", "My pods are down.", "services:\n  web:\n    image: nginx\n", "\u{0}\u{1}", "$ ls -l\n"]
+    {
+        assert_eq!(problems(&report(text)), ["input/unrecognised at 1"], "{text}");
+    }
+    assert_eq!(problems(&analyze(&Request::default()).unwrap()), ["input/empty at 1"]);
+}
+
+#[test]
+fn an_unread_file_is_a_warning_but_an_unrelated_manifest_is_not() {
+    let account = "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: ci}\n";
+    assert_eq!(
+        (findings(&report(account)), problems(&report(account))),
+        (vec!["input/unrecognised at 1".to_owned()], vec![])
+    );
+    let beside = |text| problems(&report_with("{}", &[("kubeadm.yaml", KUBEADM), ("other.yaml", text)]));
+    assert!(beside(account).is_empty());
+    assert_eq!(beside("services:\n  web: {}\n"), ["input/unrecognised at 1"]);
+}
+
+#[test]
+fn the_caller_can_overrule_a_guess() {
+    let text = "$ cat /etc/resolv.conf\nnameserver 192.0.2.53\n$ cat b\nnameserver 10.96.0.10\n$ cat c\nclusterDomain: a.example\n";
+    let read_as = |overrides| {
+        let request =
+            Request { files: vec![File { overrides, ..File::new("paste", text) }], ..Request::default() };
+        analyze(&request).unwrap().inputs.iter().filter_map(|input| input.read_as).collect::<Vec<_>>()
+    };
+    assert_eq!(read_as(vec![]), [ReadAs::NodeResolvConf, ReadAs::NodeResolvConf, ReadAs::Fragment]);
+    let overrides = vec![
+        Override { line: Some(4), read_as: ReadAs::PodResolvConf },
+        Override { line: None, read_as: ReadAs::Whole },
+    ];
+    assert_eq!(read_as(overrides), [ReadAs::NodeResolvConf, ReadAs::PodResolvConf, ReadAs::Whole]);
+}
+
+#[test]
+fn several_clusters_are_kept_apart() {
+    let spec = |range| format!("{KUBEADM}networking:\n  serviceSubnet: {range}\n");
+    let (one, two) = (spec("10.1.0.0/16"), spec("10.2.0.0/16"));
+    let init_first = format!("apiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\n---\n{two}");
+    let (kubelet_one, kubelet_two) = ("clusterDNS: [10.1.0.10]\n", "clusterDNS: [10.2.0.10]\n");
+    let owners = |files: &[(&str, &str)]| {
+        let report = report_with("{}", files);
+        assert_eq!(problems(&report), [""; 0]);
+        report.inputs.iter().map(|input| input.cluster.unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        owners(&[("a", &one), ("b", kubelet_one), ("c", &init_first), ("d", kubelet_two)]),
+        [0, 0, 1, 1, 1]
+    );
+    assert_eq!(
+        owners(&[("y/k", kubelet_two), ("x/c", &one), ("y/c", &two), ("x/k", kubelet_one)]),
+        [1, 0, 1, 0]
+    );
+    let paste = format!("$ cat a\n{one}$ cat b\n{kubelet_one}$ cat c\n{two}$ cat d\n{kubelet_two}");
+    assert_eq!(owners(&[("paste", &paste)]), [0, 0, 1, 1]);
+}
+
+#[test]
+fn a_nodes_networks_are_read_from_any_listing() {
+    let init = "$ kubeadm init --pod-network-cidr=172.17.0.0/16\n$ show\n";
+    let rules = |listing: &str| -> Vec<String> {
+        report(&format!("{init}{listing}"))
+            .diagnostics
+            .into_iter()
+            .filter(|found| found.severity != Severity::Info)
+            .map(|found| found.rule)
+            .collect()
+    };
+    for overlapping in [
+        "172.16.0.0/12 via 10.8.0.1 dev tun0\n",
+        "3: docker0: <UP> mtu 1500\n    inet 172.17.0.1/16 scope global docker0\n",
+        "docker0 DOWN 172.17.0.1/16\n",
+        "docker0: flags=4099<UP>\n  inet 172.17.0.1  netmask 255.255.0.0\n",
+        "172.16.0.0  0.0.0.0  255.240.0.0  U  0 0 0 eth1\n",
+        "cp1  Ready  control-plane  4d  v1.34.1  172.17.3.4  <none>\n",
+        "{\"bip\": \"172.17.0.1/16\"}\n",
+    ] {
+        assert_eq!(rules(overlapping), ["network/overlaps-outside"], "{overlapping}");
+    }
+    for clear in [
+        "172.17.0.0/24 dev cni0 scope link\n172.17.1.0/24 via 192.168.1.11 dev eth0\n",
+        "blackhole 172.17.4.0/26 proto bird\n172.17.8.0/26 via 192.168.1.11 dev eth0 proto bird\n",
+        "4: flannel.1: <UP> mtu 1450\n    inet 172.17.0.0/32 scope global flannel.1\n",
+        "0.0.0.0/1 via 10.8.0.1 dev tun0\n128.0.0.0/1 via 10.8.0.1 dev tun0\n",
+    ] {
+        assert_eq!(rules(clear), [""; 0], "{clear}");
+    }
+}
+
+#[test]
+fn a_plugins_range_is_read_wherever_it_is_set() {
+    for setting in [
+        "FLANNEL_NETWORK=10.244.0.0/16\n",
+        "kind: ConfigMap\ndata:\n  net-conf.json: |\n    {\"Network\": \"10.244.0.0/16\"}\n",
+        "- name: CALICO_IPV4POOL_CIDR\n  value: \"10.244.0.0/16\"\n",
+        "apiVersion: projectcalico.org/v3\nkind: IPPool\nspec:\n  cidr: 10.244.0.0/16\n",
+    ] {
+        let report = report(&format!("$ kubeadm init --pod-network-cidr=10.50.0.0/16\n\n{setting}"));
+        let rules: Vec<_> =
+            problems(&report).iter().map(|found| found.starts_with("network/cni-range-differs")).collect();
+        assert_eq!(rules, [true], "{setting}");
+    }
+}
+
+#[test]
+fn lookup_output_blames_the_search_domain_that_it_ended_at() {
+    let node = "search lan.example.com\nnameserver 192.0.2.53\n\n";
+    for output in [
+        "*** Can't find example.org.lan.example.com: No answer\n",
+        "** server can't find example.org.lan.example.com: SERVFAIL\n",
+        "PING example.org.lan.example.com (192.0.2.80) 56(84) bytes of data.\n",
+        "example.org.lan.example.com has address 192.0.2.80\n",
+        "example.org.lan.example.com. 30 IN A 192.0.2.80\n",
+        "$ getent hosts example.de\n192.0.2.80  example.de.lan.example.com\n",
+    ] {
+        check(&format!("{node}{output}"), &["symptom/caught-by-search lan.example.com"]);
+    }
+    for healthy in [
+        "$ nslookup wiki\nName: wiki.lan.example.com\nAddress: 192.0.2.80\n",
+        "** server can't find example.org.lan.example.com: NXDOMAIN\nName: example.org\nAddress: 203.0.113.7\n",
+        "Name: db.shop.svc.cluster.local\nAddress: 10.96.4.7\n*** Can't find db.shop.svc.cluster.local: No answer\n",
+    ] {
+        check(&format!("{node}{healthy}"), &[]);
+    }
+    check("$ ping www.example.com\nPING www.example.com.edgekey.net (192.0.2.9): 56 data bytes\n", &[]);
+}
+
+#[test]
+fn a_failed_lookup_is_explained_by_the_rest_of_the_paste() {
+    let message = |text: &str| diagnostic(&report(text), "symptom/failed-lookup").message.clone();
+    let timeout = "E0412 10:11:12 dial tcp: lookup db.shop.svc\non 10.96.0.10:53: read udp 10.244.1.4:43->10.96.0.10:53: i/o timeout\n";
+    assert!(message(timeout).contains("`10.96.0.10` gave no reply"));
+    assert!(message(&format!("{timeout}{DNS_SERVICE}")).contains("the DNS Service is at `10.8.0.10`"));
+    let other = "clusterDomain: k8s.example\n\ncurl: (6) Could not resolve host: db.shop.svc.cluster.local\n";
+    assert!(message(other).contains("the cluster domain is `k8s.example`"));
+}
+
+#[test]
+fn an_error_line_is_reported_once_however_often_it_repeats() {
+    let line = "[FATAL] plugin/loop: Loop (127.0.0.1:55953 -> :53) detected for zone \".\"\n";
+    check(&line.repeat(3), &["symptom/forwarding-loop plugin/loop"]);
+    check(
+        "The event says \"Search Line\nlimits were exceeded\" again.\n",
+        &["symptom/known-error Search Line\nlimits"],
+    );
+}
+
+#[test]
+fn secrets_are_blanked_and_nothing_else() {
+    let encoded = "c2VjcmV0IHNlY3JldCBzZWNyZXQgMTIzNDU2Nzg5MDE=";
+    let secrets = [
+        ("kubeadm join cp:6443 --token @ --certificate-key=@\n", "f00d"),
+        ("The token @ has expired.\n", "abc123.0123456789abcdef"),
+        ("curl -sfL https://get.k3s.io | K3S_TOKEN='@' sh -s - agent -t @\n", "hunter2"),
+        ("datastore-endpoint: mysql://k3s:@@tcp(db:3306)/k3s\n", "hunter2"),
+        (
+            "machine:\n  token: @ # note\n  ca:\n    key: @\ncluster:\n  id: @\n  secretboxEncryptionSecret: @\n",
+            encoded,
+        ),
+        ("users:\n- user: {client-key-data: @, token: \"@\"}\n", "aGVsbG8="),
+        ("env:\n- name: DB_PASSWORD\n  value: @\n- name: HOST\n  value: db\n", "hunter2"),
+        (
+            "apiVersion: v1\ndata:\n  a: @\n  b: |\n    @\nkind: Secret\n---\ndata:\n  a: kept\nkind: ConfigMap\n",
+            "aGVsbG8=",
+        ),
+        ("{\"data\":{\"a\":\"@\",\"b\":\"@\"},\"kind\":\"Secret\"}\n", "aGVsbG8="),
+        ("> -----BEGIN EC PRIVATE KEY-----\n> @\n> -----END EC PRIVATE KEY-----\n", "MHcCAQEE\n> oAoGCCqG"),
+    ];
+    for (shape, secret) in secrets {
+        let with = |value: &str| shape.replace("@@", "@\u{1}").replace('@', value).replace('\u{1}', "@");
+        assert_eq!(redact(&with(secret)).text, with("REDACTED"));
+    }
+    let plain = "automountServiceAccountToken: false\nsecret:\n  secretName: tls\n- key: app\n--token-ttl=0 --token $TOKEN\ncannot get token: lookup sts failed\n";
+    assert_eq!(redact(plain).text, plain);
+}
+
+#[test]
+fn blanked_text_analyses_the_same() {
+    let text = "kubeadm init --token abc123.0123456789abcdef --service-cidr=10.96.0.0/33\n";
+    assert_eq!(marks(&redact(text).text), marks(text));
+}

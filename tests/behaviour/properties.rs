@@ -1,1 +1,153 @@
-//! properties
+//! What holds for any input. The cases are drawn with fixed seeds from the rules' own examples, so
+//! a new rule brings its forms with it.
+
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+use kubeplumb::report::{Edit, TextRange};
+use kubeplumb::{Analysis, apply_edits, redact, rules};
+
+use crate::support::*;
+
+/// SplitMix64.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        ((mixed ^ (mixed >> 31)) % bound as u64) as usize
+    }
+
+    fn offset_in(&mut self, text: &str) -> usize {
+        text.floor_char_boundary(self.below(text.len() + 1))
+    }
+}
+
+const SPLINTERS: &[&str] = &[
+    "\n", "\r\n", "\r", "\t", " ", "\"", "'", "\\", "`", "```", "$ ", "# ", "> ", ": ", "- ", "---\n",
+    "...\n", "{", "}", "[", "]", "{{", "}}", "*", "**", "&a ", "|", "<<", "<", "$(", "${", "=", "--", ",",
+    ".", "/", "0", "é", "“", "–", "😀", "\u{a0}", "\u{feff}", "\u{2028}", "\u{1b}[", "token: ", "data:\n",
+];
+
+fn examples() -> Vec<String> {
+    rules().into_iter().flat_map(|rule| [rule.faulty.text, rule.sound.text]).collect()
+}
+
+fn mangled(examples: &[String], random: &mut Random) -> String {
+    let mut text = examples[random.below(examples.len())].clone();
+    for _ in 0..=random.below(5) {
+        let at = random.offset_in(&text);
+        match random.below(8) {
+            0 => text.truncate(at),
+            1 => text.insert_str(at, &examples[random.below(examples.len())]),
+            2 => text.replace_range(at..text.floor_char_boundary(at + random.below(12)), ""),
+            _ => text.insert_str(at, SPLINTERS[random.below(SPLINTERS.len())]),
+        }
+    }
+    text
+}
+
+fn ranges(report: &Analysis) -> impl Iterator<Item = TextRange> {
+    let diagnostics = report.diagnostics.iter();
+    let related = diagnostics.clone().flat_map(|found| &found.related).map(|related| related.range);
+    diagnostics
+        .map(|found| found.location.range)
+        .chain(related)
+        .chain(report.inputs.iter().map(|input| input.range))
+}
+
+#[test]
+fn mangled_input_never_panics_and_every_range_and_fix_lies_in_its_text() {
+    let examples = examples();
+    for seed in 0..3_000 {
+        let text = mangled(&examples, &mut Random(seed));
+        let outcome = std::panic::catch_unwind(|| (report(&text), redact(&text)));
+        let (report, _) = outcome.unwrap_or_else(|_| panic!("seed {seed}: {text:?}"));
+        for range in ranges(&report) {
+            let lies_inside = apply_edits(&text, &[Edit { range, text: String::new() }]).is_ok();
+            assert!(lies_inside, "seed {seed}: {range:?} in {text:?}");
+        }
+        for fix in report.diagnostics.iter().filter_map(|found| found.fix.as_ref()) {
+            assert!(apply_edits(&text, &fix.edits).is_ok(), "seed {seed}: {fix:?} in {text:?}");
+        }
+        assert!(!report.inputs.is_empty() || !report.diagnostics.is_empty(), "seed {seed}: {text:?}");
+    }
+}
+
+/// What a report says, with the start of each underlined text in place of its position.
+fn meaning(options: &str, text: &str) -> (Vec<String>, Vec<String>) {
+    let report = report_with(options, &[("paste.txt", text)]);
+    let diagnostics = report.diagnostics.iter().map(|found| {
+        let underlined = underlined(text, found.location.range);
+        format!("{} {} at {:?}", found.rule, found.message, underlined.lines().next().map(str::trim_end))
+    });
+    let addresses = report.clusters.iter().filter_map(|cluster| Some(cluster.api_service_ip.clone()?.value));
+    let files = report.pods.iter().filter_map(|pod| Some(pod.dns.clone()?.resolv_conf));
+    (diagnostics.collect(), addresses.chain(files).collect())
+}
+
+#[test]
+fn wrapping_a_file_moves_positions_and_changes_nothing_else() {
+    let wrappers: [fn(&str) -> String; 5] = [
+        |text| format!("Here is the file:\n\n```\n{text}```\n"),
+        |text| format!("ops@w1:~$ show\n{text}ops@w1:~$\n"),
+        |text| text.replace('\n', "\r\n"),
+        |text| text.lines().map(|line| format!("> {line}\n")).collect(),
+        |text| text.lines().map(|line| format!("    {line}\n")).collect(),
+    ];
+    // Rules about the input itself, or about what a whole file lacks, are meant to tell the difference.
+    let for_files = ["input/", "-document", "/file-layout", "/no-nameserver"];
+    for rule in rules().into_iter().filter(|rule| !for_files.iter().any(|part| rule.id.contains(part))) {
+        let text = rule.faulty.text.trim_end().to_owned() + "\n";
+        for wrap in wrappers {
+            assert_eq!(
+                meaning(&rule.faulty.options, &wrap(&text)),
+                meaning(&rule.faulty.options, &text),
+                "{}:\n{}",
+                rule.id,
+                wrap(&text)
+            );
+        }
+    }
+}
+
+#[test]
+fn derived_addresses_lie_inside_their_ranges() {
+    let mut derived = 0;
+    for seed in 0..300 {
+        let random = &mut Random(seed);
+        let range = match random.below(2) {
+            0 => format!(
+                "10.{}.{}.{}/{}",
+                random.below(256),
+                random.below(256),
+                random.below(256),
+                10 + random.below(23)
+            ),
+            _ => format!(
+                "fd00:{:x}::{:x}/{}",
+                random.below(65_536),
+                random.below(65_536),
+                104 + random.below(25)
+            ),
+        };
+        let command = [
+            "kubeadm init --service-cidr",
+            "k3s server --service-cidr",
+            "kube-apiserver --service-cluster-ip-range",
+        ];
+        for cluster in report(&format!("{}={range}\n", command[random.below(3)])).clusters {
+            let servers = cluster.dns_service_ips.into_iter().flat_map(|fact| fact.value);
+            for address in servers.chain(cluster.api_service_ip.map(|fact| fact.value)) {
+                assert!(
+                    range.parse::<IpNet>().unwrap().contains(&address.parse::<IpAddr>().unwrap()),
+                    "{address} in {range}"
+                );
+                derived += 1;
+            }
+        }
+    }
+    assert!(derived > 200);
+}
