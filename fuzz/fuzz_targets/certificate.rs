@@ -1,0 +1,12 @@
+//! A certificate as DER, as openssl prints it, and as a TLS error lists it.
+#![no_main]
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use kubeplumb_fuzz::check;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let encoded = BASE64_STANDARD.encode(data);
+    check("pem", &[b"-----BEGIN CERTIFICATE-----\n", encoded.as_bytes(), b"\n-----END CERTIFICATE-----\n"]);
+    check("text", &[b"X509v3 Subject Alternative Name:\n    ", data]);
+    check("error", &[b"x509: certificate is valid for ", data]);
+});
