@@ -92,6 +92,7 @@ fn the_kubelets_server_is_found_in_every_wrapper() {
         "kind: List\nitems:\n- kind: ConfigMap\n  data:\n    kubelet: |\n      clusterDNS: [10.96.0.10]\n",
         "cat <<'END' >config.yaml\nclusterDNS:\n- 10.96.0.10\nEND\n",
         "[Service]\nEnvironment=\"KUBELET_DNS_ARGS=--cluster-dns=10.96.0.10\"\nRestart=always\n",
+        "We gave kubeadm --v=5, and the kubelet still has `--cluster-dns=10.96.0.10`.\n",
         "KUBELET_EXTRA_ARGS=--v=2 --cluster-dns=10.96.0.10\n",
         "root 911 2.1 ? Ssl 4:02 /usr/bin/kubelet --config=/c.yaml --cluster-dns 10.96.0.10\n",
         "  CGroup: /system.slice/kubelet.service\n    └─812 /usr/bin/kubelet --config=/c --cluster-dns=10.96.0.10\n",
@@ -134,6 +135,14 @@ fn a_hash_is_a_comment_in_an_installers_file_and_a_prompt_elsewhere() {
         "# kubeadm init --service-cidr=10.96.0.0/33\nnameserver 192.0.2.53\n",
         &["network/malformed-range 10.96.0.0/33"],
     );
+}
+
+#[test]
+fn a_command_in_a_comment_does_not_cut_a_file_in_two() {
+    let resolv_conf = "search a.example\n# resolvectl status\nnameserver 192.0.2.53\n";
+    assert_eq!(kinds(&report(resolv_conf)), ["node's resolv.conf"]);
+    let settings = "cluster-cidr: 10.52.0.0/16\n# kubectl get nodes\nservice-cidr: 10.53.0.0/16\n";
+    assert_eq!(kinds(&report(settings)), ["k3s config.yaml"]);
 }
 
 #[test]
