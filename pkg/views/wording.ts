@@ -4,6 +4,7 @@ import type {
   Analysis,
   Change,
   Cluster,
+  Coverage,
   Diagnostic,
   Fact,
   Lookup,
@@ -15,12 +16,6 @@ import { count } from "./text.ts";
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 
 const SEVERITY_NOUNS = { error: "error", warning: "warning", info: "note" };
-
-const COVERAGES = [
-  ["checked", "checked"],
-  ["partial", "partly checked"],
-  ["skipped", "not checked"],
-] as const;
 
 const PROGRAM_NAMES = new Map([
   ["kops", "kOps"],
@@ -52,8 +47,15 @@ const FACT_LABELS = new Map([
   ["apiServerSans", "SANs"],
 ]);
 
-/** Rules of these families are about reading the text, and say nothing of what a program accepts. */
-const READING_RULES = /^(input|yaml)\//;
+/** Faults that are not about what a program will do with a setting, by their rules. */
+const OTHER_FAULTS: [RegExp, { label: string; headline: string }][] = [
+  [/^symptom\//, { label: "Already failing", headline: "This output shows a failure" }],
+  [
+    /^input\/(unrecognised|template|over-limit|upgrade-not-checked)$/,
+    { label: "Not checked", headline: "Part of this was not checked" },
+  ],
+  [/^yaml\//, { label: "Could not be read", headline: "Part of this cannot be read" }],
+];
 
 export interface Summary {
   tone: Severity | "ok" | "unknown";
@@ -67,48 +69,59 @@ export function summarise(report: Analysis): Summary {
     const amount = report.diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
     return amount > 0 ? [count(amount, SEVERITY_NOUNS[severity])] : [];
   });
-  const coverage = COVERAGES.flatMap(([status, words]) => {
-    const amount = report.inputs.filter((input) => input.status === status).length;
-    return amount > 0 ? [{ amount, words }] : [];
-  }).map(({ amount, words }, index) => `${index === 0 ? count(amount, "piece") : amount} ${words}`);
-
   const [tone, headline] = judge(report);
-  return { tone, headline, detail: [...counts, ...coverage].join(" · ") };
+  return { tone, headline, detail: [...counts, ...coverage(report)].join(" · ") };
 }
 
 export function isUnchecked({ inputs }: Analysis): boolean {
   return inputs.every((input) => input.status === "skipped");
 }
 
+/** What was left unchecked, or else that all was. */
+function coverage({ inputs }: Analysis): string[] {
+  const pieces = (status: Coverage, words: string) => {
+    const amount = inputs.filter((input) => input.status === status).length;
+    return amount > 0 ? [`${count(amount, "piece")} ${words}`] : [];
+  };
+  const gaps = [...pieces("partial", "partly checked"), ...pieces("skipped", "not checked")];
+  return gaps.length > 0 ? gaps : pieces("checked", "checked");
+}
+
 function judge(report: Analysis): [Summary["tone"], string] {
   const { diagnostics, inputs, clusters } = report;
-  const today = diagnostics.filter((diagnostic) => !diagnostic.fromVersion);
-  const refuser = today.find((diagnostic) => diagnostic.rejectedBy)?.rejectedBy;
-  if (refuser) return ["error", `${programName(refuser)} refuses this`];
+  const refusal = diagnostics.find((diagnostic) => diagnostic.rejectedBy && !diagnostic.fromVersion);
+  if (refusal) return ["error", consequence(refusal)];
   if (isUnchecked(report)) return ["unknown", "Nothing was checked"];
-  const errors = today.filter((diagnostic) => diagnostic.severity === "error");
-  if (errors.some((error) => READING_RULES.test(error.rule))) return ["error", "Part of this cannot be read"];
-  if (errors.length > 0) return ["error", "Accepted, and breaks later"];
+  const [worst] = bySeverity(diagnostics);
+  const today = diagnostics.find((diagnostic) => diagnostic.severity === "error" && !diagnostic.fromVersion);
   const upgrade = clusters.find((cluster) => cluster.upgrade?.blocked)?.upgrade;
-  if (upgrade) return ["error", `The upgrade to ${upgrade.to} is blocked`];
-  const later = diagnostics.find((diagnostic) => diagnostic.severity === "error");
-  if (later) return ["error", `Breaks on the upgrade to ${later.fromVersion}`];
-  if (diagnostics.some((diagnostic) => diagnostic.severity === "warning"))
-    return ["warning", "Likely to cause trouble"];
-  if (inputs.some((input) => input.status === "skipped"))
-    return ["unknown", "No problems in what was checked"];
-  if (inputs.some((input) => input.status === "partial")) return ["ok", "No problems in what was checked"];
-  return ["ok", "No problems found"];
+  if (upgrade && !today) return ["error", `The upgrade to ${upgrade.to} is blocked`];
+  const fault = today ?? worst;
+  if (fault && fault.severity !== "info")
+    return [fault.severity, otherFault(fault)?.headline ?? consequence(fault)];
+  if (inputs.every((input) => input.status === "checked")) return ["ok", "No problems found"];
+  return [
+    inputs.some((input) => input.status === "skipped") ? "unknown" : "ok",
+    "No problems in what was checked",
+  ];
 }
 
 /** Whether a real program refuses the input, or takes it and suffers later. */
-export function consequence({ rule, severity, rejectedBy, fromVersion }: Diagnostic): string {
+export function consequence(diagnostic: Diagnostic): string {
+  const { severity, rejectedBy, fromVersion } = diagnostic;
   if (rejectedBy)
     return `${programName(rejectedBy)} refuses this${fromVersion ? ` from ${fromVersion}` : ""}`;
-  const when = fromVersion ? ` on the upgrade to ${fromVersion}` : "";
-  if (severity === "info") return `Worth knowing${when}`;
-  if (READING_RULES.test(rule)) return "Could not be read";
-  return severity === "error" ? `Accepted, and breaks${when || " later"}` : `Likely to cause trouble${when}`;
+  const when = fromVersion && ` on ${fromVersion}`;
+  const harms = {
+    error: `Accepted, and breaks${when ?? " later"}`,
+    warning: `Likely to cause trouble${when ?? ""}`,
+    info: `Worth knowing${when ?? ""}`,
+  };
+  return otherFault(diagnostic)?.label ?? harms[severity];
+}
+
+function otherFault({ rule }: Diagnostic) {
+  return OTHER_FAULTS.find(([rules]) => rules.test(rule))?.[1];
 }
 
 export function bySeverity(diagnostics: readonly Diagnostic[]): Diagnostic[] {

@@ -64,6 +64,7 @@ function file(scene: Scene, dns: PodDns): Child {
   const legend = CONTRIBUTORS.filter(([from]) => words.some((known) => known.from === from)).map(
     ([from, label]) => h("span.kp-from", { "data-from": from }, label),
   );
+  const isAssumed = words.some((known) => known.origin === "assumed");
   const dropped = dns.dropped.map(({ word }) =>
     reasonRow(h("del.kp-value", {}, word.value), word.because, origin(scene, word)),
   );
@@ -74,6 +75,7 @@ function file(scene: Scene, dns: PodDns): Child {
       "p.kp-legend",
       {},
       legend,
+      isAssumed && h("span.kp-from", { "data-from": "cluster", "data-assumed": true }, "assumed"),
       dropped.length > 0 && h("button.kp-place", toggle, `${dropped.length} dropped`),
     ),
     scene.isOpen(REASONS) &&
@@ -92,7 +94,14 @@ function word(scene: Scene, { value, from, origin, because, location }: DnsWord)
   const fault = origin === "set" && location && faultAt(scene, location);
   return h(
     "button.kp-word",
-    { type: "button", "data-from": from, "data-tone": fault, title: plain(because), onclick },
+    {
+      type: "button",
+      "data-from": from,
+      "data-tone": fault,
+      "data-assumed": origin === "assumed",
+      title: plain(because),
+      onclick,
+    },
     value,
   );
 }
