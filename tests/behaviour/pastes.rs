@@ -129,8 +129,25 @@ fn files_in_a_row_need_no_separator() {
 }
 
 #[test]
+fn a_blank_line_parts_an_object_from_settings_that_have_no_header() {
+    let (object, settings) =
+        ("apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n", "cluster-init: true\n");
+    assert_eq!(kinds(&report(&format!("{object}\n{settings}"))), ["Namespace", "k3s config.yaml"]);
+    assert_eq!(kinds(&report(&format!("{settings}\n{object}"))), ["k3s config.yaml", "Namespace"]);
+}
+
+#[test]
+fn prose_about_lookups_is_no_symptom() {
+    check(
+        "Pods can't resolve anything, and we can't find why. Is it the nameserver limits?\nnameserver 192.0.2.53\n",
+        &[],
+    );
+}
+
+#[test]
 fn a_hash_is_a_comment_in_an_installers_file_and_a_prompt_elsewhere() {
     check(&format!("# kubeadm init --service-cidr=10.96.0.0/33\n{KUBEADM}"), &[]);
+    check(&format!("# cat kubeadm.yaml\n---\n{KUBEADM}"), &[]);
     check(
         "# kubeadm init --service-cidr=10.96.0.0/33\nnameserver 192.0.2.53\n",
         &["network/malformed-range 10.96.0.0/33"],

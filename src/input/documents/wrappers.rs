@@ -12,18 +12,25 @@ use crate::input::{CommandLine, Content, Document, Form, Provenance, embedded};
 const CONFIG_KEYS: &str = "kubelet ClusterConfiguration config.conf net-conf.json";
 
 pub fn add(document: Document, from: &Provenance, pieces: &mut Pieces) {
+    // An elision shows where it is, but a filter or a fault may have cut any of the files inside.
+    let is_filtered = from.is_cut && !document.tree.text.text().contains(ELISION);
+    open(document, from, is_filtered || from.is_broken, pieces);
+}
+
+fn open(document: Document, from: &Provenance, all_are_cut: bool, pieces: &mut Pieces) {
     let root = document.root();
     let kind = document.kind();
     let items = root.get("items");
     if (kind.ends_with("List") || kind.is_empty()) && items.items().len() > 0 {
         let inner = Provenance { in_whole_file: false, ..from.clone() };
-        return items
-            .items()
-            .for_each(|item| add(Document { root: item.id(), ..document.clone() }, &inner, pieces));
+        return items.items().for_each(|item| {
+            open(Document { root: item.id(), ..document.clone() }, &inner, all_are_cut, pieces)
+        });
     }
     // The kubelet's `configz` endpoint puts this one key around its configuration.
     if root.get("kubeletconfig").kind() == Kind::Map {
-        return add(Document { root: root.get("kubeletconfig").id(), ..document.clone() }, from, pieces);
+        let inner = Document { root: root.get("kubeletconfig").id(), ..document.clone() };
+        return pieces.push(from, root.extent().span, Content::Document(inner));
     }
     if let Some(command) = flags_in(root) {
         return pieces.push(from, root.extent().span, Content::Command(Rc::new(command)));
@@ -31,7 +38,7 @@ pub fn add(document: Document, from: &Provenance, pieces: &mut Pieces) {
     let before = pieces.len();
     if kind == "ConfigMap" || kind.is_empty() {
         let data = Some(root.get("data")).filter(|data| data.is_present()).unwrap_or(root);
-        data.fields().for_each(|value| add_file(value, from, pieces));
+        data.fields().for_each(|value| add_file(value, from, all_are_cut, pieces));
     }
     if pieces.len() == before {
         pieces.push(from, root.extent().span, Content::Document(document.clone()));
@@ -50,7 +57,7 @@ fn flags_in(root: Node) -> Option<CommandLine> {
 }
 
 /// An application's own files are none of a cluster's business, so only known ones are opened.
-fn add_file(value: Node, outer: &Provenance, pieces: &mut Pieces) {
+fn add_file(value: Node, outer: &Provenance, all_are_cut: bool, pieces: &mut Pieces) {
     let (key, content) = (value.key(), value.raw_text().unwrap_or(""));
     let is_corefile = key == "Corefile" || (key.ends_with(".server") && content.contains('{'));
     let is_object = content.lines().any(|line| line.starts_with("apiVersion: ") && line.contains("k8s.io/"));
@@ -58,9 +65,7 @@ fn add_file(value: Node, outer: &Provenance, pieces: &mut Pieces) {
         return;
     }
     let Some(text) = embedded(value) else { return };
-    // A cut elsewhere in the ConfigMap takes nothing from this file, but a filter may have.
-    let is_filtered = outer.is_cut && !value.tree().text.text().contains(ELISION);
-    let is_cut = is_filtered || outer.is_broken || content.contains(ELISION);
+    let is_cut = all_are_cut || content.contains(ELISION);
     let from = Provenance {
         config_map_key: Some(key.to_owned()),
         in_whole_file: false,

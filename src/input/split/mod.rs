@@ -123,7 +123,11 @@ impl<'w, 'f> Walk<'w, 'f> {
         if self.is_unit_setting(content) {
             return 0;
         }
-        if is_filler(line) || content.starts_with(';') {
+        if content.starts_with(';') {
+            self.comments = None;
+            return 0;
+        }
+        if is_filler(line) {
             self.comments.get_or_insert(self.offset(rest));
             return 0;
         }
@@ -156,7 +160,9 @@ impl<'w, 'f> Walk<'w, 'f> {
         if self.has_output {
             None
         } else if origin::shows_resolv_conf(&self.from) {
-            line.starts_with(['#', ';']).then_some(&forms::RESOLV_CONF)
+            let is_misspelt =
+                line.split_whitespace().count() == 2 && !line.contains(": ") && !line.ends_with(':');
+            (line.starts_with(['#', ';']) || is_misspelt).then_some(&forms::RESOLV_CONF)
         } else {
             let starts_with_address =
                 line.split_whitespace().next().is_some_and(|word| word.parse::<std::net::IpAddr>().is_ok());

@@ -27,7 +27,9 @@ pub fn is_installer_file(text: &str) -> bool {
     };
     let is_comment = |line: &str| line.trim().is_empty() || line.trim_start().starts_with('#');
     let Some(body) = tails(text).find(|tail| !is_comment(first_line(tail))) else { return false };
+    let header = &text[..text.len() - body.len()];
     text.lines().any(names_installer)
+        && !header.lines().filter_map(command_in).any(shows_file)
         && (starts_block(body) || starts_with_any(body, &HEADER))
         && !text.lines().any(|line| is_elision(line) && !is_comment(line))
         && body[block_extent(body, 0, Setting::File)..].lines().all(is_comment)
@@ -80,6 +82,8 @@ fn is_remark(rest: &str) -> bool {
 /// How far a run of documents has got.
 #[derive(Default)]
 struct Progress {
+    /// Whether the line above is blank, and whether it is blank, a comment or an elision.
+    follows_blank: bool,
     follows_gap: bool,
     has_content: bool,
     /// Whether the current document has had its `apiVersion`, and its `kind`.
@@ -97,6 +101,7 @@ fn block_extent(text: &str, margin: usize, setting: Setting) -> usize {
                 break;
             }
             progress.follows_gap = true;
+            progress.follows_blank |= line.trim().is_empty();
             continue;
         }
         if !is_inside && !is_elision(line) {
@@ -105,7 +110,7 @@ fn block_extent(text: &str, margin: usize, setting: Setting) -> usize {
                 break;
             }
         }
-        progress.follows_gap = is_elision(line);
+        (progress.follows_blank, progress.follows_gap) = (false, is_elision(line));
         progress.has_content = !is_separator(line.trim_start());
         end = text.len() - tail.len() + line.len();
     }
@@ -120,6 +125,14 @@ fn is_root_prompt(tail: &str, margin: usize, setting: Setting) -> bool {
 }
 
 impl Progress {
+    /// Files that have no header are pasted above or below an object with only a blank line between.
+    fn is_of_another_file(&self, key: &str) -> bool {
+        let is_object = self.has_header.contains(&true);
+        let is_foreign =
+            if is_object { key == "version" || key.contains(['-', '_']) } else { HEADER.contains(&key) };
+        self.follows_blank && self.has_content && is_foreign
+    }
+
     /// Whether a line at the margin goes on with the YAML.
     fn takes(&mut self, tail: &str, setting: Setting) -> bool {
         let line = first_line(tail).trim();
@@ -128,6 +141,9 @@ impl Progress {
             return true;
         }
         let entry = key_and_value(line);
+        if setting == Setting::Paste && entry.is_some_and(|(key, _)| self.is_of_another_file(key)) {
+            return false;
+        }
         if let Some(index) = HEADER.iter().position(|header| entry.is_some_and(|(key, _)| key == *header)) {
             // Two files pasted in a row, unless it is a file that has lost its `---`.
             let is_repeat = std::mem::replace(&mut self.has_header[index], true);

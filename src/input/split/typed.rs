@@ -19,7 +19,7 @@ impl<'w> Walk<'w, '_> {
             self.prompt_outside_pod = Some(prompt);
         }
         // The same prompt on the next line shows that the file is empty. A list of commands has `$` too.
-        let next = after_line(&self.text.text()[end..]).trim_start_matches(' ');
+        let next = after_line(&self.text.text()[end..]).trim_start();
         let is_at_prompt = (prompt.len() > 1 && next.starts_with(prompt))
             || (prompt == "$" && first_line(next).trim() == prompt);
         let is_empty_file = is_at_prompt && command.program() == "cat";
