@@ -151,3 +151,11 @@ fn derived_addresses_lie_inside_their_ranges() {
     }
     assert!(derived > 200);
 }
+
+#[test]
+fn blanking_secrets_changes_nothing_in_a_sound_setup() {
+    for rule in rules() {
+        let (options, text) = (&rule.sound.options, &rule.sound.text);
+        assert_eq!(meaning(options, &redact(text).text), meaning(options, text), "{}", rule.id);
+    }
+}
