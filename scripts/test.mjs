@@ -11,7 +11,7 @@ const STAGES = {
     setUpLinters();
     setUpWasmTarget();
     setUpNodeModules();
-    run("cargo", ["fmt", "--check"]);
+    run("cargo", ["fmt", "--all", "--check"]);
     run("cargo", ["clippy", "--quiet", "--locked", "--all-targets", "--", "--deny", "warnings"]);
     run("cargo", ["clippy", "--quiet", "--locked", "--target", WASM_TARGET, "--", "--deny", "warnings"]);
     run("cargo", ["doc", "--quiet", "--no-deps"], { RUSTDOCFLAGS: "--deny warnings" });

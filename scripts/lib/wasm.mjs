@@ -2,6 +2,7 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { namedInOrder } from "./function-order.mjs";
 import { setUpWasmTarget, setUpWasmTools } from "./setup.mjs";
 import { announce, fingerprint, outputOf, readIfPresent, run, runTool } from "./shell.mjs";
 
@@ -11,8 +12,16 @@ const STAMP = "pkg/wasm/inputs.sha256";
 
 /** A dev build takes seconds, not minutes, and is several times as large and as slow. */
 export function buildWasm({ dev }) {
-  const sources = readdirSync("src", { recursive: true }).map((name) => join("src", name));
-  const inputs = [...sources, "Cargo.toml", "Cargo.lock", "scripts/lib/wasm.mjs"];
+  const sources = ["src", "pkg/module"].flatMap((folder) =>
+    readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
+  );
+  const inputs = [
+    ...sources,
+    "Cargo.toml",
+    "Cargo.lock",
+    "scripts/lib/wasm.mjs",
+    "scripts/lib/function-order.mjs",
+  ];
   const hash = fingerprint(inputs.filter((path) => statSync(path).isFile()));
   const profile = dev ? "dev" : "release";
   if ([`${profile} ${hash}`, `release ${hash}`].includes(readIfPresent(STAMP))) return;
@@ -22,12 +31,28 @@ export function buildWasm({ dev }) {
   announce(`Building the WebAssembly module (${profile})`);
   rmSync(STAMP, { force: true });
   const options = ["--mode", "no-install", "--target", "web", "--no-pack", "--no-gitignore"];
+  const output = ["--out-dir", "../wasm", "--out-name", "kubeplumb"];
   const env = dev ? {} : { CARGO_ENCODED_RUSTFLAGS: pathRemappings().join("\x1f") };
-  run("wasm-pack", ["--quiet", "build", `--${profile}`, ...options, "--out-dir", "pkg/wasm"], env);
-  if (!dev) runTool("binaryen", "wasm-opt", [WASM, "-Oz", "--strip-producers", "--output", WASM]);
+  run("wasm-pack", ["--quiet", "build", "pkg/module", `--${profile}`, ...options, ...output], env);
+  if (!dev) shrink();
   exposeInstantiation();
   extractDataTypes();
   writeFileSync(STAMP, `${profile} ${hash}`);
+}
+
+/** For the gzipped size, which is what travels. Several passes that save raw bytes cost gzipped ones. */
+function shrink() {
+  const wasmOpt = (...passes) => runTool("binaryen", "wasm-opt", [WASM, ...passes, "--output", WASM]);
+  wasmOpt(
+    "-Oz",
+    "--one-caller-inline-max-function-size=20",
+    "--skip-pass=merge-similar-functions",
+    "--skip-pass=memory-packing",
+    "--low-memory-unused",
+    "--strip-producers",
+  );
+  writeFileSync(WASM, namedInOrder(readFileSync(WASM)));
+  wasmOpt("--reorder-functions-by-name");
 }
 
 /** Panic messages hold source paths, which would name the builder's home folder and registry. */
