@@ -11,7 +11,9 @@ mod runtime;
 mod suffixes;
 mod synthesis;
 
-pub use lookup::{LookupStatus, MUSL_SEARCH_BYTES, Outcome, Trace, Zone, wildcard_service};
+pub use lookup::{
+    COMMON_TLDS, LookupStatus, LookupStep, MUSL_SEARCH_BYTES, Outcome, Trace, Zone, wildcard_service,
+};
 pub use node::{NodeFile, STUB_ADDRESS, UPLINK_PATH, Unread, is_loopback};
 pub use pod::{Pod, PodOrigin};
 pub use runtime::file_text;
@@ -111,16 +113,6 @@ impl Dns {
             let is_known = self.cluster_servers().iter().any(|server| server.value == first.text());
             is_known || (first.from == Contributor::Cluster && !is_loopback(first.text()))
         })
-    }
-
-    /// The path that the kubelet is known to read, unless that file never holds the stub's address.
-    pub fn known_path(&self) -> Option<&Sourced<String>> {
-        node::stated_path(&self.kubelet).filter(|path| !path.value.ends_with(UPLINK_PATH))
-    }
-
-    /// Whether this is systemd-resolved's stub, in a node's file that the kubelet may well not read.
-    pub fn may_be_bypassed(&self, server: &Sourced<String>) -> bool {
-        server.value == STUB_ADDRESS && !self.read_files.is_empty() && self.known_path().is_none()
     }
 
     /// Each node's lists, with the pasted file that they were read from, if any.

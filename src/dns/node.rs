@@ -30,6 +30,8 @@ pub struct NodeFile {
     pub index: usize,
     /// After what the installer changes in them.
     pub lists: ResolvLists,
+    /// It is known to be the one that the kubelet reads, even if it holds the stub's address.
+    pub is_certain: bool,
 }
 
 pub struct Unread {
@@ -51,7 +53,12 @@ pub fn choose(kubelet: &Kubelet, files: &[ResolvFile]) -> Node {
     for (index, file) in candidates() {
         match why_unread(index, file, kubelet.resolv_conf.as_ref(), has_uplink) {
             Some(unread) => node.unread.push(unread),
-            None => node.read.push(NodeFile { index, lists: adjusted(file.lists.clone(), kubelet) }),
+            None => node.read.push(NodeFile {
+                index,
+                lists: adjusted(file.lists.clone(), kubelet),
+                is_certain: file.path.as_deref() == Some(UPLINK_PATH)
+                    || stated_path(kubelet).is_some_and(|path| !path.value.ends_with(UPLINK_PATH)),
+            }),
         }
     }
     node.lists = node.read.first().map(|file| file.lists.clone());
@@ -70,7 +77,7 @@ pub fn choose(kubelet: &Kubelet, files: &[ResolvFile]) -> Node {
     node
 }
 
-pub fn stated_path(kubelet: &Kubelet) -> Option<&Sourced<String>> {
+fn stated_path(kubelet: &Kubelet) -> Option<&Sourced<String>> {
     match &kubelet.resolv_conf {
         Some(ResolvSource::Path(path)) if !path.is_assumed() => Some(path),
         _ => None,
@@ -114,7 +121,7 @@ fn why_unread(
         }
         _ => {
             let is_stub = file.lists.nameservers.iter().any(|server| server.value == STUB_ADDRESS);
-            (has_uplink && is_stub)
+            (has_uplink && is_stub && !is_at(file, UPLINK_PATH))
                 .then(|| unread(format!("installers point it at `{UPLINK_PATH}` instead").into()))
         }
     }

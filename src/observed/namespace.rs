@@ -11,24 +11,9 @@ use crate::input::{CommandLine, Piece, is_blank};
 pub static READER: Reader = Reader { read, rules: &[] };
 
 /// kubectl's flags that take the next word as their value.
-const FLAGS_WITH_VALUES: [&str; 16] = [
-    "-n",
-    "--namespace",
-    "--context",
-    "--kubeconfig",
-    "--cluster",
-    "--user",
-    "-s",
-    "--server",
-    "--token",
-    "--as",
-    "-o",
-    "--output",
-    "--timeout",
-    "--grace-period",
-    "-l",
-    "--selector",
-];
+const FLAGS_WITH_VALUES: &str = "-n --namespace --context --kubeconfig --cluster --user -s --server --token \
+    --as --as-group --request-timeout -v -o --output --timeout --grace-period -l --selector -c --container \
+    --image";
 
 pub struct NamespaceUse {
     /// For `DeleteAll`, the flag.
@@ -78,10 +63,10 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
 }
 
 fn uses_in(command: &CommandLine) -> Option<Vec<NamespaceUse>> {
-    if !matches!(command.program(), "kubectl" | "oc") {
+    if command.program() != "kubectl" {
         return None;
     }
-    let operands = command.operands(&FLAGS_WITH_VALUES);
+    let operands = kubectl_operands(command);
     let (verb, targets) = operands.split_first()?;
     let is_dry_run = command.flag("--dry-run").is_some_and(|flag| flag.text != "--dry-run=none");
     let all = command.flag("--all").filter(|flag| flag.text != "--all=false");
@@ -100,6 +85,10 @@ fn uses_in(command: &CommandLine) -> Option<Vec<NamespaceUse>> {
     names.retain(|name| !is_blank(&name.text) && !name.text.contains(['$', '`', '{']));
     let failure_is_handled = command.failure_is_handled || command.is_conditional;
     Some(names.into_iter().map(|name| NamespaceUse { name, action, failure_is_handled }).collect())
+}
+
+pub(super) fn kubectl_operands(command: &CommandLine) -> Vec<&Token> {
+    command.operands(&FLAGS_WITH_VALUES.split(' ').collect::<Vec<_>>())
 }
 
 /// The names in `namespace a b`, or in `namespace/a pod/b`.

@@ -1,7 +1,8 @@
 //! A node's resolv.conf as the kubelet reads it, or a pod's as it stands.
 
+use super::namespace::kubectl_operands;
 use super::{Context, Observed, Reader};
-use crate::base::{Findings, Index, Origin, Place, Replacement, Sourced, Span, Token, Version};
+use crate::base::{Findings, Origin, Place, Replacement, Sourced, Span, Token, Version};
 use crate::cluster::{Kubelet, ResolvLists};
 use crate::input::resolv_conf::{self, Line, NAMESERVER, OPTIONS, SEARCH};
 use crate::input::{CommandLine, Form, Piece};
@@ -41,19 +42,21 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     let is_pods = piece.read_as() == Some(ReadAs::PodResolvConf);
     let mut lines = resolv_conf::lines(text);
     let source = &context.sources.files[piece.from.file];
-    let is_marked = source.has_byte_order_mark && source.name.ends_with("resolv.conf") && !is_pods;
+    let is_named = source.name.ends_with("resolv.conf");
+    let is_marked = source.has_byte_order_mark && is_named && !is_pods;
     let hides_first =
         is_marked && lines.first().is_some_and(|line| line.keyword.place.span.start == source.span.start);
     let hidden_line = hides_first.then(|| lines.remove(0));
     let command = piece.from.command.as_deref();
+    // A lone line, or lines quoted in a sentence, may be a selection unless a command printed them.
+    let is_quoted = !piece.from.in_whole_file || (!is_named && !text.text().trim().contains('\n'));
 
     let mut file = ResolvFile {
         place: piece.span.into(),
         is_pods,
         path: piece.from.path.clone(),
         pod_name: command.and_then(pod_name).filter(|_| is_pods),
-        // Lines quoted in a sentence, with no command that printed them, may be a selection.
-        is_partial: piece.from.is_cut || (command.is_none() && !piece.from.in_whole_file),
+        is_partial: piece.from.is_cut || (command.is_none() && is_quoted),
         text: text.text().chars().take(4096).collect(),
         lines: Vec::new(),
         hidden_line,
@@ -67,7 +70,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
 }
 
 fn pod_name(command: &CommandLine) -> Option<String> {
-    let operands = command.operands(&["-n", "--namespace", "-c", "--container", "--context", "--image"]);
+    let operands = kubectl_operands(command);
     let verb = operands.iter().position(|word| ["exec", "run", "rsh"].contains(&&*word.text))?;
     Some(operands.get(verb + 1)?.text.rsplit('/').next()?.to_owned())
 }
@@ -112,7 +115,7 @@ impl ResolvFile {
     }
 
     fn take_lists(&mut self, lines: &[Line], kubernetes: Version) {
-        let merges_options = self.is_pods || kubernetes.since(1, 26);
+        let merges_options = self.is_pods || merges_options(kubernetes);
         for Line { keyword, values, .. } in lines {
             match &*keyword.text {
                 NAMESERVER => {
@@ -134,9 +137,6 @@ impl ResolvFile {
                 _ => {}
             }
         }
-        if merges_options && !self.is_pods {
-            self.merge_options();
-        }
     }
 
     fn take_search(&mut self, word: &Token, kubernetes: Version) {
@@ -152,31 +152,16 @@ impl ResolvFile {
         self.lists.searches.push(self.word(word, text));
     }
 
-    fn merge_options(&mut self) {
-        let mut positions = Index::new();
-        for option in std::mem::take(&mut self.lists.options) {
-            let options = &mut self.lists.options;
-            let position = *positions.entry(option_name(&option.value).to_owned()).or_insert(options.len());
-            match options.get_mut(position) {
-                Some(earlier) => {
-                    let earlier = [std::mem::replace(earlier, option)];
-                    drop_all(
-                        &mut self.dropped,
-                        OPTIONS,
-                        &earlier,
-                        "A later option of this name replaces it.",
-                    );
-                }
-                None => options.push(option),
-            }
-        }
-    }
-
     fn word(&self, word: &Token, text: &str) -> Sourced<String> {
         let because =
             if self.is_pods { "Stated in the pod's resolv.conf." } else { "From the node's resolv.conf." };
         Sourced::new(text.to_owned(), Origin::Set, because).at(word.place.clone())
     }
+}
+
+/// Whether the kubelet merges a file's options by name, rather than taking the last line whole.
+pub fn merges_options(kubernetes: Version) -> bool {
+    kubernetes.since(1, 26)
 }
 
 pub fn option_name(option: &str) -> &str {

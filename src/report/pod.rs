@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::location::Locator;
 use super::{Fact, SourceLocation};
 use crate::dns::{self, PodResolv, Trace, Word};
-pub use crate::dns::{Contributor, LookupStatus, Outcome};
+pub use crate::dns::{Contributor, LookupStatus, LookupStep, Outcome};
 use crate::request::{DnsPolicy, Resolver};
 use crate::rules::Site;
 
@@ -91,18 +91,6 @@ pub struct Lookup {
     pub differing: Vec<Lookup>,
 }
 
-/// One name that is asked for.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub struct LookupStep {
-    pub query: String,
-    pub outcome: Outcome,
-    pub assumed: bool,
-    /// Why this is the outcome, and why the resolver then goes on or stops.
-    pub because: String,
-}
-
 /// The site's first `room` pods, and how many more it has.
 pub(super) fn pods(site: &Site, cluster: Option<usize>, room: usize, locator: &Locator) -> (Vec<Pod>, usize) {
     let pods = site.dns.pods.iter().take(room).map(|pod| {
@@ -168,13 +156,7 @@ fn lookups(pod: &dns::Pod, resolv: &PodResolv, site: &Site) -> Vec<Lookup> {
 impl Lookup {
     fn new(name: &str, resolver: Resolver, trace: Trace) -> Lookup {
         let Trace { status, steps, addresses, queries, because } = trace;
-        let steps = steps.into_iter().map(|step| LookupStep {
-            query: step.query,
-            outcome: step.outcome,
-            assumed: step.assumed,
-            because: step.because,
-        });
-        let (name, steps) = (name.to_owned(), steps.collect());
+        let name = name.to_owned();
         Lookup { name, resolver, status, steps, addresses, queries, because, differing: Vec::new() }
     }
 }

@@ -193,3 +193,25 @@ fn with_flags_alone_any_address_in_the_range_may_be_dns() {
         ["service/cluster-dns-mismatch at clusterDNS[0]"]
     );
 }
+
+#[test]
+fn a_flag_and_its_value_cannot_share_a_list_item_with_a_space_between() {
+    let manifest = format!("containers:\n- command:\n  - kube-apiserver\n  - {RANGE} 10.96.0.0/12\n");
+    assert_eq!(findings(&report(&manifest)), ["field/invalid at containers[0].command[1] by kube-apiserver"]);
+}
+
+#[test]
+fn an_external_name_is_a_host_name() {
+    let found =
+        |name| findings(&report(&service("db", &format!("type: ExternalName, externalName: '{name}'"))));
+    assert_eq!(found("db.example.com."), NONE);
+    for name in ["https://db.example.com", "db.example.com:5432", "DB.example.com"] {
+        assert_eq!(found(name), ["field/invalid at spec.externalName by kube-apiserver"], "{name}");
+    }
+}
+
+#[test]
+fn an_empty_selector_frees_a_headless_service_of_the_clusters_families() {
+    let headless = service("db", "clusterIP: None, selector: {}, ipFamilyPolicy: RequireDualStack");
+    assert_eq!(findings(&together(&[KUBEADM, &headless])), NONE);
+}

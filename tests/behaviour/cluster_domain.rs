@@ -164,3 +164,10 @@ fn a_node_local_cache_may_forward_to_the_dns_service() {
     let cache = "corp.internal:53 {\n    bind 169.254.20.10\n    forward . 10.96.0.10\n}\n";
     assert_eq!(findings(&together(&[KUBEADM, cache])), NONE);
 }
+
+#[test]
+fn a_pods_own_search_domain_states_the_cluster_domain_too() {
+    let pod = "dnsConfig:\n  searches: [shop.svc.cluster.local]\n";
+    let report = report_with("{}", &[("kubelet.yaml", "clusterDomain: corp.internal\n"), ("pod.yaml", pod)]);
+    assert_eq!(findings(&report), ["domain/mismatch at dnsConfig.searches[0]"]);
+}

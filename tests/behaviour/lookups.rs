@@ -101,3 +101,26 @@ fn a_search_domain_is_at_fault_only_where_the_zone_shows_it_taking_an_outside_na
     assert_eq!(found(r#""*.example": ["192.0.2.1"]"#), ["resolv/search-wildcard at 1"]);
     assert_eq!(found(r#""git.eu.corp.example": "SERVFAIL""#), ["resolv/search-dead-end at 1"]);
 }
+
+#[test]
+fn a_low_ndots_costs_musl_the_short_names_of_services() {
+    let pod = "dnsConfig:\n  options: [{name: ndots, value: '1'}]\n";
+    let found = lookup("db.shop", &[("pod.yaml", pod), ("service.yaml", SERVICE)]);
+    assert_eq!((last_query(&found), found.steps.len()), ("db.shop.svc.cluster.local", 3));
+    let [musl] = &found.differing[..] else { panic!("{:?}", found.differing) };
+    assert_eq!((musl.resolver, last_query(musl)), (Resolver::Musl, "db.shop"));
+}
+
+/// As glibc 2.36 answered.
+#[test]
+fn glibc_reads_short_octal_and_hexadecimal_addresses() {
+    let addresses = |name| lookup(name, &[("resolv.conf", PLAIN_NODE)]).addresses;
+    for (name, address) in
+        [("123", "0.0.0.123"), ("1.2.3", "1.2.0.3"), ("0x7f.1", "127.0.0.1"), ("010.1.1.1", "8.1.1.1")]
+    {
+        assert_eq!(addresses(name), [address]);
+    }
+    for name in ["1.2.3.256", "1.2.3.4.5", "1.2.3.4."] {
+        assert_eq!(addresses(name), [""; 0], "{name}");
+    }
+}

@@ -77,3 +77,9 @@ fn a_name_is_one_label() {
     );
     assert_eq!(findings(&report(&namespace("name: kube-extra"))), NONE);
 }
+
+#[test]
+fn a_flags_value_is_not_taken_for_the_verb() {
+    let found = findings(&report("kubectl --request-timeout 5s delete ns kube-system\n"));
+    assert_eq!(found, ["namespace/deletes-system at 1 by kube-apiserver"]);
+}

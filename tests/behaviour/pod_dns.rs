@@ -296,3 +296,89 @@ fn a_huge_node_file_is_not_repeated_for_every_pod() {
     assert!(dns(&report).dropped.len() < 100);
     assert!(report.assumptions.iter().any(|text| text.contains("only their start")));
 }
+
+#[test]
+fn a_loopback_nameserver_is_a_fault_whatever_else_is_pasted() {
+    let beside = |other| problems(&report_with("{}", &[("resolv.conf", "nameserver ::1\n"), ("a", other)]));
+    let expected = ["resolv/loopback-nameserver at 1"];
+    assert_eq!(beside("kube-apiserver --service-cluster-ip-range=10.96.0.0/12\n"), expected);
+    assert_eq!(beside(".:53 {\n  kubernetes cluster.local\n  forward . 192.0.2.53\n}\n"), expected);
+}
+
+#[test]
+fn the_stub_address_is_a_fault_in_the_file_that_should_list_the_real_servers() {
+    let paste = format!("$ cat /run/systemd/resolve/resolv.conf\n{STUB}");
+    assert_eq!(problems(&report(&paste)), ["resolv/loopback-nameserver at 2"]);
+}
+
+#[test]
+fn no_nameserver_matters_behind_explicit_upstreams_only_to_a_pod_on_the_nodes_dns() {
+    let corefile = ("Corefile", ".:53 {\n  kubernetes cluster.local\n  forward . 192.0.2.53\n}\n");
+    let with = |spec| {
+        findings(&report_with("{}", &[("resolv.conf", "search lan\n"), corefile, ("pod.yaml", &pod(spec))]))
+    };
+    assert_eq!(with("dnsPolicy: ClusterFirst"), NONE);
+    assert_eq!(with("dnsPolicy: Default"), ["resolv/no-nameserver at 1"]);
+}
+
+#[test]
+fn a_lone_search_line_is_not_taken_for_a_whole_file() {
+    assert_eq!(findings(&report("search corp.example\n")), NONE);
+    assert_eq!(findings(&on_node("search corp.example\n")), ["resolv/no-nameserver at 1"]);
+}
+
+#[test]
+fn an_installers_own_file_is_mended_in_the_installers_setting() {
+    let report =
+        report("machine:\n  network:\n    nameservers: [127.0.0.1]\n    searchDomains: [localhost]\n");
+    for rule in ["resolv/loopback-nameserver", "resolv/search-localhost"] {
+        assert!(!diagnostic(&report, rule).help.as_ref().unwrap().contains("resolv"), "{rule}");
+    }
+}
+
+#[test]
+fn a_dot_in_a_pods_file_is_reported_unless_the_pod_may_have_asked_for_it() {
+    let file = "search a.svc.cluster.local svc.cluster.local cluster.local .\nnameserver 10.96.0.10\noptions ndots:5\n";
+    let with = |options| findings(&report_with(options, &[("paste.txt", file)]));
+    assert_eq!(with("{}"), ["resolv/search-root at 1"]);
+    assert_eq!(with(r#"{"kubernetesVersion": "1.33"}"#), NONE);
+}
+
+#[test]
+fn a_service_name_may_have_a_variable_in_it() {
+    let manifest = pod("hostNetwork: true\ncontainers:\n- args: ['--to=db.$(NAMESPACE).svc']");
+    assert_eq!(problems(&report(&manifest)), ["pod/bypasses-cluster-dns at spec.hostNetwork"]);
+}
+
+#[test]
+fn the_clusters_own_dns_pods_may_name_services_on_the_nodes_dns() {
+    let manifest = pod("dnsPolicy: Default\ncontainers:\n- args: [--probe=kubernetes.default.svc]");
+    assert_eq!(problems(&report(&manifest)), ["pod/bypasses-cluster-dns at spec.dnsPolicy"]);
+    assert_eq!(findings(&report(&manifest.replace("name: web", "namespace: kube-system"))), NONE);
+}
+
+#[test]
+fn a_stateful_sets_host_names_come_from_its_own_name_and_service() {
+    let found = |name: &str, service: &str| {
+        findings(&report(&format!(
+            "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {{name: {name}}}\nspec:\n  serviceName: {service}\n  \
+             template:\n    spec: {{hostname: a_b, setHostnameAsFQDN: true}}\n"
+        )))
+    };
+    assert_eq!(found("db", "db"), NONE);
+    assert_eq!(found("db.eu", "db"), ["field/invalid at metadata.name by kube-apiserver"]);
+    assert_eq!(found("db", "db_peers"), ["field/invalid at spec.serviceName by kube-apiserver"]);
+    assert_eq!(found(&"d".repeat(33), "db"), NONE);
+    assert_eq!(
+        found(&"d".repeat(34), "db"),
+        ["pod/hostname-too-long at spec.template.spec.setHostnameAsFQDN"]
+    );
+}
+
+#[test]
+fn a_charts_values_are_not_judged_as_a_pod_or_a_kubelet() {
+    let values =
+        "replicaCount: 2\nclusterDomain: cluster.local\nport: '80'\nhostname: a.example\ndnsConfig: {}\n";
+    assert_eq!(findings(&report(values)), NONE);
+    assert_eq!(findings(&report("clusterDomain: cluster.local\nhostNetwork: {enabled: false}\n")), NONE);
+}

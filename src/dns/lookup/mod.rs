@@ -8,30 +8,33 @@ mod zone;
 
 use serde::Serialize;
 
-pub use outside::wildcard_service;
+pub use outside::{COMMON_TLDS, wildcard_service};
 pub(super) use records::Records;
 pub use resolver::MUSL_SEARCH_BYTES;
 pub use zone::Zone;
 
 use super::{Dns, Pod, PodResolv, is_loopback};
-use crate::base::net::{self, LeadingZeros};
 use crate::base::{Text, names};
 use crate::observed::Observed;
 use crate::request::Resolver;
 
 pub struct Trace {
     pub status: LookupStatus,
-    pub steps: Vec<Step>,
+    pub steps: Vec<LookupStep>,
     pub addresses: Vec<String>,
     /// Counting A and AAAA apart.
     pub queries: usize,
     pub because: String,
 }
 
-pub struct Step {
+/// One name that is asked for.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct LookupStep {
     pub query: String,
     pub outcome: Outcome,
     pub assumed: bool,
+    /// Why this is the outcome, and why the resolver then goes on or stops.
     pub because: String,
 }
 
@@ -106,7 +109,7 @@ impl Dns {
         resolv: &PodResolv,
         observed: &Observed,
     ) -> Trace {
-        if let Some(address) = net::parse_ip(name, LeadingZeros::Refused) {
+        if let Some(address) = resolver::literal(name, resolver) {
             return Trace::without_query(vec![address.to_string()], "It is an address, so nothing is asked.");
         }
         let aliases = pod.workload(observed).into_iter().flat_map(|workload| &workload.host_aliases);

@@ -7,6 +7,9 @@ use crate::base::net::{self, LeadingZeros};
 /// Public domains that answer for any name below them: with an address spelt in it, or with loopback.
 const WILDCARD_SERVICES: [&str; 6] = ["nip.io", "sslip.io", "xip.io", "traefik.me", "localtest.me", "lvh.me"];
 
+/// The top-level domains that most outside names end in.
+pub const COMMON_TLDS: [&str; 6] = ["com", "net", "org", "io", "edu", "gov"];
+
 /// `suffix` is the search domain that made this name, if one did.
 pub fn reply(name: &str, suffix: Option<&str>) -> Reply {
     if names::is_within(name, "localhost") {

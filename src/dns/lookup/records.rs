@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use super::{Outcome, Reply};
+use super::{COMMON_TLDS, Outcome, Reply};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Index, Sourced, Version, names};
@@ -15,8 +15,6 @@ pub struct Records {
     /// The zone that cluster DNS serves, which need not be the one that pods search.
     domain: String,
     searched: String,
-    /// CoreDNS has names for pods as well as for Services.
-    has_pod_names: bool,
     namespaces: Index,
     /// From `name.namespace` to a position in `replies`.
     services: Index,
@@ -34,7 +32,6 @@ impl Records {
         let mut records = Records {
             domain: names::canonical(served_domain(cluster, searched, observed)),
             searched: names::canonical(searched),
-            has_pod_names: cluster.is_none_or(|cluster| cluster.forwards_to_node_dns),
             namespaces: Index::new(),
             services: Index::new(),
             replies: Vec::new(),
@@ -67,10 +64,7 @@ impl Records {
     pub fn reply(&self, name: &str, asks_cluster: bool) -> Option<Reply> {
         let Some(below) = name.strip_suffix(&self.domain).filter(|_| names::is_within(name, &self.domain))
         else {
-            let because = format!("Cluster DNS serves {}, not this domain.", quote(&self.domain));
-            let is_misdirected =
-                asks_cluster && !self.searched.is_empty() && names::is_within(name, &self.searched);
-            return is_misdirected.then(|| Reply::assumed(Outcome::Nxdomain, because));
+            return self.reply_outside(name, asks_cluster);
         };
         if !asks_cluster {
             return Some(Reply::assumed(Outcome::Nxdomain, "This pod does not ask cluster DNS."));
@@ -97,14 +91,25 @@ impl Records {
             [_, service, namespace, "svc"] if self.service(service, namespace).is_some() => {
                 Reply::assumed(Outcome::Answer, "It is taken to be one of the Service's pods.")
             }
-            [dashed, _, "pod"] if self.has_pod_names => {
-                spelt_address(dashed).map_or_else(no_such_name, |address| {
-                    Reply::known(Outcome::Answer, "CoreDNS reads the address from the name.")
-                        .with(vec![address.to_string()])
-                })
-            }
+            [dashed, _, "pod"] => spelt_address(dashed).map_or_else(no_such_name, |address| {
+                Reply::known(Outcome::Answer, "Cluster DNS reads the address from the name.")
+                    .with(vec![address.to_string()])
+            }),
             _ => no_such_name(),
         })
+    }
+
+    /// For a name outside the cluster domain that is nevertheless meant for the cluster.
+    fn reply_outside(&self, name: &str, asks_cluster: bool) -> Option<Reply> {
+        let is_public = COMMON_TLDS.iter().any(|domain| names::is_within(name, domain));
+        let because = if self.services.contains_key(name) && !is_public {
+            "A Service's short name is assumed not to exist as it is written.".to_owned()
+        } else if asks_cluster && !self.searched.is_empty() && names::is_within(name, &self.searched) {
+            format!("Cluster DNS serves {}, not this domain.", quote(&self.domain))
+        } else {
+            return None;
+        };
+        Some(Reply::assumed(Outcome::Nxdomain, because))
     }
 
     fn service(&self, name: &str, namespace: &str) -> Option<&Reply> {

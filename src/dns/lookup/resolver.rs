@@ -1,6 +1,9 @@
 //! How glibc, musl and Go's own resolver differ.
 
+use std::net::{IpAddr, Ipv4Addr};
+
 use super::Outcome;
+use crate::base::net::{self, LeadingZeros};
 use crate::dns::{PodResolv, Word};
 use crate::request::Resolver;
 
@@ -38,7 +41,8 @@ impl<'a> Reading<'a> {
         };
         let options = words(&resolv.options);
         let glibc_has = |names: &[&str]| {
-            resolver == Resolver::Glibc && options.iter().any(|option| names.contains(option))
+            resolver == Resolver::Glibc
+                && options.iter().any(|option| names.iter().any(|name| option.starts_with(name)))
         };
         let ignores_search_line = resolver == Resolver::Musl && resolv.search_bytes() >= MUSL_SEARCH_BYTES;
         Reading {
@@ -90,6 +94,28 @@ impl<'a> Reading<'a> {
             _ => Next::Suffix,
         }
     }
+}
+
+/// The address that a name spells, which needs no query.
+pub fn literal(name: &str, resolver: Resolver) -> Option<IpAddr> {
+    net::parse_ip(name, LeadingZeros::Refused)
+        .or_else(|| short_address(name).filter(|_| resolver != Resolver::Go).map(IpAddr::V4))
+}
+
+/// C libraries take one to four numbers, of which the last fills the rest: `127.1`, `010.0.0.1`.
+fn short_address(name: &str) -> Option<Ipv4Addr> {
+    let number = |text: &str| match text.strip_prefix("0x") {
+        Some(digits) => u32::from_str_radix(digits, 16).ok(),
+        None => u32::from_str_radix(text, if text.starts_with('0') { 8 } else { 10 }).ok(),
+    };
+    let mut parts = name.split('.');
+    let last = number(parts.next_back().filter(|_| !name.contains('+'))?)?;
+    let mut bytes = last.to_be_bytes();
+    for (position, part) in parts.enumerate() {
+        let byte = bytes[..3].get_mut(position).filter(|byte| **byte == 0)?;
+        *byte = number(part)?.try_into().ok()?;
+    }
+    Some(bytes.into())
 }
 
 fn fits_a_query(name: &str) -> bool {

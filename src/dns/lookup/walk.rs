@@ -1,7 +1,7 @@
 //! The order in which a resolver tries a name, which all three share but for `Reading`'s differences.
 
 use super::resolver::{Next, Reading};
-use super::{LookupStatus, Outcome, Reply, Step, Trace};
+use super::{LookupStatus, LookupStep, Outcome, Reply, Trace};
 use crate::base::wording::{count, quote};
 use crate::dns::PodResolv;
 use crate::request::Resolver;
@@ -32,7 +32,7 @@ struct Walk<'a> {
     reading: Reading<'a>,
     ask: Ask<'a>,
     name: &'a str,
-    steps: Vec<Step>,
+    steps: Vec<LookupStep>,
     last: Option<Reply>,
     /// What shaped the walk as a whole.
     notes: Vec<String>,
@@ -82,7 +82,7 @@ impl Walk<'_> {
             }
         }
         let Reply { outcome, assumed, .. } = reply;
-        self.steps.push(Step {
+        self.steps.push(LookupStep {
             query: query.to_owned(),
             outcome,
             assumed,

@@ -15,7 +15,7 @@ use crate::cluster::{Kubelet, ResolvLists, ResolvSource};
 use crate::input::is_blank;
 use crate::input::resolv_conf::{NAMESERVER, OPTIONS, SEARCH, SearchLimits};
 use crate::observed::Observed;
-use crate::observed::resolv_file::{Dropped, drop_all};
+use crate::observed::resolv_file::{Dropped, drop_all, merges_options};
 use crate::observed::workload::DnsConfig;
 use crate::request::DnsPolicy;
 
@@ -28,7 +28,8 @@ pub struct Synthesis {
     /// The usable part of `clusterDNS`, in canonical form.
     pub servers: Vec<Sourced<String>>,
     pub domain: Sourced<String>,
-    pub limits: SearchLimits,
+    limits: SearchLimits,
+    merges_options: bool,
     skipped_servers: Vec<Dropped>,
     host: ResolvLists,
     lost_in_file: Vec<Dropped>,
@@ -71,6 +72,7 @@ impl Synthesis {
             servers,
             domain,
             limits: SearchLimits::of(kubernetes, kubelet.expanded_dns_config),
+            merges_options: merges_options(kubernetes),
             skipped_servers,
             host,
             lost_in_file: lost.filter(|lost| lost.word.value.len() < 256).cloned().collect(),
@@ -144,8 +146,7 @@ impl Synthesis {
             ),
             domain.derive(
                 format!("svc.{}", domain.value),
-                "Added by the kubelet, to find \
-                                   `service.namespace`.",
+                "Added by the kubelet, to find `service.namespace`.",
             ),
             domain.clone().because(format!("The cluster domain. {}", domain.because)),
         ]
@@ -159,7 +160,12 @@ impl Synthesis {
                 ..PodResolv::default()
             };
         }
-        PodResolv { dropped: self.lost_in_file.clone(), ..PodResolv::of(&self.host, Contributor::Node) }
+        let mut resolv = PodResolv::of(&self.host, Contributor::Node);
+        resolv.dropped.clone_from(&self.lost_in_file);
+        if self.merges_options {
+            resolv.merge_options();
+        }
+        resolv
     }
 
     /// Says what was supposed, as far as it shows in one of these pods.

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::base::{Index, Sourced, Text, Token};
+use crate::base::wording::list;
+use crate::base::{Index, Place, Sourced, Text, Token};
 use crate::cluster::ResolvLists;
 use crate::input::resolv_conf::{MAX_NAMESERVERS, NAMESERVER, OPTIONS, SEARCH, SearchLimits};
 use crate::observed::resolv_file::{Dropped, ResolvFile, option_name};
@@ -83,6 +84,14 @@ impl PodResolv {
         self.searches.iter().map(|word| word.text().len() + 1).sum::<usize>().saturating_sub(1)
     }
 
+    /// Where a limit first cuts a contributor's words from a list, with those words and the limit in prose.
+    pub fn cut_from(&self, keyword: &str, from: Contributor) -> Option<(Place, String)> {
+        let cut = self.cut.iter().filter(|(list, word)| *list == keyword && word.from == from);
+        let first = &cut.clone().next()?.1.source;
+        let words = list(cut.map(|(_, word)| word.text()), "or");
+        Some((first.place.clone()?, format!("{words}. {}", first.because)))
+    }
+
     /// Even an empty `dnsConfig` takes the repeats out.
     pub(super) fn merge(&mut self, config: &DnsConfig) {
         self.nameservers.extend(config.nameservers.iter().map(Word::own));
@@ -90,19 +99,26 @@ impl PodResolv {
         self.drop_repeats(NAMESERVER);
         self.drop_repeats(SEARCH);
 
-        let mut positions = Index::new();
-        for mut option in std::mem::take(&mut self.options) {
-            let name = option_name(option.text()).to_owned();
-            if option.text().len() == name.len() + 1 {
+        let mut positions = self.merge_options();
+        for option in &mut self.options {
+            if option.text().len() == option_name(option.text()).len() + 1 {
                 option.source.value.pop();
             }
-            self.set_option(name, option, &mut positions);
         }
         for (name, value) in &config.options {
             let mut option = Word::own(name);
             option.source.value.extend(value.iter().flat_map(|value| [":", &value.text]));
             self.set_option(name.text.clone(), option, &mut positions);
         }
+    }
+
+    /// Keeps the last option of each name, and gives each name's position.
+    pub(super) fn merge_options(&mut self) -> Index {
+        let mut positions = Index::new();
+        for option in std::mem::take(&mut self.options) {
+            self.set_option(option_name(option.text()).to_owned(), option, &mut positions);
+        }
+        positions
     }
 
     fn set_option(&mut self, name: String, option: Word, positions: &mut Index) {

@@ -22,8 +22,6 @@ pub fn cluster(observed: &Observed, findings: &mut Findings) -> Option<Cluster> 
     cluster.networks.extend(
         server.advertise_address.iter().map(|address| Network::address("the advertise address", address)),
     );
-    // Nothing here says which DNS server runs, or how it is set up.
-    cluster.forwards_to_node_dns = false;
 
     let dns_service = observed.services.iter().find(|service| service.is_cluster_dns());
     cluster.dns_service_ips = dns_service.map(|service| service.cluster_ips.clone()).unwrap_or_default();

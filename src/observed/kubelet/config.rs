@@ -30,7 +30,8 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
         piece.from.in_whole_file && context.sources.file_of(cluster.place.span) == piece.from.file
     });
     let program = installer.map_or("kubelet", |cluster| cluster.tool);
-    Decoder::new(&SCHEMA, program, context.kubernetes.value, "").check(config, "Kubelet", findings);
+    let shape = if document.kind().is_empty() { "Fragment" } else { "Kubelet" };
+    Decoder::new(&SCHEMA, program, context.kubernetes.value, "").check(config, shape, findings);
     misnamed_keys(config, findings);
 
     let settings = settings(config);

@@ -55,7 +55,7 @@ fn is_alias(spec: Node) -> bool {
 
 /// A headless Service with no selector may name families that the cluster lacks.
 fn is_free_of_families(spec: Node) -> bool {
-    spec.get("clusterIP").str() == HEADLESS && !spec.get("selector").is_present()
+    spec.get("clusterIP").str() == HEADLESS && spec.get("selector").fields().len() == 0
 }
 
 fn check_name(object: Node, version: Version, judge: &mut Judge) {
@@ -79,6 +79,9 @@ fn check_type(spec: Node, judge: &mut Judge) {
     spec.get("ipFamilies").items().for_each(|family| _ = judge.one_of(family, &FAMILIES));
     if is_alias(spec) {
         judge.required(spec.get("externalName"), "it is the name that this Service stands for");
+        judge.check(spec.get("externalName"), |name| {
+            names::subdomain_fault(name.strip_suffix('.').unwrap_or(name))
+        });
         let fields = [address, spec.get("ipFamilies"), spec.get("ipFamilyPolicy")];
         for field in fields.into_iter().filter(|field| field.token().is_some() || field.items().len() > 0) {
             judge.forbidden(field, "an ExternalName Service has no address").help("Remove it.");

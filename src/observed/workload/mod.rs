@@ -97,7 +97,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         }),
         dns_config: dns_config(spec.get("dnsConfig")),
         host_aliases: host_aliases(spec),
-        qualified_hostname: qualified_hostname(spec, name.filter(|_| kind == "Pod")),
+        qualified_hostname: qualified_hostname(document, spec),
         is_control_plane,
         words,
     });
@@ -111,7 +111,10 @@ fn pod_spec(document: &Document) -> Option<(&'static str, Node<'_>)> {
             let keys = ["dnsPolicy", "dnsConfig", "hostNetwork", "hostAliases", "containers"];
             spec.fields().any(|field| keys.contains(&field.key()))
         };
-        return Some(("part of a pod's spec", places.chain([root]).find(is_pods)?));
+        return Some((
+            "part of a pod's spec",
+            places.chain([root]).find(is_pods).filter(|_| !is_chart_values(root))?,
+        ));
     }
     let (group, _) = document.group_and_version();
     let (kind, own_group, path) = KINDS.into_iter().find(|(kind, ..)| *kind == document.kind())?;
@@ -147,8 +150,25 @@ fn host_aliases(spec: Node) -> Vec<(String, String)> {
     aliases
 }
 
-fn qualified_hostname(spec: Node, pod_name: Option<Node>) -> Option<Token> {
+/// What a pod's host name and subdomain are made from. A StatefulSet overwrites its template's.
+fn host_name_fields<'d>(document: &'d Document, spec: Node<'d>) -> [Node<'d>; 2] {
+    match document.kind() {
+        "StatefulSet" => ["metadata.name", "spec.serviceName"].map(|path| document.root().at(path)),
+        _ => [spec.get("hostname"), spec.get("subdomain")],
+    }
+}
+
+fn qualified_hostname(document: &Document, spec: Node) -> Option<Token> {
     let switch = Some(spec.get("setHostnameAsFQDN")).filter(|switch| switch.is_true())?;
-    let hostname = spec.get("hostname").token().or_else(|| pod_name?.token())?;
-    Some(Token::new(&format!("{}.{}", hostname.text, spec.get("subdomain").token()?.text), switch.place()))
+    let [hostname, subdomain] = host_name_fields(document, spec).map(Node::token);
+    let pod_name = || document.root().at("metadata.name").token().filter(|_| document.kind() == "Pod");
+    let ordinal = if document.kind() == "StatefulSet" { "-0" } else { "" };
+    let name = format!("{}{ordinal}.{}", hostname.or_else(pod_name)?.text, subdomain?.text);
+    Some(Token::new(&name, switch.place()))
+}
+
+/// A chart's values borrow the names of a pod's fields, with meanings of their own.
+fn is_chart_values(root: Node) -> bool {
+    let keys = ["replicaCount", "nameOverride", "fullnameOverride", "image", "ingress", "global"];
+    root.get("hostNetwork").kind() == Kind::Map || root.fields().any(|field| keys.contains(&field.key()))
 }

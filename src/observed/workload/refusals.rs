@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 
-use super::{POLICIES, as_written};
+use super::{POLICIES, as_written, host_name_fields};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, Version, names};
@@ -47,12 +47,12 @@ pub fn check(
         misplaced_keys(document.root(), spec, &mut judge);
     }
     judge.check(document.root().at("metadata.namespace"), names::label_fault);
-    if document.kind() != "StatefulSet" {
-        judge.check(spec.get("hostname"), names::label_fault);
-        judge.check(spec.get("subdomain"), names::label_fault);
-    } else if !kubernetes.since(1, 34) {
+    if document.kind() == "StatefulSet" && !kubernetes.since(1, 34) {
         // Such a StatefulSet is admitted, and then each of its pods is refused.
         judge.program = None;
+    }
+    for name in host_name_fields(document, spec) {
+        judge.check(name, names::label_fault);
     }
     let gate = kubelets.last().and_then(|seen| seen.settings.expanded_dns_config);
     let gate = gate.or(context.cluster.and_then(|cluster| cluster.kubelet.expanded_dns_config));

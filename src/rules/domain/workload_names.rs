@@ -4,6 +4,8 @@ use super::sides::{Role, Side};
 use crate::base::wording::quote;
 use crate::base::{Index, Token, names};
 use crate::cluster::DEFAULT_DOMAIN;
+use crate::dns::COMMON_TLDS;
+use crate::request::DnsPolicy;
 use crate::rules::Site;
 
 const MARK: &str = ".svc.";
@@ -36,7 +38,10 @@ pub fn sides(site: &Site, agreed: &str, served: &Index) -> Vec<Side> {
         }
     };
     for workload in &site.observed.workloads {
-        workload.words.iter().for_each(|word| scan("workload", &workload.name, word));
+        // With `None`, a pod may be meant to ask the DNS of another cluster.
+        let config = workload.dns_config.iter().filter(|_| workload.policy != Some(DnsPolicy::None));
+        let words = workload.words.iter().chain(config.flat_map(|config| &config.searches));
+        words.for_each(|word| scan("workload", &workload.name, word));
     }
     for service in &site.observed.services {
         if let Some(target) = &service.external_name {
@@ -53,7 +58,7 @@ impl FullName<'_> {
             _ if domain == DEFAULT_DOMAIN => true,
             // It names Services across clusters, whatever each one's own domain is.
             _ if domain == "clusterset.local" => false,
-            "com" | "net" | "org" | "io" => false,
+            last if COMMON_TLDS.contains(&last) => false,
             "local" | "internal" => self.has_service,
             _ => self.has_service && namespaces.contains_key(self.namespace),
         }

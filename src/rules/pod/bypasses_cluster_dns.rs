@@ -20,6 +20,7 @@ static RULE: Rule = Rule {
 
         It is a warning where `command`, `args` or `env` holds a `.svc` name or the name of a Service
         in the input. Otherwise it is a note, and for the control plane's own pods not even that.
+        `Default` in `kube-system` is taken to be deliberate.
     "},
     faulty: Example::of(
         "kind: Pod\napiVersion: v1\nspec:\n  hostNetwork: true\n  containers:\n  - args: [db.shop.svc]\n",
@@ -30,21 +31,18 @@ static RULE: Rule = Rule {
 fn run(site: &Site, findings: &mut Findings) {
     let services = service_names(site);
     for (pod, workload) in workloads(site).filter(|(pod, _)| !pod.asks_for_cluster_dns()) {
-        let (place, cause, remedy) = match (workload.policy, &workload.host_network) {
+        let (place, cause) = match (workload.policy, &workload.host_network) {
             (Some(DnsPolicy::ClusterFirst), Some(place)) => {
-                (place, "On the host network with `ClusterFirst`", "ClusterFirstWithHostNet")
+                (place, "On the host network with `ClusterFirst`")
             }
-            (None, Some(place)) => {
-                (place, "Unless the rest of its spec sets another policy", "ClusterFirstWithHostNet")
-            }
-            (Some(DnsPolicy::Default), Some(_)) => {
-                (&workload.policy_place, "With `dnsPolicy: Default`", "ClusterFirstWithHostNet")
-            }
-            (Some(DnsPolicy::Default), None) => {
-                (&workload.policy_place, "With `dnsPolicy: Default`", "ClusterFirst")
+            (None, Some(place)) => (place, "Unless the rest of its spec sets another policy"),
+            // DNS servers and their caches choose it on purpose, and name Services for other ends.
+            (Some(DnsPolicy::Default), _) if pod.namespace != "kube-system" => {
+                (&workload.policy_place, "With `dnsPolicy: Default`")
             }
             _ => continue,
         };
+        let remedy = if pod.host_network { "ClusterFirstWithHostNet" } else { "ClusterFirst" };
         let Ok(resolv) = site.dns.resolv_of(pod, &site.observed) else { continue };
         if site.dns.asks_cluster_dns(&resolv) {
             continue;
@@ -86,7 +84,8 @@ fn named_service(workload: &Workload, services: &Index) -> Option<Token> {
             end += part.len();
             let before = &word.text[..start];
             let is_in_path = before.ends_with('/') && !before.ends_with("//");
-            let is_qualified = !name.starts_with('.') && (name.ends_with(".svc") || name.contains(".svc."));
+            let has_start = !name.starts_with('.') || before.ends_with([')', '}']);
+            let is_qualified = has_start && (name.ends_with(".svc") || name.contains(".svc."));
             // A pod's own name is mostly its program or a label, even if its Service has it too.
             let is_listed = services.contains_key(name) && (name != workload.name || part.ends_with(':'));
             (!is_in_path && (is_qualified || is_listed)).then(|| word.part(start..start + name.len()))

@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use super::workloads;
-use crate::base::wording::{list, quote};
+use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::Contributor;
 use crate::input::resolv_conf::{NAMESERVER, SEARCH};
@@ -25,19 +25,8 @@ fn run(site: &Site, findings: &mut Findings) {
     for (pod, _) in workloads(site).filter(|(_, workload)| workload.dns_config.is_some()) {
         let Ok(resolv) = site.dns.resolv_of(pod, &site.observed) else { continue };
         for keyword in [NAMESERVER, SEARCH] {
-            let own =
-                resolv.cut.iter().filter(|(list, word)| *list == keyword && word.from == Contributor::Pod);
-            let own: Vec<_> = own.map(|(_, word)| &word.source).collect();
-            let Some((first, place)) = own.first().and_then(|first| Some((first, first.place.clone()?)))
-            else {
-                continue;
-            };
-            let message = format!(
-                "{} does not get {}. {} Those of its policy come first.",
-                quote(&pod.name),
-                list(own.iter().map(|word| &word.value), "or"),
-                first.because,
-            );
+            let Some((place, cut)) = resolv.cut_from(keyword, Contributor::Pod) else { continue };
+            let message = format!("{} does not get {cut} Those of its policy come first.", quote(&pod.name));
             findings
                 .add(&RULE, place, message)
                 .help("Add fewer, or use `dnsPolicy: None` and list all that the pod needs.");

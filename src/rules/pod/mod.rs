@@ -5,7 +5,6 @@ mod config_cut;
 mod hostname_too_long;
 mod ineffective_option;
 mod namespace_shadows_tld;
-mod no_reachable_nameserver;
 
 use super::{Check, Site};
 use crate::dns::Pod;
@@ -13,7 +12,6 @@ use crate::observed::workload::Workload;
 
 pub static CHECKS: &[&Check] = &[
     &bypasses_cluster_dns::CHECK,
-    &no_reachable_nameserver::CHECK,
     &config_cut::CHECK,
     &ineffective_option::CHECK,
     &hostname_too_long::CHECK,

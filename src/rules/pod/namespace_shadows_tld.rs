@@ -2,6 +2,7 @@ use indoc::indoc;
 
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Place, Rule, Severity};
+use crate::dns::COMMON_TLDS;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -22,13 +23,12 @@ static RULE: Rule = Rule {
     sound: Example::of("apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n  namespace: dev\n"),
 };
 
-const WIDELY_USED: [&str; 6] = ["com", "net", "org", "io", "edu", "gov"];
 const ALSO_ORDINARY: [&str; 12] =
     ["ai", "app", "cloud", "co", "de", "dev", "eu", "info", "me", "sh", "uk", "us"];
 
 fn run(site: &Site, findings: &mut Findings) {
-    for domain in WIDELY_USED.into_iter().chain(ALSO_ORDINARY) {
-        let is_widely_used = WIDELY_USED.contains(&domain);
+    for domain in COMMON_TLDS.into_iter().chain(ALSO_ORDINARY) {
+        let is_widely_used = COMMON_TLDS.contains(&domain);
         let service = site.observed.services.iter().find(|service| service.namespace == domain);
         let (place, hidden) = match (service, first_use(site, domain)) {
             (Some(service), place) => {

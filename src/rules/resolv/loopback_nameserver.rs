@@ -1,11 +1,11 @@
 use indoc::indoc;
 
-use super::corefile_forward;
+use super::{corefile_forward, default_policy};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity};
-use crate::dns::{STUB_ADDRESS, UPLINK_PATH, is_loopback};
+use crate::base::{Example, Findings, Rule, Severity, Sourced};
+use crate::cluster::{ResolvLists, ResolvSource};
+use crate::dns::{STUB_ADDRESS, is_loopback};
 use crate::input::resolv_conf::MAX_NAMESERVERS;
-use crate::request::DnsPolicy;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -27,46 +27,41 @@ static RULE: Rule = Rule {
 };
 
 fn run(site: &Site, findings: &mut Findings) {
-    let setting = site.dns.known_path();
-    let affected = site
-        .observed
-        .workloads
-        .iter()
-        .find(|own| own.policy == Some(DnsPolicy::Default) && own.host_network.is_none());
-    for (lists, file) in site.dns.node_lists(&site.observed) {
-        let Some(server) =
-            lists.nameservers.iter().take(MAX_NAMESERVERS).find(|server| is_loopback(&server.value))
-        else {
-            continue;
-        };
-        let Some(place) = server.place.clone().filter(|_| file.is_some() || site.dns.forwards_to_node) else {
-            continue;
-        };
-        let is_stub = server.value == STUB_ADDRESS;
-
-        let (severity, harm) = if site.dns.may_be_bypassed(server) {
-            (
-                Severity::Info,
-                "That is harmless as long as the kubelet reads another file, as installers arrange",
-            )
-        } else if !site.dns.forwards_to_node {
-            (Severity::Info, "Cluster DNS does not use it, but pods with `dnsPolicy: Default` get no answers")
-        } else {
-            (Severity::Warning, "CoreDNS inherits it, forwards to itself and exits")
-        };
-        let message =
-            format!("Inside a pod, the nameserver {} is the pod itself. {harm}.", quote(&server.value));
-        let help = if is_stub {
-            format!("The kubelet's `resolvConf` should be `{UPLINK_PATH}`.")
-        } else {
-            "Set the kubelet's `resolvConf` to a file that lists the real upstream servers.".to_owned()
-        };
-        findings
-            .add(&RULE, place, message)
-            .severity(severity)
-            .help(help)
-            .related(setting.and_then(|path| path.place.as_ref()), "The kubelet reads that file")
-            .related(corefile_forward(site), "CoreDNS forwards to it")
-            .related(affected.map(|workload| &workload.policy_place), "This pod gets it too");
+    for file in &site.dns.read_files {
+        check(&file.lists, file.is_certain, site, findings);
     }
+    if site.dns.read_files.is_empty() && (site.dns.forwards_to_node || default_policy(site).is_some()) {
+        site.dns.node.iter().for_each(|lists| check(lists, true, site, findings));
+    }
+}
+
+fn check(lists: &ResolvLists, is_certainly_read: bool, site: &Site, findings: &mut Findings) {
+    let server = lists.nameservers.iter().take(MAX_NAMESERVERS).find(|server| is_loopback(&server.value));
+    let Some(Sourced { value: server, place: own, .. }) = server else { return };
+    // A server that is built into the installer stands nowhere, and only the pod can be changed.
+    let Some(place) = own.as_ref().or(default_policy(site)) else { return };
+    let (severity, harm) = if server == STUB_ADDRESS && !is_certainly_read {
+        (Severity::Info, "That is harmless as long as the kubelet reads another file, as installers arrange")
+    } else if site.dns.forwards_to_node {
+        (Severity::Warning, "CoreDNS inherits it, forwards to itself and exits")
+    } else {
+        (Severity::Warning, "Cluster DNS does not use it, but pods with `dnsPolicy: Default` get no answers")
+    };
+    let (setting, help) = match &site.dns.kubelet.resolv_conf {
+        _ if own.is_none() => (None, "Use `ClusterFirst`, or `None` with nameservers in `dnsConfig`."),
+        Some(ResolvSource::Written(_)) => (None, "List servers here that pods can reach."),
+        source => (
+            if let Some(ResolvSource::Path(path)) = source { path.place.as_ref() } else { None },
+            "Set the kubelet's `resolvConf` to a file that lists the real upstream servers. With \
+             systemd-resolved that is `/run/systemd/resolve/resolv.conf`.",
+        ),
+    };
+    let message = format!("Inside a pod, the nameserver {} is the pod itself. {harm}.", quote(server));
+    findings
+        .add(&RULE, place.clone(), message)
+        .severity(severity)
+        .help(help)
+        .related(setting, "The file that the kubelet reads")
+        .related(corefile_forward(site), "CoreDNS forwards to it")
+        .related(own.as_ref().and(default_policy(site)), "This pod gets it too");
 }

@@ -20,8 +20,10 @@ mod unusable_nameserver;
 use super::{Check, Site};
 use crate::base::wording::quote;
 use crate::base::{Finding, Place};
+use crate::cluster::ResolvSource;
 use crate::dns::{Contributor, Outcome, Suffix};
 use crate::observed::resolv_file::ResolvFile;
+use crate::request::DnsPolicy;
 
 pub static CHECKS: &[&Check] = &[
     &empty_nameserver::CHECK,
@@ -54,6 +56,13 @@ fn corefile_forward<'a>(site: &'a Site) -> Option<&'a Place> {
     site.observed.corefiles.iter().find_map(|corefile| corefile.forwards_to_resolv_conf.as_ref())
 }
 
+/// The policy of a pod that has the node's nameservers but not its network.
+fn default_policy<'a>(site: &'a Site) -> Option<&'a Place> {
+    let mut workloads = site.observed.workloads.iter();
+    let found = workloads.find(|own| own.policy == Some(DnsPolicy::Default) && own.host_network.is_none());
+    found.map(|workload| &workload.policy_place)
+}
+
 /// An outside name for which the request's zone, under this suffix, says anything but NXDOMAIN.
 fn zone_reply<'a>(site: &'a Site, suffix: &Suffix) -> Option<(&'a str, Outcome)> {
     let zone = site.dns.zone.as_ref().filter(|_| !suffix.name.is_empty())?;
@@ -74,9 +83,13 @@ fn reaches_pods(suffix: &Suffix) -> String {
 }
 
 /// The next step for a search domain that does harm.
-fn advise_removal(finding: &mut Finding, suffix: &Suffix) {
+fn advise_removal(finding: &mut Finding, suffix: &Suffix, site: &Site) {
+    let is_written = matches!(site.dns.kubelet.resolv_conf, Some(ResolvSource::Written(_)));
     let help = match suffix.from {
         Contributor::Pod => "Take it out of `dnsConfig.searches`.",
+        _ if is_written || site.dns.kubelet.search_override.is_some() => {
+            "Take it out of the installer's setting, then recreate the pods."
+        }
         _ => {
             "Remove it from the node's resolv.conf, and from whatever writes that file (DHCP, \
              NetworkManager, the host name). Then recreate the pods. Until then, a final dot on a name \

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::{corefile_forward, read_files};
+use super::{corefile_forward, default_policy, read_files};
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::input::resolv_conf::NAMESERVER;
 use crate::observed::resolv_file::ResolvFile;
@@ -22,16 +22,23 @@ static RULE: Rule = Rule {
 };
 
 fn run(site: &Site, findings: &mut Findings) {
-    for file in read_files(site)
-        .filter(|file| site.dns.forwards_to_node && !file.is_partial && !tries_to_name_one(file))
-    {
+    let message = match default_policy(site) {
+        _ if site.dns.forwards_to_node => {
+            "The node's resolv.conf names no nameserver. CoreDNS has nowhere to forward to and exits, so \
+             pods have no DNS."
+        }
+        Some(_) => {
+            "The node's resolv.conf names no nameserver, so pods with `dnsPolicy: Default` have no DNS."
+        }
+        None => return,
+    };
+    for file in read_files(site).filter(|file| !file.is_partial && !tries_to_name_one(file)) {
         let place = file.lines.first().map_or(&file.place, |line| &line.keyword.place);
-        let message = "The node's resolv.conf names no nameserver. CoreDNS has nowhere to forward \
-                       to and exits, so pods have no DNS.";
         findings
             .add(&RULE, place.clone(), message)
             .help("Add a `nameserver` line, or point the kubelet's `resolvConf` at a file that has one.")
-            .related(corefile_forward(site), "CoreDNS forwards to the servers in that file");
+            .related(corefile_forward(site), "CoreDNS forwards to the servers in that file")
+            .related(default_policy(site), "This pod gets none either");
     }
 }
 

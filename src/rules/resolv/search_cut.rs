@@ -1,6 +1,5 @@
 use indoc::indoc;
 
-use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::Contributor;
 use crate::input::resolv_conf::SEARCH;
@@ -25,17 +24,11 @@ static RULE: Rule = Rule {
 };
 
 fn run(site: &Site, findings: &mut Findings) {
-    let Some(resolv) = site.dns.ordinary_resolv(site.settings.namespace) else {
+    let resolv = site.dns.ordinary_resolv(site.settings.namespace);
+    let Some((place, cut)) = resolv.and_then(|resolv| resolv.cut_from(SEARCH, Contributor::Node)) else {
         return;
     };
-    let cut = resolv.cut.iter().filter(|(list, word)| *list == SEARCH && word.from == Contributor::Node);
-    let cut: Vec<_> = cut.map(|(_, word)| &word.source).collect();
-    let Some((first, place)) = cut.iter().find_map(|word| Some((word, word.place.clone()?))) else { return };
-    let message = format!(
-        "Pods do not search {}, so short names there resolve on the node only. {}",
-        list(cut.iter().map(|word| &word.value), "or"),
-        first.because,
-    );
+    let message = format!("Pods do not search {cut} Short names there resolve on the node only.");
     findings
         .add(&RULE, place, message)
         .help("Shorten the node's list, and put the domains that pods need first.");

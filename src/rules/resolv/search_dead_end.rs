@@ -47,6 +47,6 @@ fn run(site: &Site, findings: &mut Findings) {
         if rules_out_musl && answer != "REFUSED" {
             finding.severity(Severity::Info);
         }
-        advise_removal(finding, suffix);
+        advise_removal(finding, suffix, site);
     }
 }

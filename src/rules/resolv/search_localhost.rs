@@ -34,6 +34,6 @@ fn run(site: &Site, findings: &mut Findings) {
             reaches_pods(suffix),
             quote(&format!("{OUTSIDE_NAME}.{}", suffix.name)),
         );
-        advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix);
+        advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix, site);
     }
 }

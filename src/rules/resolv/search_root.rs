@@ -1,7 +1,8 @@
 use indoc::indoc;
 
 use super::read_files;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Place, Rule, Severity};
+use crate::observed::resolv_file::ResolvFile;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -19,21 +20,22 @@ static RULE: Rule = Rule {
 };
 
 fn run(site: &Site, findings: &mut Findings) {
-    for file in read_files(site) {
-        // The reader keeps a lone dot only for the release that passes it on.
-        let roots = file
-            .lists
-            .searches
-            .iter()
-            .filter(|search| search.value == ".")
-            .filter_map(|root| root.place.as_ref());
-        for place in roots.filter(|place| place.span.end - place.span.start == 1) {
-            let message = "The kubelet of 1.25.0 passes this `.` on to pods, where older musl \
-                           (Alpine) fails every outside name with under five dots.";
-            findings
-                .add(&RULE, place.clone(), message)
-                .help("Upgrade the kubelet to 1.25.1 or later.")
-                .fix("Remove the dot", &[file.removal_of(place.span)]);
-        }
-    }
+    // From 1.33 a pod may ask for the dot itself.
+    let may_be_meant = site.kubernetes.value.since(1, 33) && !site.kubernetes.is_assumed();
+    let pasted = site.observed.resolv_files.iter();
+    let of_pods = pasted.filter(|file| !may_be_meant && file.cluster_suffixes().is_some());
+    // In a node's file, the reader keeps a lone dot only for the release that passes it on.
+    let found = read_files(site).chain(of_pods).find_map(|file| Some((file, lone_dot(file)?)));
+    let Some((file, place)) = found else { return };
+    let message = "The kubelet of 1.25.0 passes this `.` from the node on to pods, where older musl \
+                   (Alpine) fails every outside name with under five dots.";
+    findings
+        .add(&RULE, place.clone(), message)
+        .help("Upgrade the kubelet to 1.25.1 or later.")
+        .fix("Remove the dot", &[file.removal_of(place.span).filter(|_| !file.is_pods)]);
+}
+
+fn lone_dot(file: &ResolvFile) -> Option<&Place> {
+    let mut dots = file.lists.searches.iter().filter(|search| search.value == ".");
+    dots.find_map(|dot| dot.place.as_ref().filter(|place| place.span.end - place.span.start == 1))
 }

@@ -39,6 +39,6 @@ fn run(site: &Site, findings: &mut Findings) {
             quote(name),
             quote(&format!("{name}.{}", suffix.name)),
         );
-        advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix);
+        advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix, site);
     }
 }
