@@ -51,7 +51,7 @@ const FACT_LABELS = new Map([
 const OTHER_FAULTS: [RegExp, { label: string; headline: string }][] = [
   [/^symptom\//, { label: "Already failing", headline: "This output shows a failure" }],
   [
-    /^input\/(unrecognised|template|over-limit|upgrade-not-checked)$/,
+    /^input\/(empty|unrecognised|template|over-limit|upgrade-not-checked)$/,
     { label: "Not checked", headline: "Part of this was not checked" },
   ],
   [/^yaml\//, { label: "Could not be read", headline: "Part of this cannot be read" }],
