@@ -1,7 +1,8 @@
 // Reads the files, folders and standard input that the arguments name.
 import { createReadStream, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { analyze } from "../node.ts";
+import { analyze, decode } from "../node.ts";
+import { isUnchecked } from "../views/wording.ts";
 import { attempt, Misuse } from "./exit.ts";
 import { isUnderstood } from "./verdict.ts";
 
@@ -14,7 +15,7 @@ export const STANDARD_INPUT = "<stdin>";
 
 /** In a folder, the names that are worth opening. What a file is, its content then decides. */
 const CANDIDATE =
-  /\.(ya?ml|json|crt|textproto|txtpb|pbtxt|prototxt)$|resolv.*\.conf$|^Corefile$|^kubeadm.*\.(conf|env)$/i;
+  /\.(ya?ml|json|sh|crt|textproto|txtpb|pbtxt|prototxt)$|resolv.*\.conf$|^Corefile$|^kubeadm.*\.(conf|env)$/i;
 
 /** Far beyond the core's own limit. It only stops an endless stream from filling the memory. */
 const MAX_BYTES = 64 * 2 ** 20;
@@ -47,9 +48,15 @@ async function readOperand(path: string): Promise<SourceFile[]> {
   const files: SourceFile[] = [];
   for (const candidate of candidatesIn(path)) {
     const file = await attempt("read", candidate, () => readFile(candidate));
-    if (isUnderstood(analyze({ files: [{ name: file.name, text: file.bytes }] }))) files.push(file);
+    if (isOurs(file)) files.push(file);
   }
   return files;
+}
+
+/** A manifest that is too broken to be recognised still is. A tsconfig.json with comments is not. */
+function isOurs({ name, bytes }: SourceFile): boolean {
+  const report = analyze({ files: [{ name, text: bytes }] });
+  return !isUnchecked(report) || (isUnderstood(report) && decode(bytes).text.includes("apiVersion"));
 }
 
 /** Links to folders are not followed, since they can loop. */

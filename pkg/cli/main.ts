@@ -19,8 +19,9 @@ async function main(argv: string[]): Promise<Exit> {
   if (command === "check") return check(operands, flags);
   if (command === "resolve") return resolve(operands, flags);
   if (command === "explain") return explain(operands);
-  const fault = command === undefined ? "give a command" : `there is no command \`${command}\``;
-  throw new Misuse(`${fault}: check, resolve or explain. See \`kubeplumb --help\`.`);
+  if (command === undefined) print(HELP);
+  const fault = command === undefined ? "give a command" : `there is no command \`${command}\`; choose`;
+  throw new Misuse(`${fault}: check, resolve or explain.`);
 }
 
 try {

@@ -1,6 +1,6 @@
 // From a report to an exit status.
 import type { Analysis, Severity } from "../node.ts";
-import { SEVERITIES } from "../views/wording.ts";
+import { isUnchecked, SEVERITIES } from "../views/wording.ts";
 import { choose, type Flags } from "./arguments.ts";
 import { Exit } from "./exit.ts";
 import { complain } from "./output.ts";
@@ -8,10 +8,10 @@ import { complain } from "./output.ts";
 const NOT_UNDERSTOOD = ["input/empty", "input/unrecognised"];
 
 /** A file that is too broken to be recognised still counts, or its fault would go unreported. */
-export function isUnderstood({ inputs, diagnostics }: Analysis): boolean {
+export function isUnderstood(report: Analysis): boolean {
   return (
-    inputs.some(({ status }) => status !== "skipped") ||
-    diagnostics.some(({ rule, severity }) => severity === "error" && !NOT_UNDERSTOOD.includes(rule))
+    !isUnchecked(report) ||
+    report.diagnostics.some(({ rule, severity }) => severity === "error" && !NOT_UNDERSTOOD.includes(rule))
   );
 }
 

@@ -115,7 +115,8 @@ test("--read-as overrules the guess", () => {
 test("a folder gives the files that matter, each once, and broken ones too", () => {
   const tree = scratch({
     "a/cluster.yaml": KUBEADM,
-    "a/unclosed.yml": `${KUBEADM}etcd: [\n`,
+    "a/unclosed.yml": `[\n${KUBEADM}`,
+    "tsconfig.json": '{\n  // Note: strict.\n  "a": 1, /* b */\n  "c": {}\n}\n',
     "b/resolv.conf": RESOLV_CONF,
     "compose.yaml": "services:\n  web:\n    image: nginx\n",
     "README.md": BROKEN_KUBEADM,

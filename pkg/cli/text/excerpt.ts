@@ -4,8 +4,8 @@ import type { SourceFile } from "../files.ts";
 import { harmless, type Line, type Style, styled } from "../output.ts";
 import { prose } from "./layout.ts";
 
-/** How much of a long line is shown: before the range, of it, and after it. */
-const SHOWN = { before: 60, marked: 90, after: 40 };
+/** The longest line that is shown whole, and how much of a longer one is shown around the range. */
+const SHOWN = { whole: 120, before: 60, marked: 90, after: 40 };
 
 const WIDE = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}\uff01-\uff60]/gu;
 const WIDTHLESS = /[\p{Mn}\p{Cf}]/gu;
@@ -71,6 +71,8 @@ export class Excerpts {
 /** The three parts of a line, each as it will be printed. */
 function cut(line: string, from: number, to: number): [string, string, string] {
   const visible = (text: string) => harmless(text).replaceAll("\t", "    ");
+  if (line.length <= SHOWN.whole)
+    return [visible(line.slice(0, from)), visible(line.slice(from, to)), visible(line.slice(to))];
   const head = (text: string, room: number) => (text.length > room ? `${text.slice(0, room)}…` : text);
   const before = from > SHOWN.before ? `…${line.slice(from - SHOWN.before, from)}` : line.slice(0, from);
   const after = head(line.slice(to), SHOWN.after);

@@ -1,5 +1,6 @@
 // Wrapping, tables and small phrases, shared by all text output.
 import type { Severity, SourceLocation } from "../../node.ts";
+import { splitCode } from "../../views/text.ts";
 import { type Line, type Span, type Style, styled, textOf } from "../output.ts";
 
 export const SEVERITY_STYLES: Record<Severity, Style> = { error: "red", warning: "yellow", info: "blue" };
@@ -40,7 +41,7 @@ export function prose(lead: Span | Span[], text: Span, hang?: number): Line[] {
 }
 
 function withCode(text: string): Span[] {
-  return text.split(/(`[^`]*`)/).map((part, index) => (index % 2 === 1 ? styled("cyan", part) : part));
+  return splitCode(text).map((part, index) => (index % 2 === 1 ? styled("cyan", `\`${part}\``) : part));
 }
 
 /** Rows in aligned columns. A row's last cell wraps. */

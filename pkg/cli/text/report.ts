@@ -49,9 +49,7 @@ function assumptionsText({ assumptions, nextCommands: [next] }: Analysis): Line[
   return [
     heading("Assumed"),
     ...assumptions.flatMap((assumption) => prose("  - ", assumption)),
-    ...(next
-      ? prose("  ", `To settle ${next.settles.length} of these, add the output of \`${next.command}\``)
-      : []),
+    ...(next ? prose("  ", `To know more, add the output of \`${next.command}\``) : []),
   ];
 }
 
