@@ -20,9 +20,17 @@ function clusterMismatches(cluster, key, want) {
     case "sans":
       return same(key, asSet(sans), asSet(want));
     case "sansInclude":
-      return same("missing SANs", want.filter((san) => !sans.includes(san)), []);
+      return same(
+        "missing SANs",
+        want.filter((san) => !sans.includes(san)),
+        [],
+      );
     case "sansExclude":
-      return same("stray SANs", want.filter((san) => sans.includes(san)), []);
+      return same(
+        "stray SANs",
+        want.filter((san) => sans.includes(san)),
+        [],
+      );
     case "namespaces":
       return same(key, names(cluster.namespaces), asSet(want));
     case "undeletableNamespaces":
@@ -71,12 +79,14 @@ const checks = {
     return [
       ...(blocked === undefined ? [] : same("blocked", upgrade.blocked, blocked)),
       ...changes.flatMap(({ fact, before, after }) =>
-        same(fact, [change(fact)?.before, change(fact)?.after], [before, after])),
+        same(fact, [change(fact)?.before, change(fact)?.after], [before, after]),
+      ),
       ...unchanged.flatMap((fact) => same(`change of ${fact}`, change(fact), undefined)),
     ];
   },
   pod({ pods: [pod] }, want) {
-    if (want === null) return pod ? same("pod DNS", pod.dns?.resolvConf, undefined) : ["no pod in the report"];
+    if (want === null)
+      return pod ? same("pod DNS", pod.dns?.resolvConf, undefined) : ["no pod in the report"];
     if (!pod?.dns) return ["no pod DNS in the report"];
     return Object.entries(want).flatMap(([key, value]) => podMismatches(pod.dns, key, value));
   },
@@ -84,7 +94,13 @@ const checks = {
     const lookup = pod?.lookups[0];
     if (!lookup) return ["no lookup in the report"];
     return [
-      ...(queries ? same("queries", lookup.steps.map((step) => step.query), queries) : []),
+      ...(queries
+        ? same(
+            "queries",
+            lookup.steps.map((step) => step.query),
+            queries,
+          )
+        : []),
       ...(addresses ? same("addresses", asSet(lookup.addresses), asSet(addresses)) : []),
     ];
   },
@@ -93,5 +109,6 @@ const checks = {
 export function mismatches(report, expect) {
   if (Object.keys(expect).length === 0) return ["the case expects nothing"];
   return Object.entries(expect).flatMap(([key, want]) =>
-    checks[key] ? checks[key](report, want) : [`unknown expectation ${key}`]);
+    checks[key] ? checks[key](report, want) : [`unknown expectation ${key}`],
+  );
 }
