@@ -112,6 +112,41 @@ impl Cluster {
     pub fn leave_out(&mut self, fact: &'static str, because: impl Into<Text>) {
         self.unknown.push(Unknown { fact, because: because.into() });
     }
+
+    /// Gives the reason for whichever of the service and pod ranges are missing.
+    pub fn leave_out_missing_ranges(&mut self, because: &'static str) {
+        for (fact, is_missing) in
+            [("serviceCidrs", self.service_ranges.is_empty()), ("podCidrs", self.pod_ranges.is_empty())]
+        {
+            if is_missing && self.unknown.iter().all(|unknown| unknown.fact != fact) {
+                self.leave_out(fact, because);
+            }
+        }
+    }
+
+    /// `place` is that of the field which would set another.
+    pub fn use_default_domain(&mut self, because: &'static str, place: Option<Place>) {
+        self.domain = Sourced { place, ..Sourced::default(DEFAULT_DOMAIN.to_owned(), because) };
+    }
+
+    /// The usual wiring. Set `domain` and `dns_service_ips` first.
+    pub fn point_kubelet_at_dns_service(&mut self) {
+        self.kubelet = Kubelet::pointing_at(&self.dns_service_ips, &self.domain);
+    }
+
+    /// The installer makes no DNS Service. The kubelet still points where it did.
+    pub fn drop_dns_service(&mut self, because: &'static str) {
+        self.dns_service_ips.clear();
+        self.forwards_to_node_dns = false;
+        self.leave_out("dnsServiceIps", because);
+    }
+
+    /// One machine that the ranges have to stay clear of. An address that directly repeats is kept once.
+    pub fn add_address(&mut self, label: &'static str, address: &Sourced<IpAddr>) {
+        if self.networks.last().is_none_or(|last| last.range.value != address.value.into()) {
+            self.networks.push(Network::address(label, address));
+        }
+    }
 }
 
 /// The address `offset` places into a service range, with that as its reason.

@@ -4,6 +4,7 @@ use std::net::IpAddr;
 
 use super::Cluster;
 use crate::base::Sourced;
+use crate::base::net::{self, LeadingZeros};
 
 /// The API Service's full name, less the cluster domain.
 pub const SERVICE_NAME: &str = "kubernetes.default.svc";
@@ -14,8 +15,23 @@ impl Cluster {
         self.sans.push(san);
     }
 
-    pub fn add_address_san(&mut self, address: &Sourced<IpAddr>, because: &str) {
-        self.add_san(address.with(address.value.to_string()).because(because.to_owned()));
+    pub fn add_address_san(&mut self, address: &Sourced<IpAddr>, because: &'static str) {
+        self.add_san(address.with(address.value.to_string()).because(because));
+    }
+
+    /// A name or an address as the user wrote it. The certificate holds an address in canonical form.
+    pub fn add_host_san(&mut self, mut host: Sourced<String>, zeros: LeadingZeros) {
+        if let Some(address) = net::parse_ip(&host.value, zeros) {
+            host.value = address.to_string();
+        }
+        self.add_san(host);
+    }
+
+    /// `localhost` and the like.
+    pub fn add_loopback_sans(&mut self, names: &[&str]) {
+        for &name in names {
+            self.add_san(Sourced::default(name.to_owned(), "For clients on the API server's own node."));
+        }
     }
 
     /// The four names of the API Service. Set `domain` first.

@@ -11,7 +11,7 @@ mod kops;
 mod kubeadm;
 mod kubespray;
 mod metropolis;
-mod overrides;
+mod shared;
 mod talos;
 mod upgrade;
 
@@ -103,13 +103,14 @@ pub fn judge_syntax(pieces: &[Piece], sources: &Sources, findings: &mut Findings
 
 fn named_in(text: &str) -> Option<&'static str> {
     let is_named = |installer: &&&Installer| installer.api_group.is_some_and(|group| text.contains(group));
-    INSTALLERS.iter().find(is_named).map(|installer| installer.name)
+    talos::loader_of(text).or_else(|| INSTALLERS.iter().find(is_named).map(|installer| installer.name))
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     INSTALLERS
         .iter()
         .flat_map(|installer| installer.rules)
+        .chain(shared::RULES)
         .chain(apiserver::RULES)
         .chain(upgrade::RULES)
         .copied()

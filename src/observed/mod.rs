@@ -5,6 +5,7 @@ pub mod apiserver;
 pub mod certificate;
 pub mod corefile;
 pub mod host_network;
+mod kube_proxy;
 pub mod kubelet;
 pub mod namespace;
 pub mod resolv_file;
@@ -21,6 +22,7 @@ use crate::settings::Settings;
 /// Every reader sees every piece, since one can be two things: a Pod, and the API server's flags.
 static READERS: &[&Reader] = &[
     &kubelet::READER,
+    &kube_proxy::READER,
     &resolv_file::READER,
     &workload::READER,
     &apiserver::READER,

@@ -38,7 +38,7 @@ fn the_webhook_refuses_only_what_is_no_range() {
     assert_eq!(refusals("[10.1.0.0/40]"), [format!("network/malformed-range at {path}[0] by cluster-api")]);
     assert_eq!(
         refusals("[10.1.0.0/16, 10.2.0.0/16]"),
-        [format!("kubeadm/address-family at {path}[1] by kubeadm")]
+        [format!("network/address-family at {path}[1] by kubeadm")]
     );
 }
 

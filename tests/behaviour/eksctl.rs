@@ -79,3 +79,10 @@ fn one_groups_nameserver_does_not_stand_for_the_others() {
     assert_eq!(problems(&report), [""; 0]);
     assert_eq!(report.pods[0].dns.as_ref().unwrap().nameservers[0].value, "10.100.0.10");
 }
+
+#[test]
+fn a_group_s_extra_kubelet_settings_can_name_its_nameserver() {
+    let report =
+        report(&config("nodeGroups: [{name: a, kubeletExtraConfig: {clusterDNS: [169.254.20.10]}}]"));
+    assert_eq!(report.pods[0].dns.as_ref().unwrap().nameservers[0].value, "169.254.20.10");
+}

@@ -86,23 +86,23 @@ fn a_space_after_a_comma_is_refused_and_mended() {
     let text =
         "cni: cilium\ncluster-cidr: 10.42.0.0/16, fd00:42::/56\nservice-cidr: 10.43.0.0/16,fd00:43::/112\n";
     let report = report(text);
-    assert_eq!(findings(&report), ["field/invalid at cluster-cidr by rke2"]);
-    assert_eq!(fixed(text, &report, "field/invalid"), text.replace(", ", ","));
+    assert_eq!(findings(&report), ["network/malformed-range at cluster-cidr by rke2"]);
+    assert_eq!(fixed(text, &report, "network/malformed-range"), text.replace(", ", ","));
 }
 
 #[test]
 fn families_must_agree() {
     let dual = "cluster-cidr: 10.42.0.0/16,fd00:42::/56\n";
     for (settings, expected) in [
-        ("service-cidr: fd00:43::/112,10.43.0.0/16", "field/invalid at service-cidr by k3s"),
-        ("cluster-init: true", "field/invalid at cluster-cidr by k3s"),
+        ("service-cidr: fd00:43::/112,10.43.0.0/16", "network/address-family at service-cidr by k3s"),
+        ("cluster-init: true", "network/address-family at cluster-cidr by k3s"),
         (
             "service-cidr: [10.43.0.0/16, 'fd00:43::/112']\nnode-ip: fd00:1::2",
-            "field/invalid at node-ip by k3s",
+            "network/address-family at node-ip by k3s",
         ),
         (
             "service-cidr: 10.43.0.0/16,fd00:43::/112\nnode-ip: fd00:1::2,192.168.1.2",
-            "field/invalid at node-ip",
+            "network/address-family at node-ip",
         ),
     ] {
         assert_eq!(findings(&report(&format!("{dual}{settings}\n"))), [expected], "{settings}");
@@ -112,13 +112,16 @@ fn families_must_agree() {
 #[test]
 fn a_lone_ipv6_range_needs_an_ipv6_node() {
     let range = "cluster-cidr: fd00:42::/56\n";
-    assert_eq!(findings(&report(range)), ["field/invalid at cluster-cidr"]);
+    assert_eq!(findings(&report(range)), ["network/address-family at cluster-cidr"]);
     assert_eq!(findings(&report(&format!("{range}node-ip: fd00:1::2\n"))), [""; 0]);
 }
 
 #[test]
 fn a_small_service_range_needs_its_own_dns_address() {
-    assert_eq!(problems(&report("service-cidr: 10.43.0.0/29\n")), ["field/invalid at service-cidr by k3s"]);
+    assert_eq!(
+        problems(&report("service-cidr: 10.43.0.0/29\n")),
+        ["network/range-size at service-cidr by k3s"]
+    );
     assert_eq!(problems(&report("service-cidr: 10.43.0.0/29\ncluster-dns: 10.43.0.2\n")), [""; 0]);
 }
 
@@ -200,4 +203,12 @@ fn flags_for_the_kubelet_beat_the_cluster_settings() {
     assert_eq!(problems(&report), [""; 0]);
     assert_eq!(nameservers(&report), ["169.254.20.10"]);
     assert_eq!(report.clusters[0].dns_service_ips.as_ref().unwrap().value, ["10.43.0.10"]);
+}
+
+#[test]
+fn kubeadm_s_name_for_a_setting_is_no_key() {
+    assert_eq!(
+        problems(&report("tls-san: [a.example.com]\nservice-subnet: 10.96.0.0/16\n")),
+        ["field/unknown at service-subnet"]
+    );
 }

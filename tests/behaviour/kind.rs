@@ -39,7 +39,7 @@ fn kind_refuses_first_and_kubeadm_after_it() {
         ("nodes: [{role: worker}]", "field/invalid at nodes by kind"),
         (
             "networking: {serviceSubnet: 10.96.0.0/29}",
-            "kubeadm/range-size at networking.serviceSubnet by kubeadm",
+            "network/range-size at networking.serviceSubnet by kubeadm",
         ),
     ] {
         assert_eq!(problems(&on("0.31", lines)), [expected], "{lines}");

@@ -53,9 +53,9 @@ fn one_broken_value_gives_one_refusal() {
         (
             CLUSTER,
             "networking: {serviceSubnet: 10.96.0.0/29}",
-            "kubeadm/range-size at networking.serviceSubnet",
+            "network/range-size at networking.serviceSubnet",
         ),
-        (CLUSTER, "networking: {podSubnet: 10.244.0.0/30}", "kubeadm/range-size at networking.podSubnet"),
+        (CLUSTER, "networking: {podSubnet: 10.244.0.0/30}", "network/range-size at networking.podSubnet"),
         (CLUSTER, "networking: {podSubnet: [10.244.0.0/16]}", "field/wrong-type at networking.podSubnet"),
         (CLUSTER, "networking: {dnsDomain: Shop.Local}", "field/invalid at networking.dnsDomain"),
         (CLUSTER, "apiServer: {certSANs: [no]}", "field/wrong-type at apiServer.certSANs[0]"),
@@ -101,8 +101,8 @@ fn a_space_after_the_comma_is_underlined_and_mended() {
 
 #[test]
 fn kubeadm_and_the_controller_manager_read_different_masks() {
-    let refused = ["kubeadm/node-mask at networking.podSubnet by kubeadm"];
-    let exits = ["kubeadm/node-mask at controllerManager.extraArgs[0].value"];
+    let refused = ["network/node-mask at networking.podSubnet by kubeadm"];
+    let exits = ["network/node-mask at controllerManager.extraArgs[0].value"];
     assert_eq!(problems(&with_masks("10.244.0.0/26", &[("node-cidr-mask-size", "28")])), refused);
     assert_eq!(problems(&with_masks("10.244.0.0/25", &[("allocate-node-cidrs", "false")])), NONE);
     assert_eq!(problems(&with_masks("10.244.0.0/22", &[("node-cidr-mask-size-ipv4", "26")])), NONE);
@@ -128,7 +128,7 @@ fn an_argument_moves_the_api_service_but_not_its_san() {
 fn the_api_server_refuses_an_advertise_address_of_the_other_family() {
     assert_eq!(
         problems(&file(INIT, "localAPIEndpoint: {advertiseAddress: '2001:db8::5'}")),
-        ["kubeadm/address-family at localAPIEndpoint.advertiseAddress by kube-apiserver"]
+        ["network/address-family at localAPIEndpoint.advertiseAddress by kube-apiserver"]
     );
 }
 
@@ -180,7 +180,7 @@ fn commands_are_refused_as_kubeadm_refuses_them() {
     for (command, expected) in [
         ("init --pod-cidr=10.244.0.0/16", "field/unknown at --pod-cidr"),
         ("init --config kubeadm.yaml --service-cidr 10.32.0.0/16", "field/forbidden at --service-cidr"),
-        ("init --service-cidr 10.0.0.0/8", "kubeadm/range-size at --service-cidr"),
+        ("init --service-cidr 10.0.0.0/8", "network/range-size at --service-cidr"),
         (
             "join 192.0.2.1:6443 --token abcdef.0123456789abcdef",
             "field/required at --discovery-token-ca-cert-hash",
@@ -201,4 +201,31 @@ fn what_a_fragment_or_a_variable_hides_is_left_out() {
         assert_eq!(report.clusters[0].pod_cidrs.as_ref().unwrap().value, ["10.96.0.0/16"]);
         assert_eq!(report.clusters[0].service_cidrs, None);
     }
+}
+
+#[test]
+fn an_empty_node_mask_is_the_default_one() {
+    let report = with_masks("10.244.0.0/25", &[("node-cidr-mask-size-ipv4", "")]);
+    assert_eq!(problems(&report), ["network/node-mask at networking.podSubnet by kubeadm"]);
+}
+
+#[test]
+fn an_older_target_is_no_upgrade() {
+    let report = report_with(r#"{"toolVersion": "1.34", "upgradeTo": "1.32"}"#, &[("kubeadm.yaml", CLUSTER)]);
+    assert!(report.clusters[0].upgrade.is_none());
+    assert_eq!(problems(&report), ["input/upgrade-not-checked at kind"]);
+}
+
+#[test]
+fn a_proxy_configuration_is_read_alone_and_beside_any_installer() {
+    let proxy = "apiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\n";
+    assert_eq!(problems(&report(&format!("{proxy}mode: ipvs\n"))), NONE);
+    assert_eq!(
+        problems(&report(&format!("{proxy}mode: [ipvs]\n"))),
+        ["field/wrong-type at mode by kube-proxy"]
+    );
+    let proxy = format!("{proxy}clusterCIDR: 10.244.0.0/16\n");
+    let report =
+        report_with("{}", &[("config.yaml", "cluster-cidr: 10.52.0.0/16\n"), ("proxy.yaml", &proxy)]);
+    assert_eq!(problems(&report), ["network/proxy-range-differs at clusterCIDR"]);
 }

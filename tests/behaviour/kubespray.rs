@@ -56,7 +56,7 @@ fn a_circle_of_references_is_unknown() {
 #[test]
 fn the_inventory_check_comes_before_kubeadm_s() {
     for (lines, expected) in [
-        ("kube_pods_subnet: 10.233.65.0/18", "kubespray/refused-range at kube_pods_subnet by kubespray"),
+        ("kube_pods_subnet: 10.233.65.0/18", "network/host-bits at kube_pods_subnet by kubespray"),
         (
             "kube_service_addresses: 10.233.0.0/16",
             "kubespray/refused-range at kube_service_addresses by kubespray",
@@ -65,7 +65,7 @@ fn the_inventory_check_comes_before_kubeadm_s() {
             "kube_network_plugin: cilium\nkubelet_max_pods: 255",
             "kubespray/refused-range at kubelet_max_pods by kubespray",
         ),
-        ("kube_service_addresses: 172.0.0.0/11", "kubeadm/range-size at kube_service_addresses by kubeadm"),
+        ("kube_service_addresses: 172.0.0.0/11", "network/range-size at kube_service_addresses by kubeadm"),
         ("kube_pod_subnet: 10.10.0.0/16", "field/unknown at kube_pod_subnet"),
     ] {
         assert_eq!(problems(&report(lines)), [expected], "{lines}");
@@ -78,6 +78,6 @@ fn calico_needs_no_block_for_each_node() {
     assert_eq!(problems(&report(small)), NONE);
     assert_eq!(
         problems(&report(&format!("{small}kube_network_plugin: flannel\n"))),
-        ["kubeadm/node-mask at kube_pods_subnet by kubeadm"]
+        ["network/node-mask at kube_pods_subnet by kubeadm"]
     );
 }

@@ -93,10 +93,10 @@ fn every_spelling_of_the_text_form_is_read() {
         findings(&report),
         [
             "network/overlaps-outside at network_config.interface[0].address[1]",
-            "metropolis/nameserver-skipped at network_config.nameserver[0].ip"
+            "network/skipped-nameserver at network_config.nameserver[0].ip"
         ]
     );
-    assert_eq!(fixed(text, &report, "metropolis/nameserver-skipped"), text.replace(":53", ""));
+    assert_eq!(fixed(text, &report, "network/skipped-nameserver"), text.replace(":53", ""));
 }
 
 #[test]

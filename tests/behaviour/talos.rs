@@ -146,12 +146,12 @@ fn the_kubelet_gets_the_file_that_talos_writes() {
 #[test]
 fn the_network_document_refuses_what_the_old_block_passed() {
     for (pods, services, expected) in [
-        ("[10.244.0.1/16]", "[10.96.0.0/12]", "field/invalid at podSubnets[0]"),
-        ("[10.244.0.0/25]", "[10.96.0.0/12]", "field/invalid at podSubnets[0]"),
-        ("[12.0.0.0/7]", "[10.96.0.0/12]", "field/invalid at podSubnets[0]"),
-        ("[10.244.0.0/16]", "[10.96.0.0/11]", "field/invalid at serviceSubnets[0]"),
-        ("[10.244.0.0/16]", "[10.96.0.0/29]", "field/invalid at serviceSubnets[0]"),
-        ("[10.244.0.0/16]", "[10.96.0.0/16, 10.97.0.0/16]", "field/invalid at serviceSubnets[1]"),
+        ("[10.244.0.1/16]", "[10.96.0.0/12]", "network/host-bits at podSubnets[0]"),
+        ("[10.244.0.0/25]", "[10.96.0.0/12]", "network/node-mask at podSubnets[0]"),
+        ("[12.0.0.0/7]", "[10.96.0.0/12]", "network/node-mask at podSubnets[0]"),
+        ("[10.244.0.0/16]", "[10.96.0.0/11]", "network/range-size at serviceSubnets[0]"),
+        ("[10.244.0.0/16]", "[10.96.0.0/29]", "network/range-size at serviceSubnets[0]"),
+        ("[10.244.0.0/16]", "[10.96.0.0/16, 10.97.0.0/16]", "network/address-family at serviceSubnets[1]"),
         ("[10.244.0.0/16, 'fd00:1::/56']", "[10.96.0.0/12]", "field/invalid at serviceSubnets"),
         ("[10.244.0.0/16]", "[]", "field/required at serviceSubnets"),
         ("[10.244.0.0/16]", "[10.96.0.0]", "network/malformed-range at serviceSubnets[0]"),
@@ -160,7 +160,7 @@ fn the_network_document_refuses_what_the_old_block_passed() {
         assert_eq!(problems(&report(&text)), [format!("{expected} by talosctl")], "{pods} {services}");
     }
     let old = config("", ENDPOINT, "network: {serviceSubnets: [10.96.0.0/29]}");
-    assert_eq!(problems(&report(&old)), ["field/invalid at cluster.network.serviceSubnets[0]"]);
+    assert_eq!(problems(&report(&old)), ["network/range-size at cluster.network.serviceSubnets[0]"]);
 }
 
 #[test]
@@ -201,4 +201,35 @@ fn a_document_needs_its_release_and_excludes_the_old_field() {
     assert_eq!(findings(&report(&text)), ["field/forbidden at cluster.network by talosctl"]);
     let older = report_with(r#"{"toolVersion": "1.12"}"#, &[("talos.yaml", &text)]);
     assert_eq!(findings(&older), ["field/forbidden at kind by talosctl"]);
+}
+
+#[test]
+fn broken_yaml_in_a_machine_config_is_refused() {
+    let report = report(&config("", ENDPOINT, "clusterName: \"demo"));
+    assert_eq!(problems(&report), ["yaml/syntax at 8 by talosctl"]);
+}
+
+#[test]
+fn a_final_underscore_does_not_count_towards_a_label() {
+    let refusals = |end: &str| {
+        let network = format!("network: {{dnsDomain: {}{end}}}", "a".repeat(63));
+        report(&config("", ENDPOINT, &network))
+            .diagnostics
+            .iter()
+            .filter(|found| found.rejected_by.is_some())
+            .count()
+    };
+    assert_eq!(["", "_", "a", "_.local"].map(refusals), [0, 0, 1, 1]);
+}
+
+#[test]
+fn ranges_that_talosctl_passes_are_still_judged() {
+    for (ranges, expected) in [
+        ("['fd00::/108']", "network/address-family"),
+        ("['']", "network/malformed-range"),
+        ("[10.100.0.0/12]", "network/host-bits"),
+    ] {
+        let report = report(&config("", ENDPOINT, &format!("network: {{serviceSubnets: {ranges}}}")));
+        assert_eq!(problems(&report), [format!("{expected} at cluster.network.serviceSubnets[0]")]);
+    }
 }

@@ -3,6 +3,7 @@
 mod network;
 
 use super::kubeadm::{self, Config, Dialect, Section, Setting};
+use super::shared::{PARTLY_CHECKED, versions};
 use super::{Claim, Input, Installer};
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
@@ -46,7 +47,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     input.own.iter().for_each(|piece| describe(piece, control_plane, findings));
 
     let main = root.or(control_plane)?;
-    let (release, kubernetes) = versions(main, control_plane, input.settings);
+    let (release, kubernetes) = releases(main, control_plane, input.settings);
     let mut cluster = Cluster::new(NAME, release, kubernetes, main.get("kind").place());
     let spec = root.map(|root| root.get("spec"));
     let mut config = Config::default();
@@ -54,7 +55,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
         network::fill(spec, &mut config, findings);
     }
     match spec.and_then(|spec| unsettled_because(spec, control_plane.is_some())) {
-        Some(because) => network::describe_only(&config, because, &mut cluster),
+        Some(because) => network::describe_only(&config, because, &mut cluster, findings),
         None => {
             add_kubeadm_settings(control_plane, &documents, &mut config, &cluster, findings);
             derive(&config, &mut cluster, findings);
@@ -77,16 +78,14 @@ fn describe(piece: &Piece, control_plane: Option<Node>, findings: &mut Findings)
     let is_used = control_plane.is_some_and(|used| used.place() == document.root().place());
     let reading = findings.took(piece.id, format!("Cluster API {}", document.kind()));
     match document.kind() {
-        _ if is_cluster(document) => reading.partial("Only its network and endpoint are checked."),
+        _ if is_cluster(document) => reading.partial(PARTLY_CHECKED),
         CONTROL_PLANE if !is_used => reading.skipped("The Cluster's `controlPlaneRef` names another."),
-        CONTROL_PLANE | WORKER_TEMPLATE => {
-            reading.partial("Only kubeadm's ranges, names and DNS settings are read.")
-        }
+        CONTROL_PLANE | WORKER_TEMPLATE => reading.partial(PARTLY_CHECKED),
         _ => reading.skipped("It has no settings that are checked."),
     };
 }
 
-fn versions(
+fn releases(
     main: Node,
     control_plane: Option<Node>,
     settings: &Settings,
@@ -97,8 +96,7 @@ fn versions(
     });
     let field =
         control_plane.map_or_else(|| main.at("spec.topology.version"), |root| root.at("spec.version"));
-    let stated = Version::parse(field.str()).map(|version| Sourced::set(version, field.place()));
-    (release, stated.unwrap_or_else(|| settings.kubernetes_version()))
+    (release, versions::in_field(field).unwrap_or_else(|| settings.kubernetes_version()))
 }
 
 fn is_v1beta1(root: Node) -> bool {

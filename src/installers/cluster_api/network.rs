@@ -3,13 +3,15 @@
 use indoc::indoc;
 
 use super::NAME;
-use crate::base::net::{self, LeadingZeros};
+use crate::base::net::LeadingZeros;
 use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::cluster::Cluster;
 use crate::fields::{Judge, subject};
 use crate::input::yaml::Node;
-use crate::installers::kubeadm::{Config, Setting, Value, token};
+use crate::installers::kubeadm::{Config, Setting};
+use crate::installers::shared::ranges::{self, Limits};
+use crate::installers::shared::{place_of, values};
 
 macro_rules! with_control_plane {
     ($configuration:literal) => {
@@ -50,13 +52,13 @@ fn blocks(field: Node, judge: &mut Judge) -> Setting {
         judge.invalid_at(field.place(), "it must be a list, even with one range");
         return Setting::REFUSED;
     }
-    let blocks = field.tokens();
-    let ranges = blocks.iter().filter_map(|block| judge.cidr(block)).count();
+    let blocks = values(field.tokens());
+    let ranges = ranges::parse(&blocks, judge).len();
     match field.items().len() {
         0 if field.is_unknown() => Setting::Unknown,
         0 => Setting::Unset(Some(field.place())),
         count if count > ranges => Setting::REFUSED,
-        _ => Setting::Given(blocks.into_iter().map(Value::from).collect()),
+        _ => Setting::Given(blocks),
     }
 }
 
@@ -70,7 +72,7 @@ pub fn reconcile(config: &mut Config, control_plane: &Config, is_kept: bool, fin
     let texts =
         |setting: &Setting| setting.values().iter().map(|value| value.value.clone()).collect::<Vec<_>>();
     for (setting, rival) in pairs {
-        let Some(place) = rival.value().map(|value| token(value).place) else { continue };
+        let Some(place) = rival.value().map(place_of) else { continue };
         let differs = setting.value().is_some() && texts(setting) != texts(rival);
         if differs || (!is_kept && matches!(setting, Setting::Unset(_))) {
             let in_cluster = if differs { list(texts(setting), "and") } else { "none".to_owned() };
@@ -92,24 +94,15 @@ pub fn reconcile(config: &mut Config, control_plane: &Config, is_kept: bool, fin
 }
 
 /// Where kubeadm may not be what runs, the model has only what the Cluster itself states.
-pub fn describe_only(config: &Config, because: &'static str, cluster: &mut Cluster) {
-    let ranges = |setting: &Setting| {
-        let blocks = setting.values().iter();
-        let parsed = blocks
-            .map(|block| Some(block.with(net::parse_cidr(&block.value, LeadingZeros::Refused)?.trunc())));
-        parsed.flatten().collect::<Vec<_>>()
-    };
-    cluster.service_ranges = ranges(&config.service_subnet);
-    cluster.pod_ranges = ranges(&config.pod_subnet);
+pub fn describe_only(config: &Config, because: &'static str, cluster: &mut Cluster, findings: &mut Findings) {
+    let judge = &mut Judge::new(NAME, LeadingZeros::Refused, findings);
+    cluster.service_ranges = ranges::read(config.service_subnet.values(), Limits::NONE, judge);
+    cluster.pod_ranges = ranges::read(config.pod_subnet.values(), Limits::NONE, judge);
     if let Some(domain) = config.dns_domain.value() {
         cluster.domain = domain.clone();
         cluster.kubelet.cluster_domain = Some(domain.clone());
     }
-    let gaps = [
-        ("serviceCidrs", cluster.service_ranges.is_empty()),
-        ("podCidrs", cluster.pod_ranges.is_empty()),
-        ("dnsServiceIps", true),
-        ("apiServerSans", true),
-    ];
-    gaps.into_iter().filter(|(_, is_gap)| *is_gap).for_each(|(fact, _)| cluster.leave_out(fact, because));
+    cluster.leave_out_missing_ranges(because);
+    cluster.leave_out("dnsServiceIps", because);
+    cluster.leave_out("apiServerSans", because);
 }

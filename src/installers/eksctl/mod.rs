@@ -5,10 +5,11 @@ mod schema;
 mod services;
 mod vpc;
 
+use super::shared::{PARTLY_CHECKED, strict_decoder, versions};
 use super::{Claim, Input, Installer};
 use crate::base::net::LeadingZeros;
-use crate::base::{Findings, Sourced, Version};
-use crate::cluster::{Cluster, DEFAULT_DOMAIN, Kubelet, address_in};
+use crate::base::{Findings, Version};
+use crate::cluster::{Cluster, address_in};
 use crate::fields::{Decoder, Judge};
 use crate::input::Piece;
 use crate::input::yaml::Node;
@@ -19,7 +20,7 @@ pub static INSTALLER: Installer =
 
 const EKSCTL: &str = "eksctl";
 const NEWEST: Version = Version::new(0, 230, 0);
-const DEFAULT_KUBERNETES: Version = Version::series(1, 34);
+const DEFAULT_KUBERNETES_MINOR: u16 = 34;
 
 fn claim(piece: &Piece) -> Option<Claim> {
     let document = piece.document()?;
@@ -35,14 +36,11 @@ fn claim(piece: &Piece) -> Option<Claim> {
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let piece = input.own.first()?;
     let root = piece.document()?.root();
-    findings
-        .took(piece.id, "eksctl ClusterConfig")
-        .partial("The network and DNS settings are checked; IAM, add-ons and instances are not.");
+    findings.took(piece.id, "eksctl ClusterConfig").partial(PARTLY_CHECKED);
     let mut cluster = new_cluster(root, input.settings);
 
-    let mut decoder = Decoder::new(&schema::SCHEMA, EKSCTL, cluster.tool_version.value, "");
-    (decoder.refuses_unknown_keys, decoder.refuses_repeated_keys) = (true, true);
-    decoder.drops_miscased_keys = true;
+    let strict = strict_decoder(&schema::SCHEMA, EKSCTL, cluster.tool_version.value);
+    let decoder = Decoder { drops_miscased_keys: true, takes_scalars_as_strings: false, ..strict };
     decoder.check(root, "ClusterConfig", findings);
     let judge = &mut Judge::new(EKSCTL, LeadingZeros::Refused, findings);
     judge.one_of(root.get("apiVersion"), &["eksctl.io/v1alpha5"]);
@@ -57,7 +55,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
         Err(because) => cluster.leave_out("serviceCidrs", because),
     }
     cluster.leave_out("podCidrs", "On EKS, pods get their addresses from the VPC's subnets.");
-    cluster.kubelet = Kubelet::pointing_at(&cluster.dns_service_ips, &cluster.domain);
+    cluster.point_kubelet_at_dns_service();
     node_groups::read(root, &mut cluster, judge);
 
     cluster.add_service_name_sans();
@@ -69,18 +67,14 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
 }
 
 fn new_cluster(root: Node, settings: &Settings) -> Cluster {
-    let tool_version = settings.tool_version(EKSCTL).unwrap_or_else(|| {
-        Sourced::assumed(NEWEST, "The input names no version, so the newest known is used.")
-    });
-    let version = root.at("metadata.version");
-    let kubernetes = match (Version::parse(version.str()), settings.kubernetes_version()) {
-        (Some(stated), _) => Sourced::set(stated, version.place()),
-        (None, given) if given.is_set() => given,
-        _ => Sourced::assumed(DEFAULT_KUBERNETES, "The default of eksctl 0.230."),
-    };
+    let tool_version = versions::tool(EKSCTL, NEWEST, settings);
+    let kubernetes = versions::kubernetes(
+        versions::in_field(root.at("metadata.version")),
+        DEFAULT_KUBERNETES_MINOR,
+        settings,
+    );
     let mut cluster = Cluster::new(EKSCTL, tool_version, kubernetes, root.key_place());
     cluster.name = root.at("metadata.name").text().map(str::to_owned);
-    cluster.domain =
-        Sourced::default(DEFAULT_DOMAIN.to_owned(), "EKS has no setting for the cluster domain.");
+    cluster.use_default_domain("EKS has no setting for the cluster domain.", None);
     cluster
 }

@@ -4,6 +4,7 @@ use crate::base::wording::quote;
 use crate::cluster::{Cluster, Kubelet};
 use crate::fields::Judge;
 use crate::input::yaml::Node;
+use crate::observed::kubelet;
 
 const RESERVED_KUBELET_FIELDS: &[&str] = &[
     "kind",
@@ -27,13 +28,15 @@ pub fn read(root: Node, cluster: &mut Cluster, judge: &mut Judge) {
                     .fix("Remove it", &[field.remove()]);
             }
         }
-        match group.get("clusterDNS").token() {
-            Some(server) => cluster.other_kubelets.push(Kubelet {
+        // The extra settings are laid over those that eksctl writes.
+        let extra = kubelet::from_config(group.get("kubeletExtraConfig")).cluster_dns;
+        match extra.or_else(|| Some(vec![group.get("clusterDNS").token()?.into()])) {
+            Some(servers) => cluster.other_kubelets.push(Kubelet {
                 label: Some(
                     format!("the kubelet of the node group {}", quote(group.get("name").str())).into(),
                 ),
                 place: Some(group.key_place()),
-                cluster_dns: Some(vec![server.into()]),
+                cluster_dns: Some(servers),
                 ..cluster.kubelet.clone()
             }),
             None => has_plain_group = true,

@@ -4,6 +4,7 @@ use crate::base::net::{self, IpNet};
 use crate::base::{Sourced, Token};
 use crate::fields::Judge;
 use crate::input::yaml::Node;
+use crate::installers::shared::ranges::{self, Limits};
 
 const PRIVATE_BLOCKS: [&str; 3] = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"];
 
@@ -23,9 +24,11 @@ pub fn range(
         judge.one_of(family, &["IPv4", "IPv6"]);
     }
     if let Some(token) = asked.token() {
-        let range = judge.cidr(&token).ok_or("`serviceIPv4CIDR` is not a range.")?;
+        let range = ranges::read(&[token.clone().into()], Limits::NONE, judge)
+            .pop()
+            .ok_or("`serviceIPv4CIDR` is not a range.")?;
         check_as_eks(&token, range.value, vpc, judge);
-        return Ok(range.with(range.value.trunc()));
+        return Ok(range);
     }
     if asked.is_unknown() {
         return Err("The input does not show `kubernetesNetworkConfig.serviceIPv4CIDR`.");

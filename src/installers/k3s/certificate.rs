@@ -4,7 +4,7 @@ use super::flags::{Flag, Flags, Role};
 use super::ranges::NodeAddresses;
 use super::{RKE2, release};
 use crate::base::Sourced;
-use crate::base::net::{self, LeadingZeros};
+use crate::base::net::LeadingZeros;
 use crate::cluster::Cluster;
 use crate::input::is_blank;
 
@@ -12,9 +12,7 @@ use crate::input::is_blank;
 pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster) {
     cluster.add_service_name_sans();
     cluster.add_service_address_san();
-    for name in ["localhost", "127.0.0.1", "::1"] {
-        cluster.add_san(Sourced::default(name.to_owned(), "For clients on the server itself."));
-    }
+    cluster.add_loopback_sans(&["localhost", "127.0.0.1", "::1"]);
     cluster.extra_sans_field = "tls-san";
     cluster.reissue_steps = if cluster.tool == RKE2 {
         "Change `config.yaml` on every server, then run `systemctl restart rke2-server` on one after the other."
@@ -27,11 +25,8 @@ pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster) {
     if is_agent || flags.is_partial || extra.iter().any(|san| is_blank(&san.text)) {
         cluster.leave_out("apiServerSans", "The input does not show all of the server's `tls-san`.");
     }
-    for mut san in extra.into_iter().filter(|san| !san.text.is_empty() && !is_blank(&san.text)) {
-        if let Some(address) = net::parse_ip(&san.text, LeadingZeros::Refused) {
-            san.text = address.to_string();
-        }
-        cluster.add_san(san.into());
+    for san in extra.into_iter().filter(|san| !san.text.is_empty() && !is_blank(&san.text)) {
+        cluster.add_host_san(san.into(), LeadingZeros::Refused);
     }
     if !is_agent {
         add_node(flags, node, cluster);

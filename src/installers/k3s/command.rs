@@ -7,6 +7,7 @@ use crate::base::wording::quote;
 use crate::base::{Place, Token};
 use crate::fields::{FORBIDDEN, Judge, UNKNOWN_KEY};
 use crate::input::{CommandLine, is_blank};
+use crate::installers::shared::{PARTLY_CHECKED, name_in, suggest};
 
 /// Variables that stand for a flag, less `K3S_` or `RKE2_`.
 const VARIABLES: [(&str, Flag); 3] =
@@ -26,7 +27,7 @@ fn subcommand(arguments: &[Token]) -> Option<&str> {
 }
 
 pub fn read(piece: usize, line: &CommandLine, program: &'static str, judge: &mut Judge) -> Flags {
-    judge.findings.took(piece, format!("{program} command line")).partial(super::release::SCOPE);
+    judge.findings.took(piece, format!("{program} command line")).partial(PARTLY_CHECKED);
     let mut flags = Flags::default();
     let words = arguments(line);
     let is_stray_blank = |(index, word): (usize, &Token)| {
@@ -88,16 +89,11 @@ fn flag_of(word: &Token) -> Option<Flag> {
 }
 
 fn read_flag(word: &Token, value: Option<Token>, flags: &mut Flags, program: &str, judge: &mut Judge) {
-    let end = word.text.find('=').unwrap_or(word.text.len());
-    let mut name = word.part(0..end);
-    name.place = Place::named(name.place.span, &name.text);
+    let name = name_in(word);
     let Some(flag) = flag_of(word) else {
         if let Some(meant) = Flag::meant_by(name_of(word)).map(|meant| ["--", meant.name()].concat()) {
             let message = format!("{program} has no flag {}, and does not start with it.", quote(&name.text));
-            judge
-                .refuse(&UNKNOWN_KEY, name.place.clone(), message)
-                .help(format!("Did you mean `{meant}`?"))
-                .fix(format!("Write `{meant}`"), &[name.replace(&meant)]);
+            suggest(judge.refuse(&UNKNOWN_KEY, name.place.clone(), message), &meant, name.replace(&meant));
         }
         return;
     };

@@ -7,6 +7,7 @@ use crate::base::{Findings, Token};
 use crate::fields::{DUPLICATE_KEY, UNKNOWN_KEY, WRONG_TYPE, subject};
 use crate::input::yaml::{Kind, Node};
 use crate::input::{Piece, Sources};
+use crate::installers::shared::{PARTLY_CHECKED, suggest};
 use crate::request::ReadAs;
 
 /// Keys that tell this format from other YAML, with the program that alone has them, if one does.
@@ -77,7 +78,7 @@ pub fn drop_in_name<'a>(piece: &'a Piece, sources: &'a Sources) -> Option<&'a st
 pub fn read(piece: &Piece, program: &'static str, findings: &mut Findings) -> Flags {
     let mut flags = Flags::default();
     let Some(root) = piece.document().map(|document| document.root()) else { return flags };
-    findings.took(piece.id, format!("{program} config.yaml")).partial(super::release::SCOPE);
+    findings.took(piece.id, format!("{program} config.yaml")).partial(PARTLY_CHECKED);
     flags.anchor = Some((root.key_place(), ""));
     flags.is_partial = match piece.from.read_as {
         Some(read_as) => read_as == ReadAs::Fragment,
@@ -129,10 +130,7 @@ fn warn_of_near_miss(field: Node, flags: &Flags, program: &str, findings: &mut F
     let meant = flag.name();
     let message =
         format!("{program} does not know the key {} and skips it, so its value has no effect.", quote(name));
-    let finding =
-        findings.add(&UNKNOWN_KEY, field.key_place(), message).help(format!("Did you mean `{meant}`?"));
-    if flags.values(flag).is_empty() {
-        let key = [meant, &field.key()[name.len()..]].concat();
-        finding.fix(format!("Rename it to `{meant}`"), &[field.rename_key(&key)]);
-    }
+    let key = [meant, &field.key()[name.len()..]].concat();
+    let rename = field.rename_key(&key).filter(|_| flags.values(flag).is_empty());
+    suggest(findings.add(&UNKNOWN_KEY, field.key_place(), message), meant, rename);
 }

@@ -5,16 +5,19 @@ use std::net::Ipv4Addr;
 use super::flags::{Flag, Flags};
 use super::{ranges, release};
 use crate::base::{Sourced, Version};
-use crate::cluster::{Cluster, DEFAULT_DOMAIN, Kubelet, ResolvLists, ResolvSource, address_in};
-use crate::fields::{INVALID, Judge};
+use crate::cluster::{Cluster, ResolvLists, ResolvSource};
+use crate::fields::Judge;
+use crate::installers::shared::ranges::add_tenth_addresses;
 
 /// Set the ranges first.
 pub fn read(flags: &Flags, cluster: &mut Cluster, judge: &mut Judge) {
     if let Some(domain) = flags.last(Flag::ClusterDomain) {
         cluster.domain = domain.into();
     } else if flags.is_unset(Flag::ClusterDomain) {
-        let default = Sourced::default(DEFAULT_DOMAIN.to_owned(), "The default of `cluster-domain`.");
-        cluster.domain = default.at(flags.place_of_missing(Flag::ClusterDomain));
+        cluster.use_default_domain(
+            "The default of `cluster-domain`.",
+            Some(flags.place_of_missing(Flag::ClusterDomain)),
+        );
     }
 
     // One setting is both the Service's address and the one that pods are given.
@@ -22,7 +25,7 @@ pub fn read(flags: &Flags, cluster: &mut Cluster, judge: &mut Judge) {
     if flags.is_unset(Flag::ClusterDns) {
         add_tenth_addresses(cluster, judge);
     }
-    cluster.kubelet = Kubelet::pointing_at(&cluster.dns_service_ips, &cluster.domain);
+    cluster.point_kubelet_at_dns_service();
     cluster.kubelet.resolv_conf = Some(match flags.last(Flag::ResolvConf) {
         Some(path) => ResolvSource::Path(path.into()),
         None => first_routable(cluster.tool_version.value),
@@ -30,28 +33,12 @@ pub fn read(flags: &Flags, cluster: &mut Cluster, judge: &mut Judge) {
 
     let disabled = flags.list(Flag::Disable);
     if disabled.iter().any(|name| matches!(name.text.trim_ascii(), "coredns" | "rke2-coredns")) {
-        cluster.dns_service_ips.clear();
-        cluster.forwards_to_node_dns = false;
-        cluster.leave_out("dnsServiceIps", "The packaged CoreDNS is disabled, so its Service is not made.");
+        cluster.drop_dns_service("The packaged CoreDNS is disabled, so its Service is not made.");
     } else if cluster.dns_service_ips.is_empty() {
         cluster.leave_out(
             "dnsServiceIps",
             "It follows from `cluster-dns` or the service range, and neither settles it.",
         );
-    }
-}
-
-fn add_tenth_addresses(cluster: &mut Cluster, judge: &mut Judge) {
-    for range in &cluster.service_ranges {
-        if let Some(address) = address_in(range, 10) {
-            cluster.dns_service_ips.push(address);
-            continue;
-        }
-        let message =
-            format!("The service range `{}` has no tenth address, which the DNS Service needs.", range.value);
-        judge
-            .refuse(&INVALID, range.place.clone().unwrap_or_default(), message)
-            .help("Use a wider range, or set `cluster-dns` to an address in this one.");
     }
 }
 

@@ -42,12 +42,16 @@ const NAMES: [(Flag, &str); 15] = [
 ];
 
 /// What kubeadm and Kubernetes call the same settings.
-const FOREIGN_NAMES: [(Flag, &str); 5] = [
+const FOREIGN_NAMES: [(Flag, &str); 9] = [
     (Flag::ClusterCidr, "pod-cidr"),
     (Flag::ClusterCidr, "pod-network-cidr"),
+    (Flag::ClusterCidr, "pod-subnet"),
     (Flag::ServiceCidr, "service-cluster-ip-range"),
+    (Flag::ServiceCidr, "service-subnet"),
+    (Flag::ClusterDomain, "dns-domain"),
     (Flag::ClusterDomain, "service-dns-domain"),
     (Flag::TlsSan, "apiserver-cert-extra-sans"),
+    (Flag::TlsSan, "cert-sans"),
 ];
 
 impl Flag {

@@ -12,7 +12,8 @@ mod release;
 mod script;
 
 use self::flags::{Flag, Flags};
-use super::{Claim, Input, Installer, overrides};
+use super::shared::overrides;
+use super::{Claim, Input, Installer};
 use crate::base::Findings;
 use crate::base::net::LeadingZeros;
 use crate::cluster::Cluster;
@@ -45,13 +46,9 @@ fn derive(flags: &Flags, mut cluster: Cluster, judge: &mut Judge) -> Cluster {
     ranges::read(flags, &addresses, &mut cluster, judge);
     dns::read(flags, &mut cluster, judge);
     certificate::read(flags, &addresses, &mut cluster);
-    let component = |flag| overrides::of_list(flags.values(flag));
+    let components = [Flag::ApiServerArg, Flag::ControllerManagerArg, Flag::KubeletArg];
     overrides::apply(
-        overrides::Overrides {
-            api_server: component(Flag::ApiServerArg),
-            controller_manager: component(Flag::ControllerManagerArg),
-            kubelet: component(Flag::KubeletArg),
-        },
+        components.map(|flag| overrides::of_list(flags.values(flag))),
         &mut cluster,
         judge.findings,
     );

@@ -5,8 +5,6 @@ use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
 use crate::input::Piece;
 
-pub const SCOPE: &str = "The network, DNS and certificate settings are checked; the others are not.";
-
 /// The first patch of three series that has a change. Every later series has it from the start.
 pub struct Backport([Version; 3]);
 

@@ -4,15 +4,16 @@ mod networking;
 mod patches;
 mod rules;
 
-use super::kubeadm::{self, Config, Setting, Value};
+use super::kubeadm::{self, Config, Setting};
+use super::shared::{Value, strict_decoder, versions};
 use super::{Claim, Input, Installer};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
-use crate::fields::{Decoder, Judge, Schema};
+use crate::fields::{Judge, Schema};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
-use crate::settings::Settings;
+
 use patches::Patcher;
 
 const NAME: &str = "kind";
@@ -54,14 +55,13 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     findings
         .took(piece.id, "kind Cluster")
         .partial("Mounts, ports, containerd's patches and most JSON patches are not checked.");
-    let release = input.settings.tool_version(NAME);
-    let release = release
-        .unwrap_or_else(|| Sourced::assumed(NEWEST, "No `toolVersion` is given, so the newest known."));
+    let release = versions::tool(NAME, NEWEST, input.settings);
     check_fields(root, release.value, findings);
 
     let control_planes: Vec<Node> =
         root.get("nodes").items().filter(|node| is_control_plane(*node)).collect();
-    let kubernetes = kubernetes_version(control_planes.first().copied(), &release, input.settings);
+    let stated = control_planes.first().and_then(|node| versions::in_image(node.get("image")));
+    let kubernetes = versions::kubernetes(stated, default_kubernetes(release.value), input.settings);
     let mut config = if root.tree().is_fragment { Config::default() } else { Config::unset() };
     name_nodes(root.get("name"), control_planes.len(), &mut config, &mut judge(findings));
     let api_address = networking::fill(root.get("networking"), &mut config, &mut judge(findings));
@@ -85,13 +85,7 @@ fn judge(findings: &mut Findings) -> Judge<'_> {
 }
 
 fn check_fields(root: Node, release: Version, findings: &mut Findings) {
-    let decoder = Decoder {
-        refuses_unknown_keys: true,
-        refuses_repeated_keys: true,
-        takes_scalars_as_strings: true,
-        ..Decoder::new(&SCHEMA, NAME, release, "")
-    };
-    decoder.check(root, "Cluster", findings);
+    strict_decoder(&SCHEMA, NAME, release).check(root, "Cluster", findings);
     let judge = &mut judge(findings);
     judge.one_of(root.get("apiVersion"), &["kind.x-k8s.io/v1alpha4"]);
     judge.one_of(root.get("kind"), &["Cluster"]);
@@ -108,22 +102,8 @@ fn is_control_plane(node: Node) -> bool {
     node.kind() != Kind::Blank && matches!(node.get("role").str(), "" | "control-plane")
 }
 
-fn kubernetes_version(
-    first: Option<Node>,
-    release: &Sourced<Version>,
-    settings: &Settings,
-) -> Sourced<Version> {
-    let in_image = first.and_then(|node| node.get("image").token()).and_then(|image| {
-        let (_, tag) = image.text.split('@').next()?.rsplit_once(':')?;
-        Some(Sourced::set(Version::parse(tag).filter(|version| version.major == 1)?, image.place.clone()))
-    });
-    let version = in_image.unwrap_or_else(|| settings.kubernetes_version());
-    match DEFAULT_IMAGES.iter().rfind(|(since, _)| release.value.since(0, *since)) {
-        Some((_, minor)) if version.is_assumed() => {
-            release.derive(Version::series(1, *minor), "The release in kind's default node image.")
-        }
-        _ => version,
-    }
+fn default_kubernetes(release: Version) -> u16 {
+    DEFAULT_IMAGES.iter().rfind(|(since, _)| release.since(0, *since)).unwrap_or(&DEFAULT_IMAGES[0]).1
 }
 
 /// kind names its containers after the cluster, and two of those names are SANs.

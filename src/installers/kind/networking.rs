@@ -3,7 +3,8 @@
 use crate::base::{Sourced, Token, net};
 use crate::fields::Judge;
 use crate::input::yaml::{Kind, Node};
-use crate::installers::kubeadm::{Config, Setting, Value};
+use crate::installers::kubeadm::{Config, Setting};
+use crate::installers::shared::{self, Value, values};
 
 struct Family {
     name: &'static str,
@@ -66,10 +67,9 @@ fn ranges(field: Node, defaults: Option<&[&str]>, family: Node, judge: &mut Judg
 
 /// What is wrong with a dual-stack pair is left to kubeadm, which has the same rule.
 fn passes(value: &Token, defaults: Option<&[&str]>, family: Node, judge: &mut Judge) -> bool {
-    let parts = value.split(',');
-    let ranges: Vec<_> = parts.iter().filter_map(|part| judge.cidr(part)).collect();
+    let ranges = shared::ranges::parse(&values(value.split(',')), judge);
     let why = match (&ranges[..], defaults) {
-        _ if ranges.len() < parts.len() => return false,
+        ([], _) => return false,
         ([_, _, ..], Some([_])) => "two ranges need `ipFamily: dual`",
         ([only], Some([default])) if net::is_ipv6(only.value) != default.contains(':') => {
             "it is not of the cluster's `ipFamily`, which is `ipv4` by default"

@@ -8,7 +8,8 @@ use crate::base::{Finding, Findings, Place, Version};
 use crate::cluster::Kubelet;
 use crate::input;
 use crate::input::yaml::{self, Kind, Node, Tree};
-use crate::installers::kubeadm::{Config, Dialect, Section, Setting, Value};
+use crate::installers::kubeadm::{Config, Dialect, Section, Setting};
+use crate::installers::shared::Value;
 use crate::observed::kubelet;
 
 pub struct Patcher<'a> {

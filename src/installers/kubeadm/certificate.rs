@@ -2,15 +2,16 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
-use super::config::{Config, Setting, Value, token};
+use super::config::{Config, Setting};
 use super::forms;
 use super::rules::MISREAD_ADDRESS;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Findings, Sourced, Token};
-use crate::cluster::{Cluster, Network};
+use crate::cluster::Cluster;
 use crate::fields::Judge;
 use crate::input::is_blank;
+use crate::installers::shared::{Value, place_of, token};
 
 const REISSUE_STEPS: &str = "On each control plane node, move `apiserver.crt` and `apiserver.key` out of `/etc/kubernetes/pki`, run \
     `kubeadm init phase certs apiserver --config kubeadm.yaml`, and restart the API server. kubeadm keeps a \
@@ -28,7 +29,7 @@ pub fn derive(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Opti
     match &advertised {
         Some(address) => {
             cluster.add_address_san(address, "The address that the API server advertises.");
-            cluster.networks.push(Network::address("the advertise address", address));
+            cluster.add_address("the advertise address", address);
         }
         None => cluster.runtime_sans.push("the control plane node's address".into()),
     }
@@ -70,7 +71,6 @@ fn node_name(setting: &Setting, cluster: &mut Cluster, judge: &mut Judge) {
 }
 
 fn control_plane_endpoint(endpoint: &Value, cluster: &mut Cluster, judge: &mut Judge) {
-    const BECAUSE: &str = "The host of the control plane endpoint.";
     if forms::split_host_port(&endpoint.value).is_some_and(|(host, _)| is_blank(host)) {
         return cluster.runtime_sans.push("the host of the control plane endpoint".into());
     }
@@ -82,15 +82,10 @@ fn control_plane_endpoint(endpoint: &Value, cluster: &mut Cluster, judge: &mut J
         }
     };
     warn_if_misread(endpoint, host, judge.findings);
-    match net::parse_ip(host, LeadingZeros::Decimal).map(|address| endpoint.with(address)) {
-        Some(address) => {
-            cluster.add_address_san(&address, BECAUSE);
-            let advertises_it = |other: &Network| other.range.value == address.value.into();
-            if !cluster.networks.iter().any(advertises_it) {
-                cluster.networks.push(Network::address("the control plane endpoint", &address));
-            }
-        }
-        None => cluster.add_san(endpoint.with(host.to_owned()).because(BECAUSE)),
+    let san = endpoint.with(host.to_owned()).because("The host of the control plane endpoint.");
+    cluster.add_host_san(san, LeadingZeros::Decimal);
+    if let Some(address) = net::parse_ip(host, LeadingZeros::Decimal) {
+        cluster.add_address("the control plane endpoint", &endpoint.with(address));
     }
 }
 
@@ -101,8 +96,7 @@ fn extra_san(san: &Value, cluster: &mut Cluster, judge: &mut Judge) {
         return;
     }
     warn_if_misread(san, &name, judge.findings);
-    let address = net::parse_ip(&name, LeadingZeros::Decimal);
-    cluster.add_san(san.with(address.map_or(name, |address| address.to_string())));
+    cluster.add_host_san(san.with(name), LeadingZeros::Decimal);
 }
 
 /// A host that passes, but not as what it was plainly meant to be.
@@ -119,5 +113,5 @@ fn warn_if_misread(value: &Value, host: &str, findings: &mut Findings) {
     } else {
         return;
     };
-    findings.add(&MISREAD_ADDRESS, token(value).place, format!("{} {outcome}.", quote(host))).help(help);
+    findings.add(&MISREAD_ADDRESS, place_of(value), format!("{} {outcome}.", quote(host))).help(help);
 }

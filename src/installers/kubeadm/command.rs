@@ -1,12 +1,13 @@
 //! `kubeadm init` and `kubeadm join`, with flags in place of a file.
 
-use super::config::{Config, Setting, Value};
+use super::config::{Config, Setting};
 use super::validate::{self, Fault};
 use super::{NAME, certificate, document, forms, versions};
 use crate::base::wording::quote;
 use crate::base::{Findings, Place, Token, Version, names};
 use crate::fields::{FORBIDDEN, Judge, REQUIRED, UNKNOWN_KEY, units};
 use crate::input::{CommandLine, Piece, is_blank};
+use crate::installers::shared::{name_in, suggest, values};
 
 pub const EXTRA_SANS: &str = "--apiserver-cert-extra-sans";
 
@@ -104,7 +105,7 @@ impl<'a> Command<'a> {
             }
         }
         if self.is_whole() || self.has(EXTRA_SANS) {
-            config.cert_sans = Setting::Given(self.list(EXTRA_SANS).into_iter().map(Value::from).collect());
+            config.cert_sans = Setting::Given(values(self.list(EXTRA_SANS)));
         }
         config.skips_dns |=
             self.list("--skip-phases").iter().any(|phase| document::installs_dns(&phase.text));
@@ -139,17 +140,16 @@ impl<'a> Command<'a> {
             || own.into_iter().chain([SHARED_FLAGS, BESIDE_CONFIG]).flat_map(str::split_ascii_whitespace);
         let config = self.line.flag("--config");
         for word in self.line.words.iter().filter(|word| word.text.len() > 2 && word.text.starts_with("--")) {
-            let mut flag = word.part(0..word.text.find('=').unwrap_or(word.text.len()));
-            flag.place = Place::named(flag.place.span, &flag.text);
+            let flag = name_in(word);
             // kubeadm's flag parser takes underscores for hyphens.
             let name = flag.text.replace('_', "-");
             if !known().any(|known| known == name) {
                 let message = format!("This command has no flag {}, and stops.", quote(&flag.text));
                 let finding = judge.refuse(&UNKNOWN_KEY, flag.place.clone(), message);
-                let meant = names::closest(&name, &mut known());
-                finding.help(
-                    meant.map_or("See its `--help`.".into(), |meant| format!("Did you mean `{meant}`?")),
-                );
+                finding.help("See its `--help`.");
+                if let Some(meant) = names::closest(&name, &mut known()) {
+                    suggest(finding, meant, None);
+                }
             } else if let Some(config) = config
                 && !BESIDE_CONFIG.split(' ').any(|allowed| allowed == name)
             {

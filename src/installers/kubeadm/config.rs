@@ -1,10 +1,8 @@
 //! The few settings of kubeadm that shape the model, wherever they were written.
 
-use crate::base::{Place, Replacement, Sourced, Token};
+use crate::base::{Place, Sourced, Token};
 use crate::input::yaml::{Kind, Node};
-
-/// As written, and not yet checked.
-pub type Value = Sourced<String>;
+use crate::installers::shared::{Value, values};
 
 /// By default nothing is known.
 #[derive(Clone, Default)]
@@ -73,7 +71,7 @@ impl Setting {
 
     /// Takes over a string field, unless it is left out.
     pub fn take(&mut self, node: Node) {
-        match node.token().filter(|_| node.kind() == Kind::String) {
+        match string_token(node) {
             Some(token) => *self = Setting::one(token.into()),
             None => self.take_valueless(node),
         }
@@ -81,7 +79,7 @@ impl Setting {
 
     /// The same for a string of values between commas.
     pub fn take_joined(&mut self, node: Node) {
-        match node.token().filter(|_| node.kind() == Kind::String) {
+        match string_token(node) {
             Some(token) => *self = Setting::split(&token),
             None => self.take_valueless(node),
         }
@@ -101,7 +99,7 @@ impl Setting {
     }
 
     pub fn split(token: &Token) -> Setting {
-        Setting::Given(token.split(',').into_iter().map(Value::from).collect())
+        Setting::Given(values(token.split(',')))
     }
 
     pub fn values(&self) -> &[Value] {
@@ -125,14 +123,21 @@ impl Setting {
 }
 
 impl Argument {
-    /// Reads a mapping, as v1beta3 has it, or a list of names and values.
+    /// Reads a mapping, as v1beta3 has it, or a list of names and values. kubeadm takes an empty
+    /// value for none.
     pub fn all_in(node: Node) -> Vec<Argument> {
-        let listed = node.items().map(|item| (item.get("name").str(), item.get("value")));
-        let argument = |(name, value): (&str, Node)| Argument {
-            name: name.to_owned(),
-            value: value.token().filter(|_| value.kind() == Kind::String).map(Value::from),
-        };
-        node.fields().map(|field| (field.key(), field)).chain(listed).map(argument).collect()
+        let mut arguments = Vec::new();
+        for entry in node.fields().chain(node.items()) {
+            let (name, value) = match node.kind() {
+                Kind::Map => (entry.key(), entry),
+                _ => (entry.get("name").str(), entry.get("value")),
+            };
+            if value.text() != Some("") {
+                arguments
+                    .push(Argument { name: name.to_owned(), value: string_token(value).map(Value::from) });
+            }
+        }
+        arguments
     }
 
     /// The one that counts.
@@ -145,13 +150,7 @@ impl Argument {
     }
 }
 
-/// For checks that work on words of the input.
-pub fn token(value: &Value) -> Token {
-    Token::new(&value.value, value.place.clone().unwrap_or_default())
-}
-
-/// An edit that puts `text` in a value's stead, where the input spells the value out.
-pub fn rewrite(value: &Value, text: &str) -> Option<Replacement> {
-    let token = token(value);
-    (value.is_set() && token.is_verbatim()).then(|| Replacement { span: token.place.span, text: text.into() })
+/// A value of another type is refused as the document is loaded.
+pub fn string_token(node: Node) -> Option<Token> {
+    node.token().filter(|_| node.kind() == Kind::String)
 }

@@ -7,7 +7,7 @@ use crate::fields::{Decoder, Schema};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
 
-pub static SCHEMA: Schema = Schema::new(include_str!("schema.txt"));
+static SCHEMA: Schema = Schema::new(include_str!("schema.txt"));
 
 /// A kind of document. Other installers embed the first three in their own.
 #[derive(Clone, Copy, PartialEq)]

@@ -11,13 +11,13 @@ mod document;
 mod file;
 mod forms;
 mod node_masks;
-mod proxy;
+
 mod ranges;
 mod rules;
 mod validate;
 mod versions;
 
-pub(super) use config::{Argument, Config, Setting, Value, rewrite, token};
+pub(super) use config::{Argument, Config, Setting};
 pub(super) use derive::derive;
 pub(super) use document::{Dialect, Section};
 
@@ -60,7 +60,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
         return None;
     }
     let mut cluster = reader.cluster_at(release, kubernetes, findings);
-    if let Some(to) = input.settings.upgrade_to {
+    if let Some(to) = input.settings.upgrade_to.filter(|to| *to >= cluster.tool_version.value) {
         let mut upgrade = upgrade::walk(cluster.tool_version.value, to, findings, &|release, later| {
             let release = Sourced::derived(release, "A release on the way to `upgradeTo`.");
             reader.cluster_at(release.clone(), release, later)
@@ -94,7 +94,7 @@ impl Reader<'_> {
         };
         let mut cluster = Cluster::new(NAME, release, kubernetes, place);
         derive(&config, &mut cluster, findings);
-        proxy::check(self.input.all, &config, &cluster, findings);
+
         if self.documents.is_empty() {
             cluster.extra_sans_field = command::EXTRA_SANS;
         }

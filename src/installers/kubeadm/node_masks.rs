@@ -1,22 +1,18 @@
 //! The block of the pod range that each node gets. kubeadm and the controller manager both judge
 //! its size, and do not read the same arguments.
 
-use super::config::{Argument, Config, Setting, Value, token};
-use super::ranges::{self, Range};
-use super::rules::NODE_MASK;
+use super::config::{Argument, Config};
+use crate::base::Sourced;
 use crate::base::net::{self, LeadingZeros};
-use crate::base::{Finding, Sourced};
 use crate::cluster::Cluster;
 use crate::fields::Judge;
+use crate::installers::shared::ranges::{self, Limits, Range};
+use crate::installers::shared::{NODE_MASK, place_of, token, values};
 
 /// Only the controller manager reads this one, and only for a single family.
 const PLAIN: &str = "node-cidr-mask-size";
 
-/// For IPv4 and for IPv6: the argument, and its default.
-const BY_FAMILY: [(&str, u8); 2] = [("node-cidr-mask-size-ipv4", 24), ("node-cidr-mask-size-ipv6", 64)];
-
-/// A range is cut into at most two to the power of this many blocks.
-const MOST_BLOCK_BITS: u8 = 16;
+const BY_FAMILY: [&str; 2] = ["node-cidr-mask-size-ipv4", "node-cidr-mask-size-ipv6"];
 
 pub fn derive(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
     let arguments = &config.controller_manager_args[..];
@@ -30,7 +26,8 @@ pub fn derive(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
     }
     let later = &mut Judge { findings: judge.findings, program: None, zeros: LeadingZeros::Decimal };
     if let Some(argument) = Argument::value_of(arguments, "cluster-cidr") {
-        cluster.pod_ranges = ranges::read(Setting::split(&token(argument)).values(), 0, u8::MAX, later);
+        let limits = Limits { one_per_family: true, ..Limits::NONE };
+        cluster.pod_ranges = ranges::read(&values(token(argument).split(',')), limits, later);
     }
     let allocates = allocation == Some("true") || !config.pod_subnet.values().is_empty();
     if allocates && !cluster.pod_ranges.is_empty() && arguments_agree(&cluster.pod_ranges, arguments, later) {
@@ -43,9 +40,9 @@ fn passes_kubeadm(range: &Range, arguments: &[Argument], judge: &mut Judge) -> b
     if judge.findings.is_refused(range.place.as_ref()) {
         return false;
     }
-    let (name, _) = family_argument(range);
+    let name = family_argument(range);
     let Some(mask) = mask_from(name, range, arguments, judge) else { return false };
-    let Some(finding) = misfit(range, &mask, judge) else { return true };
+    let Some(finding) = ranges::check_node_mask(range, &mask, name, judge) else { return true };
     if let Some(plain) = Argument::value_of(arguments, PLAIN) {
         finding
             .related(plain.place.as_ref(), "kubeadm does not read this argument")
@@ -56,7 +53,7 @@ fn passes_kubeadm(range: &Range, arguments: &[Argument], judge: &mut Judge) -> b
 
 /// The controller manager takes the plain argument or those of the families in use, never both.
 fn arguments_agree(ranges: &[Range], arguments: &[Argument], judge: &mut Judge) -> bool {
-    let [plain, ipv4, ipv6] = [PLAIN, BY_FAMILY[0].0, BY_FAMILY[1].0]
+    let [plain, ipv4, ipv6] = [PLAIN, BY_FAMILY[0], BY_FAMILY[1]]
         .map(|name| Argument::value_of(arguments, name).filter(|value| value.value != "0"));
     let (argument, why) = match (ranges, plain, ipv4, ipv6) {
         ([_, _], Some(plain), ..) => (plain, "`node-cidr-mask-size` with two pod ranges"),
@@ -73,7 +70,7 @@ fn arguments_agree(ranges: &[Range], arguments: &[Argument], judge: &mut Judge) 
     };
     let message = format!("kubeadm passes {why}, and then the controller manager exits.");
     judge
-        .refuse(&NODE_MASK, token(argument).place, message)
+        .refuse(&NODE_MASK, place_of(argument), message)
         .related(ranges[0].place.as_ref(), "The pod range")
         .help(
             "Use `node-cidr-mask-size-ipv4` and `node-cidr-mask-size-ipv6`, for the families that pods have.",
@@ -82,8 +79,9 @@ fn arguments_agree(ranges: &[Range], arguments: &[Argument], judge: &mut Judge) 
 }
 
 fn controller_mask(range: &Range, arguments: &[Argument], judge: &mut Judge) -> Option<Sourced<u8>> {
-    let has_plain = Argument::last(arguments, PLAIN).is_some_and(|plain| !is_zero(plain.value.as_ref()));
-    let mask = mask_from(if has_plain { PLAIN } else { family_argument(range).0 }, range, arguments, judge)?;
+    let has_plain = Argument::last(arguments, PLAIN)
+        .is_some_and(|plain| plain.value.as_ref().is_none_or(|value| value.value != "0"));
+    let mask = mask_from(if has_plain { PLAIN } else { family_argument(range) }, range, arguments, judge)?;
     if mask.value > range.value.max_prefix_len() {
         let message = format!("A /{} is longer than an address of `{}`.", mask.value, range.value);
         judge.refuse(&NODE_MASK, mask.place.unwrap_or_default(), message).help("Use a shorter mask.");
@@ -92,21 +90,14 @@ fn controller_mask(range: &Range, arguments: &[Argument], judge: &mut Judge) -> 
     Some(mask)
 }
 
-fn is_zero(value: Option<&Value>) -> bool {
-    value.is_some_and(|value| value.value == "0")
-}
-
-fn family_argument(range: &Range) -> (&'static str, u8) {
+fn family_argument(range: &Range) -> &'static str {
     BY_FAMILY[usize::from(net::is_ipv6(range.value))]
 }
 
 /// The mask in the argument `name`, or the default one. `None` where it is unknown or refused.
 fn mask_from(name: &str, range: &Range, arguments: &[Argument], judge: &mut Judge) -> Option<Sourced<u8>> {
     let Some(argument) = Argument::last(arguments, name) else {
-        return Some(Sourced::default(
-            family_argument(range).1,
-            "The controller manager's default node mask.",
-        ));
+        return Some(ranges::default_node_mask(range));
     };
     let value = argument.value.as_ref()?;
     let mask = value.value.parse().ok();
@@ -114,24 +105,4 @@ fn mask_from(name: &str, range: &Range, arguments: &[Argument], judge: &mut Judg
         judge.invalid(&token(value), "a node mask is a prefix length with no slash, such as `24`");
     }
     Some(value.with(mask?))
-}
-
-/// Reports a mask that does not cut the range into blocks.
-fn misfit<'j>(range: &Range, mask: &Sourced<u8>, judge: &'j mut Judge) -> Option<&'j mut Finding> {
-    let (prefix, (name, _)) = (range.value.prefix_len(), family_argument(range));
-    let (fault, advice) = match mask.value.checked_sub(prefix) {
-        None => ("is smaller than one node's", format!("Use a larger range, or set `{name}` above {prefix}")),
-        Some(bits) if bits > MOST_BLOCK_BITS => (
-            "would be cut into more than 65,536 blocks of",
-            format!("Use a smaller range, or set `{name}` to at most {}", prefix + MOST_BLOCK_BITS),
-        ),
-        Some(_) => return None,
-    };
-    let message = format!("The pod range `{}` {fault} /{}.", range.value, mask.value);
-    let (place, other) = match (&range.place, &mask.place) {
-        (Some(range), mask) => (range.clone(), mask.as_ref()),
-        (None, mask) => (mask.clone().unwrap_or_default(), None),
-    };
-    let finding = judge.refuse(&NODE_MASK, place, message).related(other, "The node mask");
-    Some(finding.help(format!("{advice} in the controller manager's arguments.")))
 }

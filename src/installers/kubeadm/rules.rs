@@ -11,11 +11,6 @@ pub static RULES: &[&Rule] = &[
     &FILE_LAYOUT,
     &IGNORED_DOCUMENT,
     &DEPRECATED_VALUE,
-    &RANGE_SIZE,
-    &HOST_BITS,
-    &WRONG_FAMILY,
-    &NODE_MASK,
-    &PROXY_RANGE,
     &MISREAD_ADDRESS,
 ];
 
@@ -108,78 +103,6 @@ pub static DEPRECATED_VALUE: Rule = Rule {
     "},
     faulty: cluster!("networking:\n  podSubnet: 10.244.0.0/16,fec0:1::/56\n"),
     sound: cluster!("networking:\n  podSubnet: 10.244.0.0/16,fd00:1::/56\n"),
-};
-
-pub static RANGE_SIZE: Rule = Rule {
-    id: "kubeadm/range-size",
-    severity: Severity::Error,
-    summary: "A service or pod range is too small or too large for kubeadm.",
-    explanation: indoc! {"
-        A service range must be from /12 to /28, or from /108 to /124 for IPv6. The upper limit stays
-        even where the API server could take more. A pod range must be /28 or /124 at the smallest.
-    "},
-    faulty: cluster!("networking:\n  serviceSubnet: fd00:96::/64\n"),
-    sound: cluster!("networking:\n  serviceSubnet: fd00:96::/112\n"),
-};
-
-pub static HOST_BITS: Rule = Rule {
-    id: "kubeadm/host-bits",
-    severity: Severity::Warning,
-    summary: "A range starts below the address that is written.",
-    explanation: indoc! {"
-        Kubernetes masks off the bits past the prefix without a word: `10.100.0.0/12` is
-        `10.96.0.0/12`. The API and DNS Services get their addresses from the real start, and the
-        range may take in networks that it was meant to avoid.
-    "},
-    faulty: cluster!("networking:\n  serviceSubnet: 10.100.0.0/12\n"),
-    sound: cluster!("networking:\n  serviceSubnet: 10.100.0.0/16\n"),
-};
-
-pub static WRONG_FAMILY: Rule = Rule {
-    id: "kubeadm/address-family",
-    severity: Severity::Error,
-    summary: "IPv4 and IPv6 are mixed in a way that the cluster cannot work with.",
-    explanation: indoc! {"
-        Services and pods each have one range, or one of each family. The first service range sets
-        the family of the API and DNS Services. The API server exits unless it advertises an address
-        of that family, and pods need one to reach either Service. kubeadm checks only the count.
-    "},
-    faulty: Example::of("kubeadm init --apiserver-advertise-address 2001:db8::10\n"),
-    sound: Example::of(
-        "kubeadm init --apiserver-advertise-address 2001:db8::10 --service-cidr fd00:96::/112\n",
-    ),
-};
-
-pub static NODE_MASK: Rule = Rule {
-    id: "kubeadm/node-mask",
-    severity: Severity::Error,
-    summary: "The pod range cannot be cut into a block for each node.",
-    explanation: indoc! {"
-        Each node gets a /24 of the pod range, or a /64 for IPv6. The range must hold from one to
-        65,536 such blocks. To change their size, give the controller manager
-        `node-cidr-mask-size-ipv4` or `node-cidr-mask-size-ipv6`.
-
-        The plain `node-cidr-mask-size` is a trap: kubeadm's check does not read it, and the
-        controller manager exits on it in a dual-stack cluster.
-    "},
-    faulty: cluster!("networking:\n  podSubnet: 10.244.0.0/26\n"),
-    sound: cluster!("networking:\n  podSubnet: 10.244.0.0/16\n"),
-};
-
-pub static PROXY_RANGE: Rule = Rule {
-    id: "kubeadm/proxy-range-differs",
-    severity: Severity::Warning,
-    summary: "kube-proxy is given another pod range than the cluster has.",
-    explanation: indoc! {"
-        kube-proxy masquerades traffic to a Service unless it comes from `clusterCIDR`. With the wrong
-        range there, servers see a node's address in place of the calling pod's, and network policies
-        misjudge it. kubeadm fills the field in when it is left out.
-    "},
-    faulty: cluster!(
-        "networking:\n  podSubnet: 10.244.0.0/16\n---\napiVersion: kubeproxy.config.k8s.io/v1alpha1\n\
-         kind: KubeProxyConfiguration\nclusterCIDR: 10.32.0.0/16\n"
-    ),
-    sound: cluster!("networking:\n  podSubnet: 10.244.0.0/16\n"),
 };
 
 pub static MISREAD_ADDRESS: Rule = Rule {

@@ -1,5 +1,6 @@
 //! kubeadm's refusals of the fields that the model does not depend on.
 
+use super::config::string_token;
 use super::document::Dialect;
 use super::rules::{DEPRECATED_VALUE, IGNORED_DOCUMENT};
 use super::{certificate, forms, versions};
@@ -7,6 +8,7 @@ use crate::base::wording::quote;
 use crate::base::{Findings, Token, names};
 use crate::fields::{INVALID, Judge, subject};
 use crate::input::yaml::{Kind, Node};
+use crate::installers::shared::suggest;
 
 pub type Fault = fn(&str) -> Option<&'static str>;
 
@@ -60,12 +62,10 @@ pub fn join(root: Node, dialect: Dialect, judge: &mut Judge) {
 pub fn unknown_kind(kind: Node, known: &[&'static str], findings: &mut Findings) {
     let message = format!("kubeadm has no kind {}, so it ignores this document.", quote(kind.str()));
     let finding = findings.add(&IGNORED_DOCUMENT, kind.place(), message);
-    match names::closest(kind.str(), &mut known.iter().copied()) {
-        Some(meant) => finding
-            .help(format!("Did you mean `{meant}`?"))
-            .fix(format!("Write `{meant}`"), &[kind.set_string(meant)]),
-        None => finding.help("A cluster's settings belong in a `ClusterConfiguration`."),
-    };
+    finding.help("A cluster's settings belong in a `ClusterConfiguration`.");
+    if let Some(meant) = names::closest(kind.str(), &mut known.iter().copied()) {
+        suggest(finding, meant, kind.set_string(meant));
+    }
 }
 
 fn etcd(etcd: Node, judge: &mut Judge) {
@@ -192,11 +192,6 @@ fn arguments(list: Node, dialect: Dialect, judge: &mut Judge) {
             judge.required(argument.get("name"), "every argument needs one");
         }
     }
-}
-
-/// A value of another type has been refused already.
-fn string_token(node: Node) -> Option<Token> {
-    node.token().filter(|_| node.kind() == Kind::String)
 }
 
 fn string(node: Node, fault: Fault, judge: &mut Judge) {

@@ -1,14 +1,15 @@
 //! What differs between releases of kubeadm, and which release reads the input.
 
-use super::config::{Setting, rewrite, token};
+use super::config::Setting;
 use super::document::Section;
 use super::rules::{API_VERSION, FEATURE_GATE, OLD_API_VERSION};
 use super::{API_GROUP, NAME, forms};
 use crate::base::wording::{list, quote};
-use crate::base::{Findings, Severity, Sourced, Token, Version, names};
+use crate::base::{Findings, Rule, Severity, Sourced, Token, Version, names};
 use crate::cluster::Step;
 use crate::fields::Judge;
 use crate::input::yaml::Node;
+use crate::installers::shared::{rewrite, suggest, token};
 use crate::settings::Settings;
 
 /// A name, and the first and last minor release of 1.x that take it.
@@ -159,7 +160,7 @@ pub fn check_gate(gate: &Token, field: Option<Node>, release: Version, judge: &m
     if known.is_some() {
         finding.help("Remove it.").safe_fix("Remove the gate", &[field.and_then(Node::remove)]);
     } else if let Some(meant) = names::closest(&gate.text, &mut living()) {
-        finding.help(format!("Did you mean `{meant}`?"));
+        suggest(finding, meant, None);
     } else {
         finding.help(format!(
             "A Kubernetes gate belongs in a component's `feature-gates` argument. kubeadm has {}.",
@@ -170,32 +171,31 @@ pub fn check_gate(gate: &Token, field: Option<Node>, release: Version, judge: &m
 
 /// What to do about the findings that the way to `to` has added.
 pub fn upgrade_steps(from: Version, to: Version, findings: &Findings) -> Vec<Step> {
-    let starts_at = |id: &str| {
-        findings.list.iter().filter(|finding| finding.rule.id == id).find_map(|finding| finding.from_version)
-    };
+    static STEPS: [(&Rule, &str, &str); 2] = [
+        (
+            &FEATURE_GATE,
+            "take the feature gates that end out of the cluster's copy too",
+            "kubectl --namespace kube-system edit configmap kubeadm-config",
+        ),
+        (
+            &API_VERSION,
+            "migrate your files with the last kubeadm that reads them",
+            "kubeadm config migrate --old-config kubeadm.yaml --new-config migrated.yaml",
+        ),
+    ];
     let mut steps = Vec::new();
-    if let Some(release) = starts_at(FEATURE_GATE.id) {
-        steps.push(Step {
-            text: format!("Before {release}, take the feature gates that end out of the cluster's copy too.")
-                .into(),
-            command: Some("kubectl --namespace kube-system edit configmap kubeadm-config".into()),
-        });
-    }
-    if let Some(release) = starts_at(API_VERSION.id) {
-        steps.push(Step {
-            text: format!("Before {release}, migrate your files with the last kubeadm that reads them.")
-                .into(),
-            command: Some(
-                "kubeadm config migrate --old-config kubeadm.yaml --new-config migrated.yaml".into(),
-            ),
-        });
+    for (rule, task, command) in STEPS {
+        let mut found = findings.list.iter().filter(|finding| finding.rule.id == rule.id);
+        if let Some(release) = found.find_map(|finding| finding.from_version) {
+            steps.push(Step {
+                text: format!("Before {release}, {task}.").into(),
+                command: Some(command.into()),
+            });
+        }
     }
     if to > from {
-        steps.push(Step {
-            text: "Upgrade one minor release at a time, each with its own kubeadm, control plane first."
-                .into(),
-            command: Some("kubeadm upgrade plan".into()),
-        });
+        let text = "Upgrade one minor release at a time, each with its own kubeadm, control plane first.";
+        steps.push(Step { text: text.into(), command: Some("kubeadm upgrade plan".into()) });
     }
     steps
 }

@@ -8,7 +8,7 @@ use crate::base::{Findings, Sourced};
 use crate::cluster::{Cluster, Kubelet, ResolvSource, address_in};
 use crate::fields::REQUIRED;
 use crate::input::{Form, Piece};
-use crate::installers::kubeadm::Value;
+use crate::installers::shared::Value;
 
 /// The variable of each DNS Service, and its default offset in the service range.
 const SERVICES: [(&str, u8); 2] = [("skydns_server", 3), ("skydns_server_secondary", 4)];
@@ -24,9 +24,9 @@ pub fn derive(variables: &Variables, pieces: &[&Piece], cluster: &mut Cluster, f
         SERVICES[..count].iter().map(|&(name, offset)| service_address(variables, name, offset, cluster));
     cluster.dns_service_ips = addresses.flatten().collect();
     if count == 0 {
-        cluster.leave_out("dnsServiceIps", "With this `dns_mode`, Kubespray makes no DNS Service.");
+        cluster.drop_dns_service("With this `dns_mode`, Kubespray makes no DNS Service.");
     }
-    cluster.forwards_to_node_dns = count > 0 && variables.list("upstream_dns_servers").is_empty();
+    cluster.forwards_to_node_dns &= variables.list("upstream_dns_servers").is_empty();
     cluster.kubelet.cluster_dns = match (variables.flag("enable_nodelocaldns"), mode) {
         (Some(true), _) => node_local_cache(variables, cluster),
         (Some(false), Some(mode)) if count == 0 => without_service(variables, &mode, findings),
@@ -95,6 +95,6 @@ fn host_searches(variables: &Variables, domain: &str) -> Option<Sourced<Vec<Stri
     Some(own.first()?.derive(searches, "Kubespray writes `searchdomains` into each host's resolv.conf."))
 }
 
-fn address(value: &Value) -> Option<Sourced<IpAddr>> {
+pub fn address(value: &Value) -> Option<Sourced<IpAddr>> {
     Some(value.with(net::parse_ip(&value.value, LeadingZeros::Decimal)?))
 }

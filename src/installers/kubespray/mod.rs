@@ -4,19 +4,22 @@ mod dns;
 mod ranges;
 mod variables;
 
-use super::kubeadm::{self, Config, Setting, Value};
+use super::kubeadm::{self, Config, Setting};
+use super::shared::{PARTLY_CHECKED, Value, versions};
 use super::{Claim, Input, Installer};
-use crate::base::net::{self, LeadingZeros};
+use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
-use crate::cluster::{Cluster, Network};
+use crate::cluster::Cluster;
 use crate::fields::{Decoder, Judge, Schema};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
-use crate::settings::Settings;
+
 use variables::Variables;
 
 const NAME: &str = "kubespray";
 const NEWEST: Version = Version::series(2, 31);
+/// Kubespray and Kubernetes have moved in step: 2.24 installs 1.28, and 2.31 installs 1.35.
+const MINORS_AHEAD: u16 = 4;
 
 /// Besides those that start with `kube_`, the variables that only Kubespray has.
 const SIGNS: [&str; 10] = [
@@ -55,11 +58,13 @@ fn claim(piece: &Piece) -> Option<Claim> {
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let variables = Variables::new(&input.own)?;
-    let (release, kubernetes) = versions(&variables, input.settings);
+    let release = versions::tool(NAME, NEWEST, input.settings);
+    let stated =
+        variables.value("kube_version").and_then(|value| Some(value.with(Version::parse(&value.value)?)));
+    let kubernetes =
+        versions::kubernetes(stated, release.value.minor.saturating_add(MINORS_AHEAD), input.settings);
     for piece in &input.own {
-        findings
-            .took(piece.id, "Kubespray variables")
-            .partial("Only those for ranges, DNS and SANs are checked.");
+        findings.took(piece.id, "Kubespray variables").partial(PARTLY_CHECKED);
         Decoder::new(&SCHEMA, NAME, release.value, "").check(piece.document()?.root(), "Variables", findings);
     }
     let judge = &mut Judge::new(NAME, LeadingZeros::Refused, findings);
@@ -78,21 +83,6 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     cluster.reissue_steps =
         "Run Kubespray's `cluster.yml` again. It replaces a certificate that lacks a name.";
     Some(cluster)
-}
-
-fn versions(variables: &Variables, settings: &Settings) -> (Sourced<Version>, Sourced<Version>) {
-    let release = settings.tool_version(NAME);
-    let release = release
-        .unwrap_or_else(|| Sourced::assumed(NEWEST, "No `toolVersion` is given, so the newest known."));
-    let stated =
-        variables.value("kube_version").and_then(|value| Some(value.with(Version::parse(&value.value)?)));
-    let mut kubernetes = stated.unwrap_or_else(|| settings.kubernetes_version());
-    if kubernetes.is_assumed() {
-        // The two have moved in step: 2.24 installs 1.28, and 2.31 installs 1.35.
-        let default = Version::series(1, release.value.minor.saturating_add(4));
-        kubernetes = release.derive(default, "The release that Kubespray installs by default.");
-    }
-    (release, kubernetes)
 }
 
 fn check_choices(variables: &Variables, release: Version, judge: &mut Judge) {
@@ -130,28 +120,21 @@ fn fill_sans(variables: &Variables, release: Version, config: &mut Config) {
         None if balancer.is_present() || release.since(2, 31) => {}
         None => sans.push(fixed("lb-apiserver.kubernetes.local")),
     }
-    sans.extend(virtual_addresses(variables).into_iter().flatten());
+    sans.extend(virtual_addresses(variables));
     sans.extend(variables.list("supplementary_addresses_in_ssl_keys"));
     config.cert_sans = Setting::Given(sans);
 }
 
-fn virtual_addresses(variables: &Variables) -> [Option<Value>; 2] {
-    [
-        variables.resolve(variables.field("loadbalancer_apiserver").get("address")),
-        variables.value("kube_vip_address"),
-    ]
+fn virtual_addresses(variables: &Variables) -> Vec<Value> {
+    let balancer = variables.resolve(variables.field("loadbalancer_apiserver").get("address"));
+    balancer.into_iter().chain(variables.value("kube_vip_address")).collect()
 }
 
 fn add_addresses(variables: &Variables, cluster: &mut Cluster) {
-    let [balancer, virtual_address] = virtual_addresses(variables);
-    // The two are often one address, which should be reported once.
-    let is_other = |address: &Value| balancer.as_ref().is_none_or(|first| first.value != address.value);
-    let virtual_address = virtual_address.filter(is_other);
-    let endpoints = balancer.into_iter().chain(virtual_address).map(|value| ("the API endpoint", value));
-    let upstreams =
-        variables.list("upstream_dns_servers").into_iter().map(|value| ("the upstream resolver", value));
-    for (label, value) in endpoints.chain(upstreams) {
-        let address = net::parse_ip(&value.value, LeadingZeros::Decimal);
-        cluster.networks.extend(address.map(|address| Network::address(label, &value.with(address))));
+    for (label, values) in [
+        ("the API endpoint", virtual_addresses(variables)),
+        ("the upstream resolver", variables.list("upstream_dns_servers")),
+    ] {
+        values.iter().filter_map(dns::address).for_each(|address| cluster.add_address(label, &address));
     }
 }

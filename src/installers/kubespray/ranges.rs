@@ -3,23 +3,26 @@
 use indoc::indoc;
 
 use super::variables::Variables;
-use crate::base::net::IpNet;
 use crate::base::{Example, Rule, Severity, Sourced};
-use crate::fields::{Judge, subject};
-use crate::installers::kubeadm::{Argument, Config, Setting, Value, rewrite, token};
+use crate::fields::Judge;
+use crate::installers::kubeadm::{Argument, Config, Setting};
+use crate::installers::shared::ranges::{self, Limits, Range};
+use crate::installers::shared::{Value, place_of};
 
 pub static REFUSED_RANGE: Rule = Rule {
     id: "kubespray/refused-range",
     severity: Severity::Error,
     summary: "Kubespray's check of the inventory refuses a range or the node prefix.",
     explanation: indoc! {"
-        Before it installs anything, Kubespray wants each range to start at its own first address, and
-        the pod range not to lie inside the service range. Unless the network plugin is Calico or
-        `none`, `kubelet_max_pods` (110 by default) must also fit in one node's block.
+        Before it installs anything, Kubespray wants the pod range not to lie inside the service range.
+        Unless the network plugin is Calico or `none`, `kubelet_max_pods` (110 by default) must also fit
+        in one node's block.
     "},
     faulty: Example::of("kube_service_addresses: 10.233.0.0/16\nkube_pods_subnet: 10.233.64.0/18\n"),
     sound: Example::of("kube_service_addresses: 10.233.0.0/18\nkube_pods_subnet: 10.233.64.0/18\n"),
 };
+
+const LIMITS: Limits = Limits { refuses_host_bits: true, ..Limits::NONE };
 
 /// For each family: its switch, the end of its variables' names, and the controller manager's argument.
 const STACKS: [(&str, &str, &str); 2] =
@@ -35,7 +38,8 @@ pub fn fill(variables: &Variables, config: &mut Config, judge: &mut Judge) {
         if !variables.flag(switch).unwrap_or(suffix.is_empty()) {
             continue;
         }
-        let [service_range, pod_range] = [&service, &pod].map(|value| range(value.as_ref()?, judge));
+        let [service_range, pod_range] =
+            [&service, &pod].map(|value| ranges::read(value.as_slice(), LIMITS, judge).pop());
         if let (Some(service), Some(pod)) = (&service_range, &pod_range) {
             check_apart(service, pod, judge);
         }
@@ -58,33 +62,20 @@ pub fn fill(variables: &Variables, config: &mut Config, judge: &mut Judge) {
     check_room_for_pods(variables, judge);
 }
 
-fn range(value: &Value, judge: &mut Judge) -> Option<Sourced<IpNet>> {
-    let range = judge.cidr(&token(value))?.value;
-    if range != range.trunc() {
-        let (place, meant) = (token(value).place, range.trunc().to_string());
-        let message = format!("{} is `{range}`, which has bits set past its prefix.", subject(&place));
-        judge
-            .refuse(&REFUSED_RANGE, place, message)
-            .help(format!("The range that holds this address is `{meant}`."))
-            .fix(format!("Write `{meant}`"), &[rewrite(value, &meant)]);
-    }
-    Some(value.with(range.trunc()))
-}
-
-fn masked(range: Sourced<IpNet>) -> Value {
+fn masked(range: Range) -> Value {
     range.with(range.value.to_string())
 }
 
 /// Kubespray looks one way only. Other overlaps pass, and are left to the shared rule.
-fn check_apart(services: &Sourced<IpNet>, pods: &Sourced<IpNet>, judge: &mut Judge) {
+fn check_apart(services: &Range, pods: &Range, judge: &mut Judge) {
     if !services.value.contains(&pods.value) {
         return;
     }
-    let (first, second) = if pods.is_set() { (pods, services) } else { (services, pods) };
+    let (first, second) = ranges::stated_first(pods, services);
     let message =
         format!("The pod range `{}` lies inside the service range `{}`.", pods.value, services.value);
     judge
-        .refuse(&REFUSED_RANGE, first.place.clone().unwrap_or_default(), message)
+        .refuse(&REFUSED_RANGE, place_of(first), message)
         .related(second.place.as_ref(), "The other range")
         .help("Move one of them, so that they share no address.");
 }
@@ -108,7 +99,7 @@ fn check_room_for_pods(variables: &Variables, judge: &mut Judge) -> Option<()> {
         let message =
             format!("A node's /{} has room for {room} pods, but `kubelet_max_pods` is {pods}.", prefix.value);
         judge
-            .refuse(&REFUSED_RANGE, token(first).place, message)
+            .refuse(&REFUSED_RANGE, place_of(first), message)
             .related(second.place.as_ref().filter(|_| second.is_set()), "The other setting")
             .help("Lower `kube_network_node_prefix`, or `kubelet_max_pods`.");
     }

@@ -3,7 +3,7 @@
 use crate::base::{Index, Origin, Place, Sourced};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
-use crate::installers::kubeadm::Value;
+use crate::installers::shared::Value;
 
 const DEFAULTS: [(&str, &str); 19] = [
     ("cluster_name", "cluster.local"),

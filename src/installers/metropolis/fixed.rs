@@ -3,7 +3,8 @@
 use std::net::{IpAddr, Ipv4Addr};
 
 use crate::base::{Place, Sourced, Version, net};
-use crate::cluster::{Cluster, DEFAULT_DOMAIN, Kubelet, ResolvLists, ResolvSource};
+use crate::cluster::{Cluster, Kubelet, ResolvLists, ResolvSource};
+use crate::installers::shared::versions;
 use crate::settings::Settings;
 
 const KUBERNETES: Version = Version::series(1, 32);
@@ -15,11 +16,11 @@ pub fn cluster(place: Place, settings: &Settings) -> Cluster {
         KUBERNETES,
         "Metropolis has no numbered releases. Its commit 8b9bf216 is described, which runs this Kubernetes.",
     );
-    let given = Some(settings.kubernetes_version()).filter(Sourced::is_set);
-    let mut cluster = Cluster::new(super::NODE, version.clone(), given.unwrap_or(version), place);
-    cluster.domain = Sourced::default(
-        DEFAULT_DOMAIN.to_owned(),
+    let kubernetes = versions::kubernetes(None, KUBERNETES.minor, settings);
+    let mut cluster = Cluster::new(super::NODE, version, kubernetes, place);
+    cluster.use_default_domain(
         "Kubernetes on Metropolis is always on this domain, whatever the cluster's own domain is.",
+        None,
     );
     cluster.service_ranges.push(Sourced::default(net::literal("10.224.0.0/16"), BUILT_IN));
     cluster.pod_ranges.push(Sourced::default(net::literal("10.192.0.0/11"), BUILT_IN));
@@ -39,20 +40,15 @@ fn add_dns(cluster: &mut Cluster) {
     cluster.kubelet.resolv_conf =
         Some(ResolvSource::Written(ResolvLists { nameservers: vec![loopback], ..ResolvLists::default() }));
     cluster.node_local_dns = Some(server);
-    cluster.forwards_to_node_dns = false;
-    cluster.leave_out("dnsServiceIps", "Metropolis has no DNS Service: each node answers its own pods.");
+    cluster.drop_dns_service("Metropolis has no DNS Service: each node answers its own pods.");
 }
 
 fn add_sans(cluster: &mut Cluster) {
     cluster.add_service_name_sans();
     cluster.add_service_address_san();
-    for (name, because) in [
-        ("localhost", "For clients on the API server's own node."),
-        ("127.0.0.1", "For clients on the API server's own node."),
-        ("metropolis-kube-apiserver", "The name under which each node's hosts file lists the API servers."),
-    ] {
-        cluster.add_san(Sourced::default(name.to_owned(), because));
-    }
+    cluster.add_loopback_sans(&["localhost", "127.0.0.1"]);
+    let because = "The name under which each node's hosts file lists the API servers.";
+    cluster.add_san(Sourced::default("metropolis-kube-apiserver".to_owned(), because));
     cluster.reissue_steps = "Metropolis puts a fixed list of names in this certificate. Connect through its \
         proxy on port 6444 instead, as the kubeconfig from `metroctl k8s configure` does.";
 }

@@ -6,6 +6,7 @@ use crate::base::wording::quote;
 use crate::base::{Example, Rule, Severity, Token, names};
 use crate::cluster::{Cluster, DEFAULT_DOMAIN};
 use crate::fields::Judge;
+use crate::installers::shared::suggest;
 
 pub static NOT_THE_KUBERNETES_DOMAIN: Rule = Rule {
     id: "metropolis/not-the-kubernetes-domain",
@@ -27,9 +28,7 @@ pub fn read(domain: &Token, cluster: &mut Cluster, judge: &mut Judge) {
         let finding = judge.invalid(domain, why);
         let mended = names::canonical(&domain.text);
         if fault(&mended).is_none() {
-            finding
-                .help(format!("Write `{mended}`."))
-                .fix(format!("Write `{mended}`"), &[domain.replace(&mended)]);
+            suggest(finding, &mended, domain.replace(&mended));
         } else {
             finding.help("Choose a name such as `prod.example.com` or `cluster.internal`.");
         }

@@ -17,12 +17,7 @@ pub static INSTALLER: Installer = Installer {
     api_group: None,
     claim,
     read,
-    rules: &[
-        &identity::NOT_THE_KUBERNETES_DOMAIN,
-        &command::PARAMETERS_FLAG_CRASHES,
-        &parameters::NAMESERVER_SKIPPED,
-        &shape::SYNTAX,
-    ],
+    rules: &[&identity::NOT_THE_KUBERNETES_DOMAIN, &command::PARAMETERS_FLAG_CRASHES, &shape::SYNTAX],
 };
 
 /// The two programs that refuse things: the command line, and the node as it first boots.

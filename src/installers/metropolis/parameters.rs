@@ -1,29 +1,15 @@
 //! NodeParameters, or the cluster configuration from inside them, in protobuf text form.
 
-use indoc::indoc;
-
 use super::shape::{self, BOOTSTRAP, CONFIGURATION, PARAMETERS};
 use super::{METROCTL, NODE, identity};
-use crate::base::net::{self, LeadingZeros};
-use crate::base::wording::{list, quote};
-use crate::base::{Example, Findings, Rule, Severity, Sourced};
-use crate::cluster::{Cluster, Network, NetworkRole};
+use crate::base::Findings;
+use crate::base::net::LeadingZeros;
+use crate::base::wording::list;
+use crate::cluster::Cluster;
 use crate::fields::{FORBIDDEN, Judge, REQUIRED, subject};
 use crate::input::prototext::{self, Field, Parsed, Value};
 use crate::input::{Form, Piece};
-
-pub static NAMESERVER_SKIPPED: Rule = Rule {
-    id: "metropolis/nameserver-skipped",
-    severity: Severity::Warning,
-    summary: "A node's nameserver is not a bare address, so it is skipped.",
-    explanation: indoc! {"
-        The node's DNS server forwards outside names to each `nameserver.ip`, always on port 53. A host
-        name, a port or a prefix length makes it log the entry and go on without it. If no entry is
-        left and DHCP gives none, outside names do not resolve on the node or in its pods.
-    "},
-    faulty: Example::of("network_config {\n  nameserver { ip: \"192.168.40.2:53\" }\n}\n"),
-    sound: Example::of("network_config {\n  nameserver { ip: \"192.168.40.2\" }\n}\n"),
-};
+use crate::installers::shared::{PARTLY_CHECKED, node};
 
 /// The members of each enumeration, in the order of their numbers from 1.
 const ENUMERATIONS: [(&str, &[&str]); 2] = [
@@ -43,9 +29,7 @@ const ENUMERATIONS: [(&str, &[&str]); 2] = [
 pub fn read(piece: &Piece, flags_win: bool, cluster: &mut Cluster, findings: &mut Findings) {
     let Some(text) = piece.text_of(Form::ProtoText) else { return };
     let Parsed { root, fault, is_elided } = prototext::parse(text, shape::REPEATED);
-    findings.took(piece.id, "Metropolis node parameters").partial(
-        "The cluster's domain, addresses and nameservers are checked; devices, keys and labels are not.",
-    );
+    findings.took(piece.id, "Metropolis node parameters").partial(PARTLY_CHECKED);
     let is_whole = fault.is_none() && !is_elided;
     let judge = &mut Judge::new(METROCTL, LeadingZeros::Refused, findings);
     if let Some(fault) = fault.filter(|fault| !fault.is_at_end || piece.from.in_whole_file) {
@@ -79,7 +63,9 @@ pub fn read(piece: &Piece, flags_win: bool, cluster: &mut Cluster, findings: &mu
     judge.program = None;
     for network in root.all("network_config") {
         network.all("interface").for_each(|interface| read_interface(interface, cluster, judge));
-        network.all("nameserver").for_each(|server| read_nameserver(server, cluster, judge.findings));
+        for server in network.all("nameserver").filter_map(|server| server.get("ip")?.string()) {
+            node::add_nameserver(server, cluster, judge.findings);
+        }
     }
 }
 
@@ -105,30 +91,12 @@ fn read_configuration(configuration: &Field, is_whole: bool, cluster: &mut Clust
 
 fn read_interface(interface: &Field, cluster: &mut Cluster, judge: &mut Judge) {
     for address in interface.all("address").filter_map(Field::string) {
-        cluster.networks.extend(if address.text.contains('/') {
-            judge.cidr(address).map(|range| Network::new(NetworkRole::Network, "the node's network", range))
-        } else {
-            judge.address(address).map(|address| Network::address("the node's address", &address))
-        });
+        if let Some(link) = node::address_or_range(address, judge) {
+            node::add_link(link, cluster);
+        }
     }
     for route in interface.all("route") {
         let addresses = route.all("gateway_ip").chain(route.all("source_ip")).filter_map(Field::string);
         addresses.filter(|address| !address.text.is_empty()).for_each(|address| _ = judge.address(address));
-    }
-}
-
-fn read_nameserver(server: &Field, cluster: &mut Cluster, findings: &mut Findings) {
-    let Some(ip) = server.get("ip").and_then(Field::string) else { return };
-    if let Some(address) = net::parse_ip(&ip.text, LeadingZeros::Refused) {
-        let address = Sourced::set(address, ip.place.clone());
-        cluster.networks.push(Network::address("the node's nameserver", &address));
-        return;
-    }
-    let message = format!("{} is not a bare IP address, so the node skips this nameserver.", quote(&ip.text));
-    let finding = findings.add(&NAMESERVER_SKIPPED, ip.place.clone(), message);
-    finding.help("Write the address alone. The port is always 53.");
-    let host = ip.text.strip_suffix(":53").unwrap_or("").trim_matches(['[', ']']);
-    if net::parse_ip(host, LeadingZeros::Refused).is_some() {
-        finding.fix("Remove the port", &[ip.replace(host)]);
     }
 }

@@ -6,6 +6,7 @@ use crate::base::wording::quote;
 use crate::base::{Example, Rule, Severity, names};
 use crate::fields::{DUPLICATE_KEY, Judge, UNKNOWN_KEY, WRONG_TYPE, subject};
 use crate::input::prototext::{Field, Value};
+use crate::installers::shared::suggest;
 
 pub static SYNTAX: Rule = Rule {
     id: "metropolis/syntax",
@@ -71,10 +72,8 @@ fn refuse_unknown(field: &Field, sorts: &[&'static str; 3], judge: &mut Judge) {
     let message = format!("There is no field {} here, so the file is refused.", quote(&field.name.text));
     let finding = judge.refuse(&UNKNOWN_KEY, field.name.place.clone(), message);
     let mut known = sorts.iter().flat_map(|names| names.split_ascii_whitespace());
-    match names::closest(&field.name.text, &mut known) {
-        Some(meant) => finding
-            .help(format!("Did you mean `{meant}`?"))
-            .fix(format!("Rename it to `{meant}`"), &[field.name.replace(meant)]),
-        None => finding.help("Check its spelling, and which braces it stands in."),
-    };
+    finding.help("Check its spelling, and which braces it stands in.");
+    if let Some(meant) = names::closest(&field.name.text, &mut known) {
+        suggest(finding, meant, field.name.replace(meant));
+    }
 }

@@ -4,24 +4,18 @@ use std::net::IpAddr;
 
 use super::config::{self, Config};
 use crate::base::Sourced;
-use crate::base::net::{self, LeadingZeros};
+use crate::base::net::LeadingZeros;
 use crate::cluster::{Cluster, address_in};
+use crate::installers::shared::{Value, values};
 
 /// Set the domain and the ranges first.
-pub fn read(
-    config: &Config,
-    endpoint: Option<Sourced<String>>,
-    addresses: &[Sourced<IpAddr>],
-    cluster: &mut Cluster,
-) {
+pub fn read(config: &Config, endpoint: Option<Value>, addresses: &[Sourced<IpAddr>], cluster: &mut Cluster) {
     cluster.add_service_name_sans();
     for address in cluster.service_ranges.iter().filter_map(|range| address_in(range, 1)).collect::<Vec<_>>()
     {
         cluster.add_address_san(&address, "Talos adds the first address of every service range.");
     }
-    for name in ["localhost", "127.0.0.1"] {
-        cluster.add_san(Sourced::default(name.to_owned(), "For clients on the control plane node itself."));
-    }
+    cluster.add_loopback_sans(&["localhost", "127.0.0.1"]);
     let extra = config.tokens(config::EXTRA_SANS);
     let is_all_known = endpoint.is_some() && extra.len() == config.items(config::EXTRA_SANS).len();
     if !is_all_known || !config.is_whole() || config.is_worker() {
@@ -30,15 +24,14 @@ pub fn read(
             "Only a control plane node's whole config, unblanked, shows all names.",
         );
     }
-    cluster.sans.extend(endpoint.into_iter().chain(extra.into_iter().map(Sourced::from)));
+    for host in endpoint.into_iter().chain(values(extra)) {
+        cluster.add_host_san(host, LeadingZeros::Refused);
+    }
     if !config.is_worker() {
         add_node(config, addresses, cluster);
     }
     for san in &mut cluster.sans {
-        san.value = match net::parse_ip(&san.value, LeadingZeros::Refused) {
-            Some(address) => address.to_string(),
-            None => san.value.trim_end_matches('.').to_owned(),
-        };
+        san.value.truncate(san.value.trim_end_matches('.').len());
     }
     cluster.sans.retain(|san| !san.value.is_empty());
 
@@ -50,21 +43,16 @@ pub fn read(
 }
 
 fn add_node(config: &Config, addresses: &[Sourced<IpAddr>], cluster: &mut Cluster) {
-    if let Some(name) = config.get(config::HOSTNAME).token().map(Sourced::<String>::from) {
+    if let Some(name) = config.get(config::HOSTNAME).token().map(Value::from) {
         let short = name.value.split('.').next().unwrap_or("").to_owned();
         let short = name.derive(short, "The node's host name without its domain.");
         cluster.sans.extend([name, short]);
     }
     // Talos takes an address inside the cluster's own ranges for a pod's or a Service's.
-    let own: Vec<_> = cluster
-        .pod_ranges
-        .iter()
-        .take(2)
-        .chain(cluster.service_ranges.iter().take(2))
-        .map(|range| range.value)
-        .collect();
-    for address in addresses.iter().filter(|address| !own.iter().any(|range| range.contains(&address.value)))
-    {
-        cluster.add_address_san(address, "An address of the control plane node.");
+    for address in addresses {
+        let mut own = cluster.pod_ranges.iter().take(2).chain(cluster.service_ranges.iter().take(2));
+        if !own.any(|range| range.value.contains(&address.value)) {
+            cluster.add_address_san(address, "An address of the control plane node.");
+        }
     }
 }

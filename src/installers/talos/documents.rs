@@ -5,9 +5,10 @@ use super::config::{self, Config};
 use super::{TALOSCTL, schema};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, Version};
-use crate::fields::{Decoder, FORBIDDEN, Judge};
+use crate::fields::{FORBIDDEN, Judge};
 use crate::input::Piece;
 use crate::input::yaml::Node;
+use crate::installers::shared::{PARTLY_CHECKED, strict_decoder};
 
 /// The documents that are read, with the minor release that brought each, and the fields of the
 /// machine config that it cannot stand beside.
@@ -45,10 +46,7 @@ pub fn check(pieces: &[&Piece], config: &Config, release: Version, judge: &mut J
         deletes |= has_directive;
         let name = describe(piece.id, document.kind(), document.root(), judge.findings);
         if let Some(name) = name.filter(|_| !has_directive) {
-            let mut decoder = Decoder::new(&schema::SCHEMA, TALOSCTL, release, "");
-            (decoder.refuses_unknown_keys, decoder.refuses_repeated_keys) = (true, true);
-            decoder.takes_scalars_as_strings = true;
-            decoder.check(document.root(), name, judge.findings);
+            strict_decoder(&schema::SCHEMA, TALOSCTL, release).check(document.root(), name, judge.findings);
         }
     }
     if !deletes {
@@ -82,7 +80,7 @@ fn describe(piece: usize, kind: &str, root: Node, findings: &mut Findings) -> Op
     };
     let reading = findings.took(piece, ["Talos ", name].concat());
     if kind.is_empty() || known.is_some() || root.get("addresses").is_present() {
-        reading.partial("The network, DNS and API server name settings are checked; the others are not.");
+        reading.partial(PARTLY_CHECKED);
     } else {
         reading.skipped("This kind of document is not checked.");
     }

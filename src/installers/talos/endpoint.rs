@@ -3,7 +3,7 @@
 use super::config::{self, Config};
 use crate::base::Sourced;
 use crate::base::net::{self, LeadingZeros};
-use crate::cluster::{Cluster, Network};
+use crate::cluster::Cluster;
 use crate::fields::{Judge, REQUIRED, subject};
 use crate::input::is_blank;
 
@@ -37,7 +37,7 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Option
         }
     };
     if let Some(address) = net::parse_ip(host, LeadingZeros::Refused) {
-        cluster.networks.push(Network::address("the endpoint", &Sourced::set(address, endpoint.place())));
+        cluster.add_address("the endpoint", &Sourced::set(address, endpoint.place()));
     }
     Some(Sourced::set(host.to_owned(), endpoint.place()).because("The host of the control plane's endpoint."))
 }

@@ -2,7 +2,7 @@
 
 use super::config::{self, Config};
 use crate::base::Sourced;
-use crate::cluster::{Cluster, Kubelet};
+use crate::cluster::Cluster;
 use crate::fields::Judge;
 use crate::observed::kubelet;
 
@@ -11,7 +11,7 @@ const PROTECTED_FIELDS: &str = "apiVersion authentication authorization cgroupRo
 
 /// Set the domain and the DNS Service's addresses first.
 pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
-    cluster.kubelet = Kubelet::pointing_at(&cluster.dns_service_ips, &cluster.domain);
+    cluster.point_kubelet_at_dns_service();
     let servers = config.items(config::CLUSTER_DNS);
     if !servers.is_empty() {
         cluster.kubelet.cluster_dns =
@@ -36,8 +36,6 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
     let is_switched_off =
         config.document(config::CORE_DNS).is_some_and(|root| root.get("enabled").bool() == Some(false));
     if is_switched_off || config.get(config::CORE_DNS_DISABLED).is_true() {
-        cluster.dns_service_ips.clear();
-        cluster.forwards_to_node_dns = false;
-        cluster.leave_out("dnsServiceIps", "Talos's own CoreDNS is disabled, so its Service is not made.");
+        cluster.drop_dns_service("Talos's own CoreDNS is disabled, so its Service is not made.");
     }
 }

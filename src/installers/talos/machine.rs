@@ -3,11 +3,11 @@
 use std::net::IpAddr;
 
 use super::config::{self, Config};
-use crate::base::net::{self, IpNet};
-use crate::base::{Sourced, Token};
-use crate::cluster::{Cluster, Network, NetworkRole};
+use crate::base::Sourced;
+use crate::cluster::Cluster;
 use crate::fields::Judge;
 use crate::input::yaml::Node;
+use crate::installers::shared::node::{add_link, address_or_range};
 
 /// Adds them to the model, and gives the static addresses.
 pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Vec<Sourced<IpAddr>> {
@@ -18,8 +18,9 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Vec<So
         for link in std::iter::once(interface).chain(interface.get("vlans").items()) {
             let addresses = link.get("addresses").items().chain([link.get("cidr")]).filter_map(Node::token);
             own.extend(addresses.filter_map(|address| address_or_range(&address, judge)));
-            let shared = link.at("vip.ip").token().and_then(|address| judge.address(&address));
-            cluster.networks.extend(shared.map(|address| Network::address("the shared address", &address)));
+            if let Some(shared) = link.at("vip.ip").token().and_then(|address| judge.address(&address)) {
+                cluster.add_address("the shared address", &shared);
+            }
         }
     }
     // Links, VLANs, bonds and bridges each have a kind of document, all with the same list.
@@ -31,16 +32,5 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Vec<So
     for subnet in config.tokens(config::NODE_SUBNETS) {
         address_or_range(&subnet.part(usize::from(subnet.text.starts_with('!'))..subnet.text.len()), judge);
     }
-    cluster.networks.extend(own.iter().map(|range| match net::host_bits(range.value) {
-        0 => Network::new(NetworkRole::Address, "the node's address", range.clone()),
-        _ => Network::new(NetworkRole::Network, "the node's network", range.clone()),
-    }));
-    own.iter().map(|range| range.with(range.value.addr())).collect()
-}
-
-fn address_or_range(token: &Token, judge: &mut Judge) -> Option<Sourced<IpNet>> {
-    if token.text.contains('/') {
-        return judge.cidr(token);
-    }
-    judge.address(token).map(|address| address.with(address.value.into()))
+    own.into_iter().map(|link| add_link(link, cluster)).collect()
 }

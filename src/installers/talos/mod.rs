@@ -13,18 +13,17 @@ mod resolver;
 mod schema;
 
 use self::config::Config;
-use super::overrides::{self, Overrides};
+use super::shared::{overrides, versions};
 use super::{Claim, Input, Installer};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
 use crate::fields::Judge;
 use crate::input::Piece;
-use crate::input::yaml::{Kind, Node};
+use crate::input::yaml::Kind;
 use crate::settings::Settings;
 
-pub static INSTALLER: Installer =
-    Installer { name: TALOS, api_group: None, claim, read, rules: &[&resolver::NAMESERVER_DROPPED] };
+pub static INSTALLER: Installer = Installer { name: TALOS, api_group: None, claim, read, rules: &[] };
 
 const TALOS: &str = "talos";
 const TALOSCTL: &str = "talosctl";
@@ -48,6 +47,12 @@ fn claim(piece: &Piece) -> Option<Claim> {
         .then(|| Claim { cluster_name: None, sole: is_whole.then_some("machine config") })
 }
 
+/// The program that loads a file with this text, if it is a machine config. That has no API group to tell it by.
+pub fn loader_of(text: &str) -> Option<&'static str> {
+    let has_line = |start| text.lines().any(|line| line.starts_with(start));
+    (has_line("version: v1alpha1") && has_line("machine:")).then_some(TALOSCTL)
+}
+
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let config = Config::new(&input.own)?;
     let version = release(&config, input.settings);
@@ -64,13 +69,8 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     kubelet::read(&config, &mut cluster, judge);
     resolver::read(&config, &mut cluster, judge);
 
-    let flags = |setting| overrides::of_mapping(config.get(setting));
-    let overrides = Overrides {
-        api_server: flags(config::API_SERVER_ARGS),
-        controller_manager: flags(config::CONTROLLER_MANAGER_ARGS),
-        kubelet: flags(config::KUBELET_ARGS),
-    };
-    overrides::apply(overrides, &mut cluster, findings);
+    let flags = [config::API_SERVER_ARGS, config::CONTROLLER_MANAGER_ARGS, config::KUBELET_ARGS];
+    overrides::apply(flags.map(|setting| overrides::of_mapping(config.get(setting))), &mut cluster, findings);
     Some(cluster)
 }
 
@@ -78,8 +78,8 @@ fn release(config: &Config, settings: &Settings) -> Sourced<Version> {
     const USUAL: Version = Version::series(1, 12);
     let needed = documents::oldest_release(config);
     // An image's tag often lags behind a node that has been upgraded since.
-    let tagged = tag(config.get(config::INSTALLER_IMAGE))
-        .filter(|tag| tag.value.major == 1 && needed.is_none_or(|needed| tag.value.minor >= needed.minor));
+    let tagged = versions::in_image(config.get(config::INSTALLER_IMAGE))
+        .filter(|tag| needed.is_none_or(|needed| tag.value.minor >= needed.minor));
     settings.tool_version(TALOS).or_else(|| settings.tool_version(TALOSCTL)).or(tagged).unwrap_or_else(|| {
         match needed {
             Some(needed) => Sourced::assumed(needed, "The first release that has all of these documents."),
@@ -93,14 +93,7 @@ fn release(config: &Config, settings: &Settings) -> Sourced<Version> {
 fn kubernetes(config: &Config, talos: &Sourced<Version>, settings: &Settings) -> Sourced<Version> {
     /// Talos 1.12 comes with Kubernetes 1.35, and both gain a release at the same pace.
     const MINORS_AHEAD: u16 = 23;
-    let stated = tag(config.get(config::API_SERVER_IMAGE)).or_else(|| tag(config.get(config::KUBELET_IMAGE)));
-    stated.or_else(|| Some(settings.kubernetes_version()).filter(Sourced::is_set)).unwrap_or_else(|| {
-        let shipped = Version::series(1, talos.value.minor.saturating_add(MINORS_AHEAD));
-        Sourced::assumed(shipped.min(Version::NEWEST_KUBERNETES), "The newest known that this Talos runs.")
-    })
-}
-
-fn tag(image: Node) -> Option<Sourced<Version>> {
-    let (_, tag) = image.str().split('@').next()?.rsplit_once(":v")?;
-    Some(Sourced::set(Version::parse(tag)?, image.place()))
+    let tag = |image| versions::in_image(config.get(image));
+    let stated = tag(config::API_SERVER_IMAGE).or_else(|| tag(config::KUBELET_IMAGE));
+    versions::kubernetes(stated, talos.value.minor.saturating_add(MINORS_AHEAD), settings)
 }

@@ -2,33 +2,32 @@
 //! in the machine config anything passes, and the node fails later.
 
 use super::config::{self, Config, Setting};
-use crate::base::net::{self, IpNet};
-use crate::base::{Sourced, Token};
-use crate::cluster::{Cluster, DEFAULT_DOMAIN, address_in};
-use crate::fields::{INVALID, Judge, REQUIRED};
+use crate::base::{Sourced, net};
+use crate::cluster::Cluster;
+use crate::fields::{Judge, REQUIRED};
 use crate::input::yaml::{Kind, Node};
-use crate::installers::overrides;
+use crate::installers::shared::Value;
+use crate::installers::shared::ranges::{self, Limits, Range};
 
-const FAILS_LATER: &str = "`talosctl validate` passes this, but the node then cannot start Kubernetes.";
+/// For IPv4 and for IPv6: the field of a node's mask, and its largest value.
+const NODE_MASKS: [(&str, i64); 2] = [("nodeCIDRMaskSizeIPv4", 32), ("nodeCIDRMaskSizeIPv6", 128)];
 
 pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
     read_domain(config, cluster, judge);
-    cluster.pod_ranges = ranges(config, config::POD_SUBNETS, "10.244.0.0/16", judge);
-    cluster.service_ranges = ranges(config, config::SERVICE_SUBNETS, "10.96.0.0/12", judge);
-    if let Some(document) = config.document(config::NETWORK) {
-        check_document(document, cluster, judge);
+    let document = config.document(config::NETWORK);
+    let program = judge.program.filter(|_| document.is_some());
+    let of_ranges = &mut Judge { findings: judge.findings, program, zeros: judge.zeros };
+    cluster.pod_ranges = read_ranges(config, config::POD_SUBNETS, "10.244.0.0/16", Limits::PODS, of_ranges);
+    cluster.service_ranges =
+        read_ranges(config, config::SERVICE_SUBNETS, "10.96.0.0/12", Limits::SERVICES, of_ranges);
+    cluster.leave_out_missing_ranges(
+        "The input shows no usable list of these ranges. A whole machine config would.",
+    );
+    if let Some(document) = document {
+        check_document(document, cluster, of_ranges);
     }
-    for (is_empty, fact) in
-        [(cluster.pod_ranges.is_empty(), "podCidrs"), (cluster.service_ranges.is_empty(), "serviceCidrs")]
-    {
-        if is_empty {
-            cluster.leave_out(
-                fact,
-                "The input shows no usable list of these ranges. A whole machine config would.",
-            );
-        }
-    }
-    add_dns_addresses(cluster, judge);
+    ranges::add_tenth_addresses(cluster, of_ranges);
+    ranges::check_pod_families(cluster, judge.findings);
 
     let cni = config.get(config::CNI);
     if cni.kind() == Kind::Map
@@ -42,7 +41,7 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
 fn read_domain(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
     let domain = config.get(config::DOMAIN);
     if config.is_unset(config::DOMAIN) {
-        cluster.domain = Sourced::default(DEFAULT_DOMAIN.to_owned(), "Talos's default.").at(domain.place());
+        cluster.use_default_domain("Talos's default.", Some(domain.place()));
     } else if let Some(token) = domain.token() {
         cluster.domain = token.into();
     }
@@ -52,6 +51,7 @@ fn read_domain(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
 }
 
 /// Looser than Kubernetes: upper case, underscores, a hyphen at a label's end and a final dot pass.
+/// A final underscore does not count towards its label's length.
 fn domain_fault(domain: &str) -> Option<&'static str> {
     let labels = || domain.strip_suffix('.').unwrap_or(domain).split('.');
     Some(if !domain.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) {
@@ -60,7 +60,7 @@ fn domain_fault(domain: &str) -> Option<&'static str> {
         "it has an empty label"
     } else if labels().any(|label| label.starts_with('-')) {
         "a label starts with a hyphen"
-    } else if labels().any(|label| label.len() > 63) {
+    } else if domain.strip_suffix('_').unwrap_or(domain).split('.').any(|label| label.len() > 63) {
         "a label is longer than 63 characters"
     } else if labels().map(str::len).sum::<usize>() > 255 {
         "it is longer than 255 characters"
@@ -69,13 +69,14 @@ fn domain_fault(domain: &str) -> Option<&'static str> {
     })
 }
 
-/// Masked. Empty unless every item is known and is a range.
-fn ranges(
+/// Empty unless every item is known and is a range. `limits` are those of the document.
+fn read_ranges(
     config: &Config,
     setting: Setting,
     default: &'static str,
+    limits: Limits,
     judge: &mut Judge,
-) -> Vec<Sourced<IpNet>> {
+) -> Vec<Range> {
     let list = config.get(setting);
     let is_checked = config.has_document_for(setting);
     if config.is_unset(setting) {
@@ -85,97 +86,33 @@ fn ranges(
         let message = format!("`{}` needs a range: this document has no default for it.", setting.key);
         judge.refuse(&REQUIRED, list.place(), message).help(format!("The usual one is `{default}`."));
     }
-    let mut judge =
-        Judge { findings: judge.findings, program: judge.program.filter(|_| is_checked), zeros: judge.zeros };
-    let mut ranges = Vec::new();
-    for token in list.tokens() {
-        let Some(range) = judge.cidr(&token) else { continue };
-        if is_checked {
-            check_host_bits(&token, range.value, &mut judge);
-        }
-        ranges.push(range.with(range.value.trunc()));
-    }
+    let written = |item: Node| match item.token() {
+        None if item.text() == Some("") => Some(Sourced::set(String::new(), item.place())),
+        token => token.map(Value::from),
+    };
+    let limits = if is_checked { Limits { refuses_host_bits: true, ..limits } } else { Limits::NONE };
+    let ranges = ranges::read(&list.items().filter_map(written).collect::<Vec<_>>(), limits, judge);
     if ranges.len() == list.items().len() { ranges } else { Vec::new() }
 }
 
-fn check_host_bits(token: &Token, range: IpNet, judge: &mut Judge) {
-    if range != range.trunc() {
-        let masked = range.trunc().to_string();
-        judge
-            .invalid(token, "a range must be written with its first address")
-            .help(format!("Did you mean `{masked}`?"))
-            .fix(format!("Write `{masked}`"), &[token.replace(&masked)]);
-    }
-}
-
 fn check_document(document: Node, cluster: &mut Cluster, judge: &mut Judge) {
-    let masks = [("nodeCIDRMaskSizeIPv4", 32), ("nodeCIDRMaskSizeIPv6", 128)].map(|(key, longest)| {
-        let mask = document.get(key);
-        judge.within(mask, 0, longest);
-        let stated = mask.int().filter(|bits| (1..=longest).contains(bits));
-        stated.map_or_else(
-            || overrides::default_node_mask(longest == 128),
-            |bits| Sourced::set(bits as u8, mask.place()),
-        )
-    });
+    NODE_MASKS.iter().for_each(|&(key, longest)| judge.within(document.get(key), 0, longest));
     for range in &cluster.pod_ranges {
-        let mask = &masks[usize::from(net::is_ipv6(range.value))];
-        let why = match mask.value.checked_sub(range.value.prefix_len()) {
-            None => Some("is smaller than the block that each node gets"),
-            Some(17..) => Some("is more than 16 bits wider than the block that each node gets"),
-            Some(_) => None,
+        let (key, longest) = NODE_MASKS[usize::from(net::is_ipv6(range.value))];
+        let field = document.get(key);
+        let mask = match field.int().filter(|bits| (1..=longest).contains(bits)) {
+            Some(bits) => Sourced::set(bits as u8, field.place()),
+            None => ranges::default_node_mask(range),
         };
-        check_size(range, why.map(|why| format!("{why}, a /{}", mask.value)), judge);
-        cluster.node_masks.push(mask.clone());
-    }
-    for range in &cluster.service_ranges {
-        let widest = range.value.max_prefix_len() - 20;
-        let why =
-            (range.value.prefix_len() < widest).then(|| format!("is too large: a /{widest} is the most"));
-        check_size(range, why, judge);
-    }
-
-    let (pods, services) = (document.get("podSubnets"), document.get("serviceSubnets"));
-    let are_sound =
-        [(pods, &cluster.pod_ranges), (services, &cluster.service_ranges)].map(|(list, ranges)| {
-            let ipv6 = ranges.iter().filter(|range| net::is_ipv6(range.value)).count();
-            let Some(extra) = ranges.last().filter(|_| ipv6 > 1 || ranges.len() - ipv6 > 1) else {
-                return true;
-            };
-            let message = format!("`{}` may hold at most one IPv4 and one IPv6 range.", list.key());
-            judge.refuse(&INVALID, extra.place.clone().unwrap_or_default(), message);
-            false
-        });
-    let counts = [pods, services].map(|list| list.items().len());
-    if are_sound == [true, true] && counts[0] != counts[1] && !counts.contains(&0) {
-        judge
-            .invalid_at(services.place(), "it must hold as many ranges as `podSubnets`")
-            .related(Some(&pods.place()), "The pod ranges")
-            .help("Give both one range, or both one of each family.");
-    }
-}
-
-fn check_size(range: &Sourced<IpNet>, fault: Option<String>, judge: &mut Judge) {
-    let too_small =
-        (net::host_bits(range.value) < 4).then(|| "is too small: it needs 16 addresses".to_owned());
-    if let Some(why) = too_small.or(fault) {
-        judge.refuse(
-            &INVALID,
-            range.place.clone().unwrap_or_default(),
-            format!("The range `{}` {why}.", range.value),
-        );
-    }
-}
-
-fn add_dns_addresses(cluster: &mut Cluster, judge: &mut Judge) {
-    for range in &cluster.service_ranges {
-        if let Some(address) = address_in(range, 10) {
-            cluster.dns_service_ips.push(address);
-        } else if !judge.findings.is_refused(range.place.as_ref()) {
-            let message =
-                format!("The service range `{}` has no tenth address for DNS. {FAILS_LATER}", range.value);
-            let finding = judge.findings.add(&INVALID, range.place.clone().unwrap_or_default(), message);
-            finding.help("Use a range of at least 16 addresses.");
+        if !judge.findings.is_refused(range.place.as_ref()) {
+            ranges::check_node_mask(range, &mask, key, judge);
         }
+        cluster.node_masks.push(mask);
+    }
+    if matches!((cluster.pod_ranges.len(), cluster.service_ranges.len()), (1, 2) | (2, 1)) {
+        judge
+            .invalid_at(document.get("serviceSubnets").place(), "it must hold as many ranges as `podSubnets`")
+            .related(Some(&document.get("podSubnets").place()), "The pod ranges")
+            .help("Give both one range, or both one of each family.");
     }
 }

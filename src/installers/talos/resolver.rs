@@ -1,26 +1,10 @@
 //! The resolv.conf that Talos writes for the kubelet. It never holds the host's own 127.0.0.53.
 
-use indoc::indoc;
-
 use super::config::{self, Config};
-use crate::base::net::{self, LeadingZeros};
-use crate::base::wording::quote;
-use crate::base::{Example, Rule, Severity, Sourced};
-use crate::cluster::{Cluster, Network, ResolvLists, ResolvSource};
+use crate::base::{Sourced, net};
+use crate::cluster::{Cluster, ResolvLists, ResolvSource};
 use crate::fields::Judge;
-
-pub static NAMESERVER_DROPPED: Rule = Rule {
-    id: "talos/nameserver-dropped",
-    severity: Severity::Warning,
-    summary: "A machine's nameserver is not an address, so Talos drops it.",
-    explanation: indoc! {"
-        `talosctl validate` passes any text in `machine.network.nameservers`, and the node leaves out
-        what is not an IP address without a word. With no entry left it uses the servers from DHCP, or
-        else 1.1.1.1 and 8.8.8.8, which know none of your private names.
-    "},
-    faulty: Example::of("machine:\n  network:\n    nameservers: [dns.example.com]\n"),
-    sound: Example::of("machine:\n  network:\n    nameservers: [192.168.10.1]\n"),
-};
+use crate::installers::shared::{Value, node, values};
 
 /// Set the pod ranges and the kubelet first.
 pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
@@ -43,34 +27,25 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
     );
 }
 
-fn upstreams(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Vec<Sourced<String>> {
+fn upstreams(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Vec<Value> {
     let mut servers = Vec::new();
     for item in config.items(config::NAMESERVERS) {
         let in_document = item.get("address").token();
-        let Some(token) = in_document.clone().or_else(|| item.token()) else { continue };
-        let without_zone = token.text.split_once('%').filter(|(bare, _)| bare.contains(':'));
-        match net::parse_ip(without_zone.map_or(&token.text, |(bare, _)| bare), LeadingZeros::Refused) {
-            Some(address) => {
-                let address = Sourced::set(address, token.place.clone());
-                cluster.networks.push(Network::address("the node's nameserver", &address));
-                servers.push(token.into());
-            }
-            None if in_document.is_some() => _ = judge.address(&token),
+        let is_refused = match &in_document {
+            Some(server) => judge.address(&server.part(0..node::without_zone(&server.text).len())).is_none(),
             // A bare item of a `ResolverConfig` is refused for its type.
-            None if judge.findings.is_refused(Some(&item.place())) => {}
-            None => {
-                let message =
-                    format!("{} is not an IP address, so Talos drops this nameserver.", quote(&token.text));
-                let finding = judge.findings.add(&NAMESERVER_DROPPED, token.place, message);
-                finding.help("Write the server's address, with no port.");
-            }
+            None => judge.findings.is_refused(Some(&item.place())),
+        };
+        let Some(server) = in_document.or_else(|| item.token()).filter(|_| !is_refused) else { continue };
+        if node::add_nameserver(&server, cluster, judge.findings) {
+            servers.push(server.into());
         }
     }
     servers
 }
 
 /// The addresses at which pods reach the host's own DNS cache, if they are sent there.
-fn host_cache(config: &Config, cluster: &Cluster, judge: &mut Judge) -> Vec<Sourced<String>> {
+fn host_cache(config: &Config, cluster: &Cluster, judge: &mut Judge) -> Vec<Value> {
     let forwards = config.get(config::FORWARD_TO_HOST);
     if !forwards.is_true() {
         return Vec::new();
@@ -91,9 +66,8 @@ fn host_cache(config: &Config, cluster: &Cluster, judge: &mut Judge) -> Vec<Sour
         .collect()
 }
 
-fn searches(config: &Config, cluster: &Cluster) -> Vec<Sourced<String>> {
-    let mut searches: Vec<Sourced<String>> =
-        config.tokens(config::SEARCH_DOMAINS).into_iter().map(Sourced::from).collect();
+fn searches(config: &Config, cluster: &Cluster) -> Vec<Value> {
+    let mut searches = values(config.tokens(config::SEARCH_DOMAINS));
     // From 1.14 a list in the config is the whole search line.
     let is_complete =
         cluster.tool_version.value.since(1, 14) && config.get(config::SEARCH_DOMAINS).is_present();

@@ -1,19 +1,12 @@
 //! Flags that an installer hands to Kubernetes's own programs unchecked, where they beat its settings.
 //! The certificate and the DNS Service stay as the installer derived them, which is the harm.
 
-use crate::base::net::{self, LeadingZeros};
-use crate::base::{Findings, Sourced, Token};
+use super::ranges;
+use crate::base::{Findings, Sourced, Token, net};
 use crate::cluster::Cluster;
-use crate::fields::Judge;
 use crate::input::CommandLine;
 use crate::input::yaml::Node;
 use crate::observed::kubelet;
-
-pub struct Overrides {
-    pub api_server: CommandLine,
-    pub controller_manager: CommandLine,
-    pub kubelet: CommandLine,
-}
 
 /// From items such as `max-pods=200`, with or without dashes.
 pub fn of_list(items: &[Token]) -> CommandLine {
@@ -35,28 +28,26 @@ fn line(flags: &mut dyn Iterator<Item = (&str, Token)>) -> CommandLine {
 }
 
 /// Call it last, once the SANs, the DNS Service and the kubelet are set.
-pub fn apply(overrides: Overrides, cluster: &mut Cluster, findings: &mut Findings) {
-    if let Some(value) = overrides.api_server.value("--service-cluster-ip-range") {
-        let judge = &mut Judge::new("kube-apiserver", LeadingZeros::Decimal, findings);
-        let ranges: Vec<_> = value.split(',').iter().filter_map(|range| judge.cidr(range)).collect();
-        cluster.service_ranges = ranges.iter().map(|range| range.with(range.value.trunc())).collect();
+pub fn apply(
+    [api_server, controller_manager, kubelet]: [CommandLine; 3],
+    cluster: &mut Cluster,
+    findings: &mut Findings,
+) {
+    if let Some(flag) = api_server.value("--service-cluster-ip-range") {
+        cluster.service_ranges = ranges::of_api_server(&flag, cluster.kubernetes_version.value, findings);
     }
-    apply_node_masks(&overrides.controller_manager, cluster);
-    if !overrides.kubelet.words.is_empty() {
-        cluster.kubelet.overlay(&kubelet::from_flags(&overrides.kubelet));
+    apply_node_masks(&controller_manager, cluster);
+    if !kubelet.words.is_empty() {
+        cluster.kubelet.overlay(&kubelet::from_flags(&kubelet));
     }
-}
-
-/// The usual size of a node's block, for each pod range.
-pub fn default_node_mask(is_ipv6: bool) -> Sourced<u8> {
-    Sourced::default(if is_ipv6 { 64 } else { 24 }, "The controller manager's default.")
 }
 
 fn apply_node_masks(flags: &CommandLine, cluster: &mut Cluster) {
-    for (index, range) in cluster.pod_ranges.iter().enumerate() {
+    // More than two ranges are a fault of their own, which the third is enough to show.
+    for (index, range) in cluster.pod_ranges.iter().enumerate().take(3) {
         let is_ipv6 = net::is_ipv6(range.value);
         if index == cluster.node_masks.len() {
-            cluster.node_masks.push(default_node_mask(is_ipv6));
+            cluster.node_masks.push(ranges::default_node_mask(range));
         }
         let stated =
             (flags.value(if is_ipv6 { "--node-cidr-mask-size-ipv6" } else { "--node-cidr-mask-size-ipv4" }))
@@ -64,10 +55,6 @@ fn apply_node_masks(flags: &CommandLine, cluster: &mut Cluster) {
         if let Some(mask) = stated.and_then(|value| Some(Sourced::set(value.text.parse().ok()?, value.place)))
         {
             cluster.node_masks[index] = mask;
-        }
-        // More ranges are a fault of their own, and need no masks.
-        if index == 2 {
-            break;
         }
     }
     if flags.value("--allocate-node-cidrs").is_some_and(|value| value.text == "false") {

@@ -1,0 +1,228 @@
+//! The service and pod ranges: their form, their size and their families.
+
+use std::net::IpAddr;
+
+use super::{HOST_BITS, NODE_MASK, RANGE_SIZE, Value, WRONG_FAMILY, place_of, rewrite, token, values};
+use crate::base::net::{self, IpNet, LeadingZeros};
+use crate::base::wording::quote;
+use crate::base::{Finding, Findings, Rule, Severity, Sourced, Token, Version};
+use crate::cluster::{Cluster, address_in};
+use crate::fields::{Judge, MALFORMED_RANGE, subject};
+
+pub type Range = Sourced<IpNet>;
+
+pub const API_SERVER: &str = "kube-apiserver";
+
+/// What a program asks of a list of ranges, beyond their form.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// Sizes, as the number of bits that are left for addresses.
+    pub fewest_bits: u8,
+    pub most_bits: u8,
+    pub one_per_family: bool,
+    pub refuses_host_bits: bool,
+}
+
+impl Limits {
+    pub const NONE: Limits =
+        Limits { fewest_bits: 0, most_bits: u8::MAX, one_per_family: false, refuses_host_bits: false };
+    pub const PODS: Limits = Limits { fewest_bits: 4, one_per_family: true, ..Limits::NONE };
+    pub const SERVICES: Limits = Limits { most_bits: 20, ..Limits::PODS };
+}
+
+/// Masked. Gives none unless all of them can be read.
+pub fn read(written: &[Value], limits: Limits, judge: &mut Judge) -> Vec<Range> {
+    let mut ranges = parse(written, judge);
+    if limits.one_per_family && has_surplus(&ranges, judge) {
+        return Vec::new();
+    }
+    for (value, range) in written.iter().zip(&mut ranges) {
+        if has_fitting_size(range, limits, judge) {
+            check_host_bits(value, range.value, limits, judge);
+        }
+        range.value = range.value.trunc();
+    }
+    ranges
+}
+
+/// The ranges in the API server's own flag, which installers hand on unchecked.
+pub fn of_api_server(flag: &Token, kubernetes: Version, findings: &mut Findings) -> Vec<Range> {
+    let limits = if kubernetes.since(1, 34) { Limits::PODS } else { Limits::SERVICES };
+    let judge = &mut Judge::new(API_SERVER, LeadingZeros::Decimal, findings);
+    read(&values(flag.split(',')), Limits { fewest_bits: 3, ..limits }, judge)
+}
+
+/// Checks only their form, and keeps host bits. Gives none unless all of them can be read.
+pub fn parse(written: &[Value], judge: &mut Judge) -> Vec<Range> {
+    let mut ranges = Vec::new();
+    for value in written {
+        if is_bare(value, &MALFORMED_RANGE, judge)
+            && let Some(range) = judge.cidr(&token(value))
+        {
+            ranges.push(value.with(unmapped(range.value)));
+        }
+    }
+    if ranges.len() == written.len() { ranges } else { Vec::new() }
+}
+
+/// Refuses an empty item of a list, and the one after `, `, which looks right and is not.
+pub fn is_bare(item: &Value, rule: &'static Rule, judge: &mut Judge) -> bool {
+    let trimmed = item.value.trim_ascii();
+    let fault = match trimmed {
+        "" => "an empty item, such as after a stray comma".to_owned(),
+        _ if trimmed != item.value => format!("a space beside {}, and nothing is trimmed", quote(trimmed)),
+        _ => return true,
+    };
+    let place = place_of(item);
+    let message = format!("{} has {fault}.", subject(&place));
+    let edit = rewrite(item, trimmed).filter(|_| !trimmed.is_empty());
+    judge.refuse(rule, place, message).help("Take it out.").fix("Remove the space", &[edit]);
+    false
+}
+
+/// To Go, `::ffff:10.0.0.0/112` is `10.0.0.0/16`.
+fn unmapped(range: IpNet) -> IpNet {
+    let address = range.addr().to_canonical();
+    let length = range.prefix_len().checked_sub(96).filter(|_| address != range.addr());
+    length.and_then(|length| IpNet::new(address, length).ok()).unwrap_or(range)
+}
+
+fn has_surplus(ranges: &[Range], judge: &mut Judge) -> bool {
+    let place = match ranges {
+        [first, second, ..] if family(first) == family(second) => place_of(second),
+        [_, _, third, ..] => place_of(third),
+        _ => return false,
+    };
+    let message = format!("{} has a range too many: it takes one, or one of each family.", subject(&place));
+    judge.refuse(&WRONG_FAMILY, place, message).help("Keep one IPv4 range, one IPv6 range, or both.");
+    true
+}
+
+fn has_fitting_size(range: &Range, limits: Limits, judge: &mut Judge) -> bool {
+    let (verdict, bound, bits) = match net::host_bits(range.value) {
+        bits if bits < limits.fewest_bits => ("small", "most", limits.fewest_bits),
+        bits if bits > limits.most_bits => ("large", "least", limits.most_bits),
+        _ => return true,
+    };
+    let (place, range, program) = (place_of(range), range.value, judge.program.unwrap_or_default());
+    let message = format!("{} holds `{range}`, which is too {verdict} for {program}.", subject(&place));
+    let help = format!("Use a prefix length of at {bound} {}.", range.max_prefix_len() - bits);
+    judge.refuse(&RANGE_SIZE, place, message).help(help);
+    false
+}
+
+fn check_host_bits(value: &Value, range: IpNet, limits: Limits, judge: &mut Judge) {
+    let masked = range.trunc();
+    if range == masked {
+        return;
+    }
+    let message = format!(
+        "`{range}` has bits set past its prefix, so the range is really `{masked}`, from `{}` to `{}`.",
+        masked.network(),
+        masked.broadcast()
+    );
+    let finding = (judge.findings.add(&HOST_BITS, place_of(value), message))
+        .help(format!("If it should start at `{}`, it needs a longer prefix.", range.addr()))
+        .safe_fix(format!("Write `{masked}`"), &[rewrite(value, &masked.to_string())]);
+    if let Some(program) = judge.program.filter(|_| limits.refuses_host_bits) {
+        finding.rejected_by(program);
+    }
+}
+
+/// For an installer that gives the DNS Service the tenth address of every service range.
+pub fn add_tenth_addresses(cluster: &mut Cluster, judge: &mut Judge) {
+    for range in &cluster.service_ranges {
+        if let Some(address) = address_in(range, 10) {
+            cluster.dns_service_ips.push(address);
+        } else if !judge.findings.is_refused(range.place.as_ref()) {
+            let message = format!(
+                "The service range `{}` has no tenth address for the DNS Service, so Kubernetes does not start.",
+                range.value
+            );
+            judge.refuse(&RANGE_SIZE, place_of(range), message).help("Use a range of at least 16 addresses.");
+        }
+    }
+}
+
+/// The size of a node's block of this pod range, unless a setting says otherwise.
+pub fn default_node_mask(range: &Range) -> Sourced<u8> {
+    let mask = if net::is_ipv6(range.value) { 64 } else { 24 };
+    Sourced::default(mask, "The controller manager's default node mask.")
+}
+
+/// Refuses a mask that does not cut the pod range into blocks. `setting` is the one that changes it.
+pub fn check_node_mask<'j>(
+    range: &Range,
+    mask: &Sourced<u8>,
+    setting: &str,
+    judge: &'j mut Judge,
+) -> Option<&'j mut Finding> {
+    const MOST_BLOCK_BITS: u8 = 16;
+    let prefix = range.value.prefix_len();
+    let (fault, size, bound, limit) = match mask.value.checked_sub(prefix) {
+        None => ("is smaller than one node's", "larger", "above", prefix),
+        Some(bits) if bits > MOST_BLOCK_BITS => (
+            "would be cut into more than 65,536 blocks of",
+            "smaller",
+            "to at most",
+            prefix + MOST_BLOCK_BITS,
+        ),
+        Some(_) => return None,
+    };
+    let message = format!("The pod range `{}` {fault} /{}.", range.value, mask.value);
+    let finding =
+        judge.refuse(&NODE_MASK, place_of(range), message).related(mask.place.as_ref(), "The node mask");
+    Some(finding.help(format!("Use a {size} range, or set `{setting}` {bound} {limit}.")))
+}
+
+/// The API server starts only if it advertises an address in the family of the first service range.
+pub fn check_advertised<'j>(
+    address: &Sourced<IpAddr>,
+    services: &Range,
+    judge: &'j mut Judge,
+) -> Option<&'j mut Finding> {
+    let (found, wanted) = (net::family(address.value), family(services));
+    if found == wanted {
+        return None;
+    }
+    let message = format!(
+        "The advertise address `{}` is {found}, but the first service range, `{}`, is {wanted}, so the API \
+         server exits.",
+        address.value, services.value
+    );
+    let finding = (judge.refuse(&WRONG_FAMILY, place_of(address), message))
+        .related(services.place.as_ref(), "The first service range")
+        .help(format!("Advertise an {wanted} address, or put an {found} range first."));
+    Some(finding)
+}
+
+/// Pods need an address in the family of the API and DNS Services.
+pub fn check_pod_families(cluster: &Cluster, findings: &mut Findings) {
+    let (Some(services), Some(pods)) = (cluster.service_ranges.first(), cluster.pod_ranges.first()) else {
+        return;
+    };
+    let wanted = family(services);
+    let (severity, harm) = match cluster.pod_ranges.iter().position(|range| family(range) == wanted) {
+        Some(0) => return,
+        Some(_) => {
+            (Severity::Info, "The pod ranges have the other order, which some network plugins mishandle.")
+        }
+        None => (Severity::Warning, "No pod range is, so pods cannot reach the API or DNS Service."),
+    };
+    let message = format!("The first service range, `{}`, is {wanted}. {harm}", services.value);
+    let (stated, other) = stated_first(pods, services);
+    findings
+        .add(&WRONG_FAMILY, place_of(stated), message)
+        .severity(severity)
+        .related(other.place.as_ref().filter(|_| other.is_set()), "The other range")
+        .help("Give pods and Services the same families, in the same order.");
+}
+
+/// Two sides of a disagreement, so that it is shown at one that the user wrote.
+pub fn stated_first<'r>(first: &'r Range, second: &'r Range) -> (&'r Range, &'r Range) {
+    if first.is_set() { (first, second) } else { (second, first) }
+}
+
+pub fn family(range: &Range) -> &'static str {
+    net::family(range.value.addr())
+}

@@ -1,0 +1,80 @@
+//! The faults that several installers report.
+
+use indoc::indoc;
+
+use crate::base::{Example, Rule, Severity};
+
+pub static RULES: &[&Rule] = &[&RANGE_SIZE, &HOST_BITS, &WRONG_FAMILY, &NODE_MASK, &SKIPPED_NAMESERVER];
+
+pub static RANGE_SIZE: Rule = Rule {
+    id: "network/range-size",
+    severity: Severity::Error,
+    summary: "A service or pod range is too small or too large for the installer.",
+    explanation: indoc! {"
+        kubeadm, and Talos from 1.14, want a service range from /12 to /28, or from /108 to /124 for
+        IPv6. The upper limit stays even where the API server could take more. A pod range must be /28
+        or /124 at the smallest. k3s and earlier Talos need only a tenth address, for the DNS Service.
+    "},
+    faulty: Example::of("kubeadm init --service-cidr fd00:96::/64\n"),
+    sound: Example::of("kubeadm init --service-cidr fd00:96::/112\n"),
+};
+
+pub static HOST_BITS: Rule = Rule {
+    id: "network/host-bits",
+    severity: Severity::Warning,
+    summary: "A range starts below the address that is written.",
+    explanation: indoc! {"
+        Kubernetes masks off the bits past the prefix without a word: `10.100.0.0/12` is
+        `10.96.0.0/12`. The API and DNS Services get their addresses from the real start, and the
+        range may take in networks that it was meant to avoid. Kubespray and Talos's
+        `KubeNetworkConfig` refuse such a range.
+    "},
+    faulty: Example::of("kubeadm init --service-cidr 10.100.0.0/12\n"),
+    sound: Example::of("kubeadm init --service-cidr 10.100.0.0/16\n"),
+};
+
+pub static WRONG_FAMILY: Rule = Rule {
+    id: "network/address-family",
+    severity: Severity::Error,
+    summary: "IPv4 and IPv6 are mixed in a way that the cluster cannot work with.",
+    explanation: indoc! {"
+        Services and pods each have one range, or one of each family. The first service range sets
+        the family of the API and DNS Services. The API server exits unless it advertises an address
+        of that family, and pods need one to reach either Service. kubeadm checks only the count, while
+        k3s wants the same families in the same order.
+    "},
+    faulty: Example::of("kubeadm init --apiserver-advertise-address 2001:db8::10\n"),
+    sound: Example::of(
+        "kubeadm init --apiserver-advertise-address 2001:db8::10 --service-cidr fd00:96::/112\n",
+    ),
+};
+
+pub static NODE_MASK: Rule = Rule {
+    id: "network/node-mask",
+    severity: Severity::Error,
+    summary: "The pod range cannot be cut into a block for each node.",
+    explanation: indoc! {"
+        Each node gets a /24 of the pod range, or a /64 for IPv6. The range must hold from one to
+        65,536 such blocks. To change their size under kubeadm, put `node-cidr-mask-size-ipv4` or
+        `node-cidr-mask-size-ipv6` in the controller manager's `extraArgs`.
+
+        The plain `node-cidr-mask-size` is a trap: kubeadm's check does not read it, and the
+        controller manager exits on it in a dual-stack cluster.
+    "},
+    faulty: Example::of("kubeadm init --pod-network-cidr 10.244.0.0/26\n"),
+    sound: Example::of("kubeadm init --pod-network-cidr 10.244.0.0/16\n"),
+};
+
+pub static SKIPPED_NAMESERVER: Rule = Rule {
+    id: "network/skipped-nameserver",
+    severity: Severity::Warning,
+    summary: "A node's nameserver is not a bare address, so the node goes on without it.",
+    explanation: indoc! {"
+        Talos and Metropolis install a node with any text for a nameserver, and then leave out a host
+        name, or an address with a port or a prefix length. With no entry left the node uses the servers
+        from DHCP. Failing those, Talos asks 1.1.1.1 and 8.8.8.8, which know none of your private names,
+        and Metropolis resolves no outside name.
+    "},
+    faulty: Example::of("machine:\n  network:\n    nameservers: [192.168.10.1:53]\n"),
+    sound: Example::of("machine:\n  network:\n    nameservers: [192.168.10.1]\n"),
+};
