@@ -33,11 +33,13 @@ fn claim(piece: &Piece) -> Option<Claim> {
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let program = release::program(input, findings);
     let judge = &mut Judge::new(program, LeadingZeros::Refused, findings);
-    let blank = release::new_cluster(program, input)?;
-    let mut nodes = nodes::read(input, program, judge).into_iter();
-    let mut cluster = derive(&nodes.next()?, blank.clone(), judge);
+    let version = release::version(program, input);
+    let blank = || Cluster::new(program, version.clone(), version.clone(), input.own[0].span.into());
+    let mut clusters =
+        nodes::read(input, program, judge).into_iter().map(|node| derive(&node, blank(), judge));
+    let mut cluster = clusters.next()?;
     // Further nodes are judged too, but add only their addresses.
-    nodes.for_each(|other| cluster.networks.extend(derive(&other, blank.clone(), judge).networks));
+    clusters.for_each(|mut other| cluster.networks.append(&mut other.networks));
     Some(cluster)
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Input, K3S, RKE2, command, config, script};
 use crate::base::{Findings, Sourced, Version};
-use crate::cluster::Cluster;
+
 use crate::input::Piece;
 
 /// The first patch of three series that has a change. Every later series has it from the start.
@@ -44,14 +44,13 @@ pub fn program(input: &Input, findings: &mut Findings) -> &'static str {
 }
 
 /// A release has the number of the Kubernetes that it holds.
-pub fn new_cluster(program: &'static str, input: &Input) -> Option<Cluster> {
+pub fn version(program: &str, input: &Input) -> Sourced<Version> {
     let pinned = |piece: &&Piece| {
         let line = piece.command()?;
         let value = script::variable(line, "VERSION").or_else(|| script::variable(line, "CHANNEL"))?;
         Some(Sourced::set(Version::parse(&value.text)?, value.place))
     };
-    let version = (input.settings.tool_version(program))
+    (input.settings.tool_version(program))
         .or_else(|| input.own.iter().find_map(pinned))
-        .unwrap_or_else(|| input.settings.kubernetes_version());
-    Some(Cluster::new(program, version.clone(), version, input.own.first()?.span.into()))
+        .unwrap_or_else(|| input.settings.kubernetes_version())
 }

@@ -5,7 +5,7 @@ use crate::input::yaml::{Kind, Node};
 use crate::installers::shared::{Value, values};
 
 /// By default nothing is known.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Config {
     pub cluster_name: Setting,
     pub kubernetes_version: Setting,
@@ -39,7 +39,6 @@ pub enum Setting {
 }
 
 /// One of a component's `extraArgs`.
-#[derive(Clone)]
 pub struct Argument {
     pub name: String,
     /// `None` where it is blanked out or of the wrong type.

@@ -5,18 +5,19 @@ use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
 
 /// Where a setting stands: in the machine config, and in the document that takes it over.
-#[derive(Clone, Copy)]
-pub struct Setting {
+pub struct Paths {
     pub path: &'static str,
     pub kind: &'static str,
     pub key: &'static str,
 }
 
-const fn moved(path: &'static str, kind: &'static str, key: &'static str) -> Setting {
-    Setting { path, kind, key }
+pub type Setting = &'static Paths;
+
+const fn moved(path: &'static str, kind: &'static str, key: &'static str) -> Paths {
+    Paths { path, kind, key }
 }
 
-const fn unmoved(path: &'static str) -> Setting {
+const fn unmoved(path: &'static str) -> Paths {
     moved(path, "", path)
 }
 
@@ -28,36 +29,37 @@ pub const KUBELET: &str = "KubeletConfig";
 pub const NETWORK: &str = "KubeNetworkConfig";
 pub const RESOLVER: &str = "ResolverConfig";
 
-pub const API_SERVER_ARGS: Setting = moved("cluster.apiServer.extraArgs", API_SERVER, "extraArgs");
-pub const API_SERVER_IMAGE: Setting = moved("cluster.apiServer.image", API_SERVER, "image");
-pub const AUTOMATIC_HOSTNAME: Setting = moved("machine.features.stableHostname", HOST, "auto");
-pub const CLUSTER_DNS: Setting = moved("machine.kubelet.clusterDNS", KUBELET, "clusterDNS");
-pub const CLUSTER_NAME: Setting = moved("cluster.clusterName", CLUSTER, "clusterName");
-pub const CNI: Setting = unmoved("cluster.network.cni");
+pub const API_SERVER_ARGS: Setting = &moved("cluster.apiServer.extraArgs", API_SERVER, "extraArgs");
+pub const API_SERVER_IMAGE: Setting = &moved("cluster.apiServer.image", API_SERVER, "image");
+pub const AUTOMATIC_HOSTNAME: Setting = &moved("machine.features.stableHostname", HOST, "auto");
+pub const CLUSTER_DNS: Setting = &moved("machine.kubelet.clusterDNS", KUBELET, "clusterDNS");
+pub const CLUSTER_NAME: Setting = &moved("cluster.clusterName", CLUSTER, "clusterName");
+pub const CNI: Setting = &unmoved("cluster.network.cni");
 pub const CONTROLLER_MANAGER_ARGS: Setting =
-    moved("cluster.controllerManager.extraArgs", "KubeControllerManagerConfig", "extraArgs");
-pub const CORE_DNS_DISABLED: Setting = unmoved("cluster.coreDNS.disabled");
-pub const DOMAIN: Setting = moved("cluster.network.dnsDomain", NETWORK, "dnsDomain");
-pub const ENDPOINT: Setting = moved("cluster.controlPlane.endpoint", CLUSTER, "endpoint");
-pub const EXTRA_SANS: Setting = moved("cluster.apiServer.certSANs", API_SERVER, "certExtraSANs");
+    &moved("cluster.controllerManager.extraArgs", "KubeControllerManagerConfig", "extraArgs");
+pub const CORE_DNS_DISABLED: Setting = &unmoved("cluster.coreDNS.disabled");
+pub const DOMAIN: Setting = &moved("cluster.network.dnsDomain", NETWORK, "dnsDomain");
+pub const ENDPOINT: Setting = &moved("cluster.controlPlane.endpoint", CLUSTER, "endpoint");
+pub const EXTRA_SANS: Setting = &moved("cluster.apiServer.certSANs", API_SERVER, "certExtraSANs");
 pub const FORWARD_TO_HOST: Setting =
-    moved("machine.features.hostDNS.forwardKubeDNSToHost", RESOLVER, "hostDNS.forwardKubeDNSToHost");
-pub const HOST_DNS: Setting = moved("machine.features.hostDNS.enabled", RESOLVER, "hostDNS.enabled");
-pub const HOSTNAME: Setting = moved("machine.network.hostname", HOST, "hostname");
-pub const INSTALLER_IMAGE: Setting = unmoved("machine.install.image");
-pub const INTERFACES: Setting = unmoved("machine.network.interfaces");
-pub const KUBELET_ARGS: Setting = moved("machine.kubelet.extraArgs", KUBELET, "extraArgs");
-pub const KUBELET_CONFIG: Setting = moved("machine.kubelet.extraConfig", KUBELET, "config");
-pub const KUBELET_IMAGE: Setting = moved("machine.kubelet.image", KUBELET, "image");
-pub const MACHINE_TYPE: Setting = unmoved("machine.type");
-pub const NAMESERVERS: Setting = moved("machine.network.nameservers", RESOLVER, "nameservers");
+    &moved("machine.features.hostDNS.forwardKubeDNSToHost", RESOLVER, "hostDNS.forwardKubeDNSToHost");
+pub const HOST_DNS: Setting = &moved("machine.features.hostDNS.enabled", RESOLVER, "hostDNS.enabled");
+pub const HOSTNAME: Setting = &moved("machine.network.hostname", HOST, "hostname");
+pub const INSTALLER_IMAGE: Setting = &unmoved("machine.install.image");
+pub const INTERFACES: Setting = &unmoved("machine.network.interfaces");
+pub const KUBELET_ARGS: Setting = &moved("machine.kubelet.extraArgs", KUBELET, "extraArgs");
+pub const KUBELET_CONFIG: Setting = &moved("machine.kubelet.extraConfig", KUBELET, "config");
+pub const KUBELET_IMAGE: Setting = &moved("machine.kubelet.image", KUBELET, "image");
+pub const MACHINE_TYPE: Setting = &unmoved("machine.type");
+pub const NAMESERVERS: Setting = &moved("machine.network.nameservers", RESOLVER, "nameservers");
 pub const NO_DEFAULT_SEARCH: Setting =
-    moved("machine.network.disableSearchDomain", RESOLVER, "searchDomains.disableDefault");
+    &moved("machine.network.disableSearchDomain", RESOLVER, "searchDomains.disableDefault");
 pub const NODE_SUBNETS: Setting =
-    moved("machine.kubelet.nodeIP.validSubnets", "KubeNodeConfig", "nodeIP.validSubnets");
-pub const POD_SUBNETS: Setting = moved("cluster.network.podSubnets", NETWORK, "podSubnets");
-pub const SEARCH_DOMAINS: Setting = moved("machine.network.searchDomains", RESOLVER, "searchDomains.domains");
-pub const SERVICE_SUBNETS: Setting = moved("cluster.network.serviceSubnets", NETWORK, "serviceSubnets");
+    &moved("machine.kubelet.nodeIP.validSubnets", "KubeNodeConfig", "nodeIP.validSubnets");
+pub const POD_SUBNETS: Setting = &moved("cluster.network.podSubnets", NETWORK, "podSubnets");
+pub const SEARCH_DOMAINS: Setting =
+    &moved("machine.network.searchDomains", RESOLVER, "searchDomains.domains");
+pub const SERVICE_SUBNETS: Setting = &moved("cluster.network.serviceSubnets", NETWORK, "serviceSubnets");
 
 pub struct Config<'p> {
     /// Each root with its kind, which is `""` for the machine config and its patches. The whole
@@ -67,12 +69,16 @@ pub struct Config<'p> {
 
 impl<'p> Config<'p> {
     pub fn new(pieces: &[&'p Piece]) -> Option<Config<'p>> {
-        let roots =
-            pieces.iter().filter_map(|piece| piece.document()).map(|found| (found.kind(), found.root()));
-        let (mut roots, others): (Vec<_>, Vec<_>) = roots
-            .filter(|(_, root)| !root.get("$patch").is_present())
-            .partition(|(kind, root)| kind.is_empty() && root.get("version").is_present());
-        roots.extend(others);
+        let (mut roots, mut others) = (Vec::new(), Vec::new());
+        for document in pieces.iter().filter_map(|piece| piece.document()) {
+            let (kind, root) = (document.kind(), document.root());
+            let list =
+                if kind.is_empty() && root.get("version").is_present() { &mut roots } else { &mut others };
+            if !root.get("$patch").is_present() {
+                list.push((kind, root));
+            }
+        }
+        roots.append(&mut others);
         (!roots.is_empty()).then_some(Config { roots })
     }
 
