@@ -233,3 +233,13 @@ fn ranges_that_talosctl_passes_are_still_judged() {
         assert_eq!(problems(&report), [format!("{expected} at cluster.network.serviceSubnets[0]")]);
     }
 }
+
+#[test]
+fn a_shared_config_loses_its_keys_and_keeps_its_verdict() {
+    const KEY: &str = "bm90IGEgcmVhbCBrZXkgYXQgYWxs";
+    let cluster = ["secret: KEY", "secretboxEncryptionSecret: KEY", "serviceAccount:", "  key: KEY"];
+    let text = config("ca:\n    key: KEY", ENDPOINT, &cluster.join("\n  ")).replace("KEY", KEY);
+    let shared = kubeplumb::redact(&text);
+    assert_eq!(shared.text, text.replace(KEY, "REDACTED"));
+    assert_eq!(problems(&report(&shared.text)), [""; 0]);
+}
