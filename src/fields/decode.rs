@@ -1,9 +1,7 @@
 //! Checks a document against a `Schema`, as a Go program does while it loads one.
 
-use std::rc::Rc;
-
 use super::rules::{DUPLICATE_KEY, UNKNOWN_KEY, WRONG_TYPE};
-use super::schema::{Dialect, Fields, Schema};
+use super::schema::{Field, OPEN, Schema};
 use super::{subject, units};
 use crate::base::wording::quote;
 use crate::base::{Findings, Version, names};
@@ -51,7 +49,7 @@ impl<'a> Decoder<'a> {
         if node.parent().is_none() && node.is_present() {
             self.repeated_keys(node, findings);
         }
-        Walk { decoder: self, findings, types: Vec::new() }.value(node, name);
+        Walk { decoder: self, findings }.value(node, name);
     }
 
     fn repeated_keys(&self, root: Node, findings: &mut Findings) {
@@ -74,8 +72,6 @@ impl<'a> Decoder<'a> {
 struct Walk<'w> {
     decoder: &'w Decoder<'w>,
     findings: &'w mut Findings,
-    /// The types met so far, so that a long list reads its items' table once.
-    types: Vec<(&'static str, Rc<Fields>)>,
 }
 
 impl Walk<'_> {
@@ -148,29 +144,28 @@ impl Walk<'_> {
     }
 
     fn mapping(&mut self, node: Node, name: &'static str) {
-        let fields = self.fields_of(name);
-        for field in node.fields() {
-            match fields.known.iter().find(|(name, _)| *name == field.key()) {
-                Some((_, kind)) => self.value(field, kind),
-                None => self.unknown_key(field, node, &fields),
+        let Decoder { schema, release, api_version, .. } = *self.decoder;
+        let fields = schema.fields(name);
+        for child in node.fields() {
+            let key = child.key();
+            let is_it = |field: &&Field| {
+                field.name.len() == key.len() && field.name == key && field.is_in(release, api_version)
+            };
+            match fields.iter().find(is_it) {
+                Some(field) if key != OPEN => self.value(child, field.kind),
+                _ => self.unknown_key(child, node, fields),
             }
         }
     }
 
-    fn fields_of(&mut self, name: &'static str) -> Rc<Fields> {
-        if let Some((_, fields)) = self.types.iter().find(|(known, _)| *known == name) {
-            return fields.clone();
-        }
-        let Decoder { schema, release, api_version, .. } = *self.decoder;
-        let fields = Rc::new(schema.fields(name, Dialect { release, api_version }));
-        self.types.push((name, fields.clone()));
-        fields
-    }
-
-    fn unknown_key(&mut self, field: Node, parent: Node, fields: &Fields) {
-        let elsewhere = fields.elsewhere.iter().find(|(name, _)| *name == field.key());
-        let meant = names::closest(field.key(), &mut fields.known.iter().map(|(name, _)| *name));
-        if fields.is_open && meant.is_none() && elsewhere.is_none() {
+    fn unknown_key(&mut self, field: Node, parent: Node, fields: &[Field]) {
+        let Decoder { release, api_version, .. } = *self.decoder;
+        let mut known =
+            fields.iter().filter(|known| known.is_in(release, api_version)).map(|known| known.name);
+        let is_open = known.clone().any(|name| name == OPEN);
+        let elsewhere = fields.iter().find(|other| other.name == field.key());
+        let meant = names::closest(field.key(), &mut known).filter(|&meant| meant != OPEN);
+        if is_open && meant.is_none() && elsewhere.is_none() {
             return;
         }
         let Decoder { program, refuses_unknown_keys, drops_miscased_keys, .. } = *self.decoder;
@@ -182,11 +177,12 @@ impl Walk<'_> {
         if is_refused {
             finding.rejected_by(program);
         }
-        let belongs = elsewhere.map(|(_, condition)| match condition.split_once("..") {
-            None => format!("It belongs to the API version `{condition}`."),
-            Some(("", last)) => format!("It exists up to {program} {last}."),
-            Some((first, "")) => format!("It exists from {program} {first}."),
-            Some((first, last)) => format!("It exists from {program} {first} to {last}."),
+        let belongs = elsewhere.and_then(|other| match (other.first, other.last) {
+            _ if ![api_version, ""].contains(&other.api_version) => {
+                Some(format!("It belongs to the API version `{}`.", other.api_version))
+            }
+            (Some(first), _) if release < first => Some(format!("It exists from {program} {first}.")),
+            (_, last) => last.map(|last| format!("It exists up to {program} {last}.")),
         });
         let suggestion = meant.map(|meant| format!("Did you mean `{meant}`?"));
         let advice: Vec<String> = belongs.into_iter().chain(suggestion).collect();

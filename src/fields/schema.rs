@@ -18,80 +18,95 @@ use crate::base::{Index, Version};
 
 pub struct Schema {
     table: &'static str,
-    /// Each type's block of the table, found once. Fields are read from there when asked for.
-    blocks: OnceLock<(Index, Vec<&'static str>)>,
+    blocks: OnceLock<(Index, Vec<Block>)>,
 }
 
-/// Which release and API version a document is read under.
+/// One type's lines. They are parsed when a document first uses the type, and kept.
+struct Block {
+    lines: &'static str,
+    fields: OnceLock<Vec<Field>>,
+}
+
 #[derive(Clone, Copy)]
-pub(super) struct Dialect<'a> {
-    pub release: Version,
-    pub api_version: &'a str,
+pub(super) struct Field {
+    pub name: &'static str,
+    pub kind: &'static str,
+    /// `""` for all.
+    pub api_version: &'static str,
+    pub first: Option<Version>,
+    pub last: Option<Version>,
 }
 
-#[derive(Default)]
-pub(super) struct Fields {
-    /// Each with its type.
-    pub known: Vec<(&'static str, &'static str)>,
-    /// Those of other releases or API versions, each with its condition.
-    pub elsewhere: Vec<(&'static str, &'static str)>,
-    pub is_open: bool,
-}
+/// The name that marks a list of fields as not complete.
+pub(super) const OPEN: &str = "*";
 
 impl Schema {
     pub const fn new(table: &'static str) -> Schema {
         Schema { table, blocks: OnceLock::new() }
     }
 
-    pub(super) fn fields(&self, name: &str, dialect: Dialect) -> Fields {
-        let mut fields = Fields::default();
-        self.add_fields(name, dialect, &mut fields);
-        fields
-    }
-
-    fn add_fields(&self, name: &str, dialect: Dialect, fields: &mut Fields) {
+    /// The fields of a type, in all releases and API versions.
+    pub(super) fn fields(&self, name: &str) -> &[Field] {
         let (index, blocks) = self.blocks.get_or_init(|| self.find_blocks());
         debug_assert!(index.contains_key(name), "the table lacks the type {name}");
-        let lines = index.get(name).map_or("", |&block| blocks[block]).lines().skip(1);
-        for line in lines.map(str::trim_ascii).filter(|line| !line.starts_with('#')) {
+        let Some(block) = index.get(name).map(|&block| &blocks[block]) else { return &[] };
+        block.fields.get_or_init(|| self.parse(block.lines))
+    }
+
+    fn parse(&self, lines: &'static str) -> Vec<Field> {
+        let mut fields = Vec::new();
+        for line in lines.lines().skip(1).map(str::trim_ascii).filter(|line| !line.starts_with('#')) {
             let (line, conditions) = line.split_once('@').unwrap_or((line, ""));
             let (names, kind) = line.split_once(':').unwrap_or((line, "string"));
-            let failed =
-                conditions.split('@').map(str::trim_ascii).find(|condition| !dialect.meets(condition));
+            let mut field =
+                Field { name: "", kind: kind.trim_ascii(), api_version: "", first: None, last: None };
+            for condition in conditions.split('@').map(str::trim_ascii) {
+                match condition.split_once("..") {
+                    Some((first, last)) => {
+                        (field.first, field.last) = (Version::parse(first), Version::parse(last))
+                    }
+                    None => field.api_version = condition,
+                }
+            }
             for name in names.split_ascii_whitespace() {
-                match (name.strip_prefix('+'), failed) {
-                    (Some(other), None) => self.add_fields(other, dialect, fields),
-                    (Some(_), Some(_)) => {}
-                    _ if name == "*" => fields.is_open = true,
-                    (None, Some(condition)) => fields.elsewhere.push((name, condition)),
-                    (None, None) => fields.known.push((name, kind.trim_ascii())),
+                match name.strip_prefix('+') {
+                    Some(other) => {
+                        self.fields(other).iter().for_each(|inner| fields.push(inner.within(&field)))
+                    }
+                    None => fields.push(Field { name, ..field }),
                 }
             }
         }
+        fields
     }
 
-    fn find_blocks(&self) -> (Index, Vec<&'static str>) {
+    fn find_blocks(&self) -> (Index, Vec<Block>) {
         let (mut index, mut blocks) = (Index::new(), Vec::new());
-        let (mut start, mut offset) = (0, 0);
-        for line in self.table.split_inclusive('\n') {
-            if line.starts_with(|first: char| first.is_ascii_alphabetic()) {
-                blocks.push(&self.table[start..offset]);
-                index.insert(line.trim_ascii().to_owned(), blocks.len());
-                start = offset;
+        let bytes = self.table.as_bytes();
+        let mut end = bytes.len();
+        for start in (0..end).rev() {
+            if (start == 0 || bytes[start - 1] == b'\n') && bytes[start].is_ascii_alphabetic() {
+                let lines = &self.table[start..end];
+                index.insert(lines.lines().next().unwrap_or("").trim_ascii().to_owned(), blocks.len());
+                blocks.push(Block { lines, fields: OnceLock::new() });
+                end = start;
             }
-            offset += line.len();
         }
-        blocks.push(&self.table[start..]);
         (index, blocks)
     }
 }
 
-impl Dialect<'_> {
-    fn meets(self, condition: &str) -> bool {
-        let Some((first, last)) = condition.split_once("..") else {
-            return condition.is_empty() || condition == self.api_version;
-        };
-        Version::parse(first).is_none_or(|first| self.release.since(first.major, first.minor))
-            && Version::parse(last).is_none_or(|last| self.release <= last)
+impl Field {
+    pub fn is_in(&self, release: Version, api_version: &str) -> bool {
+        (self.api_version.is_empty() || self.api_version == api_version)
+            && self.first.is_none_or(|first| release.since(first.major, first.minor))
+            && self.last.is_none_or(|last| release <= last)
+    }
+
+    /// This field as part of another type, where the conditions of the `+` line hold as well.
+    fn within(self, outer: &Field) -> Field {
+        let api_version = if outer.api_version.is_empty() { self.api_version } else { outer.api_version };
+        let last = self.last.zip(outer.last).map(|(own, outer)| own.min(outer)).or(self.last).or(outer.last);
+        Field { api_version, first: self.first.max(outer.first), last, ..self }
     }
 }

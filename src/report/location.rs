@@ -107,25 +107,32 @@ impl<'s> Locator<'s> {
         let offset = offset.saturating_sub(source.span.start);
         let marks = &self.marks[file];
         let (mark, position) = marks[marks.partition_point(|&(mark, _)| mark <= offset) - 1];
-        let before = source.text.text()[mark..].char_indices().take_while(|(at, _)| mark + at < offset);
-        let units: usize = before.map(|(_, character)| character.len_utf16()).sum();
-        TextPosition { column: position.column + units as u32, ..position }
+        let bytes = source.text.text().as_bytes();
+        TextPosition {
+            column: position.column + utf16_length(&bytes[mark..offset.min(bytes.len())]),
+            ..position
+        }
     }
 }
 
 /// Only a line feed ends a line, as for the kubelet; the CR of a CRLF is the line's last column.
 fn marks(text: &str) -> Vec<(usize, TextPosition)> {
     let mut marks = vec![(0, START)];
-    let (mut position, mut last) = (START, 0);
-    for (at, character) in text.char_indices() {
-        position.column += character.len_utf16() as u32;
-        if character == '\n' {
-            position = TextPosition { line: position.line + 1, column: 1 };
-        }
-        if character == '\n' || at - last.min(at) >= MARK_EVERY {
-            last = at + character.len_utf8();
+    let (bytes, mut position, mut last) = (text.as_bytes(), START, 0);
+    for (at, &byte) in bytes.iter().enumerate() {
+        if byte == b'\n' {
+            (position, last) = (TextPosition { line: position.line + 1, column: 1 }, at + 1);
+            marks.push((last, position));
+        } else if at - last >= MARK_EVERY && text.is_char_boundary(at) {
+            position.column += utf16_length(&bytes[last..at]);
+            last = at;
             marks.push((last, position));
         }
     }
     marks
+}
+
+/// A character's first byte tells its length in UTF-16.
+fn utf16_length(utf8: &[u8]) -> u32 {
+    utf8.iter().map(|&byte| u32::from(byte & 0xc0 != 0x80) + u32::from(byte >= 0xf0)).sum()
 }

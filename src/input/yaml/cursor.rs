@@ -26,12 +26,15 @@ impl<'t> Cursor<'t> {
 
     /// Steps over white space and comments.
     pub fn skip_space(&mut self) {
-        loop {
-            self.offset = self.text.len() - self.rest().trim_start_matches(is_space).len();
-            if self.peek() != Some(b'#') {
-                return;
+        let bytes = self.text.as_bytes();
+        while self.offset < bytes.len() {
+            match bytes[self.offset] {
+                b' ' | b'\t' | b'\r' | b'\n' => self.offset += 1,
+                b'#' => self.skip_line(),
+                0xc2 if self.rest().starts_with(is_break) => self.offset += 2,
+                0xe2 if self.rest().starts_with(is_break) => self.offset += 3,
+                _ => return,
             }
-            self.skip_line();
         }
     }
 
@@ -59,6 +62,14 @@ impl<'t> Cursor<'t> {
         let found = self.peek() == Some(indicator) && (!needs_space || starts_with_space(&self.rest()[1..]));
         self.offset = if found { self.offset + 1 } else { before };
         found
+    }
+
+    /// Whether a scalar without quotes comes next for certain: it follows a key's colon on that line.
+    pub fn is_at_plain_value(&self) -> bool {
+        let bytes = self.text.as_bytes();
+        self.peek().is_some_and(|first| first.is_ascii_alphanumeric())
+            && self.offset >= 3
+            && matches!(bytes[self.offset - 3..self.offset], [b'!'..=0xff, b':', b' '])
     }
 
     /// Reads the anchor and tag of the next value. In `&a key: 1` they are the key's, and are left.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::scalar;
-use super::tree::{Entry, Gap, Kind, Step, Tree};
+use super::tree::{Entry, Gap, Kind, Spelling, Step, Tree};
 use crate::base::{Place, Token};
 
 #[derive(Clone, Copy)]
@@ -18,21 +18,21 @@ pub struct Node<'t> {
 impl<'t> Node<'t> {
     /// The field at dotted keys: `at("networking.podSubnet")`.
     pub fn at(self, path: &str) -> Node<'t> {
-        let mut node = self;
-        let mut rest = path;
-        loop {
-            let (key, after) = rest.split_once('.').map_or((rest, None), |(key, after)| (key, Some(after)));
-            match (node.child(key), after) {
-                (Some(child), Some(after)) => (node, rest) = (child, after),
-                (Some(child), None) => return child,
-                (None, _) => return node.gap(rest),
+        let (bytes, mut node) = (path.as_bytes(), self);
+        let (mut start, mut end) = (0, 0);
+        while start <= bytes.len() {
+            while end < bytes.len() && bytes[end] != b'.' {
+                end += 1;
             }
+            let Some(child) = node.child(&bytes[start..end]) else { return node.gap(&path[start..]) };
+            (node, start, end) = (child, end + 1, end + 1);
         }
+        node
     }
 
     /// The field with exactly this key, which may hold dots.
     pub fn get(self, key: &str) -> Node<'t> {
-        self.child(key).unwrap_or_else(|| self.gap(key))
+        self.child(key.as_bytes()).unwrap_or_else(|| self.gap(key))
     }
 
     /// A list's items; none for anything else.
@@ -206,8 +206,17 @@ impl<'t> Node<'t> {
         Some(gaps.paths[gap.path.clone()].to_owned())
     }
 
-    fn child(self, key: &str) -> Option<Node<'t>> {
-        self.fields().find(|field| self.tree.key_of(field.id) == Some(key))
+    /// The hottest function of a check, so it looks at lengths before any text.
+    fn child(self, key: &[u8]) -> Option<Node<'t>> {
+        for &id in &self.entry()?.children {
+            if let Step::Key(Spelling { value, .. }) = &self.tree.entries[id].step
+                && value.end - value.start == key.len()
+                && self.tree.strings.as_bytes()[value.clone()] == *key
+            {
+                return Some(self.tree.node(id));
+            }
+        }
+        None
     }
 
     fn children(self, kind: Kind) -> Children<'t> {

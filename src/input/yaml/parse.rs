@@ -109,7 +109,13 @@ impl<'de> DeserializeSeed<'de> for Slot<'_, '_> {
             return copied.unwrap_or(Ok(())).map(|()| id).map_err(|cause| builder.stop(cause));
         }
         let is_tagged_string = properties.tag == Some("!!str");
-        deserializer.deserialize_any(Filler { builder, id, depth, role, is_tagged_string })?;
+        // Asking for a string spares serde_yaml its attempts at numbers, which we make ourselves.
+        let is_plain = match role {
+            Role::Key => builder.cursor.peek().is_some_and(|first| first.is_ascii_alphabetic()),
+            Role::Value => builder.cursor.is_at_plain_value(),
+        };
+        let filler = Filler { builder, id, depth, role, is_tagged_string };
+        if is_plain { deserializer.deserialize_str(filler) } else { deserializer.deserialize_any(filler) }?;
         if let Some(anchor) = properties.anchor {
             builder.anchors.insert(anchor.to_owned(), id);
         }
@@ -168,15 +174,13 @@ impl<'de> Visitor<'de> for Filler<'_, '_> {
     fn visit_str<E>(self, value: &str) -> Result<(), E> {
         let is_plain =
             !self.is_tagged_string && !matches!(self.builder.cursor.peek(), Some(b'"' | b'\'' | b'|' | b'>'));
-        let is_written = ["''", "\"\"", "\"\\", "|", ">"]
-            .iter()
-            .any(|start| self.builder.cursor.rest().starts_with(start));
-        if value.is_empty() && !is_written {
+        let is_written = |start: &&str| self.builder.cursor.rest().starts_with(start);
+        if value.is_empty() && !["''", "\"\"", "\"\\", "|", ">"].iter().any(is_written) {
             return self.visit_none_written();
         }
         let range = self.builder.cursor.string(value);
         let kind = match is_plain {
-            _ if !value.contains('\n') && is_blank(value) => Kind::Blank,
+            _ if self.role == Role::Value && is_blank(value) && !value.contains('\n') => Kind::Blank,
             true => scalar::kind_of_plain(value),
             false => Kind::String,
         };
@@ -343,6 +347,10 @@ impl Builder<'_> {
 
     fn last_of_each_key(&mut self, mut children: Vec<usize>) -> Vec<usize> {
         let tree = &mut self.tree;
+        // What kubectl and kOps print is in order already.
+        if children.windows(2).all(|pair| tree.key_of(pair[0]) < tree.key_of(pair[1])) {
+            return children;
+        }
         let by_key = sorted_by((0..children.len()).collect(), |&a, &b| {
             tree.key_of(children[a]).cmp(&tree.key_of(children[b]))
         });

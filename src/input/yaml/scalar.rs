@@ -3,7 +3,10 @@
 use super::Kind;
 
 pub fn kind_of_plain(text: &str) -> Kind {
-    if matches!(text, "" | "~" | "null" | "Null" | "NULL") {
+    // Nearly all are words, and those that mean something else are short.
+    if text.len() > "false".len() && text.as_bytes()[0].is_ascii_alphabetic() {
+        Kind::String
+    } else if matches!(text, "" | "~" | "null" | "Null" | "NULL") {
         Kind::Absent
     } else if boolean(text).is_some() {
         Kind::Bool
@@ -25,9 +28,9 @@ pub fn boolean(text: &str) -> Option<bool> {
 }
 
 pub fn integer(text: &str) -> Option<i64> {
-    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-    if !text.starts_with(|first: char| first.is_ascii_digit() || first == '-' || first == '+')
-        || unsigned.contains(['-', '+', '.'])
+    let unsigned = without_sign(text);
+    if !matches!(text.as_bytes().first(), Some(b'0'..=b'9' | b'-' | b'+'))
+        || unsigned.bytes().any(|byte| matches!(byte, b'-' | b'+' | b'.'))
     {
         return None;
     }
@@ -44,16 +47,19 @@ pub fn integer(text: &str) -> Option<i64> {
 }
 
 pub fn float(text: &str) -> Option<f64> {
-    let numeric = |byte: u8| byte.is_ascii_digit() || b"+-._eE".contains(&byte);
-    if text.starts_with('_') || !text.bytes().all(numeric) {
+    let numeric = |byte: u8| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'_' | b'e' | b'E');
+    if !text.bytes().all(numeric) || text.starts_with('_') {
         return None;
     }
     text.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 fn is_float(text: &str) -> bool {
-    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-    matches!(unsigned, ".inf" | ".Inf" | ".INF" | ".nan" | ".NaN" | ".NAN") || float(text).is_some()
+    matches!(without_sign(text), ".inf" | ".Inf" | ".INF" | ".nan" | ".NaN" | ".NAN") || float(text).is_some()
+}
+
+fn without_sign(text: &str) -> &str {
+    if matches!(text.as_bytes(), [b'-' | b'+', ..]) { &text[1..] } else { text }
 }
 
 /// Whether a string keeps its meaning without quotes, in block and in flow style.
