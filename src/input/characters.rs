@@ -55,6 +55,10 @@ pub static TYPOGRAPHY: Rule = Rule {
 
 const QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
 
+fn is_typographic(character: char) -> bool {
+    QUOTES.contains(&character) || matches!(character, '–' | '—')
+}
+
 pub fn is_odd_space(character: char) -> bool {
     matches!(character, '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}')
 }
@@ -172,9 +176,7 @@ pub fn check_command(text: &Excerpt, range: Range<usize>, findings: &mut Finding
         line.split_whitespace().take_while(|word| !word.starts_with(['"', '\'', '#'])).find(is_damaged)
     {
         let damaged = text.text()[text.range_of(first).start..text.range_of(line).end].trim_end();
-        let last = damaged
-            .rmatch_indices(|character| QUOTES.contains(&character) || "–—".contains(character))
-            .next();
+        let last = damaged.rmatch_indices(is_typographic).next();
         let end = last.map_or(0, |(at, found)| at + found.len()).max(first.len());
         let message = "This command has typographic quotes or dashes, which a shell takes for letters. \
             This report reads it as it was meant.";
@@ -187,8 +189,8 @@ fn report(text: &Excerpt, part: &str, message: &'static str, findings: &mut Find
         Some(length) => text.replace(text.range_of(&part[at..at + length]), "--"),
         None => text.replace(text.range_of(found), if found.starts_with(['‘', '’']) { "'" } else { "\"" }),
     };
-    let marks = part.match_indices(|character| QUOTES.contains(&character) || "–—".contains(character));
-    let edits: Vec<_> = marks
+    let edits: Vec<_> = part
+        .match_indices(is_typographic)
         .filter(|(at, found)| found.starts_with(QUOTES) || typographic_dash(&part[*at..]).is_some())
         .map(plain)
         .collect();

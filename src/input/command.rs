@@ -1,6 +1,7 @@
 //! One simple command, as words with their places.
 
 use super::is_blank;
+use super::shell::prompt::program_name;
 use super::yaml::Node;
 use crate::base::{Place, Span, Token};
 
@@ -33,7 +34,7 @@ impl CommandLine {
     /// The program's name without its directory; `""` where only flags were pasted.
     pub fn program(&self) -> &str {
         let first = self.words.first().filter(|word| !word.text.starts_with('-'));
-        first.and_then(|word| word.text.rsplit('/').next()).unwrap_or("")
+        first.map_or("", |word| program_name(&word.text))
     }
 
     pub fn span(&self) -> Span {

@@ -93,6 +93,12 @@ fn the_kubelets_server_is_found_in_every_wrapper() {
         "cat <<'END' >config.yaml\nclusterDNS:\n- 10.96.0.10\nEND\n",
         "[Service]\nEnvironment=\"KUBELET_DNS_ARGS=--cluster-dns=10.96.0.10\"\nRestart=always\n",
         "We gave kubeadm --v=5, and the kubelet still has `--cluster-dns=10.96.0.10`.\n",
+        "ExecStart=/usr/lib/coreos/kubelet-wrapper --config=/c \\\n  --cluster_dns=10.96.0.10\n",
+        "docker run -d example/hyperkube:v1 /hyperkube kubelet --config=/c --cluster-dns=10.96.0.10\n",
+        "<pre>clusterDNS:\n- 10.96.0.10</pre>\n",
+        "<pre><code>clusterDNS: [10.96.0.10]</code></pre>\n",
+        "`clusterDNS:\n- 10.96.0.10`\n",
+        "nameserver 10.96.0.10 search a.svc.cluster.local svc.cluster.local cluster.local options ndots:5\n",
         "KUBELET_EXTRA_ARGS=--v=2 --cluster-dns=10.96.0.10\n",
         "root 911 2.1 ? Ssl 4:02 /usr/bin/kubelet --config=/c.yaml --cluster-dns 10.96.0.10\n",
         "  CGroup: /system.slice/kubelet.service\n    └─812 /usr/bin/kubelet --config=/c --cluster-dns=10.96.0.10\n",
@@ -100,6 +106,35 @@ fn the_kubelets_server_is_found_in_every_wrapper() {
     ];
     for paste in pastes {
         check(&format!("{paste}{DNS_SERVICE}"), &["service/cluster-dns-mismatch 10.96.0.10"]);
+    }
+}
+
+#[test]
+fn a_heading_vouches_for_the_rows_of_a_service_table() {
+    for table in
+        ["NAME  CLUSTER-IP\nkube-dns  10.8.0.10\n", "NAME CLUSTER_IP EXTERNAL_IP\nkube-dns 10.8.0.10 none\n"]
+    {
+        check(&format!("{table}clusterDNS: [10.96.0.10]\n"), &["service/cluster-dns-mismatch 10.96.0.10"]);
+    }
+}
+
+#[test]
+fn a_quotation_is_a_paste_whatever_the_file_is_called() {
+    let quoted = |name, text| problems(&report_with("{}", &[(name, text)]));
+    assert_eq!(quoted("resolv.conf", "> nameserver 127.0.0.1\n"), ["resolv/loopback-nameserver at 1"]);
+    assert_eq!(
+        quoted("up.sh", "> set -e\n> kubectl create ns default\n"),
+        ["namespace/creates-system at 2 by kube-apiserver"]
+    );
+}
+
+#[test]
+fn kubectl_is_known_behind_a_variable_or_a_script() {
+    for kubectl in ["k", "${KUBECTL}", "\"${ROOT}/cluster/kubectl.sh\""] {
+        check(
+            &format!("{kubectl} create namespace kube-system\n"),
+            &["namespace/creates-system kube-system"],
+        );
     }
 }
 
@@ -118,6 +153,14 @@ fn a_paste_that_is_understood_lists_nothing_as_skipped() {
         Thanks!
     "});
     assert_eq!(kinds(&report), ["node's resolv.conf", "pod's resolv.conf"]);
+}
+
+#[test]
+fn two_files_from_one_cat_are_not_taken_for_the_last() {
+    check(
+        "$ cat /etc/resolv.conf /run/systemd/resolve/resolv.conf\nnameserver 127.0.0.53\nnameserver 192.0.2.1\n",
+        &[],
+    );
 }
 
 #[test]
@@ -266,7 +309,8 @@ fn typographic_quotes_are_named_once_and_mended() {
 fn a_file_gives_the_same_answers_however_it_was_saved() {
     let clean = format!("# café\n{KUBEADM}networking:\n  serviceSubnet: 10.32.0.0/16\n");
     let marked = format!("\u{feff}{clean}");
-    let savings: [(Vec<u8>, &[&str]); 6] = [
+    let savings: [(Vec<u8>, &[&str]); 7] = [
+        (clean.replace('\n', "\r").into(), &[]),
         (marked.clone().into(), &[]),
         (clean.trim_end().replace('\n', "\r\n").into(), &[]),
         (marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), &["input/encoding at 1"]),
@@ -372,10 +416,21 @@ fn a_nodes_networks_are_read_from_any_listing() {
         "172.17.0.0/24 dev cni0 scope link\n172.17.1.0/24 via 192.168.1.11 dev eth0\n",
         "blackhole 172.17.4.0/26 proto bird\n172.17.8.0/26 via 192.168.1.11 dev eth0 proto bird\n",
         "4: flannel.1: <UP> mtu 1450\n    inet 172.17.0.0/32 scope global flannel.1\n",
+        "$ kubectl exec web -- ip route\n172.17.1.0/24 dev eth0 scope link\n",
+        "3: eth0@if7: <UP> mtu 1450\n    inet 172.17.1.7/24 scope global eth0\n",
         "0.0.0.0/1 via 10.8.0.1 dev tun0\n128.0.0.0/1 via 10.8.0.1 dev tun0\n",
     ] {
         assert_eq!(rules(clear), [""; 0], "{clear}");
     }
+}
+
+#[test]
+fn the_controller_managers_flag_shows_the_pod_range() {
+    let text = "root 7 kube-controller-manager --cluster-cidr=172.17.0.0/16\n172.17.0.0/16 dev docker0\n";
+    check(text, &["network/overlaps-outside 172.17.0.0/16"]);
+    let with_services = "kube-apiserver --service-cluster-ip-range=10.96.0.0/12 ...\n\
+        kube-controller-manager --cluster-cidr=10.100.0.0/16\n";
+    check(with_services, &["network/pods-overlap-services 10.100.0.0/16"]);
 }
 
 #[test]
@@ -398,6 +453,8 @@ fn lookup_output_blames_the_search_domain_that_it_ended_at() {
     let node = "search lan.example.com\nnameserver 192.0.2.53\n\n";
     for output in [
         "*** Can't find example.org.lan.example.com: No answer\n",
+        "*** Can't find example.de.lan.example.com: No answer\n",
+        "Name: api.example.lan.example.com\nAddress: 192.0.2.80\n",
         "** server can't find example.org.lan.example.com: SERVFAIL\n",
         "PING example.org.lan.example.com (192.0.2.80) 56(84) bytes of data.\n",
         "example.org.lan.example.com has address 192.0.2.80\n",
@@ -407,6 +464,8 @@ fn lookup_output_blames_the_search_domain_that_it_ended_at() {
         check(&format!("{node}{output}"), &["symptom/caught-by-search lan.example.com"]);
     }
     for healthy in [
+        "$ getent hosts w1.example.com\n127.0.1.1 w1.example.com\n",
+        "I read the README of plugin/loop and kept it.\n",
         "$ nslookup wiki\nName: wiki.lan.example.com\nAddress: 192.0.2.80\n",
         "** server can't find example.org.lan.example.com: NXDOMAIN\nName: example.org\nAddress: 203.0.113.7\n",
         "Name: db.shop.svc.cluster.local\nAddress: 10.96.4.7\n*** Can't find db.shop.svc.cluster.local: No answer\n",
@@ -427,9 +486,15 @@ fn a_failed_lookup_is_explained_by_the_rest_of_the_paste() {
 }
 
 #[test]
+fn other_clients_than_go_also_complain_of_a_missing_name() {
+    let line = "curl: (60) SSL: no alternative certificate subject name matches target host name 'a.example'";
+    check(line, &["symptom/known-error no alternative certificate subject"]);
+}
+
+#[test]
 fn an_error_line_is_reported_once_however_often_it_repeats() {
     let line = "[FATAL] plugin/loop: Loop (127.0.0.1:55953 -> :53) detected for zone \".\"\n";
-    check(&line.repeat(3), &["symptom/forwarding-loop plugin/loop"]);
+    check(&line.repeat(3), &["symptom/forwarding-loop plugin/loop: Loop"]);
     check(
         "The event says \"Search Line\nlimits were exceeded\" again.\n",
         &["symptom/known-error Search Line\nlimits"],

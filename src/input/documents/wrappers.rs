@@ -29,8 +29,12 @@ fn open(document: Document, from: &Provenance, all_are_cut: bool, pieces: &mut P
     }
     // The kubelet's `configz` endpoint puts this one key around its configuration.
     if root.get("kubeletconfig").kind() == Kind::Map {
-        let inner = Document { root: root.get("kubeletconfig").id(), ..document.clone() };
-        return pieces.push(from, root.extent().span, Content::Document(inner));
+        return open(
+            Document { root: root.get("kubeletconfig").id(), ..document.clone() },
+            from,
+            false,
+            pieces,
+        );
     }
     if let Some(command) = flags_in(root) {
         return pieces.push(from, root.extent().span, Content::Command(Rc::new(command)));

@@ -11,7 +11,13 @@ const CLUSTER_PROGRAMS: &str = "kubelet kube-apiserver kube-controller-manager k
 /// Programs that print a file.
 pub const VIEWERS: &str = "cat less more bat head tail grep egrep rg sed awk yq jq vi vim nano tee";
 
-const KUBECTLS: &str = "kubectl k kc oc microk8s microk8s.kubectl minikube";
+/// Other names under which a program is run.
+const ALIASES: &[(&str, &str)] = &[
+    ("kubectl", "k kc oc microk8s.kubectl kubectl.exe kubectl.sh KUBECTL"),
+    ("kubelet", "kubelet-wrapper kubelet.exe"),
+];
+
+const KUBECTLS: &str = "kubectl microk8s minikube";
 const KUBECTL_VERBS: &str = "get describe exec run create delete apply edit logs label annotate patch";
 
 /// Others that turn up with no prompt in front.
@@ -37,8 +43,12 @@ pub fn command_in(line: &str) -> Option<&str> {
 /// `#` is a comment as often as a prompt, and a number is one only in a shell's history.
 fn without_weak_prompt(line: &str) -> &str {
     let after_number = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
-    let typed =
-        line.strip_prefix(['#', '$']).or(after_number.strip_prefix("  ")).unwrap_or(line).trim_start();
+    let typed = line
+        .strip_prefix('#')
+        .or(line.strip_prefix('$').filter(|_| !line.starts_with("${")))
+        .or(after_number.strip_prefix("  "))
+        .unwrap_or(line)
+        .trim_start();
     // Flags and variables that are commented out were never typed.
     let is_setting = starts_with_flag(typed) || (is_assignment(typed) && !typed.contains(" sh"));
     if line.starts_with('#') && is_setting { line } else { typed }
@@ -89,7 +99,7 @@ pub fn looks_like_command(text: &str) -> bool {
     let is_prefix = |word: &&str| among("sudo -E time exec env", word);
     let mut words = text.split_whitespace().skip_while(is_prefix);
     let Some(first) = words.next().filter(|_| !is_sentence(text)) else { return false };
-    let program = program_name(first);
+    let program = stands_for(first).unwrap_or(program_name(first));
     let is_known =
         [CLUSTER_PROGRAMS, VIEWERS, KUBECTLS, OTHER_PROGRAMS].iter().any(|list| among(list, program));
     let arguments: Vec<&str> = words.take(ARGUMENTS_SEEN).collect();
@@ -117,6 +127,12 @@ pub fn shows_file(typed: &str) -> bool {
 
 pub fn program_name(word: &str) -> &str {
     word.rsplit('/').next().unwrap_or(word)
+}
+
+/// The program behind an alias, a wrapper script or a variable that is named after it.
+pub fn stands_for(word: &str) -> Option<&'static str> {
+    let name = program_name(word).trim_matches(['$', '{', '}', '"']);
+    ALIASES.iter().find(|(_, aliases)| among(aliases, name)).map(|(program, _)| *program)
 }
 
 pub fn is_cluster_program(word: &str) -> bool {

@@ -1,5 +1,6 @@
 //! From the words between two operators to a command line.
 
+use super::prompt::{program_name, stands_for};
 use super::words::{Item, Lexer};
 use super::{Shell, starts_with_flag};
 use crate::base::Token;
@@ -13,6 +14,7 @@ const SUDO_OPTIONS_WITH_VALUE: &str = "-u -g -C -p";
 
 /// Programs that carry another inside them, as in `k3s kubectl`.
 const BUNDLES: &str = "k3s microk8s minikube hyperkube";
+const BUNDLED: &str = "kubectl kubelet kube-apiserver kube-controller-manager kube-proxy";
 
 /// Variables of units and environment files, by how their names start, and whose flags they hold.
 const FLAG_VARIABLES: &[(&str, &str)] =
@@ -103,12 +105,11 @@ impl Shell {
     }
 }
 
+/// The bundle may itself be an argument, of `docker run` for one.
 fn unbundled(words: &[Excerpt]) -> &[Excerpt] {
-    let is_bundle = |word: &Excerpt| among(BUNDLES, word.text().rsplit('/').next().unwrap_or(""));
-    match words {
-        [bundle, inner, ..] if is_bundle(bundle) && inner.text().starts_with("kube") => &words[1..],
-        _ => words,
-    }
+    let is_bundled =
+        |pair: &[Excerpt]| among(BUNDLES, program_name(pair[0].text())) && among(BUNDLED, pair[1].text());
+    words.windows(2).position(is_bundled).map_or(words, |bundle| &words[bundle + 1..])
 }
 
 fn add_words(words: &[Excerpt], command: &mut CommandLine) {
@@ -121,8 +122,8 @@ fn add_words(words: &[Excerpt], command: &mut CommandLine) {
         let is_unknown =
             (text.starts_with("{{") && (!is_value || holds_flags)) || (text != "--" && is_elision(text));
         command.is_partial |= is_unknown || (command.words.is_empty() && text.starts_with('-'));
-        if command.words.is_empty() && among("k kc oc microk8s.kubectl kubectl.exe", text) {
-            token.text = "kubectl".to_owned();
+        if let Some(program) = stands_for(text).filter(|_| command.words.is_empty()) {
+            token.text = program.to_owned();
         }
         command.words.push(token);
     }

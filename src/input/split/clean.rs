@@ -1,23 +1,33 @@
 //! Undoes what saving, terminals and Markdown do to text, before anything is recognised in it.
 
-use crate::input::Excerpt;
 use crate::input::characters::{is_odd_space, is_zero_width};
 use crate::input::lines::Rewriter;
+use crate::input::{Excerpt, resolv_conf};
 
 const FENCE: &str = "```";
+
+/// What people put around a block of code.
+const ENCLOSURES: &[(&str, &str)] =
+    &[(FENCE, FENCE), ("<pre><code>", "</code></pre>"), ("<pre>", "</pre>"), ("`", "`")];
 
 /// The longest value that is looked for between `**` and `**`.
 const LONGEST_BOLD: usize = 200;
 
 pub fn clean(text: &Excerpt) -> Excerpt {
     let plain = plain_characters(text);
-    if plain.text().contains("**") || plain.text().contains(FENCE) { without_markup(&plain) } else { plain }
+    if ["**", "`", "<pre>"].iter().any(|mark| plain.text().contains(mark)) {
+        without_markup(&plain)
+    } else {
+        plain
+    }
 }
 
 /// Line feeds alone, ordinary spaces, and no colour codes.
 fn plain_characters(text: &Excerpt) -> Excerpt {
     let mut clean = Rewriter::new(text);
     let all = text.text();
+    // A carriage return alone ends a line of YAML. The kubelet reads on, and its reader says so.
+    let return_ends_line = !resolv_conf::starts_at(all);
     for (at, found) in all.match_indices(|character: char| !matches!(character, ' '..='~' | '\n')) {
         let rest = &all[at..];
         if rest.starts_with("\r\n") {
@@ -25,6 +35,8 @@ fn plain_characters(text: &Excerpt) -> Excerpt {
         } else if rest.starts_with("\r\r\n") {
             // `kubectl exec -t` adds one more.
             clean.put(found, "");
+        } else if found == "\r" && return_ends_line {
+            clean.put(found, "\n");
         } else if found.starts_with(is_odd_space) {
             clean.put(found, " ");
         } else if found.starts_with(is_zero_width) {
@@ -38,24 +50,29 @@ fn plain_characters(text: &Excerpt) -> Excerpt {
     clean.finish()
 }
 
-/// Drops the stars of bold text, and gives a fence that shares its line with code a line of its own.
+/// Drops the stars of bold text, and puts every block of code between fences on lines of their own.
 fn without_markup(text: &Excerpt) -> Excerpt {
     let mut clean = Rewriter::new(text);
-    let mut in_fence = false;
+    let mut awaited = None;
     for line in text.text().lines() {
-        let mut code = line.trim_end();
-        if let Some(after) = code.strip_prefix(FENCE) {
-            in_fence = !in_fence;
-            code = after.trim_start_matches('`');
-            if in_fence && code.trim().contains([' ', ':']) && !code.contains("title=") {
-                clean.put(&code[..0], "\n");
+        let line = line.trim_end();
+        let mut code = line;
+        let opens = |(opening, _): &&(&str, &str)| {
+            line.starts_with(opening) && (*opening != "`" || !line[1..].contains('`'))
+        };
+        if let Some(&(opening, closing)) = ENCLOSURES.iter().find(opens).filter(|_| awaited != Some(FENCE)) {
+            awaited = Some(closing);
+            code = line[opening.len()..].trim_start_matches('`');
+            if opening != FENCE || (code.trim().contains([' ', ':']) && !code.contains("title=")) {
+                clean.put(&line[..line.len() - code.len()], "```\n");
             }
         }
         drop_bold(code, &mut clean);
-        if let Some(before) = code.strip_suffix(FENCE).filter(|before| in_fence && !before.trim().is_empty())
-        {
-            in_fence = false;
-            clean.put(&code[before.len()..before.len()], "\n");
+        if let Some(before) = awaited.and_then(|closing| code.strip_suffix(closing)) {
+            let before = before.trim_end_matches('`');
+            if awaited.take() != Some(FENCE) || !before.trim().is_empty() {
+                clean.put(&code[before.len()..], "\n```");
+            }
         }
     }
     clean.finish()

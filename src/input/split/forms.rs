@@ -58,11 +58,12 @@ static RECOGNISERS: &[&Recogniser] = &[
     },
     &Recogniser {
         form: Form::ServiceTable,
-        starts: |rest| {
-            is_service_row(first_line(rest))
-                || (rest.starts_with("NAME") && first_line(rest).contains("CLUSTER-IP"))
+        starts: |rest| is_service_row(first_line(rest)) || is_service_heading(rest),
+        continues: |next| {
+            let has_address = || next.line.split_whitespace().skip(1).take(2).any(is_address);
+            let is_other = || next.follows_blank || is_sentence(next.line) || recognise(next.rest).is_some();
+            is_service_row(next.line) || (is_service_heading(next.so_far) && has_address() && !is_other())
         },
-        continues: |next| is_service_row(next.line),
     },
     &Recogniser {
         form: Form::HostNetwork,
@@ -207,6 +208,12 @@ fn continues_certificate(next: &Next) -> bool {
 fn is_address(word: &str) -> bool {
     net::parse_ip(word.split('/').next().unwrap_or(word), LeadingZeros::Decimal).is_some()
         || crate::input::is_blank(word)
+}
+
+fn is_service_heading(text: &str) -> bool {
+    let mut columns = text.split_whitespace().take(4);
+    columns.next().is_some_and(|first| first.starts_with("NAME"))
+        && columns.any(|column| among("CLUSTER-IP CLUSTER_IP", column))
 }
 
 /// Old releases print no TYPE column.

@@ -20,7 +20,7 @@ impl<'w> Walk<'w, '_> {
         let is_log_line = forms::is_log_line(line);
         let is_prose = !is_log_line && is_prose(line.trim());
         if let Some(process) = inline::process_in(line).filter(|_| !is_log_line && !is_sentence(line)) {
-            return self.statement(self.text, &self.text.text()[self.offset(process)..]) - self.offset(rest);
+            return self.command(rest, process);
         }
         if is_prose {
             self.end_output();

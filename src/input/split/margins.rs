@@ -36,7 +36,7 @@ impl Walk<'_, '_> {
     }
 }
 
-fn is_quoted(line: &str) -> bool {
+pub fn is_quoted(line: &str) -> bool {
     quote_length(line) > 0
 }
 

@@ -14,7 +14,7 @@ use forms::Recogniser;
 use loose::Loose;
 
 use super::lines::{
-    ELISION, Rewriter, after_line, first_line, indent, is_elision, is_fence, is_filler, without_margin,
+    ELISION, Rewriter, after_line, among, first_line, indent, is_elision, is_fence, is_filler, without_margin,
 };
 use super::reading::Pieces;
 use super::shell::{Shell, prompt};
@@ -22,8 +22,6 @@ use super::{Excerpt, Form, Provenance, Source, documents};
 
 pub fn file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
     let whole = Provenance { in_whole_file: true, ..from.clone() };
-    let is_paste =
-        |text: &str| text.lines().any(|line| is_fence(line) || prompt::after_prompt(line).is_some());
     let saved = source.text.text();
     if source.name.ends_with("resolv.conf") && !is_paste(saved) && !saved.contains("apiVersion:") {
         return pieces.push_text(&whole, Form::ResolvConf, source.text.clone());
@@ -34,6 +32,12 @@ pub fn file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
     }
     let is_script = source.name.ends_with(".sh") && !is_paste(text.text());
     Walk::new(&text, &whole, is_script, pieces).run();
+}
+
+/// A file's name says how to read it, unless it was wrapped in something.
+fn is_paste(text: &str) -> bool {
+    margins::is_quoted(text)
+        || text.lines().any(|line| is_fence(line) || prompt::after_prompt(line).is_some())
 }
 
 pub fn paste(text: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
@@ -177,10 +181,17 @@ impl<'w, 'f> Walk<'w, 'f> {
         }
         let (text, mut from) = self.take(rest, length);
         let mut marked = Rewriter::new(&text);
-        // A comment with dots in it stands for other comments.
-        for line in text.text().lines().filter(|line| is_elision(line) && !line.starts_with("# ")) {
-            from.is_cut = true;
-            marked.put(line.trim(), ELISION);
+        for line in text.text().lines() {
+            // A comment with dots in it stands for other comments.
+            if is_elision(line) && !line.starts_with("# ") {
+                from.is_cut = true;
+                marked.put(line.trim(), ELISION);
+            } else if line.contains(".svc.") && line.contains(" ndots:") {
+                // Markdown shows a pod's resolv.conf with no fence around it as one line.
+                let keywords =
+                    line.split(' ').skip(1).filter(|word| among("nameserver search options", word));
+                keywords.for_each(|keyword| marked.put(&keyword[..0], "\n"));
+            }
         }
         self.pieces.push_text(&from, recogniser.form, marked.finish());
         length

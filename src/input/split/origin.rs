@@ -56,7 +56,10 @@ fn path_shown(command: &CommandLine) -> Option<String> {
     let after_viewer = all_words(command).rev().take_while(|word| !among(VIEWERS, program_name(word)));
     let mut paths = after_viewer
         .filter(|word| word.len() <= LONGEST_PATH && !word.starts_with('-') && word.contains(['/', '.']));
-    paths.next().filter(|_| runs(command, VIEWERS) || command.program() == "talosctl").map(str::to_owned)
+    let last = paths.next()?;
+    // Nothing shows where one file ends and the next starts.
+    let shows_several = command.program() == "cat" && paths.next().is_some();
+    (!shows_several && (runs(command, VIEWERS) || command.program() == "talosctl")).then(|| last.to_owned())
 }
 
 pub fn enters_pod(command: &CommandLine) -> bool {

@@ -8,7 +8,7 @@ mod scalar;
 mod tree;
 
 pub use node::Node;
-pub use parse::{Cause, Fault, MAX_DEPTH, parse};
+pub use parse::{Cause, Fault, parse};
 pub use tree::{Kind, Tree};
 
 #[cfg(test)]

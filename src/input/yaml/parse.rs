@@ -12,7 +12,7 @@ use crate::base::{Index, sorted_by};
 use crate::input::{Excerpt, is_blank};
 
 /// Real specs nest about a dozen deep.
-pub const MAX_DEPTH: usize = 100;
+const MAX_DEPTH: usize = 100;
 
 /// Aliases may add this many values for each byte of a document, which keeps the cost linear.
 const ALIASED_VALUES_PER_BYTE: usize = 2;

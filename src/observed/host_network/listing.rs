@@ -11,27 +11,8 @@ use crate::cluster::{Network, NetworkRole};
 use crate::input::Excerpt;
 
 /// How the names start of devices that a CNI, kube-proxy or the node's DNS cache makes.
-const CLUSTER_DEVICES: &[&str] = &[
-    "cni",
-    "flannel",
-    "cali",
-    "tunl",
-    "vxlan",
-    "wireguard.cali",
-    "cilium",
-    "lxc",
-    "weave",
-    "kube-",
-    "nodelocaldns",
-    "veth",
-    "antrea",
-    "ovn",
-    "cbr",
-    "eni",
-    "azv",
-    "gke",
-    "tun-",
-];
+const CLUSTER_DEVICES: &str = "cni flannel cali tunl vxlan wireguard.cali cilium lxc weave kube- nodelocaldns \
+    veth antrea ovn cbr eni azv gke tun-";
 
 /// A route, or an address with its prefix length.
 struct Entry<'t> {
@@ -89,7 +70,8 @@ fn interface_named<'t>(first: &'t str, second: &'t str) -> Option<&'t str> {
     let is_numbered = first.strip_suffix(':').is_some_and(|number| number.parse::<u32>().is_ok());
     let is_named = second.starts_with("flags=") || ["Link", "UP", "DOWN", "UNKNOWN"].contains(&second);
     let name = if is_numbered { second } else { Some(first).filter(|_| is_named)? };
-    name.split(['@', ':']).next()
+    // `eth0@if7` is one end of a veth pair, as seen inside a pod.
+    if name.contains("@if") { Some("veth") } else { name.split(['@', ':']).next() }
 }
 
 fn add_entries<'t>(text: &Excerpt, words: &[&'t str], interface: &'t str, entries: &mut Vec<Entry<'t>>) {
@@ -132,7 +114,7 @@ fn masked(range: Sourced<IpNet>, mask: Option<&str>) -> Sourced<IpNet> {
 }
 
 fn is_cluster_device(device: &str) -> bool {
-    CLUSTER_DEVICES.iter().any(|prefix| device.starts_with(prefix))
+    CLUSTER_DEVICES.split(' ').any(|prefix| device.starts_with(prefix))
 }
 
 /// A CNI with no tunnel routes the other nodes' blocks, which lie next to this node's, over the real network.

@@ -7,7 +7,7 @@ use super::{Context, Observed, Reader};
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::{Findings, Origin, Sourced, Token};
 use crate::cluster::Network;
-use crate::input::{Form, Piece};
+use crate::input::{CommandLine, Content, Form, Piece};
 
 pub static READER: Reader = Reader { read, rules: &[] };
 
@@ -24,9 +24,12 @@ const MOST_POD_NETWORKS: usize = 16;
 fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
     let host = &mut observed.host;
     let known = host.networks.len();
-    let kind = match (piece.text_of(Form::HostNetwork), piece.document()) {
-        (Some(text), _) => Some(listing::read(text, host)),
-        (_, Some(document)) => objects::read(document, host),
+    let lacks_pod_range = context.cluster.is_none_or(|cluster| cluster.pod_ranges.is_empty());
+    let kind = match &piece.content {
+        // A pod's own address and routes lie in the pod range.
+        Content::Text(Form::HostNetwork, text) if !piece.from.in_pod => Some(listing::read(text, host)),
+        Content::Document(document) => objects::read(document, host),
+        Content::Command(command) if lacks_pod_range => pod_range_flag(command, host),
         _ => None,
     };
     if let Some(kind) = kind {
@@ -38,6 +41,14 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         network.hosts_pods =
             around.any(|outer| outer.hosts_pods && outer.range.value.contains(&network.range.value));
     }
+}
+
+/// Where no installer's input states the pod range, this flag shows it.
+fn pod_range_flag(command: &CommandLine, host: &mut HostNetwork) -> Option<&'static str> {
+    let is_told = ["kube-controller-manager", "kube-proxy", ""].contains(&command.program());
+    let ranges = command.value("--cluster-cidr").filter(|_| is_told)?;
+    ranges.split(',').iter().for_each(|range| host.add_cni_range(range, "the control plane"));
+    Some("pod range flag")
 }
 
 impl HostNetwork {

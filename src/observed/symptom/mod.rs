@@ -4,7 +4,7 @@
 mod errors;
 mod lookups;
 
-pub use errors::Error;
+use errors::KnownError;
 pub use lookups::{Lookup, Outcome};
 
 use super::{Context, Observed, Reader};
@@ -17,13 +17,8 @@ pub static READER: Reader = Reader { read, rules: &[] };
 pub struct Symptoms {
     pub lookups: Vec<Lookup>,
     /// The first line of each sort, since a log repeats them.
-    pub errors: Vec<(Error, Place)>,
-}
-
-impl Symptoms {
-    pub fn place_of(&self, wanted: Error) -> Option<&Place> {
-        self.errors.iter().find(|(error, _)| *error == wanted).map(|(_, place)| place)
-    }
+    pub errors: Vec<(&'static KnownError, Place)>,
+    pub forwarding_loop: Option<Place>,
 }
 
 fn read(piece: &Piece, _: &Context, observed: &mut Observed, findings: &mut Findings) {
@@ -42,13 +37,7 @@ fn read(piece: &Piece, _: &Context, observed: &mut Observed, findings: &mut Find
     };
     let words: Vec<&str> = text.text().split_whitespace().map(bare).collect();
 
-    let mut is_known = *form == Form::LookupOutput;
-    for (error, place) in errors::find(text, &words) {
-        is_known = true;
-        if symptoms.place_of(error).is_none() {
-            symptoms.errors.push((error, place));
-        }
-    }
+    let is_known = errors::read(text, &words, symptoms) || *form == Form::LookupOutput;
     let lookups = lookups::find(text, &words, &piece.from, *form == Form::LookupOutput);
     if is_known || !lookups.is_empty() {
         findings.took(piece.id, if *form == Form::LookupOutput { "lookup output" } else { "error lines" });

@@ -1,3 +1,5 @@
+use std::net::{Ipv4Addr, Ipv6Addr};
+
 use indoc::indoc;
 
 use crate::base::wording::quote;
@@ -33,7 +35,7 @@ static RULE: Rule = Rule {
 };
 
 /// Labels that end a full name, and hardly ever stand in the middle of one.
-const TOP_LEVEL: &[&str] = &["com", "org", "net", "io", "gov", "edu", "local"];
+const TOP_LEVEL: &[&str] = &["com", "org", "net", "io", "gov", "edu", "info", "local", "example"];
 
 /// Content networks append their own domain to a customer's name, in an alias.
 const CONTENT_NETWORKS: &[&str] = &["edgekey.", "edgesuite.", "akadns.", "akamai", "cdn", "fastly"];
@@ -92,8 +94,8 @@ impl<'s> Search<'s> {
         let mut splits = splits(lookup, &self.site.dns.domain().value);
         let listed = splits.clone().find(|(_, suffix)| self.positions.contains_key(*suffix));
         let has_no_list = self.site.observed.resolv_files.is_empty();
-        let (name, suffix) =
-            listed.or_else(|| splits.find(|(_, suffix)| has_no_list && is_credible(lookup, suffix)))?;
+        let (name, suffix) = listed
+            .or_else(|| splits.find(|(name, suffix)| has_no_list && is_credible(lookup, name, suffix)))?;
         let setting = self.positions.get(suffix).map(|&position| &self.suffixes[position]);
         Some(Catch { name, suffix, setting, harm })
     }
@@ -137,31 +139,35 @@ fn splits<'l>(lookup: &'l Lookup, domain: &'l str) -> impl Iterator<Item = (&'l 
     all.filter(move |(name, suffix)| {
         let last = name.rsplit_once('.').map_or("", |(_, last)| last);
         let is_full = match &lookup.asked {
-            Some(asked) => {
-                asked == name
-                    && (TOP_LEVEL.contains(&last)
-                        || (2..=3).contains(&last.len())
-                        || name.matches('.').count() > 1)
-            }
-            None => TOP_LEVEL.contains(&last),
+            Some(asked) if asked != name => false,
+            _ if ends_at_top_level(name) => true,
+            // With no command, only an empty answer shows that the printed name is not the one meant.
+            None if lookup.outcome != Outcome::NoData => false,
+            _ => (2..=3).contains(&last.len()) || name.matches('.').count() > 1,
         };
         is_full && !names::is_within(suffix, domain) && !suffix.split('.').any(|label| label == "svc")
     })
 }
 
+fn ends_at_top_level(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, last)| TOP_LEVEL.contains(&last))
+}
+
 /// Whether a suffix is a search domain, where no search list is there to tell.
-fn is_credible(lookup: &Lookup, suffix: &str) -> bool {
+fn is_credible(lookup: &Lookup, name: &str, suffix: &str) -> bool {
     let is_country = suffix.len() == 2;
-    let is_shown =
-        lookup.asked.is_some() || lookup.outcome == Outcome::NoData || suffix.ends_with("localhost");
+    let is_shown = lookup.asked.is_some()
+        || suffix.ends_with("localhost")
+        || (lookup.outcome == Outcome::NoData && ends_at_top_level(name));
     is_shown && !is_country && !CONTENT_NETWORKS.iter().any(|network| suffix.contains(network))
 }
 
 /// ping may print the name as it was typed, and then only the address gives the search domain away.
 fn check_loopback(lookup: &Lookup, findings: &mut Findings) {
     let Outcome::Answer(Some(address)) = lookup.outcome else { return };
-    let is_outside = lookup.name.rsplit_once('.').is_some_and(|(_, last)| TOP_LEVEL.contains(&last));
-    if address.is_loopback() && is_outside && !lookup.name.contains("127") {
+    // Debian gives a machine's own name 127.0.1.1.
+    let is_localhosts = address == Ipv4Addr::LOCALHOST || address == Ipv6Addr::LOCALHOST;
+    if is_localhosts && ends_at_top_level(&lookup.name) && !lookup.name.contains("127") {
         let message = format!(
             "{} was answered with `{address}`, so the pod connects to itself. A search domain under \
              `localhost` does that.",

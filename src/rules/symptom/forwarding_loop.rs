@@ -3,7 +3,6 @@ use indoc::indoc;
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::{STUB_ADDRESS, UPLINK_PATH, is_loopback};
-use crate::observed::symptom::Error;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -23,8 +22,11 @@ static RULE: Rule = Rule {
     sound: Example::of("[INFO] plugin/reload: Running configuration\n"),
 };
 
+const HELP: &str =
+    "Set the kubelet's `resolvConf` to a file that lists the real servers, then recreate the CoreDNS pods.";
+
 fn run(site: &Site, findings: &mut Findings) {
-    let Some(place) = site.observed.symptoms.place_of(Error::ForwardingLoop) else { return };
+    let Some(place) = &site.observed.symptoms.forwarding_loop else { return };
     let node_files = site.observed.resolv_files.iter().filter(|file| !file.is_pods);
     let loopback =
         node_files.flat_map(|file| &file.lists.nameservers).find(|server| is_loopback(&server.value));
@@ -37,13 +39,8 @@ fn run(site: &Site, findings: &mut Findings) {
             .to_owned(),
     };
     let help = match loopback.is_none_or(|server| server.value == STUB_ADDRESS) {
-        true => format!(
-            "With systemd-resolved, set the kubelet's `resolvConf` to `{UPLINK_PATH}`. \
-            Otherwise give it a file that lists the real servers. Then recreate the CoreDNS pods."
-        ),
-        false => "Set the kubelet's `resolvConf` to a file that lists the real servers, then recreate the \
-            CoreDNS pods."
-            .to_owned(),
+        true => format!("{HELP} With systemd-resolved that is `{UPLINK_PATH}`."),
+        false => HELP.to_owned(),
     };
     findings
         .add(
