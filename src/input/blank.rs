@@ -5,6 +5,18 @@ const WORDS: &[&str] = &["redacted", "[redacted]", "(redacted)", "data+omitted",
 /// Only a whole value is a blank: `v1.34.x` and `${SERVICE_CIDR}` are judged as written. A scheme, a
 /// port or a prefix length around it does not make it known.
 pub fn is_blank(value: &str) -> bool {
+    // Every scalar comes through here, and most hold nothing that a blank is written with.
+    let is_telling = |byte: u8| matches!(byte, b'x' | b'X' | b'*' | b'<' | b'{' | b'+' | 0x80..);
+    let has = |word: &[u8]| {
+        value.len() >= word.len()
+            && value
+                .as_bytes()
+                .windows(word.len())
+                .any(|part| part[0] | 0x20 == word[0] && part.eq_ignore_ascii_case(word))
+    };
+    if !value.bytes().any(is_telling) && !has(b"redacted") && !has(b"...") {
+        return false;
+    }
     let address = value.split_once("://").map_or(value, |(_, rest)| rest);
     let is_number = |text: &str| text.parse::<u16>().is_ok() || is_mask(text, 1, 4);
     let host =

@@ -1,4 +1,7 @@
 //! Small judgements of one line, and cutting the margin off several.
+//!
+//! These run on every line, often more than once. Built for size, the standard string searches take
+//! a call for each character, so the usual line is dealt with by looking at bytes.
 
 use std::ops::Range;
 
@@ -27,11 +30,41 @@ pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
 }
 
 pub fn first_line(text: &str) -> &str {
-    &text[..text.find('\n').unwrap_or(text.len())]
+    &text[..line_length(text)]
 }
 
 pub fn after_line(text: &str) -> &str {
-    &text[text.find('\n').map_or(text.len(), |end| end + 1)..]
+    &text[(line_length(text) + 1).min(text.len())..]
+}
+
+fn line_length(text: &str) -> usize {
+    let (bytes, mut length) = (text.as_bytes(), 0);
+    while length < bytes.len() && bytes[length] != b'\n' {
+        length += 1;
+    }
+    length
+}
+
+/// The lines of a text that has been cleaned of CRLF.
+pub fn lines_of(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (line, rest) = (!text.is_empty()).then(|| text.split_at(line_length(text)))?;
+        text = rest.get(1..).unwrap_or(rest);
+        Some(line)
+    })
+}
+
+/// Whether a line is a word, a key or an item with no mark of any kind: no comment, quote or bracket.
+pub fn is_unmarked(line: &str) -> bool {
+    let content = line.trim_ascii_start().as_bytes();
+    let mut rest = content.strip_prefix(b"- ").unwrap_or(content);
+    if !rest.first().is_some_and(u8::is_ascii_alphanumeric) {
+        return false;
+    }
+    while let [b'a'..=b'z' | b'A'..=b'Z' | b'-'..=b':' | b' ' | b'_' | b'=', more @ ..] = rest {
+        rest = more;
+    }
+    rest.is_empty() && content.last() != Some(&b'.')
 }
 
 /// The text from the start of each line on.
@@ -50,11 +83,15 @@ pub fn line_around(text: &str, offset: usize) -> Range<usize> {
 }
 
 pub fn indent(line: &str) -> usize {
-    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+    let mut rest = line.as_bytes();
+    while let [b' ' | b'\t', more @ ..] = rest {
+        rest = more;
+    }
+    line.len() - rest.len()
 }
 
 pub fn is_filler(line: &str) -> bool {
-    line.trim().is_empty() || line.trim_start().starts_with('#') || is_elision(line)
+    !is_unmarked(line) && (line.trim().is_empty() || line.trim_start().starts_with('#') || is_elision(line))
 }
 
 pub fn is_fence(line: &str) -> bool {
@@ -63,6 +100,9 @@ pub fn is_fence(line: &str) -> bool {
 
 /// `...` in its usual spellings, or the `--` that grep prints between matches.
 pub fn is_elision(line: &str) -> bool {
+    if is_unmarked(line) {
+        return false;
+    }
     let line = line.trim();
     let bare =
         line.trim_start_matches(['#', '-', ' ']).trim_matches(['[', ']', '(', ')', '<', '>', ',', ' ']);

@@ -11,7 +11,7 @@ pub use syntax::SYNTAX;
 pub use tabs::TAB;
 pub use unfinished::TEMPLATE;
 
-use super::lines::{ELISION, after_line, is_filler, line_around, tails};
+use super::lines::{ELISION, after_line, indent, is_filler, is_unmarked, line_around, lines_of, tails};
 use super::reading::Pieces;
 use super::yaml::{self, Cause, Fault, Kind, Node, Tree};
 use super::{Document, Excerpt, Form, Provenance, characters, limits, split};
@@ -23,7 +23,7 @@ const SALVAGE_ATTEMPTS: usize = 3;
 pub fn read(text: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
     let all = text.text();
     let mut start = 0;
-    let separators = all.lines().filter(|line| is_separator(line)).map(|line| text.range_of(line).start);
+    let separators = lines_of(all).filter(|line| is_separator(line)).map(|line| text.range_of(line).start);
     for end in separators.chain([all.len()]) {
         let part = &all[start.min(end)..end];
         if pieces.is_full() {
@@ -142,10 +142,11 @@ fn salvage(text: &Excerpt, mut offset: usize, from: &Provenance, pieces: &mut Pi
 }
 
 pub fn is_separator(line: &str) -> bool {
-    line.strip_prefix("---").is_some_and(|rest| {
+    matches!(line.as_bytes(), [b'-', b'-', b'-', ..]) && {
+        let rest = &line[3..];
         rest.trim().is_empty()
             || rest.starts_with([' ', '\t']) && rest.trim_start().starts_with(['#', '{', '!', '&'])
-    })
+    }
 }
 
 /// The two halves of a trimmed `key: value` line, without any comment. A key has no spaces unless quoted.
@@ -180,12 +181,17 @@ pub fn bracket_balance(line: &str) -> isize {
 }
 
 /// Each line with its value, which is `None` inside a block of text, where YAML's rules do not hold.
+/// The value is left empty where the line has no mark that could need attention.
 pub fn values(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
     let mut block_parent = None;
-    text.lines().map(move |line| {
-        let content = line.trim();
-        if block_parent.is_some_and(|parent| content.is_empty() || super::lines::indent(line) > parent) {
+    lines_of(text).map(move |line| {
+        let content = line.trim_ascii();
+        if block_parent.is_some_and(|parent| content.is_empty() || indent(line) > parent) {
             return (line, None);
+        }
+        if is_unmarked(line) {
+            block_parent = None;
+            return (line, Some(&content[..0]));
         }
         let mut item = content;
         while let Some(inner) = item.strip_prefix("- ") {
@@ -195,7 +201,7 @@ pub fn values(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
         let value = entry.map_or(item.split(" #").next().unwrap_or(item), |(_, value)| value);
         let opens_block = value.starts_with(['|', '>']) && value.len() <= 3;
         let dashes = if entry.is_some() { content.len() - item.len() } else { 0 };
-        block_parent = opens_block.then(|| super::lines::indent(line) + dashes);
+        block_parent = opens_block.then(|| indent(line) + dashes);
         (line, Some(if content.starts_with('#') { &value[..0] } else { value }))
     })
 }

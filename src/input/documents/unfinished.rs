@@ -5,7 +5,9 @@ use indoc::indoc;
 
 use super::{brackets, is_json_members, values};
 use crate::base::{Example, Findings, Rule, Severity, Span};
-use crate::input::lines::{ELISION, Rewriter, among, indent, is_elision, is_filler, next_content};
+use crate::input::lines::{
+    ELISION, Rewriter, among, indent, is_elision, is_filler, is_unmarked, next_content,
+};
 use crate::input::{Excerpt, Provenance, is_blank};
 
 pub static TEMPLATE: Rule = Rule {
@@ -49,6 +51,10 @@ pub fn finish(pasted: &Excerpt, from: &Provenance) -> Finished {
     let mut previous_indent = 0;
     let is_object = pasted.text().contains("apiVersion");
     for (line, value) in values(pasted.text()) {
+        if is_unmarked(line) && !branches.is_in_else() {
+            previous_indent = indent(line);
+            continue;
+        }
         let content = line.trim();
         let is_control = value.is_some() && is_control_line(content);
         let is_omitted = is_elision(line) && !(from.in_whole_file && content.starts_with('#'));

@@ -3,7 +3,8 @@
 use super::forms::{self, is_log_line};
 use crate::input::documents::{bracket_balance, is_json_members, is_separator, key_and_value};
 use crate::input::lines::{
-    first_line, indent, is_elision, is_fence, is_filler, is_sentence, next_content, starts_with_any, tails,
+    first_line, indent, is_elision, is_fence, is_filler, is_sentence, lines_of, next_content,
+    starts_with_any, tails,
 };
 use crate::input::shell::prompt::{after_prompt, command_in, shows_file};
 
@@ -31,7 +32,7 @@ pub fn is_installer_file(text: &str) -> bool {
     text.lines().any(names_installer)
         && !header.lines().filter_map(command_in).any(shows_file)
         && (starts_block(body) || starts_with_any(body, &HEADER))
-        && !text.lines().any(|line| is_elision(line) && !is_comment(line))
+        && !lines_of(text).any(|line| is_elision(line) && !is_comment(line))
         && body[block_extent(body, 0, Setting::File)..].lines().all(is_comment)
 }
 
@@ -95,8 +96,9 @@ fn block_extent(text: &str, margin: usize, setting: Setting) -> usize {
     let mut end = 0;
     for tail in tails(text) {
         let line = first_line(tail);
-        let is_inside = indent(line) > margin && !(is_fence(line) && indent(line) == margin + 1);
-        if is_filler(line) && !is_elision(line) {
+        let is_inside = indent(line) > margin && !(indent(line) == margin + 1 && is_fence(line));
+        let is_cut = is_elision(line);
+        if !is_cut && is_filler(line) {
             if !is_inside && progress.has_content && is_root_prompt(tail, margin, setting) {
                 break;
             }
@@ -104,14 +106,14 @@ fn block_extent(text: &str, margin: usize, setting: Setting) -> usize {
             progress.follows_blank |= line.trim().is_empty();
             continue;
         }
-        if !is_inside && !is_elision(line) {
+        if !is_inside && !is_cut {
             let belongs = indent(line) == margin && progress.takes(tail, setting);
             if !belongs && end > 0 {
                 break;
             }
         }
-        (progress.follows_blank, progress.follows_gap) = (false, is_elision(line));
-        progress.has_content = !is_separator(line.trim_start());
+        (progress.follows_blank, progress.follows_gap) = (false, is_cut);
+        progress.has_content = !is_separator(line.trim_ascii_start());
         end = text.len() - tail.len() + line.len();
     }
     end
