@@ -3,7 +3,7 @@
 use crate::base::Sourced;
 use crate::cluster::{Cluster, DEFAULT_DOMAIN, Kubelet, ResolvSource, address_in};
 use crate::observed::Observed;
-use crate::observed::kubelet::{Setting, overlaid};
+use crate::observed::kubelet::overlaid;
 
 /// What the input states or implies. What it leaves open stays `None`.
 pub fn settings(cluster: Option<&Cluster>, observed: &Observed) -> Kubelet {
@@ -22,20 +22,21 @@ pub fn settings(cluster: Option<&Cluster>, observed: &Observed) -> Kubelet {
 /// With no installer to fill them in, what a whole configuration omits is unset.
 fn apply_defaults(kubelet: &mut Kubelet, observed: &Observed) {
     let Some(whole) = observed.kubelets.iter().find(|seen| seen.is_whole) else { return };
-    let is_unset = |setting| observed.kubelets.iter().all(|seen| !seen.unreadable.contains(&setting));
+    let [lacks_servers, lacks_domain, lacks_path] =
+        std::array::from_fn(|setting| observed.kubelets.iter().all(|seen| !seen.mentions[setting]));
     let default = |value: &str, because: &'static str| Sourced {
         place: whole.settings.place.clone(),
         ..Sourced::default(value.to_owned(), because)
     };
-    if is_unset(Setting::ClusterDns) {
+    if lacks_servers {
         kubelet.cluster_dns.get_or_insert_default();
     }
-    if is_unset(Setting::ClusterDomain) {
+    if lacks_domain {
         kubelet
             .cluster_domain
             .get_or_insert(default("", "The kubelet has no cluster domain unless it is given one."));
     }
-    if is_unset(Setting::ResolvConf) {
+    if lacks_path {
         let path = default("/etc/resolv.conf", "The kubelet's default, as `resolvConf` is not set.");
         kubelet.resolv_conf.get_or_insert(ResolvSource::Path(path));
     }

@@ -26,8 +26,6 @@ pub struct Corefile {
     /// Further domains that are answered in some way: rewritten, or forwarded on their own.
     pub other_zones: Vec<String>,
     pub forwards: Vec<Forward>,
-    /// Some block is seen to listen on the usual port.
-    pub has_dns_port: bool,
     /// It listens on chosen addresses only, as a cache on the node's own network does.
     pub binds_addresses: bool,
     /// Nothing is cut out of it, and it is no addition to another Corefile.
@@ -49,9 +47,8 @@ impl Corefile {
     fn add_block(&mut self, block: &Block) {
         let mut zones = Vec::new();
         for key in &block.keys {
-            let (host, port) = split_port(key.text.trim_end_matches(','));
+            let (host, _) = split_port(key.text.trim_end_matches(','));
             zones.push(Token::new(&names::canonical(host), key.place.clone()));
-            self.has_dns_port |= port == DNS_PORT;
         }
         // A block's plugins see only the block's own zones. The first stands for them in messages.
         let scope = if zones.iter().any(|zone| zone.text.is_empty()) { None } else { zones.first() };
@@ -92,6 +89,14 @@ impl Corefile {
         }
         self.forwards.push(Forward { place, zone, upstreams: upstreams.to_vec() });
     }
+}
+
+/// The zone that has the Service names, if Corefiles show one and it is not the one that pods search.
+pub fn unsearched_zone<'c>(corefiles: &'c [Corefile], searched: &str) -> Option<&'c Token> {
+    let zones = corefiles.iter().flat_map(|corefile| &corefile.cluster_zones);
+    let mut zones = zones.filter(|zone| !zone.text.is_empty());
+    let searched = names::canonical(searched);
+    zones.clone().next().filter(|_| zones.all(|zone| zone.text != searched))
 }
 
 /// The address and port of an upstream such as `192.0.2.1`, `[::1]:5353` or `tls://9.9.9.9`.

@@ -9,6 +9,7 @@ use crate::base::{Index, Sourced, Version, names};
 use crate::cluster::{Cluster, DEFAULT_DOMAIN, namespaces};
 use crate::dns::Pod;
 use crate::observed::Observed;
+use crate::observed::corefile::unsearched_zone;
 use crate::observed::service::Service;
 
 pub struct Records {
@@ -119,14 +120,10 @@ impl Records {
 
 /// A Corefile's word counts before the installer's. With neither, pods are taken to search the right one.
 fn served_domain<'a>(cluster: Option<&'a Cluster>, searched: &'a str, observed: &'a Observed) -> &'a str {
-    let in_corefile = observed.corefiles.iter().flat_map(|corefile| &corefile.cluster_zones);
-    let in_corefile: Vec<&str> = in_corefile
-        .map(|zone| &*zone.text)
-        .filter(|zone| !zone.is_empty() && !zone.ends_with(".arpa"))
-        .collect();
-    let stated = cluster.map(|cluster| &cluster.domain).filter(|domain| !domain.is_assumed());
-    match (in_corefile.first(), stated) {
-        (Some(first), _) if !in_corefile.contains(&&*names::canonical(searched)) => first,
+    let has_zones = observed.corefiles.iter().any(|corefile| !corefile.cluster_zones.is_empty());
+    let stated = cluster.map(|cluster| &cluster.domain).filter(|domain| !has_zones && !domain.is_assumed());
+    match (unsearched_zone(&observed.corefiles, searched), stated) {
+        (Some(zone), _) => &zone.text,
         (None, Some(stated)) => &stated.value,
         _ if searched.is_empty() => DEFAULT_DOMAIN,
         _ => searched,
@@ -137,7 +134,7 @@ fn reply_of(service: &Service) -> Reply {
     match &service.external_name {
         Some(target) => Reply::assumed(
             Outcome::Answer,
-            format!("A Service that stands for {}, which is assumed to exist.", quote(target)),
+            format!("A Service that stands for {}, which is assumed to exist.", quote(&target.text)),
         ),
         None if service.is_headless => Reply::assumed(
             Outcome::Answer,

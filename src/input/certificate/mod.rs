@@ -5,6 +5,9 @@ mod error_line;
 mod openssl;
 mod pem;
 
+/// Only the clients' complaints, which may also stand in a sentence or a log.
+pub use error_line::parse as complaints;
+
 use super::Excerpt;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Span, Token};
@@ -58,11 +61,6 @@ pub fn parse(text: &Excerpt) -> Vec<Item> {
     items.extend(pem::parse(text));
     items.extend(complaints(text));
     items
-}
-
-/// Only the clients' complaints, which may also stand in a sentence or a log.
-pub fn complaints(text: &Excerpt) -> Vec<Item> {
-    error_line::parse(text)
 }
 
 impl San {

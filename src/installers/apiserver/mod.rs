@@ -4,6 +4,7 @@ use crate::base::{Findings, Rule, Sourced, names};
 use crate::cluster::{Cluster, Network};
 use crate::observed::Observed;
 use crate::observed::apiserver::PROGRAM;
+use crate::observed::corefile::unsearched_zone;
 
 /// The flags are judged where they are read, since they also turn up beside an installer's input.
 pub static RULES: &[&Rule] = &[];
@@ -49,16 +50,7 @@ fn shown_domain(observed: &Observed) -> Option<Sourced<String>> {
     let mut kubelets =
         observed.kubelets.iter().rev().filter_map(|seen| seen.settings.cluster_domain.as_ref());
     let searched = kubelets.find(|domain| !domain.value.is_empty());
-    let zones = || {
-        observed
-            .corefiles
-            .iter()
-            .flat_map(|corefile| &corefile.cluster_zones)
-            .filter(|zone| !zone.text.is_empty())
-    };
-    let is_served =
-        searched.is_some_and(|domain| zones().any(|zone| zone.text == names::canonical(&domain.value)));
-    match zones().next().filter(|_| !is_served) {
+    match unsearched_zone(&observed.corefiles, searched.map_or("", |domain| &domain.value)) {
         Some(zone) => {
             Some(Sourced::from(zone.clone()).because("The zone of the Corefile's `kubernetes` plugin."))
         }

@@ -1,6 +1,6 @@
 //! A KubeletConfiguration: whole, cut off, served by `/configz`, or a few lines that `grep` found.
 
-use super::{EXPANDED_DNS_CONFIG, SeenKubelet, Setting};
+use super::{EXPANDED_DNS_CONFIG, SeenKubelet};
 use crate::base::wording::quote;
 use crate::base::{Findings, Sourced};
 use crate::cluster::{Kubelet, ResolvSource};
@@ -11,11 +11,7 @@ use crate::observed::Context;
 
 static SCHEMA: Schema = Schema::new(include_str!("fields.txt"));
 
-const KEYS: [(Setting, &str); 3] = [
-    (Setting::ClusterDns, "clusterDNS"),
-    (Setting::ClusterDomain, "clusterDomain"),
-    (Setting::ResolvConf, "resolvConf"),
-];
+const KEYS: [&str; 3] = ["clusterDNS", "clusterDomain", "resolvConf"];
 
 pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option<SeenKubelet> {
     let document = piece.document()?;
@@ -34,22 +30,18 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     Decoder::new(&SCHEMA, program, context.kubernetes.value, "").check(config, shape, findings);
     misnamed_keys(config, findings);
 
-    let settings = settings(config);
-    let is_read =
-        [settings.cluster_dns.is_some(), settings.cluster_domain.is_some(), settings.resolv_conf.is_some()];
-    let unreadable = KEYS.iter().zip(is_read).filter(|((_, key), is_read)| {
+    let mentions = KEYS.map(|key| {
         let node = config.get(key);
-        !is_read && node.is_set() && (node.kind() != Kind::List || node.items().len() > 0)
+        node.is_set() && (node.kind() != Kind::List || node.items().len() > 0)
     });
-    let unreadable = unreadable.map(|((setting, _), _)| *setting).collect();
-    Some(SeenKubelet { settings, is_whole, unreadable, ..SeenKubelet::default() })
+    Some(SeenKubelet { settings: settings(config), is_whole, mentions, ..SeenKubelet::default() })
 }
 
 fn find(document: &Document) -> Option<Node<'_>> {
     let root = document.root();
     let served = root.get("kubeletconfig");
     let has_own_keys =
-        || root.fields().any(|field| KEYS.iter().any(|(_, key)| key.eq_ignore_ascii_case(field.key())));
+        || root.fields().any(|field| KEYS.iter().any(|key| key.eq_ignore_ascii_case(field.key())));
     match (document.kind(), document.group_and_version().0) {
         ("KubeletConfiguration", _) | ("", "kubelet.config.k8s.io") => Some(root),
         ("", _) if served.kind() == Kind::Map => Some(served),

@@ -1,6 +1,6 @@
 //! The kubelet's flags, from a command line, a systemd unit or `ps`.
 
-use super::{EXPANDED_DNS_CONFIG, SeenKubelet, Setting};
+use super::{EXPANDED_DNS_CONFIG, SeenKubelet};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Findings, Sourced, Token, names};
@@ -8,11 +8,7 @@ use crate::cluster::{Kubelet, ResolvSource};
 use crate::fields::UNKNOWN_KEY;
 use crate::input::{CommandLine, Piece, is_blank};
 
-const FLAGS: [(Setting, &str); 3] = [
-    (Setting::ClusterDns, "--cluster-dns"),
-    (Setting::ClusterDomain, "--cluster-domain"),
-    (Setting::ResolvConf, "--resolv-conf"),
-];
+const FLAGS: [&str; 3] = ["--cluster-dns", "--cluster-domain", "--resolv-conf"];
 
 pub fn read(piece: &Piece, findings: &mut Findings) -> Option<SeenKubelet> {
     let command = piece.command().filter(|command| is_kubelets(command))?;
@@ -24,13 +20,12 @@ pub fn read(piece: &Piece, findings: &mut Findings) -> Option<SeenKubelet> {
         reading.partial("Further settings may stand in a file or a variable.");
     }
     misspelt_flags(command, findings);
-    let is_blanked = |flag| values(command, flag).iter().any(|value| is_blank(&value.text));
-    let unreadable = FLAGS.iter().filter(|(_, flag)| is_blanked(flag)).map(|(setting, _)| *setting).collect();
+    let mentions = FLAGS.map(|flag| values(command, flag).iter().any(|value| !value.text.is_empty()));
     Some(SeenKubelet {
         settings: settings(command),
         is_whole,
         is_flags: true,
-        unreadable,
+        mentions,
         ..SeenKubelet::default()
     })
 }
@@ -40,14 +35,14 @@ fn is_kubelets(command: &CommandLine) -> bool {
         |word: &Token| word.text.starts_with("--") && !["--version", "--help"].contains(&&*word.text);
     match command.program() {
         "kubelet" | "kubelet.exe" => command.words.iter().any(is_setting),
-        "" => FLAGS.iter().any(|(_, flag)| !values(command, flag).is_empty()),
+        "" => FLAGS.iter().any(|flag| !values(command, flag).is_empty()),
         _ => false,
     }
 }
 
 /// Only what the flags state.
 pub fn settings(command: &CommandLine) -> Kubelet {
-    let [servers, domain, path] = FLAGS.map(|(_, flag)| values(command, flag));
+    let [servers, domain, path] = FLAGS.map(|flag| values(command, flag));
     let last =
         |mut values: Vec<Token>| values.pop().filter(|value| !is_blank(&value.text)).map(Sourced::from);
     let servers: Vec<_> = items(servers).into_iter().map(Sourced::from).collect();
@@ -83,7 +78,7 @@ fn items(values: Vec<Token>) -> Vec<Token> {
 fn misspelt_flags(command: &CommandLine, findings: &mut Findings) {
     for word in command.words.iter().filter(|word| word.text.starts_with("--")) {
         let flag = word.part(0..word.text.find('=').unwrap_or(word.text.len()));
-        let meant = names::closest(&flag.text, &mut FLAGS.iter().map(|(_, flag)| *flag));
+        let meant = names::closest(&flag.text, &mut FLAGS.into_iter());
         let Some(meant) = meant.filter(|meant| *meant != flag.text.replace('_', "-")) else { continue };
         let message = format!("The kubelet has no flag {}, and does not start with it.", quote(&flag.text));
         let rename = flag.replace(meant);

@@ -22,18 +22,10 @@ pub struct SeenKubelet {
     pub is_whole: bool,
     /// Flags win over a configuration, wherever they stand in the paste.
     pub is_flags: bool,
-    /// It states these settings, but their values are blanked out or of the wrong type.
-    pub unreadable: Vec<Setting>,
+    /// Whether it writes something for `clusterDNS`, `clusterDomain` and `resolvConf`, even a blank.
+    pub mentions: [bool; 3],
     /// A key or flag has been reported as misspelt, which explains a setting that is missing.
     pub has_unknown_key: bool,
-}
-
-/// The settings whose absence matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setting {
-    ClusterDns,
-    ClusterDomain,
-    ResolvConf,
 }
 
 const EXPANDED_DNS_CONFIG: &str = "ExpandedDNSConfig";

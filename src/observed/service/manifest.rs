@@ -33,7 +33,6 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
         judge.invalid_at(node.place(), why);
     }
     let namespace = if namespace.is_set() { namespace.str() } else { usual_namespace(name.str(), context) };
-    let target = spec.get("externalName").token().filter(|_| is_alias(spec));
     let needs_ranges = fault.is_none() && !is_alias(spec) && !is_free_of_families(spec);
     Some(Service {
         name: name.str().to_owned(),
@@ -41,8 +40,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
         place: name.place(),
         cluster_ips: if fault.is_none() { cluster_ips } else { Vec::new() },
         is_headless: spec.get("clusterIP").str() == HEADLESS,
-        external_name: target.as_ref().map(|target| target.text.clone()),
-        external_name_place: target.map(|target| target.place).unwrap_or_default(),
+        external_name: spec.get("externalName").token().filter(|_| is_alias(spec)),
         is_live: objects::is_live(piece, object),
         has_dns_port: spec.get("ports").items().any(|port| port.get("port").int() == Some(53)),
         required_families: if needs_ranges { required_families(spec) } else { Vec::new() },

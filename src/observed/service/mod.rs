@@ -8,7 +8,7 @@ use std::net::IpAddr;
 use super::apiserver::PROGRAM;
 use super::{Context, Observed, Reader};
 use crate::base::net::LeadingZeros;
-use crate::base::{Findings, Place, Sourced};
+use crate::base::{Findings, Place, Sourced, Token};
 use crate::fields::Judge;
 use crate::input::Piece;
 
@@ -28,8 +28,7 @@ pub struct Service {
     pub cluster_ips: Vec<Sourced<IpAddr>>,
     pub is_headless: bool,
     /// The name that an ExternalName Service stands for.
-    pub external_name: Option<String>,
-    pub external_name_place: Place,
+    pub external_name: Option<Token>,
     /// It exists already, rather than being about to be created.
     pub is_live: bool,
     pub has_dns_port: bool,

@@ -43,7 +43,7 @@ fn run(site: &Site, findings: &mut Findings) {
     for corefile in corefiles.clone() {
         let own = if corefile.kubernetes.is_some() { &own[..] } else { &[] };
         for upstream in corefile.forwards.iter().flat_map(|forward| &forward.upstreams) {
-            check_upstream(upstream, corefile, own, findings);
+            check_upstream(upstream, own, findings);
         }
     }
     if let Some(corefile) =
@@ -53,7 +53,7 @@ fn run(site: &Site, findings: &mut Findings) {
     }
 }
 
-fn check_upstream(upstream: &Token, corefile: &Corefile, own: &[Sourced<IpAddr>], findings: &mut Findings) {
+fn check_upstream(upstream: &Token, own: &[Sourced<IpAddr>], findings: &mut Findings) {
     // Another port is a second server block, or a helper in the same pod.
     let Some((address, DNS_PORT)) = endpoint(&upstream.text) else { return };
     let service = own.iter().find(|service| service.value == address);
@@ -62,10 +62,8 @@ fn check_upstream(upstream: &Token, corefile: &Corefile, own: &[Sourced<IpAddr>]
         None if address.is_loopback() || address.is_unspecified() => "CoreDNS's own pod, not the node",
         None => return,
     };
-    let is_heard = service.is_some() || corefile.has_dns_port || !corefile.is_whole;
-    let harm = if is_heard { HARM } else { "Nothing answers there, so these names fail." };
     findings
-        .add(&RULE, upstream.place.clone(), format!("The upstream {} is {what}. {harm}", quote(&upstream.text)))
+        .add(&RULE, upstream.place.clone(), format!("The upstream {} is {what}. {HARM}", quote(&upstream.text)))
         .related(service.and_then(|service| service.place.as_ref()), "The DNS Service's address")
         .help("Forward to a resolver that pods can reach, such as those in the node's `/run/systemd/resolve/resolv.conf`.");
 }

@@ -45,7 +45,7 @@ pub fn sides(site: &Site, agreed: &str, served: &Index) -> Vec<Side> {
     }
     for service in &site.observed.services {
         if let Some(target) = &service.external_name {
-            scan("Service", &service.name, &Token::new(target, service.external_name_place.clone()));
+            scan("Service", &service.name, target);
         }
     }
     sides
