@@ -92,6 +92,7 @@ fn each_release_has_its_own_verdict() {
     for (line, accepted, refused) in [
         ("sysctlParameters: [vm.swappiness]", "1.27", "1.28"),
         ("kubeScheduler: {usePolicyConfigMap: true}", "1.28", "1.29"),
+        ("networking: {cni: {}, calico: {}}", "1.31", "1.32"),
         ("networking: {cilium: {version: v1.16.5}}", "1.33", "1.34"),
         ("kubelet: {podInfraContainerImage: pause}", "1.34", "1.35"),
         ("networking: {calico: {bpfEnabled: true}}", "1.35", "1.36"),
@@ -359,4 +360,77 @@ fn an_upgrade_within_one_minor_changes_nothing() {
     let report = upgrade("1.36", "1.36.2", CLUSTER);
     assert_eq!(findings(&report), NONE);
     assert_eq!(report.clusters[0].upgrade.as_ref().unwrap().changes, []);
+}
+
+#[test]
+fn defaults_are_judged_like_written_values() {
+    let refusals = |release, text: &str| problems(&at(release, text));
+    let cilium = |settings| cluster(&[&format!("networking: {{cilium: {settings}}}")]);
+    assert_eq!(
+        refusals("1.36", &cilium("{hubble: {}}")),
+        ["field/forbidden at spec.networking.cilium.hubble by kops"]
+    );
+    assert_eq!(refusals("1.36", &cilium("{hubble: {enabled: false}}")), NONE);
+    assert_eq!(
+        refusals("1.36", &cilium("{ingress: {defaultLoadBalancerMode: both}}")),
+        ["field/unsupported at spec.networking.cilium.ingress.defaultLoadBalancerMode by kops"]
+    );
+    assert_eq!(
+        refusals(
+            "1.36",
+            &cluster(&["cloudConfig: {manageStorageClasses: false}"]).replace("aws", "openstack")
+        ),
+        ["field/invalid at spec.cloudConfig.manageStorageClasses by kops"]
+    );
+
+    let without_ebs = |kubernetes| cluster(&["cloudConfig: {awsEBSCSIDriver: {enabled: false}}", kubernetes]);
+    assert_eq!(refusals("1.27", &without_ebs("kubernetesVersion: 1.23.17")), NONE);
+    assert_eq!(
+        refusals("1.27", &without_ebs("kubernetesVersion: 1.24.17")),
+        ["field/invalid at spec.cloudConfig.awsEBSCSIDriver.enabled by kops"]
+    );
+}
+
+#[test]
+fn one_etcd_must_be_named_main() {
+    let named = |name| problems(&at("1.36", &CLUSTER.replace("main", name)));
+    assert_eq!(named("events"), ["field/invalid at spec.etcdClusters by kops"]);
+    assert_eq!(named("Main"), ["field/unsupported at spec.etcdClusters[0].name by kops"]);
+}
+
+#[test]
+fn a_name_without_a_dot_needs_1_34() {
+    let text = cluster(&["topology: {dns: {type: None}}"]).replace("shop.example.com", "shop");
+    assert_eq!(problems(&at("1.33", &text)), ["field/invalid at metadata.name by kops"]);
+    assert_eq!(problems(&at("1.34", &text)), NONE);
+}
+
+#[test]
+fn older_releases_keep_an_eighth_of_the_network_for_utility_subnets() {
+    let subnets: String = ('b'..='h')
+        .map(|zone| format!("  - {{name: {zone}, zone: eu-west-1{zone}, type: Private}}\n"))
+        .collect();
+    let text = CLUSTER.to_owned() + &subnets;
+    assert_eq!(problems(&at("1.27", &text)), ["field/required at spec.subnets[7].cidr by kops"]);
+    assert_eq!(problems(&at("1.28", &text)), NONE);
+}
+
+#[test]
+fn docker_storage_drivers_are_checked() {
+    let storage = |drivers| problems(&at("1.27", &cluster(&[&format!("docker: {{storage: '{drivers}'}}")])));
+    assert_eq!(storage("overlay2,aufs"), NONE);
+    assert_eq!(storage("overlay3"), ["field/invalid at spec.docker.storage by kops"]);
+}
+
+#[test]
+fn a_pinned_kubelet_is_not_moved_to_the_new_service_range() {
+    let text = cluster(&["nonMasqueradeCIDR: 10.0.0.0/8", "kubelet: {clusterDNS: 10.0.0.10}"]);
+    let report = upgrade("1.27", "1.28", &text);
+    let mismatch = diagnostic(&report, "kops/cluster-dns-mismatch");
+    assert!(mismatch.fix.is_none());
+    assert_eq!(
+        mismatch.help.as_deref(),
+        Some("Set `spec.serviceClusterIPRange: 10.0.0.0/12` before you upgrade.")
+    );
+    assert_eq!(findings(&upgrade("1.27", "1.28", &fixed(&text, &report, "kops/service-range-moves"))), NONE);
 }

@@ -41,7 +41,11 @@ pub static ROWS: &[Row] = &[
     ("api.loadBalancer", Block(ELSEWHERE), &[Since(27), OFF_AWS]),
     ("api.loadBalancer", Block(AWS), &[ON_AWS]),
     ("api.loadBalancer.class", Custom(not_classic), &[ON_AWS]),
-    ("api.loadBalancer.type", Custom(has_private_subnet), &[INTERNAL]),
+    (
+        "api.loadBalancer.type",
+        Invalid("the cluster has no Private subnet to put it in"),
+        &[INTERNAL, NoItem("subnets[].type", "Private")],
+    ),
 ];
 
 const ELSEWHERE: &[Row] = &[
@@ -65,7 +69,7 @@ const AWS: &[Row] = &[
         Absent("this kOps gives a Network load balancer no security group"),
         &[Since(27), Until(31), NETWORK],
     ),
-    ("additionalSecurityGroups", Custom(|check, list| check.rows(list, SECURITY_GROUPS)), &[]),
+    ("additionalSecurityGroups", Block(SECURITY_GROUPS), &[]),
     (
         "useForInternalApi",
         NotTrue("a node cannot reach itself through an internal Network load balancer"),
@@ -112,14 +116,6 @@ fn not_classic(check: &mut Check, class: Node) {
         .refuse(&CLASSIC_LOAD_BALANCER, class, format!("{origin} a Classic load balancer, which {cause}."))
         .help("Set `class: Network`. For a running cluster, apply that with kOps 1.36 or earlier.")
         .fix("Use a Network load balancer", &[class.set_string("Network")]);
-}
-
-fn has_private_subnet(check: &mut Check, node: Node) {
-    let mut types = check.spec.ranges.subnets.iter().map(|subnet| subnet.node.get("type"));
-    let is_shown = !node.tree().is_fragment && !check.spec.ranges.subnets.is_empty();
-    if is_shown && !types.any(|kind| kind.str() == "Private" || kind.is_unknown()) {
-        check.invalid(node, "the cluster has no Private subnet to put it in");
-    }
 }
 
 pub fn names_a_subnet(check: &mut Check, name: Node) {

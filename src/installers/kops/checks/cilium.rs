@@ -8,6 +8,11 @@ const ENI: When = Is("ipam", "eni");
 pub const ROWS: &[Row] = &[
     ("version", Custom(supported_version), &[]),
     ("hubble.enabled", NotTrue(NEEDS_CERT_MANAGER), &[NO_CERT_MANAGER]),
+    (
+        "hubble",
+        Absent("the block alone turns Hubble on, which needs `certManager.enabled: true`"),
+        &[Lacks("hubble.enabled"), NO_CERT_MANAGER],
+    ),
     ("enableNodePort", NotTrue(NEEDS_KUBE_PROXY_OFF), &[KUBE_PROXY_ON]),
     ("enablePolicy", OneOf(&["default", "always", "never"]), &[]),
     ("tunnel", OneOf(&["vxlan", "geneve", "disabled"]), &[]),
@@ -18,7 +23,11 @@ pub const ROWS: &[Row] = &[
         Invalid("that needs `etcdManaged: true`"),
         &[Is("identityAllocationMode", "kvstore"), Off("etcdManaged")],
     ),
-    ("etcdManaged", Custom(has_own_etcd), &[True("etcdManaged")]),
+    (
+        "etcdManaged",
+        NotTrue("it needs an entry named `cilium` in `etcdClusters`"),
+        &[NoItem("/etcdClusters[].name", "cilium")],
+    ),
     ("bpfLBAlgorithm", OneOf(&["random", "maglev"]), &[]),
     ("bpfLBSockHostNSOnly", NotTrue("it needs `bpfLBSock: true`"), &[Since(34), Off("bpfLBSock")]),
     ("enableEncryption", NotTrue(NO_IPV6), &[Since(26), Ipv6]),
@@ -36,7 +45,7 @@ pub const ROWS: &[Row] = &[
     ("disableMasquerade", NotFalse("this kOps takes `eni` only without masquerading"), &[Until(25), ENI]),
     ("disableMasquerade", NotTrue(ENI_MASQUERADES), &[Since(26), Until(35), ENI]),
     ("masquerade", NotFalse(ENI_MASQUERADES), &[Since(26), Until(35), ENI]),
-    ("ingress.defaultLoadBalancerMode", OneOf(&["shared", "dedicated"]), &[True("ingress.enabled")]),
+    ("ingress.defaultLoadBalancerMode", OneOf(&["shared", "dedicated"]), &[NotOff("ingress.enabled")]),
 ];
 
 const ENI_MASQUERADES: &str = "this kOps takes `eni` only with masquerading";
@@ -52,17 +61,6 @@ fn supported_version(check: &mut Check, node: Node) {
         check
             .invalid(node, &format!("this kOps takes only Cilium 1.{wanted}, written like `v1.{wanted}.2`"))
             .help("Leave the field out, and each kOps release installs the Cilium that it was tested with.");
-    }
-}
-
-fn has_own_etcd(check: &mut Check, node: Node) {
-    let clusters = check.spec.at("etcdClusters");
-    let mut names = clusters.items().map(|etcd| etcd.get("name"));
-    if !node.tree().is_fragment
-        && !clusters.is_unknown()
-        && !names.any(|name| name.str() == "cilium" || name.is_unknown())
-    {
-        check.invalid(node, "it needs an entry named `cilium` in `etcdClusters`");
     }
 }
 

@@ -16,12 +16,14 @@ pub static ROWS: &[Row] = &[
         Removed("a KubeSchedulerConfiguration has replaced it"),
         &[Since(29)],
     ),
-    ("kubeProxy.ipvsExcludeCidrs", Each(RANGE), &[]),
-    ("kubeProxy.ipvsExcludeCIDRs", Each(RANGE), &[]),
-    ("kubeProxy.master", Form(url::absolute_fault), &[]),
+    ("kubeProxy", Block(PROXY), &[]),
 ];
 
-const RANGE: &[Row] = &[("", Custom(|check, node| _ = check.range(node)), &[])];
+const PROXY: &[Row] = &[
+    ("ipvsExcludeCidrs", Each(&[("", Custom(|check, node| _ = check.range(node)), &[])]), &[]),
+    ("master", Form(url::absolute_fault), &[]),
+];
+
 const PLUGINS: &[Row] = &[(
     "",
     Invalid("Kubernetes 1.25 removed that plugin"),
@@ -75,39 +77,26 @@ pub fn names_own_cloud(check: &mut Check, node: Node) {
 
 fn beside_audit_policy(check: &mut Check, webhook: Node) {
     let policy = check.spec.at("kubeAPIServer.auditPolicyFile");
-    let folder = |file: Node| {
-        let path = file.token()?.text;
-        let folders = path.rsplit_once('/').map_or("", |(folders, _)| folders);
-        let steps: Vec<_> = folders.split('/').filter(|step| !matches!(*step, "" | ".")).collect();
-        Some((path.starts_with('/'), steps.join("/")))
-    };
-    if folder(webhook).zip(folder(policy)).is_some_and(|(own, other)| own != other) {
+    let (own, other) = (webhook.str(), policy.str());
+    let is_beside = own.starts_with('/') == other.starts_with('/') && folders(own).eq(folders(other));
+    if !own.is_empty() && !other.is_empty() && !is_beside {
         check
             .invalid(webhook, "it must be in the same folder as the audit policy")
             .related(Some(&policy.place()), "The policy");
     }
 }
 
+fn folders(file: &str) -> impl Iterator<Item = &str> {
+    file.rsplit('/').skip(1).filter(|step| !matches!(*step, "" | "."))
+}
+
 fn excludes_oidc(check: &mut Check, file: Node) {
     let spec = check.spec;
-    let is_oidc = |field: &Node| {
-        let name = field.key().strip_prefix("oidc").unwrap_or("");
-        !spec.cluster.is_v1alpha3
-            && [
-                "ClientID",
-                "GroupsClaim",
-                "GroupsPrefix",
-                "IssuerURL",
-                "RequiredClaim",
-                "UsernameClaim",
-                "UsernamePrefix",
-            ]
-            .contains(&name)
-    };
-    let moved = spec.at("authentication.oidc").fields().filter(|_| spec.cluster.is_v1alpha3);
-    if let Some(option) =
-        spec.at("kubeAPIServer").fields().filter(is_oidc).chain(moved).find(|option| option.is_present())
-    {
+    let flags = "oidcClientID oidcGroupsClaim oidcGroupsPrefix oidcIssuerURL oidcRequiredClaim oidcUsernameClaim oidcUsernamePrefix";
+    let is_v1alpha3 = spec.cluster.is_v1alpha3;
+    let is_oidc = |option: &Node| is_v1alpha3 || flags.split(' ').any(|flag| flag == option.key());
+    let options = spec.at(if is_v1alpha3 { "authentication.oidc" } else { "kubeAPIServer" }).fields();
+    if let Some(option) = options.filter(is_oidc).find(|option| option.is_present()) {
         check
             .forbid(file, "the file replaces all OIDC options")
             .related(Some(&option.key_place()), "One of them");

@@ -7,6 +7,11 @@ use crate::installers::kops::spec::Spec;
 pub static ROWS: &[Row] = &[
     ("etcdClusters", Required("a cluster needs at least the etcd named `main`"), &[]),
     ("etcdClusters", Each(ETCD), &[]),
+    (
+        "etcdClusters",
+        Invalid("one of them must be named `main`"),
+        &[NoItem("etcdClusters[].name", "main"), Lacks("kubeAPIServer.apiServerCount")],
+    ),
     ("etcdClusters", Distinct("name"), &[]),
     ("etcdClusters", Custom(one_version), &[]),
 ];

@@ -10,6 +10,7 @@ use crate::installers::kops::spec::{Role, Spec};
 
 const CONTROL_PLANE: When = RoleIs(Role::ControlPlane);
 const API_SERVER: When = RoleIs(Role::ApiServer);
+const NEEDS_DNS: &str = "that role cannot be used with DNS type `None`";
 const KARPENTER: &[When] = &[Since(36), Is("manager", "Karpenter")];
 
 pub static ROWS: &[Row] = &[
@@ -21,8 +22,8 @@ pub static ROWS: &[Row] = &[
         &[API_SERVER, NotOn(&[Aws, Gce])],
     ),
     ("role", Invalid("that role exists only on AWS"), &[Until(35), API_SERVER, OFF_AWS]),
-    ("role", Invalid("that role cannot be used with DNS type `None`"), &[API_SERVER, DNS_NONE, ON_AWS]),
-    ("role", Invalid("that role cannot be used with DNS type `None`"), &[Until(36), API_SERVER, DNS_NONE]),
+    ("role", Invalid(NEEDS_DNS), &[API_SERVER, DNS_NONE, ON_AWS]),
+    ("role", Invalid(NEEDS_DNS), &[Until(36), API_SERVER, DNS_NONE]),
     ("", Block(KARPENTER_GROUP), KARPENTER),
     ("minSize", Custom(at_most_one), &[CONTROL_PLANE]),
     ("maxSize", Custom(at_most_one), &[CONTROL_PLANE]),
@@ -47,7 +48,7 @@ pub static ROWS: &[Row] = &[
     ("additionalUserData", Each(USER_DATA), &[]),
     ("iam.profile", NotEmpty, &[]),
     ("iam.profile", Form(profile_fault), &[]),
-    ("nodeLabels", Each(&[("", Custom(node_label), &[])]), &[]),
+    ("nodeLabels", Each(&[("", KeyForm(node_label_fault), &[])]), &[]),
     ("cloudLabels", Each(&[("", Custom(cloud_label), &[])]), &[]),
     ("taints", Each(&[("", Form(taint_fault), &[])]), &[]),
     ("taints", Distinct(""), &[]),
@@ -230,8 +231,9 @@ fn profile_fault(text: &str) -> Option<&'static str> {
 }
 
 fn target_group_fault(text: &str) -> Option<&'static str> {
-    let parts: Vec<_> = arn_resource(text).unwrap_or("").split('/').collect();
-    (!matches!(parts[..], ["targetgroup", name, _] if name.len() <= 32)).then_some(
+    let parts =
+        arn_resource(text).and_then(|resource| resource.strip_prefix("targetgroup/")?.split_once('/'));
+    parts.is_none_or(|(name, id)| name.len() > 32 || id.contains('/')).then_some(
         "it must be an ARN that ends in `targetgroup/NAME/ID`, with a name of at most 32 characters",
     )
 }
@@ -241,10 +243,8 @@ fn taint_fault(text: &str) -> Option<&'static str> {
     (effect.contains(':') || pair.matches('=').count() > 1).then_some("a taint is written `key=value:Effect`")
 }
 
-fn node_label(check: &mut Check, label: Node) {
-    if label.key().matches('/').count() > 1 {
-        check.forbid(label, "a label's key has at most one slash");
-    }
+fn node_label_fault(key: &str) -> Option<&'static str> {
+    (key.matches('/').count() > 1).then_some("a label's key has at most one slash")
 }
 
 fn cloud_label(check: &mut Check, label: Node) {

@@ -9,7 +9,7 @@ use crate::installers::kops::spec::Role;
 pub static ROWS: &[Row] = &[("", Block(GROUP), &[ON_AWS])];
 
 const GROUP: &[Row] = &[
-    ("additionalSecurityGroups", Custom(|check, list| check.rows(list, SECURITY_GROUPS)), &[]),
+    ("additionalSecurityGroups", Block(SECURITY_GROUPS), &[]),
     ("cpuCredits", NotEmpty, &[]),
     ("cpuCredits", OneOf(&["standard", "unlimited"]), &[]),
     ("instanceInterruptionBehavior", NotEmpty, &[]),
@@ -76,7 +76,7 @@ fn warm_pool<'t>(check: &mut Check<'_, 't>, own: Node<'t>) {
         size("minSize", |least| least.int().is_some_and(|least| least != 0)),
         size("maxSize", |most| most.is_present()),
     );
-    nodes::pool_sizes(check, least, most);
+    nodes::pool_sizes_in_order(check, own, least, most);
     let Some(pool) = Some(own).filter(|own| own.is_present()).or(inherited) else { return };
     if most.int() == Some(0) || most.is_unknown() {
         return;

@@ -35,8 +35,11 @@ const SERVICE_ACCOUNT: &[Row] = &[
     ("aws.policyARNs", Unset("it excludes `inlinePolicy`"), &[Has("aws.inlinePolicy")]),
 ];
 
+const NEEDS_CRD: &str = "`identityMappings` are read only if it includes `CRD`";
+
 const AUTHENTICATOR: &[Row] = &[
-    ("backendMode", Custom(reads_mappings), &[Has("identityMappings")]),
+    ("backendMode", Required(NEEDS_CRD), &[Has("identityMappings")]),
+    ("backendMode", Form(|mode| (!mode.contains("CRD")).then_some(NEEDS_CRD)), &[Has("identityMappings")]),
     (
         "identityMappings",
         Each(&[("arn", Required("it names the role or user"), &[]), ("arn", Form(identity_arn_fault), &[])]),
@@ -63,13 +66,24 @@ fn accounts_are_distinct(check: &mut Check, accounts: Node) {
 }
 
 fn names_a_role(check: &mut Check, policy: Node) {
-    let spec = check.spec;
-    let mut roles = vec!["node", "bastion", "apiserver"];
-    roles.extend((!check.object.is_v1alpha3 || !spec.since(26)).then_some("master"));
-    roles.extend(spec.since(26).then_some("control-plane"));
-    roles.extend(["etcd", "scheduler", "kubecontrollermanager"].into_iter().filter(|_| spec.since(37)));
-    if !roles.contains(&policy.key()) {
-        check.forbid(policy, &format!("the key must be a role: {}", list(roles, "or")));
+    let roles = &[
+        "master",
+        "node",
+        "bastion",
+        "apiserver",
+        "control-plane",
+        "etcd",
+        "scheduler",
+        "kubecontrollermanager",
+    ];
+    let first = usize::from(check.object.is_v1alpha3);
+    let known = match check.spec.release.minor {
+        ..=25 => &roles[..4],
+        26..=36 => &roles[first..5],
+        _ => &roles[first..],
+    };
+    if !known.contains(&policy.key()) {
+        check.forbid(policy, &format!("the key must be a role: {}", list(known, "or")));
     }
 }
 
@@ -111,10 +125,4 @@ fn policy_arn_fault(text: &str) -> Option<&'static str> {
 
 fn identity_arn_fault(text: &str) -> Option<&'static str> {
     (!is_arn_of(text, "role") && !is_arn_of(text, "user")).then_some("it must be the ARN of a role or a user")
-}
-
-fn reads_mappings(check: &mut Check, mode: Node) {
-    if !mode.is_unknown() && !mode.str().contains("CRD") {
-        check.invalid(mode, "`identityMappings` are read only if it includes `CRD`");
-    }
 }

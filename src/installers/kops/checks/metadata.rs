@@ -8,10 +8,15 @@ use crate::installers::kops::forms::is_label_word;
 static CLUSTER: &[Row] = &[
     ("metadata.name", Required("a cluster is known by its DNS name"), &[]),
     ("metadata.name", Form(names::subdomain_fault), &[]),
-    ("metadata.name", Custom(name_suits_cloud), &[]),
+    ("metadata.name", Custom(has_a_dot), &[]),
+    (
+        "metadata.name",
+        Form(|name| (name.len() > 32).then_some("on Linode it may have at most 32 characters")),
+        &[Since(37), On(&[Linode])],
+    ),
     ("metadata.namespace", Unset("a cluster is in no namespace"), &[]),
-    ("metadata.labels", Each(&[("", Custom(key), &[]), ("", Form(label_value_fault), &[])]), &[]),
-    ("metadata.annotations", Each(&[("", Custom(key), &[])]), &[]),
+    ("metadata.labels", Each(&[("", KeyForm(key_fault), &[]), ("", Form(label_value_fault), &[])]), &[]),
+    ("metadata.annotations", Each(&[("", KeyForm(|key| key_fault(&key.to_ascii_lowercase())), &[])]), &[]),
 ];
 
 pub fn cluster(check: &mut Check) {
@@ -26,31 +31,21 @@ pub fn member(check: &mut Check) {
     }
 }
 
-fn name_suits_cloud(check: &mut Check, name: Node) {
-    let (spec, Some(text)) = (check.spec, name.text()) else { return };
-    let is_imported =
-        spec.cluster.root.at("metadata.annotations").get("kops.kubernetes.io/management").str() == "imported";
-    if !text.contains('.') && spec.dns_type.is_some() && !spec.has_no_dns() && !is_imported {
-        check.invalid(name, "a name with no dot needs DNS type `None`");
-    }
-    if text.len() > 32 && spec.is_on(Linode) && spec.since(37) {
-        check.invalid(name, "on Linode it may have at most 32 characters");
+fn has_a_dot(check: &mut Check, name: Node) {
+    let spec = check.spec;
+    let management = spec.cluster.root.at("metadata.annotations").get("kops.kubernetes.io/management");
+    let is_exempt =
+        management.str() == "imported" || (spec.since(34) && (spec.has_no_dns() || spec.dns_type.is_none()));
+    if name.text().is_some_and(|text| !text.contains('.')) && !is_exempt {
+        check.invalid(name, "a name with no dot needs DNS type `None`, and kOps 1.34 or later");
     }
 }
 
-fn key(check: &mut Check, entry: Node) {
-    let is_annotation = entry.parent().is_some_and(|parent| parent.key() == "annotations");
-    let key = if is_annotation { entry.key().to_ascii_lowercase() } else { entry.key().to_owned() };
-    let is_sound = match key.split_once('/') {
-        Some((prefix, name)) => names::subdomain_fault(prefix).is_none() && is_label_word(name),
-        None => is_label_word(&key),
-    };
-    if !is_sound {
-        check.forbid(
-            entry,
-            "a key is up to 63 letters, digits, `-`, `_` and `.`, after an optional DNS name and slash",
-        );
-    }
+fn key_fault(key: &str) -> Option<&'static str> {
+    let (prefix, name) = key.split_once('/').unzip();
+    (prefix.and_then(names::subdomain_fault).is_some() || !is_label_word(name.unwrap_or(key))).then_some(
+        "a key is up to 63 letters, digits, `-`, `_` and `.`, after an optional DNS name and slash",
+    )
 }
 
 fn label_value_fault(text: &str) -> Option<&'static str> {

@@ -7,6 +7,7 @@ use crate::base::net::{self, IpNet};
 use crate::base::{Example, Finding, Rule, Severity, Sourced, Version};
 use crate::installers::kops::derive::ranges::{self, FIXED_SINCE};
 use crate::installers::kops::hazards::example;
+use crate::installers::kops::table::Demand;
 
 pub static RANGE_CONFLICT: Rule = Rule {
     id: "kops/range-conflict",
@@ -24,6 +25,7 @@ pub static RANGE_CONFLICT: Rule = Rule {
 };
 
 const ACCESS_LIST: &[Row] = &[("", Custom(range_or_prefix_list), &[])];
+const MAIN_RANGE: Demand = Custom(|check, node| _ = main_range(check, node));
 const PRIVATE_ONLY: When = On(&[DigitalOcean, Linode]);
 
 pub static ROWS: &[Row] = &[
@@ -38,11 +40,11 @@ pub static ROWS: &[Row] = &[
         Required("this kOps has no default for Azure"),
         &[Until(33), On(&[Azure]), Lacks("networkID")],
     ),
-    ("networkCIDR", Custom(main_range), &[]),
+    ("networkCIDR", MAIN_RANGE, &[]),
     ("networkCIDR", Custom(is_private), &[PRIVATE_ONLY]),
     ("additionalNetworkCIDRs", Unset(AWS_ONLY), &[Since(27), OFF_AWS]),
     ("additionalNetworkCIDRs", Each(&[("", Range, &[])]), &[]),
-    ("nonMasqueradeCIDR", Custom(main_range), &[]),
+    ("nonMasqueradeCIDR", MAIN_RANGE, &[]),
     (
         "nonMasqueradeCIDR",
         Invalid("an IPv6 cluster must have `::/0` here"),
@@ -54,7 +56,7 @@ pub static ROWS: &[Row] = &[
     ("podCIDR", Custom(pods_inside), &[Since(28)]),
     ("podCIDR", Custom(pods_inside), &[Until(27), Lacks("kubeControllerManager.clusterCIDR")]),
     ("kubeControllerManager.clusterCIDR", Custom(pods_inside), &[]),
-    ("serviceClusterIPRange", Custom(main_range), &[]),
+    ("serviceClusterIPRange", MAIN_RANGE, &[]),
     ("serviceClusterIPRange", Custom(services_placed), &[]),
     ("kubeAPIServer.serviceClusterIPRange", Custom(repeats_service_range), &[]),
     ("sshAccess", Each(ACCESS_LIST), &[]),
@@ -101,12 +103,8 @@ pub fn demand<'f>(
 const NON_MASQUERADE: &str = "`nonMasqueradeCIDR`";
 
 /// Before 1.27 these ranges could have host bits.
-fn main_range(check: &mut Check, node: Node) {
-    if check.spec.since(27) {
-        check.clean_range(node)
-    } else {
-        check.range(node)
-    };
+pub fn main_range(check: &mut Check, node: Node) -> Option<IpNet> {
+    if check.spec.since(27) { check.clean_range(node) } else { check.range(node) }
 }
 
 fn is_private(check: &mut Check, node: Node) {

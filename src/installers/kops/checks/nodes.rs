@@ -20,7 +20,11 @@ pub static CLUSTER: &[Row] = &[
         NotTrue("on OpenStack it is set on instance groups"),
         &[On(&[OpenStack])],
     ),
-    ("warmPool", Block(WARM_POOL), &[ON_AWS]),
+    (
+        "warmPool",
+        Custom(|check, pool| pool_sizes_in_order(check, pool, pool.get("minSize"), pool.get("maxSize"))),
+        &[ON_AWS],
+    ),
     ("warmPool.additionalImages", Unset("it is set on instance groups"), &[Has("warmPool.maxSize")]),
 ];
 
@@ -31,6 +35,7 @@ pub static SHARED: &[Row] = &[
     ("fileAssets", Each(FILE_ASSET), &[]),
     ("sysctlParameters", Each(&[("", Form(sysctl_fault), &[])]), &[Since(28)]),
     ("containerd", Block(CONTAINERD), &[]),
+    ("warmPool", Block(&[("minSize", AtLeast(0), &[]), ("maxSize", AtLeast(0), &[])]), &[ON_AWS]),
     ("rollingUpdate", Custom(rolling_update), &[]),
 ];
 
@@ -51,11 +56,20 @@ const FILE_ASSET: &[Row] = &[
     ("content", Required("it is what the file holds"), &[]),
 ];
 
-const DOCKER: &[Row] = &[("version", Form(docker_version_fault), &[]), ("packages", Block(PACKAGES), &[])];
+const DOCKER: &[Row] = &[
+    ("version", Form(|text| older_than(text, (17, 3, 0), "it must be a version from 17.3.0 on")), &[]),
+    ("storage", Form(storage_fault), &[]),
+    ("packages", Block(PACKAGES), &[]),
+];
 
 const CONTAINERD: &[Row] = &[
     ("version", NotEmpty, &[]),
-    ("version", Custom(containerd_version), &[]),
+    (
+        "version",
+        Form(|text| older_than(text, (2, 1, 0), "kOps 1.37 needs containerd 2.1.0 or later")),
+        &[Since(37)],
+    ),
+    ("version", Form(|text| older_than(text, (1, 3, 4), "it must be a version from 1.3.4 on")), &[]),
     (
         "version",
         Required("with `nri.enabled` and no version, kOps crashes"),
@@ -86,20 +100,14 @@ const PACKAGES: &[Row] = &[
     ("hashArm64", Form(hash_fault), &[]),
 ];
 
-const WARM_POOL: &[Row] =
-    &[("", Custom(|check, pool| pool_sizes(check, pool.get("minSize"), pool.get("maxSize"))), &[])];
-
-/// A group may inherit one of the two sizes, and only its own fields are refused.
-pub fn pool_sizes(check: &mut Check, least: Node, most: Node) {
-    let is_own = |node: Node| std::ptr::eq(node.tree(), check.object.root.tree());
-    let sizes: Vec<_> = [most, least].into_iter().filter(|&size| is_own(size) && size.is_present()).collect();
-    if let Some(&negative) = sizes.iter().find(|size| size.int().is_some_and(|size| size < 0)) {
-        check.invalid(negative, "it must be at least 0");
-    } else if let Some(&own) =
-        sizes.first().filter(|_| least.int().zip(most.int()).is_some_and(|(least, most)| least > most))
+/// A group may inherit one of the two sizes, and only a field of its `own` pool is refused.
+pub fn pool_sizes_in_order(check: &mut Check, own: Node, least: Node, most: Node) {
+    let size = own.get(if own.get("maxSize").is_present() { "maxSize" } else { "minSize" });
+    if size.is_present()
+        && least.int().zip(most.int()).is_some_and(|(least, most)| (0..least).contains(&most))
     {
         check.invalid(
-            own,
+            size,
             &format!("the pool's `minSize`, {}, is then above its `maxSize`, {}", least.str(), most.str()),
         );
     }
@@ -123,21 +131,21 @@ fn timeout_fault(text: &str) -> Option<&'static str> {
     units::duration(text).filter(|&seconds| seconds <= 0.0).map(|_| "it must be above zero")
 }
 
-fn docker_version_fault(text: &str) -> Option<&'static str> {
-    (version::tolerant(text) < Some(Semantic::release(17, 3, 0)))
-        .then_some("it must be a version from 17.3.0 on")
+fn older_than(text: &str, (major, minor, patch): (u16, u16, u16), why: &'static str) -> Option<&'static str> {
+    (version::tolerant(text) < Some(Semantic::release(major, minor, patch))).then_some(why)
+}
+
+fn storage_fault(drivers: &str) -> Option<&'static str> {
+    let known = ["aufs", "btrfs", "devicemapper", "overlay", "overlay2", "zfs"];
+    drivers
+        .split(',')
+        .any(|driver| !known.contains(&driver))
+        .then_some("it must list storage drivers, such as `overlay2`")
 }
 
 fn nri_version_fault(text: &str) -> Option<&'static str> {
     (version::strict(text) < Some(Semantic::release(1, 7, 0)))
         .then_some("NRI needs a full version with no `v`, from 1.7.0 on")
-}
-
-fn containerd_version(check: &mut Check, node: Node) {
-    let oldest = if check.spec.since(37) { Semantic::release(2, 1, 0) } else { Semantic::release(1, 3, 4) };
-    if node.token().is_some() && version::tolerant(node.str()) < Some(oldest) {
-        check.invalid(node, &format!("this kOps needs a version of containerd from {} on", oldest.number));
-    }
 }
 
 fn rolling_update(check: &mut Check, update: Node) {

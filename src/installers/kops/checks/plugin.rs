@@ -4,6 +4,8 @@ use super::prelude::*;
 use super::{calico, cilium};
 use crate::base::net::{self, LeadingZeros};
 
+const PLUGINS: &str =
+    "kubenet external kopeio cni weave flannel calico canal kuberouter amazonvpc cilium gce kindnet";
 const GONE: &str = "kOps no longer has this plugin";
 const GONE_WITH_KUBERNETES: &str = "kOps does not run this plugin on this version of Kubernetes";
 
@@ -53,26 +55,18 @@ const CANAL: &[Row] = &[
     ("logSeveritySys", OneOf(&["INFO", "DEBUG", "WARNING", "ERROR", "CRITICAL", "NONE"]), &[]),
 ];
 
-fn only_one(check: &mut Check, networking: Node) {
-    let is_plugin = |key: &str| {
-        let own_spellings: &[_] = if check.object.is_v1alpha3 {
-            &["amazonVPC", "kubeRouter", "gcp"]
-        } else {
-            &["amazonvpc", "kuberouter", "gce"]
-        };
-        own_spellings.contains(&key)
-            || [
-                "kubenet", "external", "cni", "kopeio", "weave", "flannel", "calico", "canal", "cilium",
-                "kindnet",
-            ]
-            .contains(&key)
-    };
-    let plugins: Vec<_> =
-        networking.fields().filter(|field| field.is_present() && is_plugin(field.key())).collect();
-    for other in plugins.iter().skip(1) {
+fn only_one(check: &mut Check, _: Node) {
+    let spec = check.spec;
+    let plugins = PLUGINS.split(' ').map(|name| spec.at(&["networking.", name].concat()));
+    // Before 1.32, `cni` excludes only the plugins that stand before it.
+    let mut chosen = plugins
+        .filter(|plugin| plugin.is_present())
+        .skip_while(|plugin| plugin.key() == "cni" && !spec.since(32));
+    let Some(first) = chosen.next() else { return };
+    for other in chosen {
         check
-            .forbid(*other, "a cluster has one network plugin")
-            .related(Some(&plugins[0].key_place()), "The first one");
+            .forbid(other, "a cluster has one network plugin")
+            .related(Some(&first.key_place()), "The other one");
     }
 }
 

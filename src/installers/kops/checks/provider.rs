@@ -6,6 +6,9 @@ use crate::installers::kops::cloud::Cloud;
 
 const OFF_GCE: When = NotOn(&[Gce]);
 const GCE_ONLY: &str = "it exists only on GCE";
+const CREATE_CLASS: &str = "cloudConfig.openstack.blockStorage.createStorageClass";
+const CLASSES_AGREE: &str = "it must agree with `blockStorage.createStorageClass`, which defaults to `true`";
+const NEEDS_EBS_DRIVER: &str = "with the external cloud controller, volumes on AWS need this driver";
 
 pub static ROWS: &[Row] = &[
     ("cloudProvider", Custom(exactly_one), &[]),
@@ -24,20 +27,21 @@ pub static ROWS: &[Row] = &[
     ("cloudConfig.gcpPDCSIDriver", Absent(GCE_ONLY), &[Since(26), OFF_GCE]),
     ("cloudConfig", Block(AWS_SETTINGS), &[Since(27), OFF_AWS]),
     ("cloudConfig", Block(GCE_SETTINGS), &[Since(27), OFF_GCE]),
+    ("cloudConfig.awsEBSCSIDriver.enabled", NotFalse(NEEDS_EBS_DRIVER), &[ON_AWS, KubernetesSince(24)]),
     (
         "cloudConfig.awsEBSCSIDriver.enabled",
-        NotFalse("volumes on AWS need this driver"),
-        &[Since(29), ON_AWS],
-    ),
-    (
-        "cloudConfig.awsEBSCSIDriver.enabled",
-        NotFalse("the external cloud controller needs this driver"),
+        NotFalse(NEEDS_EBS_DRIVER),
         &[ON_AWS, Has("cloudControllerManager")],
     ),
     ("cloudConfig.nlbSecurityGroupMode", OneOf(&["Managed"]), &[]),
     ("cloudConfig.nlbSecurityGroupMode", NotEmpty, &[]),
     ("cloudConfig.useIPBasedNodeNames", NotTrue(NO_IPV6), &[Ipv6]),
-    ("cloudConfig.manageStorageClasses", Custom(storage_classes_agree), &[On(&[OpenStack])]),
+    ("cloudConfig.manageStorageClasses", NotFalse(CLASSES_AGREE), &[On(&[OpenStack]), NotOff(CREATE_CLASS)]),
+    (
+        "cloudConfig.manageStorageClasses",
+        NotTrue(CLASSES_AGREE),
+        &[On(&[OpenStack]), Has(CREATE_CLASS), Off(CREATE_CLASS)],
+    ),
     (
         "cloudControllerManager",
         Required("an IPv6 cluster needs the external cloud controller"),
@@ -71,14 +75,5 @@ fn exactly_one(check: &mut Check, provider: Node) {
         check.one_of(provider, &Cloud::names(spec.release.minor));
     } else if spec.cloud.is_none() && !provider.is_unknown() && !provider.tree().is_fragment {
         check.missing(provider, "it names the cloud to build on");
-    }
-}
-
-fn storage_classes_agree(check: &mut Check, managed: Node) {
-    let created = check.spec.at("cloudConfig.openstack.blockStorage.createStorageClass");
-    if managed.bool().zip(created.bool()).is_some_and(|(managed, created)| managed != created) {
-        check
-            .invalid(managed, "`createStorageClass` says the opposite")
-            .related(Some(&created.place()), "The other switch");
     }
 }

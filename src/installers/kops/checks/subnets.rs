@@ -1,6 +1,6 @@
 //! Subnets: their ranges, kinds and routes.
 
-use super::network::{Lie, RANGE_CONFLICT, demand};
+use super::network::{Lie, RANGE_CONFLICT, demand, main_range};
 use super::prelude::*;
 use crate::base::net::{self, IpNet};
 use crate::base::wording::quote;
@@ -33,6 +33,8 @@ const PRIVATE_TOPOLOGY: &[Row] = &[
     ("topology.nodes", Invalid(MUST_BE_PRIVATE), &[Is("topology.nodes", "public")]),
 ];
 
+const IS_PUBLIC: &str = "this subnet reaches the internet directly";
+
 const SUBNET: &[Row] = &[
     ("name", Required("instance groups refer to a subnet by its name"), &[]),
     ("type", Required("it is `Public`, `Private`, `Utility` or `DualStack`"), &[]),
@@ -52,7 +54,8 @@ const SUBNET: &[Row] = &[
     ("ipv6CIDR", Unset(AWS_ONLY), &[OFF_AWS]),
     ("ipv6CIDR", Custom(ipv6_range), &[]),
     ("egress", Form(egress_fault), &[]),
-    ("egress", Custom(egress_suits_type), &[Has("egress"), IsNot("egress", "External")]),
+    ("egress", Unset(IS_PUBLIC), &[IsNot("egress", "External"), Is("type", "Utility")]),
+    ("egress", Unset(IS_PUBLIC), &[IsNot("egress", "External"), Is("type", "Public"), Lacks("ipv6CIDR")]),
     ("additionalRoutes", Absent("kOps does not manage the routes of a shared subnet"), &[ON_AWS, Has("id")]),
     (
         "additionalRoutes",
@@ -161,16 +164,6 @@ fn egress_fault(text: &str) -> Option<&'static str> {
         .then_some("it must be `External`, or an id that starts with `nat-`, `eipalloc-`, `i-` or `tgw-`")
 }
 
-fn egress_suits_type(check: &mut Check, egress: Node) {
-    let Some(subnet) = egress.parent() else { return };
-    let kind = subnet.get("type");
-    if kind.str() == "Utility" || (kind.str() == "Public" && subnet.get("ipv6CIDR").is_unset()) {
-        check
-            .forbid(egress, "this subnet reaches the internet directly")
-            .related(Some(&kind.place()), "Its type");
-    }
-}
-
 fn target_fault(text: &str) -> Option<&'static str> {
     let is_known = matches!(text.split_once('-'), Some(("pcx" | "i" | "nat" | "tgw" | "igw" | "eigw", _)));
     (!is_known).then_some("it must start with `pcx-`, `i-`, `nat-`, `tgw-`, `igw-` or `eigw-`")
@@ -178,11 +171,7 @@ fn target_fault(text: &str) -> Option<&'static str> {
 
 fn leaves_network(check: &mut Check, route: Node) {
     let (destination, ranges) = (route.get("cidr"), &check.spec.ranges);
-    let Some(range) =
-        (if check.spec.since(27) { check.clean_range(destination) } else { check.range(destination) })
-    else {
-        return;
-    };
+    let Some(range) = main_range(check, destination) else { return };
     if ranges.is_a_network(range) {
         check.invalid(destination, "the network has that route already");
     } else if route.get("target").str().starts_with("pcx-")

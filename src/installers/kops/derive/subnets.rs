@@ -48,7 +48,8 @@ pub fn read<'t>(
     subnets
 }
 
-/// The network is cut into equal blocks, one for each subnet. All Utility subnets share the first.
+/// The network is cut into equal blocks, one for each subnet. All Utility subnets share the first,
+/// which before 1.28 is kept for them even if there are none.
 fn assign(subnets: &mut [Subnet], network: IpNet, release: u16) {
     let is_inside =
         |subnet: &Subnet| subnet.range.as_ref().is_none_or(|range| network.contains(&range.value.network()));
@@ -67,7 +68,7 @@ fn assign(subnets: &mut [Subnet], network: IpNet, release: u16) {
             .any(|taken| net::overlap(taken.value, block))
     });
     let mut free = free.into_iter();
-    let shared = if utilities > 0 { free.next() } else { None };
+    let shared = if utilities > 0 || release < 28 { free.next() } else { None };
     let mut free_for_utilities = shared.map(|block| blocks(block, 3)).unwrap_or_default().into_iter();
 
     for position in inside {

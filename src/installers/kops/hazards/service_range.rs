@@ -3,6 +3,7 @@ use indoc::indoc;
 use super::{Journey, example};
 use crate::base::net::{self, IpNet};
 use crate::base::{Example, Findings, Rule, Severity};
+use crate::installers::kops::checks::dns::CLUSTER_DNS_MISMATCH;
 use crate::installers::kops::derive::ranges::{FIXED_SERVICE_RANGE, FIXED_SINCE, Ranges};
 use crate::installers::kops::spec::Spec;
 
@@ -55,11 +56,18 @@ pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
         )
     };
     let pin = spec.at("serviceClusterIPRange");
+    let help = format!("Set `{}: {old}` before you upgrade.", pin.path());
+    // A kubelet pinned to the old DNS address is right, and following the new range would break it.
+    for refusal in findings.list.iter_mut().filter(|_| has_crossed) {
+        if std::ptr::eq(refusal.rule, &CLUSTER_DNS_MISMATCH) {
+            refusal.help(help.clone()).repair = None;
+        }
+    }
     let message = format!("kOps 1.28 changes the service range from `{old}` to `{new}`. {harm}");
     findings
         .add(&SERVICE_RANGE_MOVES, spec.at("nonMasqueradeCIDR").place(), message)
         .severity(if has_crossed { severity } else { Severity::Info })
-        .help(format!("Set `{}: {old}` before you upgrade.", pin.path()))
+        .help(help)
         .safe_fix("Keep the present range", &[pin.set_string(&old.to_string())]);
 }
 

@@ -55,6 +55,7 @@ impl<'t> Check<'_, 't> {
         match demand {
             Demand::Custom(check) => check(self, node),
             Demand::Required(why) if is_lacking(node) => _ = self.missing(node, why),
+            Demand::KeyForm(fault) => _ = fault(node.key()).map(|why| self.forbid(node, why)),
             _ if !node.is_present() && !is_item(node) => {}
             Demand::Absent(why) => _ = self.forbid(node, why),
             Demand::Unset(why) if is_filled(node) => _ = self.forbid(node, why),
@@ -68,11 +69,13 @@ impl<'t> Check<'_, 't> {
             Demand::Between(least, most) => self.within(node, least.into(), most.into()),
             Demand::AtLeast(least) => self.within(node, least.into(), i64::MAX),
             Demand::Form(fault) => _ = text_of(node).and_then(fault).map(|why| self.invalid(node, why)),
-            Demand::Invalid(why) if text_of(node).is_some() => _ = self.invalid(node, why),
+            Demand::Invalid(why) if text_of(node).is_some() || node.kind() == Kind::List => {
+                _ = self.invalid(node, why)
+            }
             Demand::Range => _ = self.clean_range(node),
             Demand::Address => _ = self.address(node),
             Demand::Distinct(key) => self.distinct(node, key),
-            Demand::Block(rows) if node.kind() == Kind::Map => self.rows(node, rows),
+            Demand::Block(rows) if matches!(node.kind(), Kind::Map | Kind::List) => self.rows(node, rows),
             Demand::Each(rows) => node.items().chain(node.fields()).for_each(|child| self.rows(child, rows)),
             _ => {}
         }

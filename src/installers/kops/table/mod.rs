@@ -31,7 +31,9 @@ pub enum Demand {
     AtLeast(i32),
     /// The function gives the fault of a text, if it has one.
     Form(fn(&str) -> Option<&'static str>),
-    /// Whatever text it holds is wrong.
+    /// The same for the key of a mapping's entry.
+    KeyForm(fn(&str) -> Option<&'static str>),
+    /// Whatever text or list it holds is wrong.
     Invalid(&'static str),
     /// A range with no host bits.
     Range,

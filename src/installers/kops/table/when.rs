@@ -36,6 +36,8 @@ pub enum When {
     IsNot(&'static str, &'static str),
     StartsWith(&'static str, &'static str),
     Contains(&'static str, &'static str),
+    /// No item of a list has this value, or a misspelling of it by letter case: `subnets[].type`.
+    NoItem(&'static str, &'static str),
 }
 
 impl When {
@@ -65,6 +67,13 @@ impl When {
             When::IsNot(path, value) => !field(path).is_unknown() && field(path).str() != value,
             When::StartsWith(path, start) => field(path).str().starts_with(start),
             When::Contains(path, part) => field(path).str().contains(part),
+            When::NoItem(path, value) => {
+                let (items, key) = (field(path).items(), path.rsplit('.').next().unwrap_or(path));
+                let differs = |own: Node| own.text().is_some_and(|own| !own.eq_ignore_ascii_case(value));
+                items.len() > 0
+                    && !field(path).tree().is_fragment
+                    && items.map(|item| item.get(key)).all(differs)
+            }
         }
     }
 
@@ -83,12 +92,13 @@ impl When {
             On(_) | NotOn(_) => "/cloudProvider",
             Ipv6 => "/nonMasqueradeCIDR",
             Has(path) | Lacks(path) | Omits(path) | True(path) | Off(path) | NotOff(path) => path,
-            Is(path, _) | IsNot(path, _) | StartsWith(path, _) | Contains(path, _) => path,
+            Is(path, _) | IsNot(path, _) | StartsWith(path, _) | Contains(path, _) | NoItem(path, _) => path,
         };
         Some(field(spec, object, block, path))
     }
 }
 
 fn field<'t>(spec: &Spec<'t>, object: &Object<'t>, block: Node<'t>, path: &str) -> Node<'t> {
+    let path = path.split('[').next().unwrap_or(path);
     path.strip_prefix('/').map_or_else(|| object.below(block, path), |path| spec.at(path))
 }
