@@ -151,10 +151,17 @@ export function placeName({ file, range }: SourceLocation): string {
 }
 
 /** "glibc gets `::1` after 8 queries." */
-export function lookupEnding({ resolver, status, addresses, queries }: Lookup): string {
-  const answer = addresses.map((address) => `\`${address}\``).join(", ");
-  const outcome = answer ? `gets ${answer}` : status === "failed" ? "fails" : "gets an assumed answer";
-  return `${programName(resolver)} ${outcome} after ${queries} ${queries === 1 ? "query" : "queries"}.`;
+export function lookupEnding(lookup: Lookup): string {
+  const { resolver, status, addresses, queries } = lookup;
+  const answer = addresses.map((address) => `\`${address}\``).join(", ") || "an answer";
+  const outcome = isAnswered(lookup) ? `gets ${answer}` : "fails";
+  const spent = `${queries} ${queries === 1 ? "query" : "queries"}`;
+  return `${programName(resolver)} ${status === "assumed" ? "presumably " : ""}${outcome} after ${spent}.`;
+}
+
+/** An assumed lookup may end either way, and an answer's address may not be in the input. */
+export function isAnswered({ status, steps }: Lookup): boolean {
+  return status === "assumed" ? steps.some((step) => step.outcome === "answer") : status === "resolved";
 }
 
 /** What an upgrade takes away and brings, without the values that stay. */

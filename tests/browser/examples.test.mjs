@@ -13,6 +13,8 @@ const PROMISES = {
   "A script that makes kube-system": ["namespace/creates-system"],
   "Dual stack": ["network/pods-overlap-services"],
   "A healthy cluster": [],
+  // Its promise is the lookup, which results.test.mjs checks.
+  "Alpine with ndots:1": [],
   Metropolis: ["network/overlaps-outside"],
   k3s: ["service/address-outside-range"],
   RKE2: ["field/invalid"],

@@ -93,7 +93,7 @@ test("a lookup is drawn query by query, and a final dot skips the search list", 
   ]);
   assert.match(
     await site.section("lookups").locator(".kp-outcome strong").first().textContent(),
-    /^glibc gets .*(127\.0\.0\.1|::1)/,
+    /^glibc presumably gets .*(127\.0\.0\.1|::1)/,
   );
 
   await site.set("lookups", "api.example.com.");
@@ -102,13 +102,7 @@ test("a lookup is drawn query by query, and a final dot skips the search list", 
 
 test("resolvers stand side by side only where they differ", async (t) => {
   const site = await visit(t);
-  await site.paste(
-    `$ kubectl exec web -- cat /etc/resolv.conf
-search default.svc.cluster.local svc.cluster.local cluster.local
-nameserver 10.96.0.10
-options ndots:1
-`,
-  );
+  await site.example("Alpine with ndots:1");
   const resolvers = () => site.section("lookups").locator(".kp-resolver").allTextContents();
   await site.set("lookups", "kubernetes");
   assert.deepEqual(await resolvers(), ["glibc"]);
@@ -119,6 +113,11 @@ options ndots:1
   assert.deepEqual((await cells(site.section("lookups").locator("tbody tr"))).at(-1).slice(1), [
     "3answer",
     "not asked",
+  ]);
+
+  assert.deepEqual(await site.section("lookups").locator(".kp-outcome strong").allTextContents(), [
+    "glibc gets an answer after 6 queries. ",
+    "musl presumably fails after 2 queries. ",
   ]);
 
   await site.set("resolver", "musl");

@@ -23,28 +23,14 @@ export const FIRST_EXAMPLE: Example = {
   options: { lookups: "api.example.com" },
 };
 
-const CASES: Example[] = [
+const PLUMBING: Example[] = [
   FIRST_EXAMPLE,
   {
-    id: "service-range",
-    title: "The kOps 1.28 service range",
-    line: "The upgrade moves the default range, and the API certificate stops matching.",
-    file: "cluster.yaml",
-    options: { toolVersion: "1.27", upgradeTo: "1.28" },
-  },
-  {
-    id: "gossip",
-    title: "Gossip on kOps 1.37",
-    line: "A `.k8s.local` name with public DNS means gossip, which kOps 1.37 refuses.",
-    file: "cluster.yaml",
-    options: { toolVersion: "1.37" },
-  },
-  {
-    id: "openstack",
-    title: "OpenStack with S3",
-    line: "With gossip, new workers get no credentials for the state store, and never join.",
-    file: "cluster.yaml",
-    options: { toolVersion: "1.28" },
+    id: "alpine",
+    title: "Alpine with ndots:1",
+    line: "A Service's short name resolves with glibc and Go, and fails with musl.",
+    file: "terminal.txt",
+    options: { lookups: "kubernetes.default" },
   },
   {
     id: "cluster-domain",
@@ -72,15 +58,39 @@ const CASES: Example[] = [
     line: "The IPv6 service range lies inside the pod range.",
     file: "kubeadm.yaml",
   },
+];
+
+const KOPS: Example[] = [
+  {
+    id: "service-range",
+    title: "The kOps 1.28 service range",
+    line: "The upgrade moves the default range, and the API certificate stops matching.",
+    file: "cluster.yaml",
+    options: { toolVersion: "1.27", upgradeTo: "1.28" },
+  },
+  {
+    id: "gossip",
+    title: "Gossip on kOps 1.37",
+    line: "A `.k8s.local` name with public DNS means gossip, which kOps 1.37 refuses.",
+    file: "cluster.yaml",
+    options: { toolVersion: "1.37" },
+  },
+  {
+    id: "openstack",
+    title: "OpenStack with S3",
+    line: "With gossip, new workers get no credentials for the state store, and never join.",
+    file: "cluster.yaml",
+    options: { toolVersion: "1.28" },
+  },
+];
+
+const INSTALLERS: Example[] = [
   {
     id: "healthy",
     title: "A healthy cluster",
     line: "Nothing goes wrong: a kOps spec, and all that follows from it.",
     file: "cluster.yaml",
   },
-];
-
-const INSTALLERS: Example[] = [
   {
     id: "metropolis",
     title: "Metropolis",
@@ -132,12 +142,13 @@ const INSTALLERS: Example[] = [
 ];
 
 export const EXAMPLE_GROUPS = [
-  { title: "kOps, kubeadm and pod DNS", examples: CASES },
-  { title: "Other installers", examples: INSTALLERS },
+  { title: "DNS, certificates and ranges", examples: PLUMBING },
+  { title: "kOps", examples: KOPS },
+  { title: "Installers", examples: INSTALLERS },
 ];
 
 export function findExample(id: string | undefined): Example | undefined {
-  return [...CASES, ...INSTALLERS].find((example) => example.id === id);
+  return EXAMPLE_GROUPS.flatMap((group) => group.examples).find((example) => example.id === id);
 }
 
 export function openExample({ id, file, options }: Example): Workspace {

@@ -4,7 +4,7 @@ import type { Lookup, LookupStep } from "../../index.ts";
 import { type Child, h } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { prose } from "../text.ts";
-import { lookupEnding, programName } from "../wording.ts";
+import { isAnswered, lookupEnding, programName } from "../wording.ts";
 import { reason, section } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
@@ -56,7 +56,8 @@ function queries(walks: Lookup[]): LookupStep[] {
 /** The search domain stands out from the name that was typed. */
 function query(asked: string, name: string): Child {
   const typed = asked.startsWith(`${name}.`) ? name : "";
-  return h("span.kp-query", {}, h("span", {}, typed), h("wbr"), asked.slice(typed.length));
+  const breakable = (text: string) => text.split(/(?=\.)/).map((label) => [h("wbr"), label]);
+  return h("span.kp-query", {}, h("span", {}, breakable(typed)), breakable(asked.slice(typed.length)));
 }
 
 function cell(walk: Lookup, { query }: LookupStep): Child {
@@ -80,7 +81,7 @@ function turn({ outcome, assumed }: LookupStep, index: number): Child {
 
 function ending(walk: Lookup): Child {
   // An answer is not good news in itself: it may be the wrong host's.
-  const tone = ({ resolved: "info", failed: "error", assumed: "unknown" } as const)[walk.status];
+  const tone = isAnswered(walk) ? "info" : "error";
   const headline = h("strong", {}, prose(lookupEnding(walk)), " ");
   return h("p.kp-outcome", { "data-tone": tone }, icon(tone), h("span", {}, headline, prose(walk.because)));
 }
