@@ -27,8 +27,10 @@ pub struct CommandLine {
 impl CommandLine {
     /// A container's `command` and `args`. Each word's path is its list item.
     pub fn of_container(container: Node) -> CommandLine {
-        let words = [container.get("command").tokens(), container.get("args").tokens()].concat();
-        CommandLine { words, is_partial: container.tree().is_fragment, ..Self::default() }
+        let items = || container.get("command").items().chain(container.get("args").items());
+        let has_blank = items().any(|item| item.raw_text().is_some_and(is_blank));
+        let words = items().filter_map(Node::token).collect();
+        CommandLine { words, is_partial: has_blank || container.tree().is_fragment, ..Self::default() }
     }
 
     /// The program's name without its directory; `""` where only flags were pasted.

@@ -218,6 +218,14 @@ fn what_was_cut_or_blanked_is_no_fault() {
 }
 
 #[test]
+fn a_blanked_argument_may_have_been_any_flag() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: api}\nspec:\n  containers:\n  - command:\n    \
+        - kube-apiserver\n    - --advertise-address=2001:db8::11\n";
+    assert_eq!(marks(pod).len(), 1);
+    check(&format!("{pod}    - REDACTED\n"), &[]);
+}
+
+#[test]
 fn a_template_is_named_and_its_literal_parts_are_checked() {
     let text = KUBEADM.to_owned()
         + indoc! {r#"
