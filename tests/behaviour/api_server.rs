@@ -215,3 +215,18 @@ fn an_empty_selector_frees_a_headless_service_of_the_clusters_families() {
     let headless = service("db", "clusterIP: None, selector: {}, ipFamilyPolicy: RequireDualStack");
     assert_eq!(findings(&together(&[KUBEADM, &headless])), NONE);
 }
+
+#[test]
+fn a_service_is_known_from_any_printout_that_shows_its_address() {
+    for printout in [
+        "get svc kube-dns -o yaml\n...\nspec:\n  clusterIP: 10.8.0.10\n...",
+        "get svc/kube-dns -o yaml | grep clusterIP\n  clusterIP: 10.8.0.10",
+        "get svc kube-dns -o jsonpath='{.spec.clusterIP}'\n10.8.0.10",
+        "describe svc kube-dns\nName:    kube-dns\nType:    ClusterIP\nIP:      10.8.0.10\nPort:    dns  53/UDP",
+    ] {
+        let paste = format!("$ kubectl -n kube-system {printout}\n");
+        let found = |server| findings(&together(&[&paste, &kubelet(server)]));
+        assert_eq!(found("10.8.0.10"), NONE, "{printout}");
+        assert_eq!(found("10.96.0.10"), ["service/cluster-dns-mismatch at clusterDNS[0]"], "{printout}");
+    }
+}

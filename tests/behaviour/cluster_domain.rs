@@ -171,3 +171,10 @@ fn a_pods_own_search_domain_states_the_cluster_domain_too() {
     let report = report_with("{}", &[("kubelet.yaml", "clusterDomain: corp.internal\n"), ("pod.yaml", pod)]);
     assert_eq!(findings(&report), ["domain/mismatch at dnsConfig.searches[0]"]);
 }
+
+#[test]
+fn a_fragment_may_start_inside_a_container() {
+    let env = "env:\n- name: URL\n  value: http://api.shop.svc.cluster.local\n";
+    let report = report_with("{}", &[("kubelet.yaml", "clusterDomain: corp.internal\n"), ("part.yaml", env)]);
+    assert_eq!(findings(&report), ["domain/mismatch at env[0].value"]);
+}

@@ -382,3 +382,10 @@ fn a_charts_values_are_not_judged_as_a_pod_or_a_kubelet() {
     assert_eq!(findings(&report(values)), NONE);
     assert_eq!(findings(&report("clusterDomain: cluster.local\nhostNetwork: {enabled: false}\n")), NONE);
 }
+
+#[test]
+fn a_blanked_option_value_is_not_a_missing_one() {
+    let found = |option| findings(&report(&pod(&format!("dnsConfig:\n  options: [{{{option}}}]"))));
+    assert_eq!(found("name: ndots, value: REDACTED"), NONE);
+    assert_eq!(found("name: ndots"), ["pod/ineffective-option at spec.dnsConfig.options[0].name"]);
+}

@@ -1,6 +1,7 @@
-//! Services, from manifests and from kubectl's table.
+//! Services, from manifests and from kubectl's output.
 
 mod manifest;
+mod printout;
 mod table;
 
 use std::net::IpAddr;
@@ -53,6 +54,7 @@ impl Service {
 
 fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
     observed.services.extend(manifest::read(piece, context, findings));
+    observed.services.extend(printout::read(piece, context, findings));
     observed.services.extend(table::read(piece, context, findings));
     if let Some(document) = piece.document().filter(|document| document.kind() == "ServiceCIDR") {
         findings.took(piece.id, "ServiceCIDR");
@@ -60,6 +62,12 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         let ranges = document.root().at("spec.cidrs").tokens();
         observed.added_service_ranges.extend(ranges.iter().filter_map(|range| judge.cidr(range)));
     }
+}
+
+/// The one in the command that printed this piece.
+fn namespace_shown(piece: &Piece) -> Option<String> {
+    let command = piece.from.command.as_deref()?;
+    Some(command.value("-n").or_else(|| command.value("--namespace"))?.text)
 }
 
 /// Where the input names no namespace, a well-known name gives it away.

@@ -1,6 +1,6 @@
 //! The table that `kubectl get services` prints, with or without its heading.
 
-use super::{Service, usual_namespace};
+use super::{Service, namespace_shown, usual_namespace};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::count;
 use crate::base::{Findings, Sourced};
@@ -9,12 +9,11 @@ use crate::observed::Context;
 
 pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Vec<Service> {
     let Some(text) = piece.text_of(Form::ServiceTable) else { return Vec::new() };
-    let command = piece.from.command.as_deref();
-    let namespace = command.and_then(|command| command.value("-n").or_else(|| command.value("--namespace")));
-    let namespace = namespace.as_ref().map(|namespace| namespace.text.as_str());
+    let namespace = namespace_shown(piece);
     let is_row = |line: &&str| !matches!(line.trim(), "" | "...") && !line.contains("CLUSTER-IP");
     let rows: Vec<&str> = text.text().lines().filter(is_row).collect();
-    let services: Vec<Service> = rows.iter().filter_map(|line| row(text, line, namespace, context)).collect();
+    let services: Vec<Service> =
+        rows.iter().filter_map(|line| row(text, line, namespace.as_deref(), context)).collect();
     let reading = findings.took(piece.id, "table of Services");
     if services.len() < rows.len() {
         reading.partial(format!("{} could not be read.", count(rows.len() - services.len(), "row")));

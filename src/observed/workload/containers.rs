@@ -9,7 +9,8 @@ const CONTROL_PLANE: [&str; 5] =
 /// The words that may hold a name, and whether a container is one of the control plane's.
 pub fn words(spec: Node, is_bare_pod: bool) -> (Vec<Token>, bool) {
     let (mut words, mut has_control_plane) = (Vec::new(), false);
-    for container in spec.get("initContainers").items().chain(spec.get("containers").items()) {
+    let listed = spec.get("initContainers").items().chain(spec.get("containers").items());
+    for container in listed.chain(is_container(spec).then_some(spec)) {
         if is_control_plane(container, is_bare_pod) {
             has_control_plane = true;
             continue;
@@ -22,6 +23,11 @@ pub fn words(spec: Node, is_bare_pod: bool) -> (Vec<Token>, bool) {
         words.extend(variables.filter_map(|variable| variable.get("value").token()));
     }
     (words, has_control_plane)
+}
+
+/// A fragment may start inside a container.
+pub fn is_container(node: Node) -> bool {
+    ["env", "args"].iter().any(|key| node.get(key).items().len() > 0)
 }
 
 /// etcd is the control plane's only as a static pod; in a workload it is an application.

@@ -109,7 +109,7 @@ fn pod_spec(document: &Document) -> Option<(&'static str, Node<'_>)> {
         let places = [JOB_TEMPLATE, TEMPLATE, "template.spec", "spec"].into_iter().map(|path| root.at(path));
         let is_pods = |spec: &Node| {
             let keys = ["dnsPolicy", "dnsConfig", "hostNetwork", "hostAliases", "containers"];
-            spec.fields().any(|field| keys.contains(&field.key()))
+            spec.fields().any(|field| keys.contains(&field.key())) || containers::is_container(*spec)
         };
         return Some((
             "part of a pod's spec",
@@ -127,7 +127,8 @@ fn policy_of(node: Node) -> Option<DnsPolicy> {
 }
 
 fn dns_config(config: Node) -> Option<DnsConfig> {
-    let option = |option: Node| Some((option.get("name").token()?, option.get("value").token()));
+    let value = |value: Node| (value.kind() == Kind::Blank).then(|| as_written(value)).or(value.token());
+    let option = |option: Node| Some((option.get("name").token()?, value(option.get("value"))));
     (config.kind() == Kind::Map).then(|| DnsConfig {
         nameservers: config.get("nameservers").items().map(as_written).collect(),
         searches: config.get("searches").items().map(as_written).collect(),

@@ -1,0 +1,41 @@
+//! What kubectl prints of one Service short of its whole manifest: a description, a few lines of
+//! its YAML, or its address alone. Only the command tells which Service it is.
+
+use super::{Service, namespace_shown, usual_namespace};
+use crate::base::net::{self, LeadingZeros};
+use crate::base::{Findings, Sourced, Token};
+use crate::input::{Content, Form, Piece};
+use crate::observed::Context;
+use crate::observed::namespace::kubectl_operands;
+
+pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option<Service> {
+    let command = piece.from.command.as_deref().filter(|command| command.program() == "kubectl")?;
+    let operands = kubectl_operands(command);
+    let words: Vec<&str> = operands.iter().flat_map(|word| word.text.split('/')).collect();
+    let ["get" | "describe", "svc" | "service" | "services", name] = words[..] else { return None };
+    let is_cluster_ip = command.words.iter().any(|word| word.text.contains("clusterIP"));
+    let written = address(piece, is_cluster_ip)?;
+    let address = net::parse_ip(&written.text, LeadingZeros::Refused)?;
+    findings.took(piece.id, "part of a Service").partial("Only its address is read.");
+    Some(Service {
+        name: name.to_owned(),
+        namespace: namespace_shown(piece).unwrap_or_else(|| usual_namespace(name, context).to_owned()),
+        place: written.place.clone(),
+        cluster_ips: vec![Sourced::set(address, written.place)],
+        is_live: true,
+        ..Service::default()
+    })
+}
+
+fn address(piece: &Piece, may_stand_alone: bool) -> Option<Token> {
+    match &piece.content {
+        Content::Document(document) if document.kind().is_empty() => {
+            ["spec.clusterIP", "clusterIP", "IP"].iter().find_map(|path| document.root().at(path).token())
+        }
+        Content::Text(Form::Prose | Form::Unknown, text) => {
+            let labelled = text.text().lines().find_map(|line| line.trim().strip_prefix("IP:"));
+            Some(text.token(labelled.or(may_stand_alone.then(|| text.text()))?.trim()))
+        }
+        _ => None,
+    }
+}
