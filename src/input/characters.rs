@@ -69,6 +69,9 @@ pub fn is_zero_width(character: char) -> bool {
 
 /// Judges how a file was saved, given its pieces.
 pub fn check_file(source: &Source, pieces: &[Piece], findings: &mut Findings) {
+    if source.encoding == Encoding::Utf8 && source.text.text().is_ascii() {
+        return;
+    }
     let whole =
         pieces.iter().find(|piece| piece.from.in_whole_file && piece.text_of(Form::Unknown).is_none());
     if let Some(piece) = whole {
@@ -138,7 +141,7 @@ fn check_encoding(source: &Source, is_yaml: bool, findings: &mut Findings) {
 
 /// Finds keys and one-word values in typographic quotes. They are judged as written, as the program would.
 pub fn check_document(text: &Excerpt, findings: &mut Findings) {
-    if !text.text().contains(QUOTES) {
+    if text.text().is_ascii() {
         return;
     }
     for (line, value) in values(text.text()) {

@@ -14,12 +14,26 @@ const ENCLOSURES: &[(&str, &str)] =
 const LONGEST_BOLD: usize = 200;
 
 pub fn clean(text: &Excerpt) -> Excerpt {
+    if is_clean(text.text().as_bytes()) {
+        return text.clone();
+    }
     let plain = plain_characters(text);
     if ["**", "`", "<pre>"].iter().any(|mark| plain.text().contains(mark)) {
         without_markup(&plain)
     } else {
         plain
     }
+}
+
+/// Most files are, and one look at their bytes is far cheaper than the searches below.
+fn is_clean(mut bytes: &[u8]) -> bool {
+    while let [first @ (b' '..=b'~' | b'\n'), rest @ ..] = bytes {
+        if matches!(first, b'*' | b'`') && rest.first() == Some(first) {
+            return false;
+        }
+        bytes = rest;
+    }
+    bytes.is_empty()
 }
 
 /// Line feeds alone, ordinary spaces, and no colour codes.
