@@ -217,10 +217,10 @@ fn the_gossip_fix_opens_the_way_to_1_37() {
     let plan = report.clusters[0].upgrade.as_ref().unwrap();
     assert!(plan.blocked);
     assert_eq!(
-        plan.steps[2].text,
+        plan.steps[3].text,
         "Still with 1.36, set `spec.topology.dns.type: None`, set `spec.api.loadBalancer.class: Network` and remove `spec.gossipConfig`."
     );
-    assert_eq!(plan.steps[2].command.as_deref(), Some("kops edit cluster --name shop.k8s.local"));
+    assert_eq!(plan.steps[3].command.as_deref(), Some("kops edit cluster --name shop.k8s.local"));
 
     let migrated = fixed(&text, &report, "kops/gossip");
     assert_eq!(
@@ -433,4 +433,33 @@ fn a_pinned_kubelet_is_not_moved_to_the_new_service_range() {
         Some("Set `spec.serviceClusterIPRange: 10.0.0.0/12` before you upgrade.")
     );
     assert_eq!(findings(&upgrade("1.27", "1.28", &fixed(&text, &report, "kops/service-range-moves"))), NONE);
+}
+
+#[test]
+fn refusals_are_mended_before_the_release_that_makes_them() {
+    let mending = |text: &str| {
+        let report = upgrade("1.36", "1.37", text);
+        report.clusters[0]
+            .upgrade
+            .as_ref()
+            .unwrap()
+            .steps
+            .iter()
+            .position(|step| step.text.starts_with("Mend"))
+    };
+    assert_eq!(mending(&gossip(&[])), None);
+    assert_eq!(mending(&gossip(&["containerd: {version: 1.7.28}"])), Some(0));
+}
+
+#[test]
+fn an_empty_subnet_name_and_a_negative_retention_are_refused() {
+    let text = format!("{CLUSTER}---\n{GROUP}  subnets: ['']\n")
+        .replace("name: main\n", "name: main\n    manager: {backupRetentionDays: -1}\n");
+    assert_eq!(
+        problems(&at("1.36", &text)),
+        [
+            "field/invalid at spec.etcdClusters[0].manager.backupRetentionDays by kops",
+            "field/invalid at spec.subnets[0] by kops"
+        ]
+    );
 }

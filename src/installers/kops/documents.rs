@@ -6,7 +6,7 @@ use super::spec::Spec;
 use super::{NAME, checks, command, derive, file, forms, hazards};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
-use crate::cluster::{Cluster, Step, Upgrade};
+use crate::cluster::Cluster;
 use crate::fields::Judge;
 use crate::input::yaml::{self, Node, Tree};
 use crate::input::{CommandLine, Document, Excerpt, Piece};
@@ -112,28 +112,21 @@ impl<'t> Documents<'t> {
             &["kops.k8s.io/v1alpha2", "kops.k8s.io/v1alpha3", "kops/v1alpha2"],
         );
         judge.one_of(root.get("kind"), &["Cluster", "InstanceGroup", "SSHCredential"]);
-        let label = match kind_of(document) {
-            Some(ObjectKind::Cluster) if self.cluster.is_none() && !document.tree.is_fragment => {
-                self.cluster = Some(root);
-                "kOps Cluster"
-            }
-            Some(ObjectKind::Cluster) => {
-                self.fragments.push(root);
-                "kOps Cluster"
-            }
-            Some(ObjectKind::Group) => {
-                self.groups.push(root);
-                "kOps InstanceGroup"
-            }
-            Some(ObjectKind::SshCredential) => {
-                self.credentials.push(root);
-                "kOps SSHCredential"
-            }
+        let kind = kind_of(document);
+        let (label, list) = match kind {
+            Some(ObjectKind::Cluster) => ("kOps Cluster", &mut self.fragments),
+            Some(ObjectKind::Group) => ("kOps InstanceGroup", &mut self.groups),
+            Some(ObjectKind::SshCredential) => ("kOps SSHCredential", &mut self.credentials),
             None => {
                 findings.took(piece.id, "kOps document").skipped("Its kind is none that kOps reads.");
                 return;
             }
         };
+        if kind == Some(ObjectKind::Cluster) && self.cluster.is_none() && !document.tree.is_fragment {
+            self.cluster = Some(root);
+        } else {
+            list.push(root);
+        }
         let reading = findings.took(piece.id, label);
         if document.tree.is_fragment {
             reading.partial("A fragment: what it leaves out is taken as unknown.");
@@ -168,7 +161,7 @@ impl<'t> Documents<'t> {
         for &fragment in &self.fragments {
             judge_spec(&Self::spec(fragment, &[], release.value), findings);
         }
-        let spec = Self::spec(self.cluster.unwrap_or(self.nothing.root()), &self.groups, release.value);
+        let spec = self.main_spec(release.value);
         judge_spec(&spec, findings);
         checks::groups(&spec, findings);
         for &root in &self.credentials {
@@ -188,12 +181,8 @@ impl<'t> Documents<'t> {
         from_flags.filter(|_| self.cluster.is_none()).unwrap_or_else(|| derive::cluster(&spec, release))
     }
 
-    pub fn upgrade_steps(&self, from: Version, upgrade: &Upgrade) -> Vec<Step> {
-        hazards::steps::plan(
-            &Self::spec(self.cluster.unwrap_or(self.nothing.root()), &self.groups, from),
-            upgrade.to,
-            upgrade.blocked,
-        )
+    pub fn main_spec(&self, version: Version) -> Spec<'_> {
+        Self::spec(self.cluster.unwrap_or(self.nothing.root()), &self.groups, version)
     }
 
     fn spec<'n>(cluster: Node<'n>, groups: &[Node<'n>], version: Version) -> Spec<'n> {

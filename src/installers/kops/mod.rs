@@ -59,7 +59,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
             let later = Sourced::derived(later, "A release on the way to `upgradeTo`.");
             documents.judge(&later, Some(release), Some(target), findings)
         });
-        upgrade.steps = documents.upgrade_steps(release, &upgrade);
+        upgrade.steps = hazards::steps::plan(&documents.main_spec(release), target, findings);
         cluster.upgrade = Some(upgrade);
     }
     documents.describe_a_cluster().then_some(cluster)

@@ -6,6 +6,7 @@ use super::prelude::*;
 use crate::base::{Example, Rule, Severity};
 use crate::installers::kops::forms::security_group_fault;
 use crate::installers::kops::hazards::example;
+use crate::installers::kops::table::text_of;
 
 pub static CLASSIC_LOAD_BALANCER: Rule = Rule {
     id: "kops/classic-load-balancer",
@@ -119,7 +120,7 @@ fn not_classic(check: &mut Check, class: Node) {
 }
 
 pub fn names_a_subnet(check: &mut Check, name: Node) {
-    if name.token().is_some()
+    if text_of(name).is_some()
         && check.spec.shows_every_subnet()
         && check.spec.subnet_named(name.str()).is_none()
     {

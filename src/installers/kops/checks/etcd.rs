@@ -25,6 +25,7 @@ const ETCD: &[Row] = &[
     ("version", Form(version_fault), &[]),
     ("version", Custom(is_bundled), &[Until(36)]),
     ("version", Custom(is_bundled), &[Lacks("image")]),
+    ("manager.backupRetentionDays", AtLeast(0), &[]),
     ("etcdMembers", Required("an etcd needs members"), &[]),
     ("etcdMembers", Custom(can_have_a_majority), &[]),
     ("etcdMembers", Each(MEMBER), &[]),

@@ -94,9 +94,7 @@ fn one_for_alias_ranges(check: &mut Check, subnets: Node) {
 fn placed(check: &mut Check, _: Node) {
     let (spec, ranges) = (check.spec, &check.spec.ranges);
     let lacks_network = spec.is_on(OpenStack) && spec.at("networkCIDR").is_unset();
-    let avoids_pods = spec.since(28)
-        && !spec.at("networking.amazonvpc").is_present()
-        && !spec.at("networking.amazonvpc").is_unknown();
+    let pods = ranges.pods.as_ref().filter(|_| spec.since(28) && spec.at("networking.amazonvpc").is_unset());
     for subnet in ranges.subnets.iter().filter(|_| !ranges.is_left_to_gce) {
         let node = subnet.node.get("cidr");
         if subnet.has_no_room {
@@ -118,13 +116,7 @@ fn placed(check: &mut Check, _: Node) {
                     .related(Some(&spec.at("networkCIDR").place()), "The network");
             }
         }
-        demand(
-            check,
-            node,
-            (&label, range),
-            Lie::Apart,
-            ("the pod range", ranges.pods.as_ref().filter(|_| avoids_pods)),
-        );
+        demand(check, node, (&label, range), Lie::Apart, ("the pod range", pods));
         clear_of_services(check, node, (&label, range));
     }
 }

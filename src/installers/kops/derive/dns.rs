@@ -27,16 +27,12 @@ pub fn fill(spec: &Spec, cluster: &mut Cluster) {
         "kOps points the kubelet at this file on Ubuntu, its default image, and wherever else systemd-resolved runs.",
     )));
     cluster.kubelet = overlaid(&defaults, spec.at("kubelet"));
-    let mut control_plane = cluster.kubelet.clone();
-    if let Some(own) =
-        variant(&cluster.kubelet, spec.at("masterKubelet"), "the control plane's kubelet".into())
-    {
-        control_plane = own.clone();
-        cluster.other_kubelets.push(own);
-    }
+    let control_plane =
+        variant(&cluster.kubelet, spec.at("masterKubelet"), "the control plane's kubelet".into());
+    cluster.other_kubelets.extend(control_plane.clone());
     for group in &spec.groups {
-        let base =
-            if Role::of(group) == Some(Role::ControlPlane) { &control_plane } else { &cluster.kubelet };
+        let inherited = control_plane.as_ref().filter(|_| Role::of(group) == Some(Role::ControlPlane));
+        let base = inherited.unwrap_or(&cluster.kubelet);
         let label = format!("the kubelet of the group {}", quote(group.name().str()));
         cluster.other_kubelets.extend(variant(base, group.at("kubelet"), label.into()));
     }

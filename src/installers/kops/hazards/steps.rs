@@ -2,14 +2,15 @@
 
 use super::{credentials, gossip, service_range};
 use crate::base::wording::join;
-use crate::base::{Version, names};
+use crate::base::{Finding, Findings, Version, names};
 use crate::cluster::Step;
+use crate::installers::kops::NAME;
 use crate::installers::kops::cloud::Cloud;
 use crate::installers::kops::derive::ranges::FIXED_SINCE;
 use crate::installers::kops::spec::Spec;
 
 /// `spec` is read at the release that the upgrade starts from.
-pub fn plan(spec: &Spec, to: Version, is_blocked: bool) -> Vec<Step> {
+pub fn plan(spec: &Spec, to: Version, findings: &Findings) -> Vec<Step> {
     let crosses = |minor| !spec.since(minor) && to.since(1, minor);
     let mut plan = Plan { spec, steps: Vec::new() };
     if let Some(old) = service_range::range_at_risk(spec).filter(|_| crosses(FIXED_SINCE)) {
@@ -25,11 +26,16 @@ pub fn plan(spec: &Spec, to: Version, is_blocked: bool) -> Vec<Step> {
     {
         plan.say("Before any worker is replaced, move to DNS type `None` or give workers the `S3_*` variables through `additionalUserData`.");
     }
-    if crosses(gossip::REMOVED_SINCE) && spec.is_gossip() {
-        plan.leave_gossip();
+    let leaves_gossip = crosses(gossip::REMOVED_SINCE) && spec.is_gossip();
+    let is_left_to_mend = |finding: &Finding| {
+        finding.rejected_by == Some(NAME) && !(leaves_gossip && std::ptr::eq(finding.rule, &gossip::GOSSIP))
+    };
+    if findings.list.iter().any(is_left_to_mend) {
+        let mend = "Mend each refusal, and apply that change before you take the release that refuses it.";
+        plan.run(mend.to_owned(), "edit cluster", "");
     }
-    if is_blocked {
-        plan.run("Mend everything that a release on the way refuses.".to_owned(), "edit cluster", "");
+    if leaves_gossip {
+        plan.leave_gossip();
     }
     plan.run(format!("With kOps {to}, read the changes that it would make."), "update cluster", "");
     if to.since(1, 31) {
