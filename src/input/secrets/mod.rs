@@ -8,6 +8,7 @@ mod shapes;
 use std::ops::Range;
 
 use super::is_blank;
+use super::shell::closing_quote;
 use crate::base::sorted_by;
 
 pub struct Secret {
@@ -75,7 +76,6 @@ fn block(text: &str, parent: usize) -> &str {
 fn quoted(text: &str) -> Option<&str> {
     let quote = ["\\\"", "\"", "'"].into_iter().find(|quote| text.starts_with(quote))?;
     let inside = &text[quote.len()..];
-    let mut ends = inside.match_indices(quote).map(|(at, _)| at);
-    let is_escaped = |at: usize| quote == "\"" && (at - inside[..at].trim_end_matches('\\').len()) % 2 == 1;
-    Some(&inside[..ends.find(|&at| !is_escaped(at)).unwrap_or(inside.len())])
+    let end = if quote == "\"" { closing_quote(inside) } else { inside.find(quote) };
+    Some(&inside[..end.unwrap_or(inside.len())])
 }

@@ -65,11 +65,7 @@ fn add_values(lines: &str, found: &mut Found) {
 fn in_one_line(line: &str, found: &mut Found) {
     for (at, opening) in line.match_indices('{') {
         let key = line[..at].trim_end_matches([' ', ':', '"']);
-        if !key.ends_with("\"data")
-            && !key.ends_with(" data")
-            && key != "data"
-            && !key.ends_with("stringData")
-        {
+        if !matches!(key.rsplit([' ', '"']).next(), Some("data" | "stringData")) {
             continue;
         }
         let members = line[at + opening.len()..].split(['{', '}']).next().unwrap_or("");

@@ -27,11 +27,8 @@ pub fn find(found: &mut Found) {
     {
         let word = word.trim_end_matches(['.', ':']);
         if word.starts_with(ENCODED_PEM) && !word.starts_with(ENCODED_CERTIFICATE) {
-            let padded = &text[found.offset(word)..];
-            found.add(
-                &padded[..padded.len() - padded[word.len()..].trim_start_matches('=').len()],
-                "private key",
-            );
+            let after = text[found.offset(word) + word.len()..].trim_start_matches('=');
+            found.add(&text[found.offset(word)..found.offset(after)], "private key");
         } else if is_token(word) || (previous == "Bearer" && word.len() >= 16) {
             found.add(word, "token");
         }

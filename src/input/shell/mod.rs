@@ -5,7 +5,7 @@ mod simple;
 mod words;
 
 use words::{Item, Lexer};
-pub use words::{starts_with_flag, typographic_dash};
+pub use words::{closing_quote, starts_with_flag, typographic_dash};
 
 use super::limits::MAX_WORDS;
 use super::lines::{after_line, among, first_line, is_fence, tails, without_margin};

@@ -197,14 +197,7 @@ fn quoted(text: &str, quote: char) -> Option<(&str, &str)> {
     let inside = &text[quote.len_utf8()..];
     let end = match quote {
         '\'' => inside.find('\'')?,
-        '"' => {
-            let mut is_escaped = false;
-            inside.bytes().position(|byte| {
-                let ends = byte == b'"' && !is_escaped;
-                is_escaped = byte == b'\\' && !is_escaped;
-                ends
-            })?
-        }
+        '"' => closing_quote(inside)?,
         '“' | '”' => near(inside).find(['“', '”', '"'])?,
         '‘' | '’' => near(inside).find(['‘', '’', '\''])?,
         _ => return None,
@@ -214,6 +207,16 @@ fn quoted(text: &str, quote: char) -> Option<(&str, &str)> {
     // A stray apostrophe must not take in the rest of a transcript.
     let is_stray = inside[..end].lines().skip(1).any(|line| is_fence(line) || after_prompt(line).is_some());
     (!is_stray).then_some((&inside[..end], after.as_str()))
+}
+
+/// The offset of the first double quote that no backslash escapes.
+pub fn closing_quote(inside: &str) -> Option<usize> {
+    let mut is_escaped = false;
+    inside.bytes().position(|byte| {
+        let ends = byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        ends
+    })
 }
 
 /// The length of the `$NAME`, `${...}` or command substitution that starts `text`.

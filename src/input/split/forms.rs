@@ -35,7 +35,7 @@ pub static RESOLV_CONF: Recogniser = Recogniser {
 pub static LOOKUP: Recogniser = Recogniser {
     form: Form::LookupOutput,
     starts: is_lookup_line,
-    continues: |next| is_lookup_line(next.rest) || starts_with_any(next.line, LOOKUP_DETAILS),
+    continues: |next| is_lookup_line(next.rest) || opens_with(next.line, LOOKUP_DETAILS),
 };
 
 static RECOGNISERS: &[&Recogniser] = &[
@@ -183,18 +183,7 @@ fn continues_certificate(next: &Next) -> bool {
         let ended_before = next.so_far[..next.so_far.len() - last.len()].trim_end().ends_with(" not");
         return !next.follows_blank && !after_not && !ended_before && !next.line.contains("x509:");
     }
-    let parts = [
-        "DNS:",
-        "IP Address",
-        "Address:",
-        "X509v3",
-        "Subject",
-        "Issuer",
-        "Signature",
-        "subject=",
-        "issuer=",
-        "not",
-    ];
+    let parts = "DNS:|IP Address|Address:|X509v3|Subject|Issuer|Signature|subject=|issuer=|not";
     // A terminal wraps a long list of names in the middle of a word.
     let is_wrapped = !next.follows_blank
         && last.contains(", ")
@@ -202,7 +191,7 @@ fn continues_certificate(next: &Next) -> bool {
     next.is_indented
         || is_wrapped
         || last.ends_with(',')
-        || (starts_with_any(next.line, &parts) && !is_sentence(next.line))
+        || (opens_with(next.line, parts) && !is_sentence(next.line))
 }
 
 fn is_address(word: &str) -> bool {
@@ -245,21 +234,18 @@ fn is_host_network_line(line: &str) -> bool {
         || (first.starts_with("FLANNEL_") && first.contains('='))
 }
 
-const LOOKUP_STARTS: &[&str] = &[
-    "*** ",
-    "** server",
-    ";; ",
-    "; <<>>",
-    "PING ",
-    "ping: ",
-    "nslookup: ",
-    "Non-authoritative",
-    "Trying \"",
-];
+const LOOKUP_STARTS: &str = "*** |** server|;; |; <<>>|PING |ping: |nslookup: |Non-authoritative|Trying \"";
 
 /// Lines that say too little to start the form.
-const LOOKUP_DETAILS: &[&str] =
-    &["Address", "Name:", "Server:", "Aliases:", "Authoritative", ";", "--- ", "^C", "rtt ", "round-trip"];
+const LOOKUP_DETAILS: &str = "Address|Name:|Server:|Aliases:|Authoritative|;|--- |^C|rtt |round-trip";
+
+/// What follows a name or a count at the start of a line.
+const LOOKUP_VERBS: &str =
+    " bytes from | has address | has IPv6 address | not found: |canonical name =| packets transmitted";
+
+fn opens_with(line: &str, alternatives: &str) -> bool {
+    alternatives.split('|').any(|opening| line.starts_with(opening))
+}
 
 fn is_lookup_line(rest: &str) -> bool {
     let line = first_line(rest);
@@ -267,22 +253,11 @@ fn is_lookup_line(rest: &str) -> bool {
         || rest.lines().nth(1).is_some_and(|next| next.trim_start().starts_with("Address"));
     let is_record = line.split_whitespace().take(3).any(|word| word == "IN")
         && line.split_whitespace().next().is_some_and(|name| name.ends_with('.'));
-    starts_with_any(line, LOOKUP_STARTS)
+    let follows_subject = |verb| line.split_once(verb).is_some_and(|(name, _)| name.split(' ').count() <= 2);
+    opens_with(line, LOOKUP_STARTS)
         || (starts_with_any(line, &["Server:", "Name:"]) && has_address_below())
         || is_record
-        || [
-            " bytes from ",
-            " has address ",
-            " has IPv6 address ",
-            " not found: ",
-            "canonical name =",
-            " packets transmitted",
-        ]
-        .iter()
-        .any(|phrase| {
-            line.contains(phrase)
-                && line.split(phrase).next().is_some_and(|name| name.split(' ').count() <= 2)
-        })
+        || LOOKUP_VERBS.split('|').any(follows_subject)
 }
 
 /// A line behind a timestamp or a level, or one that calls itself an error.

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use crate::input::lines::among;
-use crate::input::shell::Statement;
 use crate::input::shell::prompt::{VIEWERS, program_name};
 use crate::input::{CommandLine, Provenance};
 
@@ -27,16 +26,17 @@ pub fn of_output(pipeline: &[Rc<CommandLine>], outer: &Provenance, in_pod: bool)
 }
 
 pub fn of_here_document(
-    statement: &Statement,
+    target: Option<&str>,
     pipeline: &[Rc<CommandLine>],
     outer: &Provenance,
 ) -> Provenance {
-    let path = statement
-        .target
-        .clone()
-        .filter(|path| path.len() <= LONGEST_PATH)
-        .or_else(|| pipeline.iter().find_map(|command| path_shown(command)));
+    let path = target.and_then(kept).or_else(|| pipeline.iter().find_map(|command| path_shown(command)));
     Provenance { command: pipeline.last().cloned(), path, ..outer.clone() }
+}
+
+/// Every piece of the output gets a copy of the path.
+fn kept(path: &str) -> Option<String> {
+    (path.len() <= LONGEST_PATH).then(|| path.to_owned())
 }
 
 /// A command's words, also those that it hands to another shell as one.
@@ -51,15 +51,14 @@ fn runs(command: &CommandLine, programs: &str) -> bool {
 
 fn path_shown(command: &CommandLine) -> Option<String> {
     if command.program() == "openssl" {
-        return command.value("-in").map(|path| path.text).filter(|path| path.len() <= LONGEST_PATH);
+        return kept(&command.value("-in")?.text);
     }
     let after_viewer = all_words(command).rev().take_while(|word| !among(VIEWERS, program_name(word)));
-    let mut paths = after_viewer
-        .filter(|word| word.len() <= LONGEST_PATH && !word.starts_with('-') && word.contains(['/', '.']));
-    let last = paths.next()?;
+    let mut paths = after_viewer.filter(|word| !word.starts_with('-') && word.contains(['/', '.']));
+    let last = kept(paths.next()?)?;
     // Nothing shows where one file ends and the next starts.
     let shows_several = command.program() == "cat" && paths.next().is_some();
-    (!shows_several && (runs(command, VIEWERS) || command.program() == "talosctl")).then(|| last.to_owned())
+    (!shows_several && (runs(command, VIEWERS) || command.program() == "talosctl")).then_some(last)
 }
 
 pub fn enters_pod(command: &CommandLine) -> bool {

@@ -50,7 +50,11 @@ impl<'w> Walk<'w, '_> {
         let pipeline = &commands[statement.last_pipeline..];
         self.from = self.outer.clone();
         if let Some(body) = &statement.here_document {
-            self.pieces.unwrap(body, &origin::of_here_document(&statement, pipeline, &self.outer), paste);
+            self.pieces.unwrap(
+                body,
+                &origin::of_here_document(statement.target.as_deref(), pipeline, &self.outer),
+                paste,
+            );
         } else if statement.target.is_none() {
             self.from = origin::of_output(pipeline, &self.outer, self.prompt_outside_pod.is_some());
         }

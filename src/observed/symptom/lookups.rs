@@ -73,14 +73,8 @@ const OPENINGS: &[(&str, bool)] = &[
 const PROGRAMS: &[&str] = &["nslookup", "dig", "ping", "ping6", "host", "hosts", "ahosts", "drill"];
 
 pub fn find(text: &Excerpt, words: &[&str], from: &Provenance, is_lookup_output: bool) -> Vec<Lookup> {
-    let typed: Vec<&str> = from
-        .command
-        .iter()
-        .flat_map(|command| &command.words)
-        .map(|word| word.text.as_str())
-        .take(64)
-        .collect();
-    let arguments = typed.iter().skip_while(|word| !PROGRAMS.contains(word));
+    let typed = from.command.iter().flat_map(|command| &command.words).take(64);
+    let arguments = typed.map(|word| word.text.as_str()).skip_while(|word| !PROGRAMS.contains(word));
     let asked = arguments
         .clone()
         .find(|word| is_name(word) && !PROGRAMS.contains(word) && word.contains(char::is_lowercase));
@@ -94,13 +88,13 @@ pub fn find(text: &Excerpt, words: &[&str], from: &Provenance, is_lookup_output:
         let answered = || answer(rest, is_lookup_output, start == 0).filter(|_| !follows_alias);
         let Some((word, name, outcome)) = failure(rest).or_else(answered) else { continue };
         follows_alias |= is_lookup_output && outcome == Outcome::Answer(None);
-        let name = if name.is_empty() { asked } else { Some(&name) };
+        let name = if name.is_empty() { asked.unwrap_or("") } else { name };
         let server =
             if says(rest, "lookup") { rest.get(3).and_then(|word| address(word)) } else { named_server };
         lookups.push(Lookup {
-            name: name.map_or(String::new(), |name| names::canonical(name)),
+            name: names::canonical(name),
             place: text.token(word).place,
-            asked: asked.map(|name| names::canonical(name)),
+            asked: asked.map(names::canonical),
             outcome,
             server: server.filter(|_| !is_server_chosen),
             in_pod: from.in_pod,

@@ -61,15 +61,10 @@ fn run(site: &Site, findings: &mut Findings) {
             && lookup.outcome == Outcome::NoSuchName
             && lookup.asked.is_some()
             && !name.contains(".svc");
-        if certain.is_none()
-            && servers.is_empty()
-            && lookup.server.is_some()
-            && lookup.outcome == Outcome::NoReply
-        {
-            findings.assume(
-                "The server that gave no reply is taken to be the DNS Service.",
-                Some(ASK_FOR_SERVICE),
-            );
+        let is_silent = lookup.server.is_some() && lookup.outcome == Outcome::NoReply;
+        if certain.is_none() && servers.is_empty() && is_silent {
+            let assumption = "The server that gave no reply is taken to be the DNS Service.";
+            findings.assume(assumption, Some(ASK_FOR_SERVICE));
         }
         let cause = certain.unwrap_or_else(|| likely_cause(lookup));
         let subject =
