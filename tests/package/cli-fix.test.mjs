@@ -57,7 +57,7 @@ test("--fix does not touch a file whose fix is unsafe, or whose rule is ignored"
   const folder = scratch({ "a.yaml": FAULTY, "resolv.conf": RESOLV_CONF });
   const inodes = () => readdirSync(folder).map((name) => statSync(join(folder, name)).ino);
   const before = inodes();
-  const { stdout } = kubeplumb(folder, "check . --fix --ignore kubeadm/host-bits");
+  const { stdout } = kubeplumb(folder, "check . --fix --ignore network/host-bits");
   assert.match(stdout, /fix: .*by hand/);
   assert.deepEqual(inodes(), before);
 });
