@@ -82,6 +82,7 @@ fn a_variable_is_its_value_if_that_was_shown_and_else_unknown() {
 fn the_kubelets_server_is_found_in_every_wrapper() {
     let pastes = [
         "clusterDNS:\n- **10.96.0.10**\n",
+        "resolvConf: **/etc/resolv.conf**\nclusterDNS: [10.96.0.10]\n",
         "> > clusterDNS:\n> > - 10.96.0.10\n",
         "```clusterDNS:\n- 10.96.0.10```\n",
         "  \"clusterDNS\": [\n    \"10.96.0.10\"\n  ],\n",
@@ -161,6 +162,12 @@ fn two_files_from_one_cat_are_not_taken_for_the_last() {
         "$ cat /etc/resolv.conf /run/systemd/resolve/resolv.conf\nnameserver 127.0.0.53\nnameserver 192.0.2.1\n",
         &[],
     );
+}
+
+#[test]
+fn a_lone_carriage_return_in_a_pasted_resolv_conf_is_still_a_fault() {
+    let report = report("```\nnameserver 192.0.2.53\rsearch example.net\n```\n");
+    assert_eq!(problems(&report), ["resolv/stray-text at 2"]);
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub fn clean(text: &Excerpt) -> Excerpt {
 /// Most files are, and one look at their bytes is far cheaper than the searches below.
 fn is_clean(mut bytes: &[u8]) -> bool {
     while let [first @ (b' '..=b'~' | b'\n'), rest @ ..] = bytes {
-        if matches!(first, b'*' | b'`') && rest.first() == Some(first) {
+        if matches!((first, rest), (b'`', _) | (b'*', [b'*', ..]) | (b'<', [b'p', b'r', ..])) {
             return false;
         }
         bytes = rest;
@@ -41,7 +41,7 @@ fn plain_characters(text: &Excerpt) -> Excerpt {
     let mut clean = Rewriter::new(text);
     let all = text.text();
     // A carriage return alone ends a line of YAML. The kubelet reads on, and its reader says so.
-    let return_ends_line = !resolv_conf::starts_at(all);
+    let return_ends_line = !all.contains('\n') && !resolv_conf::starts_at(all);
     for (at, found) in all.match_indices(|character: char| !matches!(character, ' '..='~' | '\n')) {
         let rest = &all[at..];
         if rest.starts_with("\r\n") {
@@ -98,8 +98,10 @@ fn drop_bold(line: &str, clean: &mut Rewriter) {
         let inside = &line[at + 2..line.floor_char_boundary(at + LONGEST_BOLD).max(at + 2)];
         let opens = at >= searched
             && (at == 0 || line[..at].ends_with([' ', '\t', '=', '"', '[', ',', ':']))
-            && !inside.starts_with([' ', '*', '/', '.']);
-        if let Some(length) = inside.find("**").filter(|&length| opens && !inside[..length].ends_with(' ')) {
+            && !inside.starts_with([' ', '*', '.']);
+        if let Some(length) =
+            inside.find("**").filter(|&length| opens && !inside[..length].ends_with([' ', '/']))
+        {
             clean.put(opening, "");
             clean.put(&inside[length..length + 2], "");
             searched = at + length + 4;
