@@ -49,7 +49,7 @@ pub fn report(findings: &mut Findings, span: Span, message: &'static str) {
 pub fn too_many_brackets(text: &str) -> Option<usize> {
     let (mut depth, mut closer, mut previous) = (0_usize, None, b'\n');
     for (offset, byte) in text.bytes().enumerate() {
-        let starts_token = b" \t\n[{,:".contains(&previous);
+        let starts_token = matches!(previous, b' ' | b'\t' | b'\n' | b'[' | b'{' | b',' | b':');
         match (closer, byte) {
             (Some(b'"'), b'\\' | b'"') if previous == b'\\' => {
                 previous = b'_';

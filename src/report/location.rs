@@ -29,7 +29,7 @@ pub struct TextRange {
 #[serde(rename_all = "camelCase")]
 pub struct SourceLocation {
     pub file: String,
-    /// As the user's own document spells it: "spec.subnets[0].cidr". A missing field's own path.
+    /// As the user's own document spells it: `spec.subnets[0].cidr`. A missing field's own path.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
     /// For a missing field, the key of the nearest parent that is there.

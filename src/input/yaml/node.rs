@@ -206,12 +206,14 @@ impl<'t> Node<'t> {
         Some(gaps.paths[gap.path.clone()].to_owned())
     }
 
-    /// The hottest function of a check, so it looks at lengths before any text.
+    /// The hottest function of a check, so it rules keys out cheaply before it compares them.
     fn child(self, key: &[u8]) -> Option<Node<'t>> {
         for &id in &self.entry()?.children {
             if let Step::Key(Spelling { value, .. }) = &self.tree.entries[id].step
                 && value.end - value.start == key.len()
-                && self.tree.strings.as_bytes()[value.clone()] == *key
+                && let spelt = &self.tree.strings.as_bytes()[value.start..value.end]
+                && spelt.last() == key.last()
+                && spelt == key
             {
                 return Some(self.tree.node(id));
             }

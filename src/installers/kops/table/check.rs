@@ -40,11 +40,16 @@ impl<'t> Check<'_, 't> {
 
     pub fn rows(&mut self, block: Node<'t>, rows: &[Row]) {
         for (path, demand, conditions) in rows {
-            if !conditions.iter().all(|condition| condition.holds(self.spec, &self.object, block)) {
+            let node = self.object.below(block, path);
+            let is_moot = !matches!(demand, Demand::Required(_) | Demand::Custom(_))
+                && !node.is_present()
+                && !is_item(node);
+            if is_moot || !conditions.iter().all(|condition| condition.holds(self.spec, &self.object, block))
+            {
                 continue;
             }
             let earlier = self.judge.findings.list.len();
-            self.demand(self.object.below(block, path), *demand);
+            self.demand(node, *demand);
             if !matches!(demand, Demand::Block(_) | Demand::Each(_)) {
                 self.name_causes(earlier, block, conditions);
             }
@@ -56,7 +61,6 @@ impl<'t> Check<'_, 't> {
             Demand::Custom(check) => check(self, node),
             Demand::Required(why) if is_lacking(node) => _ = self.missing(node, why),
             Demand::KeyForm(fault) => _ = fault(node.key()).map(|why| self.forbid(node, why)),
-            _ if !node.is_present() && !is_item(node) => {}
             Demand::Absent(why) => _ = self.forbid(node, why),
             Demand::Unset(why) if is_filled(node) => _ = self.forbid(node, why),
             Demand::Removed(why) => _ = self.forbid(node, why).fix("Remove it", &[node.remove()]),
