@@ -2,7 +2,7 @@
 
 import { search, searchKeymap } from "@codemirror/search";
 import { keymap, placeholder } from "@codemirror/view";
-import type { Analysis, Fix, RulePage } from "../pkg/index.ts";
+import type { Analysis, Fix, Input, RulePage } from "../pkg/index.ts";
 import { copyText } from "../pkg/views/clipboard.ts";
 import { type Child, h, patch } from "../pkg/views/dom.ts";
 import { Editor, type TextChange } from "../pkg/views/editor/index.ts";
@@ -32,6 +32,7 @@ import { pieces } from "./views/pieces.ts";
 import {
   crash,
   dismissNotice,
+  drawIfChanged,
   element,
   exampleNote,
   loadFailure,
@@ -207,21 +208,24 @@ export class Playground {
       this.#session.add(PASTE, "");
       this.#changeFiles();
     };
-    const read = pieces(report?.inputs.filter((input) => input.file === shown) ?? [], {
+    const addButton = toolButton({ label: "Add a file", icon: "plus", look: "quiet", run: add });
+    const note = exampleNote(this.#session.current, () => this.#clear());
+    patch(element("#files"), h("div.tab-bar", {}, tabs, addButton), note);
+    patch(element("#versions"), versionFields(this.#form()));
+    // Buttons and menus are dear to build, and most keystrokes change none of these.
+    const inputs = report?.inputs.filter((input) => input.file === shown) ?? [];
+    drawIfChanged("#pieces", inputs, () => this.#pieces(inputs));
+    drawIfChanged("#toolbar", !report, () => this.#tools(!report).map(toolButton));
+  }
+
+  #pieces(inputs: Input[]): Child {
+    return pieces(inputs, {
       reveal: (input) => this.#editor.reveal(input),
       overrule: (input, readAs) => {
         this.#session.overrule(input, readAs);
         void this.#check();
       },
     });
-    const addButton = toolButton({ label: "Add a file", icon: "plus", look: "quiet", run: add });
-    patch(element("#toolbar"), this.#tools(report).map(toolButton));
-    patch(
-      element("#files"),
-      h("div.tab-bar", {}, tabs, addButton),
-      exampleNote(this.#session.current, () => this.#clear()),
-    );
-    patch(element("#settings"), read, versionFields(this.#form()));
   }
 
   #changeFiles(setAside?: Workspace): void {
@@ -229,9 +233,7 @@ export class Playground {
     this.#editor.focus();
   }
 
-  #tools(report: Analysis | undefined): Tool[] {
-    const disabled = !report;
-
+  #tools(disabled: boolean): Tool[] {
     return [
       { label: "Examples", icon: "examples", run: () => this.#chooseExample() },
       { label: "New", icon: "page", title: "Start with an empty editor", run: () => this.#clear() },
@@ -246,14 +248,14 @@ export class Playground {
         icon: "copy",
         title: "Copy the report as Markdown",
         disabled,
-        run: () => report && void copyReport(report),
+        run: () => this.#outcome && void copyReport(this.#outcome.report),
       },
       {
         label: "JSON",
         icon: "download",
         title: "Download the report as JSON",
         disabled,
-        run: () => downloadJson("kubeplumb-report.json", report),
+        run: () => downloadJson("kubeplumb-report.json", this.#outcome?.report),
       },
       {
         label: "Share",

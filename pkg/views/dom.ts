@@ -7,6 +7,9 @@ export type Child = Node | string | false | undefined | readonly Child[];
 
 const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown"] as const;
 
+/** Only these may have handlers. */
+const CONTROLS = "button, input, select";
+
 type Handlers = Partial<Pick<GlobalEventHandlers, (typeof HANDLERS)[number]>>;
 
 /** `false` and `undefined` leave an attribute out. `data-key` tells siblings apart between renders. */
@@ -87,12 +90,14 @@ function patchNode(live: Node, next: Node): void {
     if (live.nodeValue !== next.nodeValue) live.nodeValue = next.nodeValue;
     return;
   }
+  // The browser compares far faster than a script, but it cannot see a control's handlers.
+  if (live.isEqualNode(next) && !live.matches(CONTROLS) && !live.querySelector(CONTROLS)) return;
   for (const name of live.getAttributeNames()) if (!next.hasAttribute(name)) live.removeAttribute(name);
   for (const name of next.getAttributeNames()) {
     const value = next.getAttribute(name) ?? "";
     if (live.getAttribute(name) !== value) live.setAttribute(name, value);
   }
-  if (live.matches("button, input, select")) patchControl(live, next);
+  if (live.matches(CONTROLS)) patchControl(live, next);
   else patchChildren(live, [...next.childNodes]);
 }
 

@@ -21,12 +21,21 @@ export interface Tool extends Action {
 
 const SLOW_MS = 300;
 
+const drawn = new Map<string, string>();
+
 let fading: ReturnType<typeof setTimeout> | undefined;
 
 export function element(selector: string): HTMLElement {
   const found = document.querySelector<HTMLElement>(selector);
   if (!found) throw new Error(`index.html has no ${selector}`);
   return found;
+}
+
+/** Draws into an element unless `data`, which must be all that `view` reads, is as it was last time. */
+export function drawIfChanged(selector: string, data: unknown, view: () => Child): void {
+  const signature = JSON.stringify(data);
+  if (drawn.get(selector) !== signature) patch(element(selector), view());
+  drawn.set(selector, signature);
 }
 
 /** Marks the results as out of date, and fades them if that lasts. */

@@ -1,5 +1,5 @@
 import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
-import { lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { diagnosticCount, lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension, Text } from "@codemirror/state";
 import {
   drawSelection,
@@ -179,7 +179,8 @@ export class Editor {
     if (!this.#diagnostics) return;
     const { state } = this.#view;
     const onFix = state.readOnly ? undefined : (fix: Fix) => this.applyFix(fix);
-    this.#view.dispatch(setDiagnostics(state, marks(this.#diagnostics, this.#shown, state.doc, onFix)));
+    const found = marks(this.#diagnostics, this.#shown, state.doc, onFix);
+    if (found.length > 0 || diagnosticCount(state) > 0) this.#view.dispatch(setDiagnostics(state, found));
   }
 
   #onUpdate({ state, startState, changes, docChanged }: ViewUpdate): void {

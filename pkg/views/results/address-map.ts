@@ -13,6 +13,10 @@ const CAPACITIES = [
   ["podsPerNode", "pods on a node"],
 ] as const;
 
+const WHOLE = new Intl.NumberFormat("en");
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
+const SCIENTIFIC = new Intl.NumberFormat("en", { notation: "scientific" });
+
 export function addressMap(scene: Scene): Child {
   const { cluster } = scene;
   if (!cluster || cluster.addressMap.length === 0) return undefined;
@@ -93,7 +97,7 @@ function rivalNames(rivals: AddressBlock[]): string {
 
 function size(hostBits: number): Child {
   if (hostBits > 32) return ["2", h("sup", {}, `${hostBits}`)];
-  return (2 ** hostBits).toLocaleString("en", hostBits > 16 ? { notation: "compact" } : {});
+  return (hostBits > 16 ? COMPACT : WHOLE).format(2 ** hostBits);
 }
 
 function capacities(capacity: Capacity): Child {
@@ -113,5 +117,5 @@ function capacities(capacity: Capacity): Child {
 }
 
 function amount(decimal: string): string {
-  return Number(decimal).toLocaleString("en", decimal.length > 12 ? { notation: "scientific" } : {});
+  return (decimal.length > 12 ? SCIENTIFIC : WHOLE).format(Number(decimal));
 }
