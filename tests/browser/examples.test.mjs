@@ -17,7 +17,7 @@ const PROMISES = {
   "Alpine with ndots:1": [],
   Metropolis: ["network/overlaps-outside"],
   k3s: ["service/address-outside-range"],
-  RKE2: ["field/invalid"],
+  RKE2: ["network/malformed-range"],
   Talos: ["network/overlaps-outside"],
   kind: ["kind/skipped-patch"],
   "Cluster API": ["network/overlaps-outside"],
