@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Index, Place, Rule, Severity, Span, Text, Version};
+use super::{Place, Rule, Set, Severity, Span, Text, Version};
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -34,6 +34,10 @@ pub struct Replacement {
 }
 
 impl Finding {
+    pub fn is(&self, rule: &Rule) -> bool {
+        self.rule.id == rule.id
+    }
+
     pub fn help(&mut self, help: impl Into<Text>) -> &mut Self {
         self.help = Some(help.into());
         self
@@ -64,6 +68,11 @@ impl Finding {
     /// A fix that leaves every derived value as it is.
     pub fn safe_fix(&mut self, title: impl Into<Text>, edits: &[Option<Replacement>]) -> &mut Self {
         self.offer(title.into(), true, edits)
+    }
+
+    /// Names what was most likely meant, and offers the edit that writes it.
+    pub fn suggest(&mut self, meant: &str, edit: Option<Replacement>) -> &mut Self {
+        self.help(format!("Did you mean `{meant}`?")).fix(format!("Write `{meant}`"), &[edit])
     }
 
     fn offer(&mut self, title: Text, safe: bool, edits: &[Option<Replacement>]) -> &mut Self {
@@ -126,7 +135,7 @@ pub struct Findings {
     pub assumptions: Vec<Assumption>,
     pub readings: Vec<Reading>,
     /// Where the refusals among the first `indexed` findings point.
-    refused: Index,
+    refused: Set,
     indexed: usize,
 }
 
@@ -156,11 +165,11 @@ impl Findings {
         let key = |place: &Place| format!("{} {}", place.span.start, place.path.as_deref().unwrap_or(""));
         for finding in self.list.iter().skip(self.indexed) {
             if finding.rejected_by.is_some() && finding.from_version.is_none() {
-                self.refused.insert(key(&finding.place), 0);
+                self.refused.insert(key(&finding.place));
             }
         }
         self.indexed = self.list.len();
-        place.is_some_and(|place| self.refused.contains_key(&key(place)))
+        place.is_some_and(|place| self.refused.contains(&key(place)))
     }
 
     /// Says what was supposed, and what to paste or set in order to know. Repeats are shown once.

@@ -35,12 +35,31 @@ pub fn subdomain_fault(text: &str) -> Option<&'static str> {
 
 /// A name as DNS compares it: in lower case, without the final dot.
 pub fn canonical(name: &str) -> String {
-    name.strip_suffix('.').unwrap_or(name).to_ascii_lowercase()
+    without_root(name).to_ascii_lowercase()
+}
+
+/// A name without the final dot that stands for the root.
+pub fn without_root(name: &str) -> &str {
+    name.strip_suffix('.').unwrap_or(name)
+}
+
+/// What resolvers take in a host's name, which is more than Kubernetes does.
+pub fn is_host_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '-' | '_' | '.')
 }
 
 /// Whether `name` is `zone` or lies below it. Both are canonical.
 pub fn is_within(name: &str, zone: &str) -> bool {
     name.strip_suffix(zone).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+/// `etcd` in `registry.k8s.io/etcd:3.6.5`.
+pub fn image_name(image: &str) -> &str {
+    image.rsplit('/').next().and_then(|last| last.split([':', '@']).next()).unwrap_or("")
+}
+
+pub fn image_tag(image: &str) -> Option<&str> {
+    Some(image.split('@').next()?.rsplit_once(':')?.1)
 }
 
 /// The known name that `written` was most likely meant as, if any is close.

@@ -45,6 +45,11 @@ fn without_leading_zeros(text: &str) -> String {
     trimmed
 }
 
+/// The halves of `host:port`, of which the host keeps its brackets. A bare IPv6 address has no port.
+pub fn split_port(authority: &str) -> Option<(&str, &str)> {
+    authority.rsplit_once(':').filter(|(host, _)| !host.contains(':') || host.ends_with(']'))
+}
+
 /// Why a text is no range, as the end of a sentence.
 pub fn cidr_fault(text: &str) -> &'static str {
     let reads = |address| parse_ip(address, LeadingZeros::Decimal);
@@ -92,8 +97,17 @@ pub fn is_ipv6(range: IpNet) -> bool {
     matches!(range, IpNet::V6(_))
 }
 
+pub fn same_family(a: IpNet, b: IpNet) -> bool {
+    is_ipv6(a) == is_ipv6(b)
+}
+
 pub fn family(address: IpAddr) -> &'static str {
     if address.is_ipv6() { "IPv6" } else { "IPv4" }
+}
+
+/// Whether a client that is sent to this address ends up at itself.
+pub fn is_own_machine(address: IpAddr) -> bool {
+    address.is_loopback() || address.is_unspecified()
 }
 
 pub fn is_link_local(address: IpAddr) -> bool {

@@ -1,11 +1,30 @@
 //! Sorting and look-up. Each instance of the standard sort or map adds kilobytes to the module,
-//! so the whole crate shares these two.
+//! so the whole crate shares these.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 /// From a name to a position in some list.
 pub type Index = BTreeMap<String, usize>;
+
+/// Names, each once.
+#[derive(Debug, Default)]
+pub struct Set(Index);
+
+impl Set {
+    /// Tells whether the name is new.
+    pub fn insert(&mut self, name: String) -> bool {
+        self.0.insert(name, 0).is_none()
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
 
 /// A stable sort.
 pub fn sorted_by<T>(items: Vec<T>, compare: impl Fn(&T, &T) -> Ordering) -> Vec<T> {

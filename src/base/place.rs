@@ -17,6 +17,10 @@ impl Span {
         Span { start: self.start, end: last.end.max(self.start) }
     }
 
+    pub fn len(self) -> usize {
+        self.end - self.start
+    }
+
     pub fn contains(self, other: Span) -> bool {
         self.start <= other.start && other.end <= self.end
     }
@@ -55,7 +59,7 @@ impl Token {
 
     /// Whether the input spells this text byte for byte, with no escapes or folded lines.
     pub fn is_verbatim(&self) -> bool {
-        self.place.span.end - self.place.span.start == self.text.len()
+        self.place.span.len() == self.text.len()
     }
 
     /// An edit that puts a word in its place. The word must need no quoting in any syntax around it.
@@ -71,6 +75,11 @@ impl Token {
             place.span = Span { start: place.span.start + range.start, end: place.span.start + range.end };
         }
         Token::new(&self.text[range], place)
+    }
+
+    /// What stands before any `=`, as in a flag or an assignment.
+    pub fn name(&self) -> Token {
+        self.part(0..self.text.find('=').unwrap_or(self.text.len()))
     }
 
     /// The parts between separators, untrimmed and including empty ones.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Place, Text, Token};
+use super::{Place, Replacement, Text, Token};
 
 /// How a value came to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -76,6 +76,19 @@ impl<T> Sourced<T> {
 
     pub fn is_assumed(&self) -> bool {
         self.origin == Origin::Assumed
+    }
+}
+
+impl Sourced<String> {
+    /// Whether the input spells this value, and nothing else, at its place.
+    pub fn is_verbatim(&self) -> bool {
+        self.is_set() && self.place.as_ref().is_some_and(|place| place.span.len() == self.value.len())
+    }
+
+    /// An edit that puts `text` in its stead, where the input spells it out.
+    pub fn rewrite(&self, text: &str) -> Option<Replacement> {
+        let place = self.place.as_ref().filter(|_| self.is_verbatim())?;
+        Some(Replacement { span: place.span, text: text.to_owned() })
     }
 }
 

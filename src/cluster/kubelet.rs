@@ -4,6 +4,9 @@ use std::net::IpAddr;
 
 use crate::base::{Place, Sourced, Text};
 
+/// The file in which systemd-resolved lists the real servers.
+pub const UPLINK_PATH: &str = "/run/systemd/resolve/resolv.conf";
+
 /// `None` is "not known". A setting that is known to be unset is `Some`, and empty.
 #[derive(Clone, Debug, Default)]
 pub struct Kubelet {

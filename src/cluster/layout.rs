@@ -1,5 +1,7 @@
 //! All ranges and addresses of a cluster in order, and which of them get in each other's way.
 
+use serde::Serialize;
+
 use super::{Cluster, Network, NetworkRole};
 use crate::base::net::{self, IpNet};
 use crate::base::{Sourced, Text, sorted_by};
@@ -12,7 +14,7 @@ pub struct Layout {
 
 pub struct Block {
     pub label: Text,
-    pub role: Role,
+    pub role: BlockRole,
     pub range: Sourced<IpNet>,
     /// The narrowest block that holds it.
     pub inside: Option<usize>,
@@ -21,15 +23,21 @@ pub struct Block {
     hosts_pods: bool,
 }
 
-/// In the order in which equal ranges nest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+/// What a block is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum BlockRole {
+    // In the order in which equal ranges nest.
     Network,
     Subnet,
     Pods,
     Services,
+    /// The API Service's address.
     Api,
+    /// The DNS Service's address.
     Dns,
+    /// A node, an endpoint or a resolver.
     Address,
 }
 
@@ -41,17 +49,27 @@ impl Layout {
     /// the installer's input does not show.
     pub fn new(cluster: Option<&Cluster>, pod_ranges: &[Sourced<IpNet>], others: &[Network]) -> Layout {
         let mut blocks: Vec<Block> = others.iter().map(Block::of_network).collect();
-        blocks.extend(pod_ranges.iter().map(|range| Block::new("the pod range", Role::Pods, range.clone())));
+        blocks.extend(
+            pod_ranges.iter().map(|range| Block::new("the pod range", BlockRole::Pods, range.clone())),
+        );
         if let Some(cluster) = cluster {
             blocks.extend(cluster.networks.iter().map(Block::of_network));
             for range in &cluster.service_ranges {
-                blocks.push(Block::new("the service range", Role::Services, range.clone()));
+                blocks.push(Block::new("the service range", BlockRole::Services, range.clone()));
             }
             if let Some(address) = cluster.api_service_ip() {
-                blocks.push(Block::new("the API Service", Role::Api, address.with(address.value.into())));
+                blocks.push(Block::new(
+                    "the API Service",
+                    BlockRole::Api,
+                    address.with(address.value.into()),
+                ));
             }
             for address in &cluster.dns_service_ips {
-                blocks.push(Block::new("the DNS Service", Role::Dns, address.with(address.value.into())));
+                blocks.push(Block::new(
+                    "the DNS Service",
+                    BlockRole::Dns,
+                    address.with(address.value.into()),
+                ));
             }
         }
         let key = |block: &Block| (block.range.value.network(), block.range.value.prefix_len(), block.role);
@@ -87,22 +105,22 @@ impl Layout {
         block.conflicts.iter().map(|&other| &self.blocks[other])
     }
 
-    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Block> {
+    pub fn with_role(&self, role: BlockRole) -> impl Iterator<Item = &Block> {
         self.blocks.iter().filter(move |block| block.role == role)
     }
 }
 
 impl Block {
-    fn new(label: impl Into<Text>, role: Role, range: Sourced<IpNet>) -> Block {
+    fn new(label: impl Into<Text>, role: BlockRole, range: Sourced<IpNet>) -> Block {
         let range = Sourced { value: range.value.trunc(), ..range };
         Block { label: label.into(), role, range, inside: None, conflicts: Vec::new(), hosts_pods: false }
     }
 
     fn of_network(network: &Network) -> Block {
         let role = match network.role {
-            NetworkRole::Network => Role::Network,
-            NetworkRole::Subnet => Role::Subnet,
-            NetworkRole::Address => Role::Address,
+            NetworkRole::Network => BlockRole::Network,
+            NetworkRole::Subnet => BlockRole::Subnet,
+            NetworkRole::Address => BlockRole::Address,
         };
         Block {
             hosts_pods: network.hosts_pods,
@@ -121,11 +139,11 @@ impl Block {
             return false;
         }
         match (self.role, inner.role) {
-            (_, Role::Api | Role::Dns) => false,
-            (Role::Subnet, Role::Subnet) => true,
+            (_, BlockRole::Api | BlockRole::Dns) => false,
+            (BlockRole::Subnet, BlockRole::Subnet) => true,
             (outer, inner) if outer == inner => false,
-            (Role::Services, _) | (_, Role::Services) => true,
-            (Role::Pods, _) | (_, Role::Pods) => !self.hosts_pods && !inner.hosts_pods,
+            (BlockRole::Services, _) | (_, BlockRole::Services) => true,
+            (BlockRole::Pods, _) | (_, BlockRole::Pods) => !self.hosts_pods && !inner.hosts_pods,
             _ => false,
         }
     }

@@ -10,7 +10,7 @@ mod upgrade;
 
 use std::net::IpAddr;
 
-pub use kubelet::{Kubelet, ResolvLists, ResolvSource};
+pub use kubelet::{Kubelet, ResolvLists, ResolvSource, UPLINK_PATH};
 pub use network::{Network, NetworkRole};
 pub use upgrade::{Step, Upgrade};
 
@@ -23,6 +23,8 @@ pub struct Cluster {
     pub name: Option<String>,
     /// The installer's `name`.
     pub tool: &'static str,
+    /// False where only the API server's flags describe it, and `tool` is that program.
+    pub has_installer: bool,
     pub tool_version: Sourced<Version>,
     pub kubernetes_version: Sourced<Version>,
     /// Where a finding about the cluster as a whole points.
@@ -79,6 +81,7 @@ impl Cluster {
         Cluster {
             name: None,
             tool,
+            has_installer: true,
             tool_version,
             kubernetes_version,
             place,
@@ -107,6 +110,11 @@ impl Cluster {
     /// The API server gives its own Service the first address of the first range, whoever installs it.
     pub fn api_service_ip(&self) -> Option<Sourced<IpAddr>> {
         address_in(self.service_ranges.first()?, 1)
+    }
+
+    /// Where to point for a value: at its own place, or else at the cluster.
+    pub fn place_of<T>(&self, value: &Sourced<T>) -> Place {
+        value.place.as_ref().unwrap_or(&self.place).clone()
     }
 
     pub fn leave_out(&mut self, fact: &'static str, because: impl Into<Text>) {

@@ -5,9 +5,17 @@ use std::net::IpAddr;
 use super::Cluster;
 use crate::base::Sourced;
 use crate::base::net::{self, LeadingZeros};
+use crate::base::wording::quote;
 
 /// The API Service's full name, less the cluster domain.
 pub const SERVICE_NAME: &str = "kubernetes.default.svc";
+
+pub const SERVICE_ADDRESS_REASON: &str = "The API Service's address, which clients in pods connect to.";
+
+pub fn full_service_name(domain: &Sourced<String>) -> Sourced<String> {
+    let name = format!("{SERVICE_NAME}.{}", domain.value);
+    domain.derive(name, "The API Service's full name, under the cluster domain.")
+}
 
 impl Cluster {
     /// A name that stands twice is reported once, with its first reason.
@@ -43,14 +51,27 @@ impl Cluster {
         ] {
             self.add_san(Sourced::default(name.to_owned(), because));
         }
-        let full_name = format!("{SERVICE_NAME}.{}", self.domain.value);
-        self.add_san(self.domain.derive(full_name, "The API Service's full name, under the cluster domain."));
+        self.add_san(full_service_name(&self.domain));
     }
 
     /// The API Service's address. Set `service_ranges` first.
     pub fn add_service_address_san(&mut self) {
         if let Some(address) = self.api_service_ip() {
-            self.add_address_san(&address, "The API Service's address, which clients in pods connect to.");
+            self.add_address_san(&address, SERVICE_ADDRESS_REASON);
+        }
+    }
+
+    /// Whether `sans` and `runtime_sans` together are all that the certificate will hold.
+    pub fn lists_its_sans(&self) -> bool {
+        self.has_installer
+            && !self.sans.is_empty()
+            && self.unknown.iter().all(|unknown| unknown.fact != "apiServerSans")
+    }
+
+    pub fn how_to_add_san(&self, host: &str) -> String {
+        match self.extra_sans_field {
+            "" => "Connect by a name that it covers.".to_owned(),
+            field => format!("Add {} to `{field}`.", quote(host)),
         }
     }
 }

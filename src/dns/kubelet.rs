@@ -60,7 +60,7 @@ pub fn wiring(kubelet: &Kubelet, cluster: Option<&Cluster>, observed: &Observed)
 }
 
 fn likely_server(cluster: Option<&Cluster>, observed: &Observed) -> Sourced<String> {
-    let pasted = observed.services.iter().find(|service| service.is_cluster_dns());
+    let pasted = observed.dns_services().next();
     let pasted = pasted.and_then(|service| service.cluster_ips.first());
     let derived = cluster.and_then(|cluster| {
         cluster.dns_service_ips.first().cloned().or_else(|| address_in(cluster.service_ranges.first()?, 10))

@@ -14,7 +14,7 @@ mod synthesis;
 pub use lookup::{
     COMMON_TLDS, LookupStatus, LookupStep, MUSL_SEARCH_BYTES, Outcome, Trace, Zone, wildcard_service,
 };
-pub use node::{NodeFile, STUB_ADDRESS, UPLINK_PATH, Unread, is_loopback};
+pub use node::{NodeFile, STUB_ADDRESS, Unread, is_loopback};
 pub use pod::{Pod, PodOrigin};
 pub use runtime::file_text;
 pub use suffixes::Suffix;

@@ -5,14 +5,12 @@ use std::net::IpAddr;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Place, Sourced, Text};
-use crate::cluster::{Kubelet, ResolvLists, ResolvSource};
+use crate::cluster::{Kubelet, ResolvLists, ResolvSource, UPLINK_PATH};
 use crate::input::is_blank;
 use crate::observed::resolv_file::ResolvFile;
 
 /// systemd-resolved's listener, which stands in its stub file.
 pub const STUB_ADDRESS: &str = "127.0.0.53";
-/// The file in which systemd-resolved lists the real servers.
-pub const UPLINK_PATH: &str = "/run/systemd/resolve/resolv.conf";
 
 #[derive(Default)]
 pub struct Node {
@@ -137,7 +135,7 @@ fn is_at(file: &ResolvFile, path: &str) -> bool {
 
 fn is_routable(server: &str, tolerated: &[IpAddr]) -> bool {
     let Some(address) = net::parse_ip(server, LeadingZeros::Refused) else { return is_blank(server) };
-    let is_local = address.is_loopback() || address.is_unspecified() || net::is_link_local(address);
+    let is_local = net::is_own_machine(address) || net::is_link_local(address);
     tolerated.contains(&address) || !(is_local || address.is_multicast())
 }
 
@@ -167,7 +165,7 @@ fn inherited(file: &ResolvFile) -> ResolvLists {
     }
     let because =
         "It follows the cluster's domains in the pasted pod's file, so it is taken to be the node's.";
-    let searches = file.lists.searches.iter().skip(3).map(|word| word.derive(word.value.clone(), because));
+    let searches = file.other_searches().iter().map(|word| word.derive(word.value.clone(), because));
     ResolvLists { searches: searches.collect(), ..ResolvLists::default() }
 }
 
@@ -189,6 +187,5 @@ fn adjusted(mut lists: ResolvLists, kubelet: &Kubelet) -> ResolvLists {
 
 /// Whether a nameserver means "this machine", which inside a pod is the pod.
 pub fn is_loopback(server: &str) -> bool {
-    net::parse_ip(server, LeadingZeros::Decimal)
-        .is_some_and(|address| address.is_loopback() || address.is_unspecified())
+    net::parse_ip(server, LeadingZeros::Decimal).is_some_and(net::is_own_machine)
 }

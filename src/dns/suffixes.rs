@@ -53,8 +53,7 @@ impl Dns {
             positions.entry(suffix.name.clone()).or_insert(position);
         }
         for file in observed.resolv_files.iter().filter(|file| file.is_pods) {
-            let inherited = file.lists.searches.iter().skip(file.cluster_suffixes().map_or(0, |_| 3));
-            for shown in inherited.filter_map(|word| placed(word, None)) {
+            for shown in file.other_searches().iter().filter_map(|word| placed(word, None)) {
                 let position = *positions.entry(shown.name.clone()).or_insert(suffixes.len());
                 match suffixes.get_mut(position) {
                     Some(known) if known.place == shown.place => {}

@@ -22,6 +22,11 @@ impl<'f> Judge<'f> {
         Judge { findings, program: Some(program), zeros }
     }
 
+    /// The same checks in another program's name, or in none.
+    pub fn speaking_for(&mut self, program: Option<&'static str>) -> Judge<'_> {
+        Judge { findings: self.findings, program, zeros: self.zeros }
+    }
+
     pub fn refuse(&mut self, rule: &'static Rule, place: Place, message: impl Into<Text>) -> &mut Finding {
         let finding = self.findings.add(rule, place, message);
         finding.rejected_by = self.program;
@@ -80,9 +85,7 @@ impl<'f> Judge<'f> {
         );
         let finding = self.refuse(&UNSUPPORTED, token.place, message);
         if let Some(meant) = names::closest(&token.text, &mut allowed.iter().copied()) {
-            finding
-                .help(format!("Did you mean `{meant}`?"))
-                .fix(format!("Write `{meant}`"), &[node.set_string(meant)]);
+            finding.suggest(meant, node.set_string(meant));
         }
         false
     }

@@ -111,7 +111,6 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         .iter()
         .flat_map(|installer| installer.rules)
         .chain(shared::RULES)
-        .chain(apiserver::RULES)
         .chain(upgrade::RULES)
         .copied()
 }

@@ -1,6 +1,6 @@
 //! An upgrade is the derivation at each release on the way, and what is new at each.
 
-use crate::base::{Example, Finding, Findings, Index, Rule, Severity, Version};
+use crate::base::{Example, Finding, Findings, Rule, Set, Severity, Sourced, Version};
 use crate::cluster::{Cluster, Upgrade};
 
 pub static RULES: &[&Rule] = &[&UNCHECKED];
@@ -28,19 +28,19 @@ pub fn walk(
     from: Version,
     to: Version,
     findings: &mut Findings,
-    derive: &dyn Fn(Version, &mut Findings) -> Cluster,
+    derive: &dyn Fn(Sourced<Version>, &mut Findings) -> Cluster,
 ) -> Upgrade {
-    let mut seen: Index = Index::new();
+    let mut seen = Set::default();
     for finding in &findings.list {
-        seen.insert(identity(finding), 0);
+        seen.insert(identity(finding));
     }
     let on_the_way = (from.minor.saturating_add(1)..to.minor).take(LONGEST_SPAN);
     let mut blocked = false;
     let mut visit = |release: Version| {
         let mut later = Findings::default();
-        let cluster = derive(release, &mut later);
+        let cluster = derive(Sourced::derived(release, "A release on the way to `upgradeTo`."), &mut later);
         blocked |= later.list.iter().any(|finding| finding.rejected_by.is_some());
-        for finding in later.list.into_iter().filter(|finding| seen.insert(identity(finding), 0).is_none()) {
+        for finding in later.list.into_iter().filter(|finding| seen.insert(identity(finding))) {
             findings.list.push(Finding {
                 from_version: Some(Version::series(release.major, release.minor)),
                 ..finding

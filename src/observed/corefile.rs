@@ -134,8 +134,7 @@ fn read(piece: &Piece, _: &Context, observed: &mut Observed, findings: &mut Find
 fn split_port(text: &str) -> (&str, u16) {
     let (scheme, rest) = text.split_once("://").unwrap_or(("dns", text));
     let usual = if scheme == "tls" { 853 } else { DNS_PORT };
-    let stated = rest.rsplit_once(':').filter(|(host, _)| !host.contains(':') || host.ends_with(']'));
-    stated.map_or((rest, usual), |(host, port)| (host, port.parse().unwrap_or(usual)))
+    net::split_port(rest).map_or((rest, usual), |(host, port)| (host, port.parse().unwrap_or(usual)))
 }
 
 /// The domain that an argument of `rewrite` ends in, be it a suffix or a pattern.

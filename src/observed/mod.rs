@@ -6,6 +6,7 @@ pub mod certificate;
 pub mod corefile;
 pub mod host_network;
 mod kube_proxy;
+mod kubectl;
 pub mod kubelet;
 pub mod namespace;
 pub mod resolv_file;
@@ -48,6 +49,12 @@ pub struct Observed {
     pub certificates: Vec<certificate::Certificate>,
     pub host: host_network::HostNetwork,
     pub symptoms: symptom::Symptoms,
+}
+
+impl Observed {
+    pub fn dns_services(&self) -> impl Iterator<Item = &service::Service> {
+        self.services.iter().filter(|service| service.is_cluster_dns())
+    }
 }
 
 pub struct Reader {

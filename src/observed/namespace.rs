@@ -1,7 +1,7 @@
 //! Namespace objects, and commands that create or delete a namespace.
 
 use super::apiserver::{PROGRAM, objects};
-use super::{Context, Observed, Reader};
+use super::{Context, Observed, Reader, kubectl};
 use crate::base::net::LeadingZeros;
 use crate::base::wording::quote;
 use crate::base::{Findings, Token, names};
@@ -9,11 +9,6 @@ use crate::fields::{INVALID, Judge};
 use crate::input::{CommandLine, Piece, is_blank};
 
 pub static READER: Reader = Reader { read, rules: &[] };
-
-/// kubectl's flags that take the next word as their value.
-const FLAGS_WITH_VALUES: &str = "-n --namespace --context --kubeconfig --cluster --user -s --server --token \
-    --as --as-group --request-timeout -v -o --output --timeout --grace-period -l --selector -c --container \
-    --image";
 
 pub struct NamespaceUse {
     /// For `DeleteAll`, the flag.
@@ -50,11 +45,8 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         observed.namespaces.extend(uses);
     } else if let Some(object) = objects::decode(piece, "Namespace", context, findings) {
         findings.took(piece.id, "Namespace");
-        let name = object.at("metadata.name");
-        if object.at("metadata.generateName").is_unset() {
-            Judge::new(PROGRAM, LeadingZeros::Refused, findings).required(name, "every object needs one");
-        }
-        let Some(name) = name.token() else { return };
+        objects::require_name(object, &mut Judge::new(PROGRAM, LeadingZeros::Refused, findings));
+        let Some(name) = object.at("metadata.name").token() else { return };
         check_name(&name, findings);
         let is_live = objects::is_live(piece, object) || object.at("status.phase").is_set();
         let action = if is_live { Action::Show } else { Action::Declare };
@@ -66,7 +58,7 @@ fn uses_in(command: &CommandLine) -> Option<Vec<NamespaceUse>> {
     if command.program() != "kubectl" {
         return None;
     }
-    let operands = kubectl_operands(command);
+    let operands = kubectl::operands(command);
     let (verb, targets) = operands.split_first()?;
     let is_dry_run = command.flag("--dry-run").is_some_and(|flag| flag.text != "--dry-run=none");
     let all = command.flag("--all").filter(|flag| flag.text != "--all=false");
@@ -85,10 +77,6 @@ fn uses_in(command: &CommandLine) -> Option<Vec<NamespaceUse>> {
     names.retain(|name| !is_blank(&name.text) && !name.text.contains(['$', '`', '{']));
     let failure_is_handled = command.failure_is_handled || command.is_conditional;
     Some(names.into_iter().map(|name| NamespaceUse { name, action, failure_is_handled }).collect())
-}
-
-pub(super) fn kubectl_operands(command: &CommandLine) -> Vec<&Token> {
-    command.operands(&FLAGS_WITH_VALUES.split(' ').collect::<Vec<_>>())
 }
 
 /// The names in `namespace a b`, or in `namespace/a pod/b`.

@@ -1,8 +1,7 @@
 //! A node's resolv.conf as the kubelet reads it, or a pod's as it stands.
 
-use super::namespace::kubectl_operands;
-use super::{Context, Observed, Reader};
-use crate::base::{Findings, Origin, Place, Replacement, Sourced, Span, Token, Version};
+use super::{Context, Observed, Reader, kubectl};
+use crate::base::{Findings, Origin, Place, Replacement, Sourced, Span, Token, Version, names};
 use crate::cluster::{Kubelet, ResolvLists};
 use crate::input::resolv_conf::{self, Line, NAMESERVER, OPTIONS, SEARCH};
 use crate::input::{CommandLine, Form, Piece};
@@ -70,7 +69,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
 }
 
 fn pod_name(command: &CommandLine) -> Option<String> {
-    let operands = kubectl_operands(command);
+    let operands = kubectl::operands(command);
     let verb = operands.iter().position(|word| ["exec", "run", "rsh"].contains(&&*word.text))?;
     Some(operands.get(verb + 1)?.text.rsplit('/').next()?.to_owned())
 }
@@ -95,6 +94,16 @@ impl ResolvFile {
             ),
             ..Kubelet::default()
         })
+    }
+
+    /// Its search domains without the cluster's.
+    pub fn other_searches(&self) -> &[Sourced<String>] {
+        &self.lists.searches[self.cluster_suffixes().map_or(0, |_| 3)..]
+    }
+
+    /// Where to point for the file as a whole.
+    pub fn first_word(&self) -> &Place {
+        self.lines.first().map_or(&self.place, |line| &line.keyword.place)
     }
 
     pub fn lines_of(&self, keyword: &'static str) -> impl DoubleEndedIterator<Item = &Line> {
@@ -147,7 +156,7 @@ impl ResolvFile {
                 let root = [self.word(word, ".")];
                 return drop_all(&mut self.dropped, SEARCH, &root, "The kubelet leaves the root domain out.");
             }
-            text => text.strip_suffix('.').unwrap_or(text),
+            text => names::without_root(text),
         };
         self.lists.searches.push(self.word(word, text));
     }
@@ -163,6 +172,9 @@ impl ResolvFile {
 pub fn merges_options(kubernetes: Version) -> bool {
     kubernetes.since(1, 26)
 }
+
+/// The options that take a number.
+pub const NUMERIC_OPTIONS: [&str; 3] = ["ndots", "timeout", "attempts"];
 
 pub fn option_name(option: &str) -> &str {
     option.split(':').next().unwrap_or(option)

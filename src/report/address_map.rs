@@ -6,7 +6,7 @@ use super::Fact;
 use super::location::Locator;
 use crate::base::net;
 use crate::cluster::Cluster;
-use crate::cluster::layout::{Block, Layout, Role};
+use crate::cluster::layout::{Block, BlockRole, Layout};
 
 /// A range, or one address.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -31,23 +31,6 @@ pub struct AddressBlock {
     pub conflicts: Vec<usize>,
 }
 
-/// What a block is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "lowercase")]
-pub enum BlockRole {
-    Network,
-    Subnet,
-    Pods,
-    Services,
-    /// The API Service's address.
-    Api,
-    /// The DNS Service's address.
-    Dns,
-    /// A node, an endpoint or a resolver.
-    Address,
-}
-
 /// How much the ranges hold, each as a decimal number, since IPv6 ones outgrow a float.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -67,7 +50,7 @@ pub(super) fn blocks(layout: &Layout, locator: &Locator) -> Vec<AddressBlock> {
         let range = block.range.value;
         AddressBlock {
             label: block.label.to_string(),
-            role: role(block.role),
+            role: block.role,
             range: locator.fact(&block.range.with(block.range_text())),
             family: net::family(range.addr()).to_owned(),
             first: hexadecimal(range.network()),
@@ -78,18 +61,6 @@ pub(super) fn blocks(layout: &Layout, locator: &Locator) -> Vec<AddressBlock> {
         }
     };
     layout.blocks.iter().map(block).collect()
-}
-
-fn role(role: Role) -> BlockRole {
-    match role {
-        Role::Network => BlockRole::Network,
-        Role::Subnet => BlockRole::Subnet,
-        Role::Pods => BlockRole::Pods,
-        Role::Services => BlockRole::Services,
-        Role::Api => BlockRole::Api,
-        Role::Dns => BlockRole::Dns,
-        Role::Address => BlockRole::Address,
-    }
 }
 
 impl Capacity {

@@ -3,7 +3,8 @@
 use super::location::Locator;
 use super::silence::Silence;
 use super::{Analysis, Cluster, Coverage, Diagnostic, Input, NextCommand, Omitted, certificate, pod};
-use crate::base::{Assumption, Finding, Findings, Index, Reading, sorted_by};
+use crate::base::{Assumption, Finding, Findings, Reading, Set, sorted_by};
+use crate::fields::WRONG_TYPE;
 use crate::input::{Piece, Sources};
 use crate::rules::Site;
 use crate::settings::Settings;
@@ -83,11 +84,11 @@ impl<'a> Builder<'a> {
     }
 
     fn add_assumptions(&mut self, assumptions: Vec<Assumption>) {
-        let mut seen = Index::new();
+        let mut seen = Set::default();
         let mut commands: Vec<NextCommand> = Vec::new();
         for Assumption { text, command } in assumptions {
             let index = self.report.assumptions.len();
-            if seen.insert(text.to_string(), index).is_some() {
+            if !seen.insert(text.to_string()) {
                 continue;
             }
             self.report.assumptions.push(text.into_owned());
@@ -118,17 +119,16 @@ impl<'a> Builder<'a> {
 /// One broken value gives one diagnostic. A value of the wrong type is never judged further by the
 /// real program, and one setting can reach a check by several ways.
 fn without_cascades(mut findings: Vec<Finding>) -> Vec<Finding> {
-    let is_wrong_type = |finding: &Finding| finding.rule.id == crate::fields::WRONG_TYPE.id;
-    let mut mistyped = Index::new();
-    for finding in findings.iter().filter(|finding| is_wrong_type(finding) && finding.from_version.is_none())
+    let mut mistyped = Set::default();
+    for finding in findings.iter().filter(|finding| finding.is(&WRONG_TYPE) && finding.from_version.is_none())
     {
-        mistyped.insert(finding.place.span.start.to_string(), 0);
+        mistyped.insert(finding.place.span.start.to_string());
     }
-    let mut seen = Index::new();
+    let mut seen = Set::default();
     findings.retain(|finding| {
         let start = finding.place.span.start;
-        (is_wrong_type(finding) || !mistyped.contains_key(&start.to_string()))
-            && seen.insert(format!("{start} {}", finding.message), 0).is_none()
+        (finding.is(&WRONG_TYPE) || !mistyped.contains(&start.to_string()))
+            && seen.insert(format!("{start} {}", finding.message))
     });
     findings
 }

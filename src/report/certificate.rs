@@ -8,7 +8,6 @@ use crate::base::wording::{join, quote};
 use crate::base::{Index, Sourced};
 use crate::cluster::Cluster;
 use crate::input::certificate::San;
-use crate::observed::apiserver::PROGRAM;
 use crate::observed::certificate::{self as observed, canonical_host, domain_of, matching_san};
 use crate::rules::Site;
 
@@ -121,7 +120,7 @@ fn by_pasted(site: &Site, host: &str) -> Option<(Verdict, String)> {
 
 fn by_derived(cluster: &Cluster, derived: &Index, host: &str) -> (Verdict, String) {
     let san = matching_san(derived, host).map(|position| &cluster.sans[position]);
-    if let Some(san) = san.filter(|san| !san.is_assumed() && cluster.tool != PROGRAM) {
+    if let Some(san) = san.filter(|san| !san.is_assumed() && cluster.has_installer) {
         return (
             Verdict::Verifies,
             format!("The certificate will hold {}. {}", quote(&san.value), san.because),

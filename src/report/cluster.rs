@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::location::Locator;
 use super::{AddressBlock, Capacity, Fact, address_map};
-use crate::base::Index;
+use crate::base::Set;
 use crate::cluster as model;
 use crate::rules::Site;
 
@@ -128,8 +128,8 @@ impl Cluster {
     }
 
     fn facts(cluster: &model::Cluster, locator: &Locator) -> Cluster {
-        let mut seen = Index::new();
-        let sans = cluster.sans.iter().filter(|san| seen.insert(san.value.clone(), 0).is_none());
+        let mut seen = Set::default();
+        let sans = cluster.sans.iter().filter(|san| seen.insert(san.value.clone()));
         let left_out = |unknown: &model::Unknown| LeftOut {
             fact: unknown.fact.to_owned(),
             because: unknown.because.to_string(),

@@ -14,7 +14,7 @@ mod silence;
 
 use serde::Serialize;
 
-pub use address_map::{AddressBlock, BlockRole, Capacity};
+pub use address_map::{AddressBlock, Capacity};
 pub(crate) use builder::Builder;
 pub use certificate::*;
 pub use cluster::{Change, Cluster, LeftOut, Namespace, PlainValue, Upgrade, UpgradeStep};
@@ -26,6 +26,7 @@ pub use redaction::{Blanked, Redaction, redact};
 pub use rule_page::{RuleExample, RulePage};
 
 pub use crate::base::{Coverage, Origin, Severity};
+pub use crate::cluster::layout::BlockRole;
 use crate::request::ReadAs;
 
 /// The answer to a request.

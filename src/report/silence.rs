@@ -4,7 +4,7 @@
 //! is no comment. `# kubeplumb-ignore-file RULE ...` holds for the file.
 
 use super::location::Locator;
-use crate::base::{Finding, Index, Span};
+use crate::base::{Finding, Set, Span};
 
 const MARKER: &str = "kubeplumb-ignore";
 
@@ -15,16 +15,16 @@ pub(super) struct Silence<'a> {
     ignored: &'a [String],
     locator: &'a Locator<'a>,
     /// Keys made by `key`.
-    comments: Index,
+    comments: Set,
 }
 
 impl<'a> Silence<'a> {
     pub fn new(ignored: &'a [String], locator: &'a Locator<'a>) -> Self {
-        let mut comments = Index::new();
+        let mut comments = Set::default();
         for (file, source) in locator.sources.files.iter().enumerate() {
             if source.text.text().contains(MARKER) {
                 read_comments(source.text.text(), &mut |line, name| {
-                    _ = comments.insert(key(file, line, name), 0)
+                    _ = comments.insert(key(file, line, name))
                 });
             }
         }
@@ -44,7 +44,7 @@ impl<'a> Silence<'a> {
     fn has_comment(&self, span: Span, names: [&str; 2]) -> bool {
         let file = self.locator.sources.file_of(span);
         let lines = [WHOLE_FILE, self.locator.range(span).start.line];
-        lines.iter().any(|&line| names.iter().any(|name| self.comments.contains_key(&key(file, line, name))))
+        lines.iter().any(|&line| names.iter().any(|name| self.comments.contains(&key(file, line, name))))
     }
 }
 

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use super::{COMMON_TLDS, Outcome, Reply};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Index, Sourced, Version, names};
+use crate::base::{Index, Set, Sourced, Version, names};
 use crate::cluster::{Cluster, DEFAULT_DOMAIN, namespaces};
 use crate::dns::Pod;
 use crate::observed::Observed;
@@ -16,7 +16,7 @@ pub struct Records {
     /// The zone that cluster DNS serves, which need not be the one that pods search.
     domain: String,
     searched: String,
-    namespaces: Index,
+    namespaces: Set,
     /// From `name.namespace` to a position in `replies`.
     services: Index,
     replies: Vec<Reply>,
@@ -33,7 +33,7 @@ impl Records {
         let mut records = Records {
             domain: names::canonical(served_domain(cluster, searched, observed)),
             searched: names::canonical(searched),
-            namespaces: Index::new(),
+            namespaces: Set::default(),
             services: Index::new(),
             replies: Vec::new(),
         };
@@ -42,7 +42,7 @@ impl Records {
         let declared =
             observed.namespaces.iter().filter(|used| used.exists()).map(|namespace| &*namespace.name.text);
         for namespace in system.chain(declared).chain(pods.iter().map(|pod| &*pod.namespace)) {
-            records.namespaces.insert(namespace.to_owned(), 0);
+            records.namespaces.insert(namespace.to_owned());
         }
         let api_address = cluster.and_then(Cluster::api_service_ip);
         records.add("kubernetes", "default", answer("The API server's Service.", api_address.as_slice()));
@@ -56,7 +56,7 @@ impl Records {
     }
 
     fn add(&mut self, name: &str, namespace: &str, reply: Reply) {
-        self.namespaces.insert(namespace.to_owned(), 0);
+        self.namespaces.insert(namespace.to_owned());
         self.services.insert(format!("{name}.{namespace}"), self.replies.len());
         self.replies.push(reply);
     }
@@ -72,9 +72,7 @@ impl Records {
         }
         let labels: Vec<&str> = below.split_terminator('.').collect();
         Some(match labels[..] {
-            [.., namespace, "svc" | "pod"]
-                if labels.len() <= 4 && !self.namespaces.contains_key(namespace) =>
-            {
+            [.., namespace, "svc" | "pod"] if labels.len() <= 4 && !self.namespaces.contains(namespace) => {
                 Reply::assumed(
                     Outcome::Nxdomain,
                     format!("The input shows no namespace {}.", quote(namespace)),

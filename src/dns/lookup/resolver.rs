@@ -3,6 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr};
 
 use super::Outcome;
+use crate::base::names;
 use crate::base::net::{self, LeadingZeros};
 use crate::dns::{PodResolv, Word};
 use crate::request::Resolver;
@@ -65,7 +66,7 @@ impl<'a> Reading<'a> {
 
     /// musl sends any name that fits; the others want a host name.
     pub fn accepts(&self, name: &str) -> bool {
-        let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+        let is_plain = name.chars().all(names::is_host_character);
         fits_a_query(name)
             && match self.resolver {
                 Resolver::Glibc => is_plain && !name.starts_with('-'),

@@ -2,6 +2,7 @@
 
 use super::resolver::{Next, Reading};
 use super::{LookupStatus, LookupStep, Outcome, Reply, Trace};
+use crate::base::names;
 use crate::base::wording::{count, quote};
 use crate::dns::PodResolv;
 use crate::request::Resolver;
@@ -11,7 +12,7 @@ pub type Ask<'a> = &'a dyn Fn(&str, Option<&str>) -> Reply;
 
 pub fn walk(written: &str, resolver: Resolver, resolv: &PodResolv, ask: Ask) -> Trace {
     let reading = Reading::new(resolver, resolv);
-    let name = written.strip_suffix('.').unwrap_or(written);
+    let name = names::without_root(written);
     if !reading.accepts(name) {
         return Trace::without_query(
             Vec::new(),

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::base::wording::list;
-use crate::base::{Index, Place, Sourced, Text, Token};
+use crate::base::{Index, Place, Set, Sourced, Text, Token};
 use crate::cluster::ResolvLists;
 use crate::input::resolv_conf::{MAX_NAMESERVERS, NAMESERVER, OPTIONS, SEARCH, SearchLimits};
 use crate::observed::resolv_file::{Dropped, ResolvFile, option_name};
@@ -130,8 +130,8 @@ impl PodResolv {
     }
 
     pub(super) fn drop_repeats(&mut self, list: &'static str) {
-        let mut seen = Index::new();
-        for word in self.take_unless(list, &mut |word| seen.insert(word.text().to_owned(), 0).is_none()) {
+        let mut seen = Set::default();
+        for word in self.take_unless(list, &mut |word| seen.insert(word.text().to_owned())) {
             self.dropped.push(Dropped { list, word: word.source.because("It repeats an earlier entry.") });
         }
     }

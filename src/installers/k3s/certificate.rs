@@ -1,7 +1,7 @@
 //! The names in the API server's certificate.
 
+use super::addresses::NodeAddresses;
 use super::flags::{Flag, Flags, Role};
-use super::ranges::NodeAddresses;
 use super::{RKE2, release};
 use crate::base::Sourced;
 use crate::base::net::LeadingZeros;

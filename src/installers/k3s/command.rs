@@ -7,7 +7,7 @@ use crate::base::wording::quote;
 use crate::base::{Place, Token};
 use crate::fields::{FORBIDDEN, Judge, UNKNOWN_KEY};
 use crate::input::{CommandLine, is_blank};
-use crate::installers::shared::{PARTLY_CHECKED, name_in, suggest};
+use crate::installers::shared::{PARTLY_CHECKED, name_in};
 
 /// Variables that stand for a flag, less `K3S_` or `RKE2_`.
 const VARIABLES: [(&str, Flag); 3] =
@@ -93,7 +93,7 @@ fn read_flag(word: &Token, value: Option<Token>, flags: &mut Flags, program: &st
     let Some(flag) = flag_of(word) else {
         if let Some(meant) = Flag::meant_by(name_of(word)).map(|meant| ["--", meant.name()].concat()) {
             let message = format!("{program} has no flag {}, and does not start with it.", quote(&name.text));
-            suggest(judge.refuse(&UNKNOWN_KEY, name.place.clone(), message), &meant, name.replace(&meant));
+            judge.refuse(&UNKNOWN_KEY, name.place.clone(), message).suggest(&meant, name.replace(&meant));
         }
         return;
     };

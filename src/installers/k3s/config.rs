@@ -7,7 +7,7 @@ use crate::base::{Findings, Token};
 use crate::fields::{DUPLICATE_KEY, UNKNOWN_KEY, WRONG_TYPE, subject};
 use crate::input::yaml::{Kind, Node};
 use crate::input::{Piece, Sources};
-use crate::installers::shared::{PARTLY_CHECKED, suggest};
+use crate::installers::shared::PARTLY_CHECKED;
 use crate::request::ReadAs;
 
 /// Keys that tell this format from other YAML, with the program that alone has them, if one does.
@@ -132,5 +132,5 @@ fn warn_of_near_miss(field: Node, flags: &Flags, program: &str, findings: &mut F
         format!("{program} does not know the key {} and skips it, so its value has no effect.", quote(name));
     let key = [meant, &field.key()[name.len()..]].concat();
     let rename = field.rename_key(&key).filter(|_| flags.values(flag).is_empty());
-    suggest(findings.add(&UNKNOWN_KEY, field.key_place(), message), meant, rename);
+    findings.add(&UNKNOWN_KEY, field.key_place(), message).suggest(meant, rename);
 }

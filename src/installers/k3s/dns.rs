@@ -3,9 +3,9 @@
 use std::net::Ipv4Addr;
 
 use super::flags::{Flag, Flags};
-use super::{ranges, release};
+use super::{addresses, release};
 use crate::base::{Sourced, Version};
-use crate::cluster::{Cluster, ResolvLists, ResolvSource};
+use crate::cluster::{Cluster, ResolvLists, ResolvSource, UPLINK_PATH};
 use crate::fields::Judge;
 use crate::installers::shared::ranges::add_tenth_addresses;
 
@@ -21,7 +21,7 @@ pub fn read(flags: &Flags, cluster: &mut Cluster, judge: &mut Judge) {
     }
 
     // One setting is both the Service's address and the one that pods are given.
-    cluster.dns_service_ips = ranges::addresses(flags, Flag::ClusterDns, judge);
+    cluster.dns_service_ips = addresses::read(flags, Flag::ClusterDns, judge);
     if flags.is_unset(Flag::ClusterDns) {
         add_tenth_addresses(cluster, judge);
     }
@@ -56,7 +56,7 @@ fn first_routable(release: Version) -> ResolvSource {
         tolerated.push(GCP_RESOLVER.into());
     }
     ResolvSource::FirstRoutable {
-        paths: &["/etc/resolv.conf", "/run/systemd/resolve/resolv.conf"],
+        paths: &["/etc/resolv.conf", UPLINK_PATH],
         tolerated,
         fallback: ResolvLists { nameservers, ..ResolvLists::default() },
     }

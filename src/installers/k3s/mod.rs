@@ -1,6 +1,7 @@
 //! k3s, and RKE2, which takes these options from it unchanged. A node's settings are flags, whether
 //! they stand in `config.yaml` or on a command line.
 
+mod addresses;
 mod certificate;
 mod command;
 mod config;
@@ -44,7 +45,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
 }
 
 fn derive(flags: &Flags, mut cluster: Cluster, judge: &mut Judge) -> Cluster {
-    let addresses = ranges::NodeAddresses::read(flags, &mut cluster, judge);
+    let addresses = addresses::NodeAddresses::read(flags, &mut cluster, judge);
     ranges::read(flags, &addresses, &mut cluster, judge);
     dns::read(flags, &mut cluster, judge);
     certificate::read(flags, &addresses, &mut cluster);

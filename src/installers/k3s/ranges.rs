@@ -1,49 +1,15 @@
-//! The pod and service ranges, and the node's addresses, whose families must all agree.
+//! The pod and service ranges, whose families must agree with each other and with the node's.
 
 use std::net::IpAddr;
 
+use super::addresses::NodeAddresses;
 use super::flags::{Flag, Flags, Role};
 use crate::base::wording::list;
 use crate::base::{Severity, Sourced, net};
 use crate::cluster::Cluster;
-use crate::fields::{INVALID, Judge};
+use crate::fields::Judge;
 use crate::installers::shared::ranges::{self, Limits, Range};
-use crate::installers::shared::{WRONG_FAMILY, place_of, token, values};
-
-/// Each list is empty if its flag is unset, blanked out or refused.
-pub struct NodeAddresses {
-    pub internal: Vec<Sourced<IpAddr>>,
-    pub external: Vec<Sourced<IpAddr>>,
-    pub advertised: Option<Sourced<IpAddr>>,
-}
-
-impl NodeAddresses {
-    pub fn read(flags: &Flags, cluster: &mut Cluster, judge: &mut Judge) -> NodeAddresses {
-        let internal = addresses(flags, Flag::NodeIp, judge);
-        let external = addresses(flags, Flag::NodeExternalIp, judge);
-        let stated = flags.last(Flag::AdvertiseAddress).and_then(|value| judge.address(&value));
-        internal
-            .iter()
-            .chain(&external)
-            .for_each(|address| cluster.add_address("the node's address", address));
-        stated.iter().for_each(|address| cluster.add_address("the advertise address", address));
-
-        let is_given = |flag| !flags.values(flag).is_empty();
-        let advertised = match (is_given(Flag::AdvertiseAddress), is_given(Flag::NodeExternalIp)) {
-            (true, _) => stated,
-            (false, true) => external.first().cloned(),
-            (false, false) => internal.first().cloned(),
-        };
-        NodeAddresses { internal, external, advertised }
-    }
-}
-
-pub fn addresses(flags: &Flags, flag: Flag, judge: &mut Judge) -> Vec<Sourced<IpAddr>> {
-    let items = values(flags.list(flag));
-    let parse = |item| ranges::is_bare(item, &INVALID, judge).then(|| judge.address(&token(item)))?;
-    let parsed: Vec<_> = items.iter().filter_map(parse).collect();
-    if parsed.len() == items.len() { parsed } else { Vec::new() }
-}
+use crate::installers::shared::{WRONG_FAMILY, place_of, values};
 
 pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster, judge: &mut Judge) {
     let [mut pods, mut services] = [Flag::ClusterCidr, Flag::ServiceCidr]
@@ -140,7 +106,7 @@ fn node_has_families(pods: &[Range], node: &[Sourced<IpAddr>], judge: &mut Judge
 /// A warning, since it comes from reading k3s rather than running it.
 fn check_advertised(node: &NodeAddresses, services: &[Range], judge: &mut Judge) {
     let Some((address, range)) = node.advertised.as_ref().zip(services.first()) else { return };
-    let later = &mut Judge { findings: judge.findings, program: None, zeros: judge.zeros };
+    let later = &mut judge.speaking_for(None);
     if let Some(finding) = ranges::check_advertised(address, range, later) {
         finding
             .severity(Severity::Warning)

@@ -2,7 +2,6 @@
 
 use super::{Input, K3S, RKE2, command, config, script};
 use crate::base::{Findings, Sourced, Version};
-
 use crate::input::Piece;
 
 /// The first patch of three series that has a change. Every later series has it from the start.

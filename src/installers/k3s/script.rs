@@ -66,7 +66,7 @@ pub fn check_downloads(pieces: &[&Piece], findings: &mut Findings) {
         let exported = pairs.take_while(|(here, there)| here == there).count();
         // Only names are shown, since one of the values may be the cluster's token.
         for word in download.environment[exported..].iter().filter(|word| short_name(word).is_some()) {
-            let name = word.part(0..word.text.find('=').unwrap_or(0));
+            let name = word.name();
             let message = format!(
                 "{} reaches only `{}`, so the install script runs without it.",
                 quote(&name.text),

@@ -6,7 +6,7 @@ use super::NAME;
 use super::documents::CLUSTER_LABEL;
 use super::hazards::example;
 use crate::base::net::LeadingZeros;
-use crate::base::{Example, Findings, Index, Replacement, Rule, Severity};
+use crate::base::{Example, Findings, Replacement, Rule, Set, Severity};
 use crate::fields::{FORBIDDEN, Judge, REQUIRED};
 use crate::input::{Document, Excerpt, Piece, Sources};
 use crate::installers::Input;
@@ -111,14 +111,14 @@ fn refuse_cut(file: &Excerpt, line: &str, findings: &mut Findings) {
 
 /// `kops create -f` stores a file's objects one by one, from the top.
 pub fn check_order_and_kinds(input: &Input, findings: &mut Findings) {
-    let mut files = Index::new();
+    let mut files = Set::default();
     for piece in input.own.iter().filter(|piece| piece.from.in_whole_file) {
         if piece.document().is_some_and(|document| document.root().get("apiVersion").is_present()) {
-            files.insert(piece.from.file.to_string(), 0);
+            files.insert(piece.from.file.to_string());
         }
     }
     let in_files = || {
-        let pieces = input.all.iter().filter(|piece| files.contains_key(&piece.from.file.to_string()));
+        let pieces = input.all.iter().filter(|piece| files.contains(&piece.from.file.to_string()));
         pieces.filter_map(|piece| Some((piece, piece.document()?)))
     };
     let cluster = in_files().find(|(_, document)| document.kind() == "Cluster");

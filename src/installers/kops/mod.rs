@@ -56,7 +56,6 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     if let Some(target) = target.filter(|target| target.since(release.major, release.minor)) {
         release::admit_if_unknown(target, findings);
         let mut upgrade = upgrade::walk(release, target, findings, &|later, findings| {
-            let later = Sourced::derived(later, "A release on the way to `upgradeTo`.");
             documents.judge(&later, Some(release), Some(target), findings)
         });
         upgrade.steps = hazards::steps::plan(&documents.main_spec(release), target, findings);
@@ -75,10 +74,8 @@ fn judge_at_likeliest_release(
     let attempt = |release: Sourced<Version>| {
         let mut found = Findings::default();
         let cluster = documents.judge(&release, None, target, &mut found);
-        let objections = found
-            .list
-            .iter()
-            .filter(|finding| finding.rejected_by.is_some() || std::ptr::eq(finding.rule, &UNKNOWN_KEY));
+        let objections =
+            found.list.iter().filter(|finding| finding.rejected_by.is_some() || finding.is(&UNKNOWN_KEY));
         (objections.count(), cluster, found)
     };
     let (first, later) = release::candidates(documents.kubernetes_version());

@@ -7,7 +7,7 @@ use crate::base::wording::quote;
 use crate::base::{Findings, Place, Token, Version, names};
 use crate::fields::{FORBIDDEN, Judge, REQUIRED, UNKNOWN_KEY, units};
 use crate::input::{CommandLine, Piece, is_blank};
-use crate::installers::shared::{name_in, suggest, values};
+use crate::installers::shared::{name_in, values};
 
 pub const EXTRA_SANS: &str = "--apiserver-cert-extra-sans";
 
@@ -125,7 +125,7 @@ impl<'a> Command<'a> {
             }
         }
         for gate in self.list("--feature-gates") {
-            let name = gate.part(0..gate.text.find('=').unwrap_or(gate.text.len()));
+            let name = gate.name();
             versions::check_gate(&name, None, release, judge);
         }
         validate::ignored_checks(&self.list("--ignore-preflight-errors"), judge);
@@ -148,7 +148,7 @@ impl<'a> Command<'a> {
                 let finding = judge.refuse(&UNKNOWN_KEY, flag.place.clone(), message);
                 finding.help("See its `--help`.");
                 if let Some(meant) = names::closest(&name, &mut known()) {
-                    suggest(finding, meant, None);
+                    finding.suggest(meant, None);
                 }
             } else if let Some(config) = config
                 && !BESIDE_CONFIG.split(' ').any(|allowed| allowed == name)

@@ -6,7 +6,7 @@ use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, names};
 use crate::cluster::{Cluster, Kubelet, ResolvSource, address_in};
 use crate::fields::Judge;
-use crate::installers::shared::{Value, rewrite, suggest, token, values};
+use crate::installers::shared::{Value, token, values};
 
 const DNS_OFFSET: u8 = 10;
 
@@ -35,7 +35,7 @@ fn domain(setting: &Setting, cluster: &mut Cluster, judge: &mut Judge) {
         let finding = judge.invalid(&token(domain), why);
         let meant = names::canonical(domain.value.trim().trim_start_matches('.'));
         if names::subdomain_fault(&meant).is_none() {
-            suggest(finding, &meant, rewrite(domain, &meant));
+            finding.suggest(&meant, domain.rewrite(&meant));
         }
     }
 }

@@ -62,7 +62,6 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let mut cluster = reader.cluster_at(release, kubernetes, findings);
     if let Some(to) = input.settings.upgrade_to.filter(|to| *to >= cluster.tool_version.value) {
         let mut upgrade = upgrade::walk(cluster.tool_version.value, to, findings, &|release, later| {
-            let release = Sourced::derived(release, "A release on the way to `upgradeTo`.");
             reader.cluster_at(release.clone(), release, later)
         });
         upgrade.steps = versions::upgrade_steps(cluster.tool_version.value, to, findings);

@@ -2,8 +2,7 @@
 //! its size, and do not read the same arguments.
 
 use super::config::{Argument, Config};
-use crate::base::Sourced;
-use crate::base::net::{self, LeadingZeros};
+use crate::base::{Sourced, net};
 use crate::cluster::Cluster;
 use crate::fields::Judge;
 use crate::installers::shared::ranges::{self, Limits, Range};
@@ -24,7 +23,7 @@ pub fn derive(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
     if refusals > 0 {
         return;
     }
-    let later = &mut Judge { findings: judge.findings, program: None, zeros: LeadingZeros::Decimal };
+    let later = &mut judge.speaking_for(None);
     if let Some(argument) = Argument::value_of(arguments, "cluster-cidr") {
         let limits = Limits { one_per_family: true, ..Limits::NONE };
         cluster.pod_ranges = ranges::read(&values(token(argument).split(',')), limits, later);

@@ -8,8 +8,9 @@ use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, Sourced};
 use crate::cluster::Cluster;
 use crate::fields::Judge;
-use crate::installers::shared::ranges::{self, API_SERVER, Limits};
+use crate::installers::shared::ranges::{self, Limits};
 use crate::installers::shared::{place_of, token};
+use crate::observed::apiserver;
 
 pub fn derive(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
     cluster.service_ranges = ranges::read(config.service_subnet.values(), Limits::SERVICES, judge);
@@ -40,7 +41,7 @@ pub fn start_api_server(
         cluster.service_ranges =
             ranges::of_api_server(&token(argument), cluster.kubernetes_version.value, findings);
     }
-    let judge = &mut Judge::new(API_SERVER, LeadingZeros::Decimal, findings);
+    let judge = &mut Judge::new(apiserver::PROGRAM, LeadingZeros::Decimal, findings);
     let advertised = match Argument::last(&config.api_server_args, "advertise-address") {
         Some(argument) => argument.value.as_ref().and_then(|value| judge.address(&token(value))),
         None => advertised,

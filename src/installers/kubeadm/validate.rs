@@ -8,7 +8,6 @@ use crate::base::wording::quote;
 use crate::base::{Findings, Token, names};
 use crate::fields::{INVALID, Judge, subject};
 use crate::input::yaml::{Kind, Node};
-use crate::installers::shared::suggest;
 
 pub type Fault = fn(&str) -> Option<&'static str>;
 
@@ -64,7 +63,7 @@ pub fn unknown_kind(kind: Node, known: &[&'static str], findings: &mut Findings)
     let finding = findings.add(&IGNORED_DOCUMENT, kind.place(), message);
     finding.help("A cluster's settings belong in a `ClusterConfiguration`.");
     if let Some(meant) = names::closest(kind.str(), &mut known.iter().copied()) {
-        suggest(finding, meant, kind.set_string(meant));
+        finding.suggest(meant, kind.set_string(meant));
     }
 }
 

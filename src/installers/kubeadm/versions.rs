@@ -9,7 +9,7 @@ use crate::base::{Findings, Rule, Severity, Sourced, Token, Version, names};
 use crate::cluster::Step;
 use crate::fields::Judge;
 use crate::input::yaml::Node;
-use crate::installers::shared::{rewrite, suggest, token};
+use crate::installers::shared::token;
 use crate::settings::Settings;
 
 /// A name, and the first and last minor release of 1.x that take it.
@@ -97,7 +97,7 @@ pub fn check_kubernetes(stated: &Setting, release: Version, judge: &mut Judge) {
         let finding = judge.invalid(&token(value), "it needs three numbers, or a label such as `stable-1`");
         if let Some(series) = version.filter(|version| version.patch().is_none()) {
             let label = format!("stable-{series}");
-            finding.fix(format!("Ask for the newest patch of {series}"), &[rewrite(value, &label)]);
+            finding.fix(format!("Ask for the newest patch of {series}"), &[value.rewrite(&label)]);
         }
     } else if version.is_some_and(|version| !version.since(release.major, release.minor.saturating_sub(1))) {
         judge
@@ -160,7 +160,7 @@ pub fn check_gate(gate: &Token, field: Option<Node>, release: Version, judge: &m
     if known.is_some() {
         finding.help("Remove it.").safe_fix("Remove the gate", &[field.and_then(Node::remove)]);
     } else if let Some(meant) = names::closest(&gate.text, &mut living()) {
-        suggest(finding, meant, None);
+        finding.suggest(meant, None);
     } else {
         finding.help(format!(
             "A Kubernetes gate belongs in a component's `feature-gates` argument. kubeadm has {}.",
@@ -185,7 +185,7 @@ pub fn upgrade_steps(from: Version, to: Version, findings: &Findings) -> Vec<Ste
     ];
     let mut steps = Vec::new();
     for (rule, task, command) in STEPS {
-        let mut found = findings.list.iter().filter(|finding| finding.rule.id == rule.id);
+        let mut found = findings.list.iter().filter(|finding| finding.is(rule));
         if let Some(release) = found.find_map(|finding| finding.from_version) {
             steps.push(Step {
                 text: format!("Before {release}, {task}.").into(),

@@ -6,7 +6,6 @@ use crate::base::wording::quote;
 use crate::base::{Example, Rule, Severity, Token, names};
 use crate::cluster::{Cluster, DEFAULT_DOMAIN};
 use crate::fields::Judge;
-use crate::installers::shared::suggest;
 
 pub static NOT_THE_KUBERNETES_DOMAIN: Rule = Rule {
     id: "metropolis/not-the-kubernetes-domain",
@@ -28,7 +27,7 @@ pub fn read(domain: &Token, cluster: &mut Cluster, judge: &mut Judge) {
         let finding = judge.invalid(domain, why);
         let mended = names::canonical(&domain.text);
         if fault(&mended).is_none() {
-            suggest(finding, &mended, domain.replace(&mended));
+            finding.suggest(&mended, domain.replace(&mended));
         } else {
             finding.help("Choose a name such as `prod.example.com` or `cluster.internal`.");
         }

@@ -6,7 +6,6 @@ use crate::base::wording::quote;
 use crate::base::{Example, Rule, Severity, names};
 use crate::fields::{DUPLICATE_KEY, Judge, UNKNOWN_KEY, WRONG_TYPE, subject};
 use crate::input::prototext::{Field, Value};
-use crate::installers::shared::suggest;
 
 pub static SYNTAX: Rule = Rule {
     id: "metropolis/syntax",
@@ -74,6 +73,6 @@ fn refuse_unknown(field: &Field, sorts: &[&'static str; 3], judge: &mut Judge) {
     let mut known = sorts.iter().flat_map(|names| names.split_ascii_whitespace());
     finding.help("Check its spelling, and which braces it stands in.");
     if let Some(meant) = names::closest(&field.name.text, &mut known) {
-        suggest(finding, meant, field.name.replace(meant));
+        finding.suggest(meant, field.name.replace(meant));
     }
 }

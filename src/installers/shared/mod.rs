@@ -8,7 +8,7 @@ pub mod versions;
 
 pub use rules::*;
 
-use crate::base::{Finding, Place, Replacement, Sourced, Token, Version};
+use crate::base::{Place, Sourced, Token, Version};
 use crate::fields::{Decoder, Schema};
 
 /// As written, and not yet checked.
@@ -31,21 +31,10 @@ pub fn values(tokens: Vec<Token>) -> Vec<Value> {
     tokens.into_iter().map(Value::from).collect()
 }
 
-/// An edit that puts `text` in a value's stead, where the input spells the value out.
-pub fn rewrite(value: &Value, text: &str) -> Option<Replacement> {
-    let token = token(value);
-    (value.is_set() && token.is_verbatim()).then(|| Replacement { span: token.place.span, text: text.into() })
-}
-
 /// What stands before any `=` in a flag or an assignment, with that as its path.
 pub fn name_in(word: &Token) -> Token {
-    let name = word.part(0..word.text.find('=').unwrap_or(word.text.len()));
+    let name = word.name();
     Token { place: Place::named(name.place.span, &name.text), ..name }
-}
-
-/// Names what was most likely meant, and offers the edit that writes it.
-pub fn suggest(finding: &mut Finding, meant: &str, edit: Option<Replacement>) {
-    finding.help(format!("Did you mean `{meant}`?")).fix(format!("Write `{meant}`"), &[edit]);
 }
 
 /// For a program that refuses unknown and repeated keys, and takes any scalar for a string.

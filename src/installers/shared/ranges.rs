@@ -2,16 +2,15 @@
 
 use std::net::IpAddr;
 
-use super::{HOST_BITS, NODE_MASK, RANGE_SIZE, Value, WRONG_FAMILY, place_of, rewrite, token, values};
+use super::{HOST_BITS, NODE_MASK, RANGE_SIZE, Value, WRONG_FAMILY, place_of, token, values};
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Finding, Findings, Rule, Severity, Sourced, Token, Version};
 use crate::cluster::{Cluster, address_in};
 use crate::fields::{Judge, MALFORMED_RANGE, subject};
+use crate::observed::apiserver;
 
 pub type Range = Sourced<IpNet>;
-
-pub const API_SERVER: &str = "kube-apiserver";
 
 /// What a program asks of a list of ranges, beyond their form.
 #[derive(Clone, Copy)]
@@ -48,7 +47,7 @@ pub fn read(written: &[Value], limits: Limits, judge: &mut Judge) -> Vec<Range> 
 /// The ranges in the API server's own flag, which installers hand on unchecked.
 pub fn of_api_server(flag: &Token, kubernetes: Version, findings: &mut Findings) -> Vec<Range> {
     let limits = if kubernetes.since(1, 34) { Limits::PODS } else { Limits::SERVICES };
-    let judge = &mut Judge::new(API_SERVER, LeadingZeros::Decimal, findings);
+    let judge = &mut Judge::new(apiserver::PROGRAM, LeadingZeros::Decimal, findings);
     read(&values(flag.split(',')), Limits { fewest_bits: 3, ..limits }, judge)
 }
 
@@ -75,7 +74,7 @@ pub fn is_bare(item: &Value, rule: &'static Rule, judge: &mut Judge) -> bool {
     };
     let place = place_of(item);
     let message = format!("{} has {fault}.", subject(&place));
-    let edit = rewrite(item, trimmed).filter(|_| !trimmed.is_empty());
+    let edit = item.rewrite(trimmed).filter(|_| !trimmed.is_empty());
     judge.refuse(rule, place, message).help("Take it out.").fix("Remove the space", &[edit]);
     false
 }
@@ -123,7 +122,7 @@ fn check_host_bits(value: &Value, range: IpNet, limits: Limits, judge: &mut Judg
     );
     let finding = (judge.findings.add(&HOST_BITS, place_of(value), message))
         .help(format!("If it should start at `{}`, it needs a longer prefix.", range.addr()))
-        .safe_fix(format!("Write `{masked}`"), &[rewrite(value, &masked.to_string())]);
+        .safe_fix(format!("Write `{masked}`"), &[value.rewrite(&masked.to_string())]);
     if let Some(program) = judge.program.filter(|_| limits.refuses_host_bits) {
         finding.rejected_by(program);
     }

@@ -1,6 +1,6 @@
 //! Which releases of an installer and of Kubernetes the input is read under.
 
-use crate::base::{Sourced, Version};
+use crate::base::{Sourced, Version, names};
 use crate::input::yaml::Node;
 use crate::settings::Settings;
 
@@ -25,6 +25,6 @@ pub fn in_field(field: Node) -> Option<Sourced<Version>> {
 
 /// The tag of an image, if it is a release of 1.x.
 pub fn in_image(image: Node) -> Option<Sourced<Version>> {
-    let (_, tag) = image.str().split('@').next()?.rsplit_once(':')?;
+    let tag = names::image_tag(image.str())?;
     Some(Sourced::set(Version::parse(tag).filter(|version| version.major == 1)?, image.place()))
 }

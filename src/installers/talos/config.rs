@@ -50,7 +50,7 @@ pub const INTERFACES: Setting = &unmoved("machine.network.interfaces");
 pub const KUBELET_ARGS: Setting = &moved("machine.kubelet.extraArgs", KUBELET, "extraArgs");
 pub const KUBELET_CONFIG: Setting = &moved("machine.kubelet.extraConfig", KUBELET, "config");
 pub const KUBELET_IMAGE: Setting = &moved("machine.kubelet.image", KUBELET, "image");
-pub const MACHINE_TYPE: Setting = &unmoved("machine.type");
+const MACHINE_TYPE: Setting = &unmoved("machine.type");
 pub const NAMESERVERS: Setting = &moved("machine.network.nameservers", RESOLVER, "nameservers");
 pub const NO_DEFAULT_SEARCH: Setting =
     &moved("machine.network.disableSearchDomain", RESOLVER, "searchDomains.disableDefault");

@@ -2,7 +2,7 @@
 //! in the machine config anything passes, and the node fails later.
 
 use super::config::{self, Config, Setting};
-use crate::base::{Sourced, net};
+use crate::base::{Sourced, names, net};
 use crate::cluster::Cluster;
 use crate::fields::{Judge, REQUIRED};
 use crate::input::yaml::{Kind, Node};
@@ -15,8 +15,7 @@ const NODE_MASKS: [(&str, i64); 2] = [("nodeCIDRMaskSizeIPv4", 32), ("nodeCIDRMa
 pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
     read_domain(config, cluster, judge);
     let document = config.document(config::NETWORK);
-    let program = judge.program.filter(|_| document.is_some());
-    let of_ranges = &mut Judge { findings: judge.findings, program, zeros: judge.zeros };
+    let of_ranges = &mut judge.speaking_for(judge.program.filter(|_| document.is_some()));
     cluster.pod_ranges = read_ranges(config, config::POD_SUBNETS, "10.244.0.0/16", Limits::PODS, of_ranges);
     cluster.service_ranges =
         read_ranges(config, config::SERVICE_SUBNETS, "10.96.0.0/12", Limits::SERVICES, of_ranges);
@@ -53,8 +52,8 @@ fn read_domain(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
 /// Looser than Kubernetes: upper case, underscores, a hyphen at a label's end and a final dot pass.
 /// A final underscore does not count towards its label's length.
 fn domain_fault(domain: &str) -> Option<&'static str> {
-    let labels = || domain.strip_suffix('.').unwrap_or(domain).split('.');
-    Some(if !domain.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) {
+    let labels = || names::without_root(domain).split('.');
+    Some(if !domain.chars().all(names::is_host_character) {
         "it holds a character other than letters, digits, hyphens, underscores and dots"
     } else if labels().any(str::is_empty) {
         "it has an empty label"

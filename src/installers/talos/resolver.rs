@@ -4,6 +4,7 @@ use super::config::{self, Config};
 use crate::base::{Sourced, net};
 use crate::cluster::{Cluster, ResolvLists, ResolvSource};
 use crate::fields::Judge;
+use crate::input::resolv_conf::MAX_NAMESERVERS;
 use crate::installers::shared::{Value, node, values};
 
 /// Set the pod ranges and the kubelet first.
@@ -17,7 +18,7 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
             "Talos's default, used unless DHCP, the platform or the rest of the config names servers.";
         nameservers.extend(["1.1.1.1", "8.8.8.8"].map(|server| Sourced::assumed(server.to_owned(), because)));
     }
-    nameservers.truncate(3);
+    nameservers.truncate(MAX_NAMESERVERS);
     let searches = searches(config, cluster);
     cluster.kubelet.resolv_conf =
         Some(ResolvSource::Written(ResolvLists { nameservers, searches, options: Vec::new() }));

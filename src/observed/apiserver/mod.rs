@@ -7,7 +7,7 @@ use std::net::IpAddr;
 
 use super::{Context, Observed, Reader};
 use crate::base::net::{IpNet, LeadingZeros};
-use crate::base::{Findings, Place, Sourced, Token, Version};
+use crate::base::{Findings, Place, Sourced, Token, Version, names};
 use crate::fields::Judge;
 use crate::input::yaml::Node;
 use crate::input::{CommandLine, Piece};
@@ -99,11 +99,10 @@ fn container(piece: &Piece) -> Option<Node<'_>> {
     let lists = ["spec.containers", "spec.template.spec.containers", "containers"];
     let mut containers = lists.into_iter().flat_map(|path| root.at(path).items());
     containers.find(|container| {
-        let image = container.get("image").str().rsplit('/').next().unwrap_or("");
         let mut words = container.get("command").items().chain(container.get("args").items()).map(Node::str);
         // A wrapper such as `go-runner` is given the server's whole path.
         let is_path = |word: &str| word.starts_with('/') && word.rsplit('/').next() == Some(PROGRAM);
-        image.split([':', '@']).next() == Some(PROGRAM)
+        names::image_name(container.get("image").str()) == PROGRAM
             || words.clone().next() == Some(PROGRAM)
             || words.any(is_path)
     })
@@ -137,7 +136,7 @@ fn normalised(mut flags: CommandLine) -> CommandLine {
 
 fn image_version(container: Node) -> Option<Sourced<Version>> {
     let image = container.get("image").token()?;
-    let (_, tag) = image.text.split('@').next()?.rsplit_once(':')?;
+    let tag = names::image_tag(&image.text)?;
     let version = Version::parse(tag.split('_').next()?).filter(|version| version.major == 1)?;
     Some(Sourced::set(version, image.place).because("The tag of the API server's image."))
 }

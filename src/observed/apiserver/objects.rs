@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::PROGRAM;
 use crate::base::Findings;
-use crate::fields::{Decoder, Schema};
+use crate::fields::{Decoder, Judge, Schema};
 use crate::input::yaml::Node;
 use crate::input::{CommandLine, Piece};
 use crate::observed::Context;
@@ -53,6 +53,12 @@ pub fn decode<'p>(
     let decoder = Decoder::new(&SCHEMA, PROGRAM, context.kubernetes.value, "v1");
     Decoder { refuses_unknown_keys: true, ..decoder }.check(document.root(), kind, findings);
     Some(document.root())
+}
+
+pub fn require_name(object: Node, judge: &mut Judge) {
+    if object.at("metadata.generateName").is_unset() {
+        judge.required(object.at("metadata.name"), "every object needs one");
+    }
 }
 
 /// It was read back from a cluster, so nobody is about to create it.

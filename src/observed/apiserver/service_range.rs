@@ -56,7 +56,7 @@ pub(super) fn read(flags: &CommandLine, server: &ApiServer, judge: &mut Judge) -
 }
 
 /// Whether a range may be larger than /12 or /108.
-pub fn allows_wide(version: Version, flags: &CommandLine) -> bool {
+pub(super) fn allows_wide(version: Version, flags: &CommandLine) -> bool {
     let emulated = list(flags, "--emulated-version").pop();
     let version =
         emulated.and_then(|value| Version::parse(value.text.trim_start_matches("kube="))).unwrap_or(version);
@@ -68,6 +68,10 @@ pub fn allows_wide(version: Version, flags: &CommandLine) -> bool {
             gates.iter().rev().find_map(|gate| gate.text.trim_start_matches("kube:").strip_prefix(name));
         setting.map_or(version.since(1, on_since), |setting| setting.eq_ignore_ascii_case("=true"))
     })
+}
+
+pub fn allows_wide_by_default(version: Version) -> bool {
+    allows_wide(version, &CommandLine::default())
 }
 
 /// Why the API server will not start with a range of this size, as the end of a sentence.
@@ -92,7 +96,7 @@ fn stated(value: &Token, server: &ApiServer, judge: &mut Judge) -> Option<Vec<So
             judge.invalid(&part, why).help("Choose a range from /12 to /28, or from /108 to /124.");
             return None;
         }
-        if ranges.iter().any(|earlier| net::is_ipv6(earlier.value) == net::is_ipv6(range.value)) {
+        if ranges.iter().any(|earlier| net::same_family(earlier.value, range.value)) {
             judge.invalid(value, "it takes one range, or one of each family").help(
                 "Keep one range of each family. From 1.33, further ones can be added as `ServiceCIDR` objects.",
             );

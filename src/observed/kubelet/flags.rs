@@ -77,14 +77,11 @@ fn items(values: Vec<Token>) -> Vec<Token> {
 
 fn misspelt_flags(command: &CommandLine, findings: &mut Findings) {
     for word in command.words.iter().filter(|word| word.text.starts_with("--")) {
-        let flag = word.part(0..word.text.find('=').unwrap_or(word.text.len()));
+        let flag = word.name();
         let meant = names::closest(&flag.text, &mut FLAGS.into_iter());
         let Some(meant) = meant.filter(|meant| *meant != flag.text.replace('_', "-")) else { continue };
         let message = format!("The kubelet has no flag {}, and does not start with it.", quote(&flag.text));
         let rename = flag.replace(meant);
-        findings
-            .add(&UNKNOWN_KEY, flag.place, message)
-            .help(format!("Did you mean `{meant}`?"))
-            .fix(format!("Write `{meant}`"), &[rename]);
+        findings.add(&UNKNOWN_KEY, flag.place, message).suggest(meant, rename);
     }
 }

@@ -35,7 +35,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     let Some(seen) = config::read(piece, context, findings).or_else(|| flags::read(piece, findings)) else {
         return;
     };
-    let has_unknown_key = findings.list[first..].iter().any(|finding| finding.rule.id == UNKNOWN_KEY.id);
+    let has_unknown_key = findings.list[first..].iter().any(|finding| finding.is(&UNKNOWN_KEY));
     observed.kubelets.push(SeenKubelet { has_unknown_key, ..seen });
 }
 

@@ -58,9 +58,7 @@ fn is_free_of_families(spec: Node) -> bool {
 
 fn check_name(object: Node, version: Version, judge: &mut Judge) {
     let name = object.at("metadata.name");
-    if object.at("metadata.generateName").is_unset() {
-        judge.required(name, "every object needs one");
-    }
+    objects::require_name(object, judge);
     judge.check(object.at("metadata.namespace"), names::label_fault);
     if judge.check(name, names::label_fault) && !version.since(1, 36) {
         judge.check(name, |name| {
@@ -77,9 +75,7 @@ fn check_type(spec: Node, judge: &mut Judge) {
     spec.get("ipFamilies").items().for_each(|family| _ = judge.one_of(family, &FAMILIES));
     if is_alias(spec) {
         judge.required(spec.get("externalName"), "it is the name that this Service stands for");
-        judge.check(spec.get("externalName"), |name| {
-            names::subdomain_fault(name.strip_suffix('.').unwrap_or(name))
-        });
+        judge.check(spec.get("externalName"), |name| names::subdomain_fault(names::without_root(name)));
         let fields = [address, spec.get("ipFamilies"), spec.get("ipFamilyPolicy")];
         for field in fields.into_iter().filter(|field| field.token().is_some() || field.items().len() > 0) {
             judge.forbidden(field, "an ExternalName Service has no address").help("Remove it.");

@@ -5,12 +5,11 @@ use super::{Service, namespace_shown, usual_namespace};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, Sourced, Token};
 use crate::input::{Content, Form, Piece};
-use crate::observed::Context;
-use crate::observed::namespace::kubectl_operands;
+use crate::observed::{Context, kubectl};
 
 pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option<Service> {
     let command = piece.from.command.as_deref().filter(|command| command.program() == "kubectl")?;
-    let operands = kubectl_operands(command);
+    let operands = kubectl::operands(command);
     let words: Vec<&str> = operands.iter().flat_map(|word| word.text.split('/')).collect();
     let ["get" | "describe", "svc" | "service" | "services", name] = words[..] else { return None };
     let is_cluster_ip = command.words.iter().any(|word| word.text.contains("clusterIP"));

@@ -161,13 +161,12 @@ fn is_name(word: &str) -> bool {
     word.starts_with(|first: char| first.is_ascii_alphanumeric())
         && word.len() <= 254
         && word.contains(|letter: char| letter.is_ascii_alphabetic())
-        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+        && word.chars().all(names::is_host_character)
 }
 
 /// An address, with the brackets or the port that these programs put around one.
 fn address(word: &str) -> Option<IpAddr> {
     let host = word.split('#').next()?.trim_matches(['(', ')']);
-    let bare =
-        host.strip_suffix(":53").filter(|host| !host.contains(':') || host.ends_with(']')).unwrap_or(host);
+    let bare = net::split_port(host).filter(|(_, port)| *port == "53").map_or(host, |(bare, _)| bare);
     net::parse_ip(bare.trim_matches(['[', ']']), LeadingZeros::Refused)
 }

@@ -1,6 +1,6 @@
 //! What a pod's containers are told to do, as far as it may name a host.
 
-use crate::base::Token;
+use crate::base::{Token, names};
 use crate::input::yaml::Node;
 
 const CONTROL_PLANE: [&str; 5] =
@@ -34,7 +34,7 @@ pub fn is_container(node: Node) -> bool {
 fn is_control_plane(container: Node, is_bare_pod: bool) -> bool {
     let program = container.get("command").items().next().map_or("", Node::str);
     [container.get("name").str(), program, container.get("image").str()].into_iter().any(|text| {
-        let name = text.rsplit('/').next().and_then(|last| last.split([':', '@']).next()).unwrap_or("");
+        let name = names::image_name(text);
         CONTROL_PLANE.contains(&name) || (is_bare_pod && name == "etcd")
     })
 }

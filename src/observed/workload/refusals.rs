@@ -11,6 +11,7 @@ use crate::input::Document;
 use crate::input::resolv_conf::{MAX_NAMESERVERS, SearchLimits};
 use crate::input::yaml::{Kind, Node};
 use crate::observed::Context;
+use crate::observed::apiserver::PROGRAM;
 use crate::observed::kubelet::SeenKubelet;
 
 pub static AMBIGUOUS_ADDRESS: Rule = Rule {
@@ -26,8 +27,6 @@ pub static AMBIGUOUS_ADDRESS: Rule = Rule {
 };
 
 static SCHEMA: Schema = Schema::new(include_str!("fields.txt"));
-
-const PROGRAM: &str = "kube-apiserver";
 
 /// Tells whether no pod comes of it.
 pub fn check(
@@ -167,7 +166,7 @@ fn is_object(node: Node) -> bool {
 }
 
 fn search_fault(search: &str, is_relaxed: bool) -> Option<&'static str> {
-    let name = search.strip_suffix('.').unwrap_or(search);
+    let name = names::without_root(search);
     if search != "." && !name.contains('_') {
         return names::subdomain_fault(name);
     }

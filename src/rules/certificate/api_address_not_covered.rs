@@ -40,7 +40,7 @@ fn run(site: &Site, findings: &mut Findings) {
         "With this range the API Service is at `{text}`, but the certificate is issued without that address, so no program in a pod can reach the API.{also}"
     );
     findings
-        .add(&RULE, address.place.unwrap_or_else(|| cluster.place.clone()), message)
+        .add(&RULE, cluster.place_of(&address), message)
         .related(stray.and_then(|dns| dns.place.as_ref()), "The range that the installer goes by")
         .help("Remove this argument, and state the range in the installer's own setting for it.");
 }

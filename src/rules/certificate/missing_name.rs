@@ -1,14 +1,11 @@
 //! A pasted certificate that lacks what the rest of the input calls for.
 
-use std::net::IpAddr;
-
 use indoc::indoc;
 
-use crate::base::net::{self, LeadingZeros};
+use super::history::history;
 use crate::base::wording::{list, quote};
-use crate::base::{Example, Findings, Origin, Rule, Severity, Sourced};
-
-use crate::observed::certificate::{Certificate, domain_of};
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::observed::certificate::domain_of;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -71,37 +68,4 @@ fn run(site: &Site, findings: &mut Findings) {
             finding.severity(Severity::Warning);
         }
     }
-}
-
-/// Sentences, each behind a space, on the settings that the certificate seems to date from.
-pub(super) fn history(site: &Site, certificate: &Certificate, missing: &[&Sourced<String>]) -> String {
-    let mut sentences = String::new();
-    if site.api_address().is_some_and(|address| missing.iter().any(|san| san.value == address.value)) {
-        sentences += " Without the API Service's address, no program in a pod can reach the API.";
-        if let Some(start) = issued_range(certificate) {
-            sentences += &format!(" It looks issued for a service range that starts at `{start}`.");
-        }
-        // A default stands nowhere in the input, so it is easily overlooked.
-        let range = site.cluster.as_ref().and_then(|cluster| cluster.service_ranges.first());
-        if let Some(range) = range.filter(|range| range.origin == Origin::Default) {
-            sentences += &format!(" Nothing sets the range here, so it is the default, `{}`.", range.value);
-        }
-    }
-    let lacks_full_name = missing.iter().any(|san| domain_of(&san.value).is_some());
-    if let Some((domain, _)) = certificate.domains().first().filter(|_| lacks_full_name) {
-        sentences += &format!(" It was issued for the cluster domain {}.", quote(domain));
-    }
-    sentences
-}
-
-/// The start of the service range that it seems to have been issued for.
-pub(super) fn issued_range(certificate: &Certificate) -> Option<IpAddr> {
-    certificate.sans.iter().filter(|san| san.is_address).find_map(|san| start_of_range(&san.value))
-}
-
-/// An address that ends in 1 is seldom a node's, since that is usually the gateway's.
-pub(super) fn start_of_range(address: &str) -> Option<IpAddr> {
-    let address = net::parse_ip(address, LeadingZeros::Refused).filter(|address| !address.is_loopback())?;
-    let block = net::IpNet::new(address, if address.is_ipv6() { 112 } else { 24 }).ok()?;
-    (net::nth(block, 1) == Some(address)).then(|| block.network())
 }

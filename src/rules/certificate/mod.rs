@@ -1,6 +1,7 @@
 //! The API server's certificate against the names and addresses that clients use.
 
 mod api_address_not_covered;
+mod history;
 mod missing_name;
 mod name_refused;
 mod required;

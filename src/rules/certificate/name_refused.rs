@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 
-use super::missing_name::{history, issued_range, start_of_range};
+use super::history::{history, issued_range, start_of_range};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, Sourced, Token};
 use crate::observed::certificate::{Certificate, canonical_host, is_address};

@@ -1,10 +1,7 @@
 //! What the certificate has to cover, and how to get one that does.
 
-use crate::base::wording::quote;
-use crate::base::{Index, Sourced};
-use crate::cluster::Cluster;
-use crate::cluster::sans::SERVICE_NAME;
-use crate::observed::apiserver::PROGRAM;
+use crate::base::{Set, Sourced};
+use crate::cluster::sans::{SERVICE_ADDRESS_REASON, SERVICE_NAME, full_service_name};
 use crate::observed::certificate::{Certificate, canonical_host};
 use crate::rules::Site;
 
@@ -25,14 +22,11 @@ impl Site<'_> {
         for name in ["kubernetes", "kubernetes.default", SERVICE_NAME] {
             sans.push(Sourced::default(name.to_owned(), "One of the names by which pods reach the API."));
         }
-        if let Some(domain) = self.stated_domain() {
-            let name = format!("{SERVICE_NAME}.{}", domain.value);
-            sans.push(domain.derive(name, "The API Service's full name, under the cluster domain."));
-        }
+        sans.extend(self.stated_domain().as_ref().map(full_service_name));
         sans.extend(self.api_address());
-        let mut seen = Index::new();
+        let mut seen = Set::default();
         sans.iter_mut().for_each(|san| san.value = canonical_host(&san.value));
-        sans.retain(|san| !san.is_assumed() && seen.insert(san.value.clone(), 0).is_none());
+        sans.retain(|san| !san.is_assumed() && seen.insert(san.value.clone()));
         sans
     }
 
@@ -41,10 +35,7 @@ impl Site<'_> {
         let seen = self.observed.services.iter().find(|service| service.is_api());
         let address = seen.and_then(|service| service.cluster_ips.first().cloned());
         let address = address.or_else(|| self.cluster.as_ref()?.api_service_ip())?;
-        Some(address.derive(
-            address.value.to_string(),
-            "The API Service's address, which clients in pods connect to.",
-        ))
+        Some(address.derive(address.value.to_string(), SERVICE_ADDRESS_REASON))
     }
 
     pub fn reissue_steps(&self) -> &'static str {
@@ -53,21 +44,5 @@ impl Site<'_> {
             .map(|cluster| cluster.reissue_steps)
             .filter(|steps| !steps.is_empty())
             .unwrap_or(REISSUE_BY_HAND)
-    }
-}
-
-impl Cluster {
-    /// Whether `sans` and `runtime_sans` together are all that the certificate will hold.
-    pub fn lists_its_sans(&self) -> bool {
-        self.tool != PROGRAM
-            && !self.sans.is_empty()
-            && self.unknown.iter().all(|unknown| unknown.fact != "apiServerSans")
-    }
-
-    pub fn how_to_add_san(&self, host: &str) -> String {
-        match self.extra_sans_field {
-            "" => "Connect by a name that it covers.".to_owned(),
-            field => format!("Add {} to `{field}`.", quote(host)),
-        }
     }
 }

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Replacement, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity};
 use crate::input::is_blank;
 use crate::observed::certificate::{host_of, is_address};
 use crate::rules::{Check, Site};
@@ -42,11 +42,8 @@ fn run(site: &Site, findings: &mut Findings) {
             && fault(host).is_none()
             && !san.value.contains([',', ' '])
             && !is_range(&san.value);
-        if is_one_host && place.span.end - place.span.start == san.value.len() {
-            finding.fix(
-                format!("Write {}", quote(host)),
-                &[Some(Replacement { span: place.span, text: host.to_owned() })],
-            );
+        if is_one_host {
+            finding.fix(format!("Write {}", quote(host)), &[san.rewrite(host)]);
         }
     }
 }

@@ -7,6 +7,7 @@ use indoc::indoc;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, Sourced, Token};
+use crate::input::resolv_conf::MAX_NAMESERVERS;
 use crate::observed::corefile::{Corefile, DNS_PORT, endpoint};
 use crate::rules::{Check, Site};
 
@@ -59,7 +60,7 @@ fn check_upstream(upstream: &Token, own: &[Sourced<IpAddr>], findings: &mut Find
     let service = own.iter().find(|service| service.value == address);
     let what = match service {
         Some(_) => "the DNS Service, which leads back to CoreDNS",
-        None if address.is_loopback() || address.is_unspecified() => "CoreDNS's own pod, not the node",
+        None if net::is_own_machine(address) => "CoreDNS's own pod, not the node",
         None => return,
     };
     findings
@@ -70,7 +71,7 @@ fn check_upstream(upstream: &Token, own: &[Sourced<IpAddr>], findings: &mut Find
 
 fn check_node_servers(site: &Site, corefile: &Corefile, own: &[Sourced<IpAddr>], findings: &mut Findings) {
     for (lists, _) in site.dns.node_lists(&site.observed) {
-        for server in lists.nameservers.iter().take(3) {
+        for server in lists.nameservers.iter().take(MAX_NAMESERVERS) {
             let address = net::parse_ip(&server.value, LeadingZeros::Refused);
             let service = own.iter().find(|service| Some(service.value) == address);
             let (Some(service), Some(place)) = (service, &server.place) else { continue };

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::sides::{self, Role, Side};
 use crate::base::wording::{join, quote};
-use crate::base::{Example, Findings, Index, Replacement, Rule, Severity, names};
+use crate::base::{Example, Findings, Index, Replacement, Rule, Set, Severity, names};
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -92,11 +92,9 @@ fn agreed_domain(site: &Site, findings: &mut Findings) -> Option<String> {
 /// "`a` in this and that, but `b` in the other".
 fn tally(sides: &[Side], agreed: &str) -> String {
     let mut groups: Vec<(&str, Vec<String>)> = vec![(agreed, Vec::new())];
-    let (mut positions, mut named) = (Index::new(), Index::new());
+    let (mut positions, mut named) = (Index::new(), Set::default());
     positions.insert(agreed.to_owned(), 0);
-    for side in
-        sides.iter().filter(|side| named.insert(format!("{} {}", side.domain, side.label), 0).is_none())
-    {
+    for side in sides.iter().filter(|side| named.insert(format!("{} {}", side.domain, side.label))) {
         let position = *positions.entry(side.domain.clone()).or_insert(groups.len());
         if position == groups.len() {
             groups.push((&side.domain, Vec::new()));

@@ -1,9 +1,8 @@
 //! Every place that states the cluster domain, and which of them to go by.
 
 use super::workload_names;
-use crate::base::{Index, Place, Sourced, Text, names};
+use crate::base::{Place, Set, Sourced, Text, names};
 use crate::cluster::sans::SERVICE_NAME;
-use crate::observed::apiserver::PROGRAM;
 use crate::observed::certificate::domain_of;
 use crate::rules::Site;
 
@@ -40,7 +39,7 @@ impl Site<'_> {
                 .flat_map(|file| &file.cluster_zones)
                 .find(|zone| !zone.text.is_empty())?;
             let is_served =
-                searched.as_ref().is_some_and(|domain| served_zones(self).contains_key(&domain.value));
+                searched.as_ref().is_some_and(|domain| served_zones(self).contains(&domain.value));
             (!is_served).then(|| Sourced::from(zone.clone()))
         };
         spec_domain(self).or_else(served).or(searched)
@@ -67,10 +66,10 @@ pub fn gather(site: &Site, agreed: &str) -> Vec<Side> {
     sides.extend(corefile(site, agreed, &served));
     add_certificates(site, agreed, &mut sides);
     sides.extend(workload_names::sides(site, agreed, &served));
-    if served.contains_key(agreed) {
+    if served.contains(agreed) {
         // DNS answers under both, so searching the other one works too.
         sides.retain(|side| {
-            side.role != Role::Kubelet || side.domain == agreed || !served.contains_key(&side.domain)
+            side.role != Role::Kubelet || side.domain == agreed || !served.contains(&side.domain)
         });
     }
     sides
@@ -89,7 +88,7 @@ impl Side {
 }
 
 fn spec_domain(site: &Site) -> Option<Sourced<String>> {
-    known(&site.cluster.as_ref().filter(|cluster| cluster.tool != PROGRAM)?.domain)
+    known(&site.cluster.as_ref().filter(|cluster| cluster.has_installer)?.domain)
 }
 
 /// A domain that is unset or has an empty label is a fault of its own.
@@ -100,21 +99,21 @@ fn known(domain: &Sourced<String>) -> Option<Sourced<String>> {
 }
 
 /// Every domain under which the pasted Corefiles answer in some way.
-fn served_zones(site: &Site) -> Index {
-    let mut served = Index::new();
+fn served_zones(site: &Site) -> Set {
+    let mut served = Set::default();
     for corefile in &site.observed.corefiles {
         let own = corefile.cluster_zones.iter().map(|zone| &zone.text);
         for zone in
             own.chain(&corefile.other_zones).chain(corefile.forwards.iter().map(|forward| &forward.zone))
         {
-            served.insert(zone.clone(), 0);
+            served.insert(zone.clone());
         }
     }
     served
 }
 
 fn add_kubelets(site: &Site, sides: &mut Vec<Side>) {
-    let mut seen = Index::new();
+    let mut seen = Set::default();
     let mut add = |label: Text, written: Option<&Sourced<String>>| {
         let Some((written, domain)) = written.and_then(|written| Some((written, known(written)?))) else {
             return;
@@ -122,8 +121,8 @@ fn add_kubelets(site: &Site, sides: &mut Vec<Side>) {
         let Some(place) = &written.place else { return };
         let is_handed_down =
             sides.first().is_some_and(|spec| spec.place == *place && spec.domain == domain.value);
-        if !is_handed_down && seen.insert(place.span.start.to_string(), 0).is_none() {
-            let is_editable = written.is_set() && place.span.end - place.span.start == written.value.len();
+        if !is_handed_down && seen.insert(place.span.start.to_string()) {
+            let is_editable = written.is_verbatim();
             sides.push(Side { is_editable, ..Side::new(Role::Kubelet, label, &domain.value, place) });
         }
     };
@@ -136,12 +135,12 @@ fn add_kubelets(site: &Site, sides: &mut Vec<Side>) {
     }
 }
 
-fn corefile(site: &Site, agreed: &str, served: &Index) -> Option<Side> {
+fn corefile(site: &Site, agreed: &str, served: &Set) -> Option<Side> {
     let corefiles = site.observed.corefiles.iter();
     let mut zones = corefiles.clone().flat_map(|corefile| &corefile.cluster_zones);
     let zone = zones.clone().find(|zone| zone.text == agreed).or(zones.next())?;
     if zone.text != agreed
-        && (served.contains_key(agreed) || corefiles.clone().any(|file| file.has_unknown_zones))
+        && (served.contains(agreed) || corefiles.clone().any(|file| file.has_unknown_zones))
     {
         return None;
     }

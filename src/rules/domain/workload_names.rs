@@ -2,7 +2,7 @@
 
 use super::sides::{Role, Side};
 use crate::base::wording::quote;
-use crate::base::{Index, Token, names};
+use crate::base::{Set, Token, names};
 use crate::cluster::DEFAULT_DOMAIN;
 use crate::dns::COMMON_TLDS;
 use crate::request::DnsPolicy;
@@ -20,17 +20,17 @@ struct FullName<'w> {
 }
 
 /// Only the names under some other domain than `agreed`, and than those that DNS is seen to serve.
-pub fn sides(site: &Site, agreed: &str, served: &Index) -> Vec<Side> {
+pub fn sides(site: &Site, agreed: &str, served: &Set) -> Vec<Side> {
     let namespaces = known_namespaces(site);
-    let mut seen = Index::new();
+    let mut seen = Set::default();
     let mut sides = Vec::new();
     let mut scan = |kind: &str, owner: &str, word: &Token| {
         for name in full_names(word) {
             let (domain, place) = (names::canonical(&name.domain.text), &name.domain.place);
-            let is_other = domain != agreed && !served.contains_key(&domain);
+            let is_other = domain != agreed && !served.contains(&domain);
             if is_other
                 && name.is_of_a_service(&domain, &namespaces)
-                && seen.insert(place.span.start.to_string(), 0).is_none()
+                && seen.insert(place.span.start.to_string())
             {
                 let side = Side::new(Role::Workload, format!("the {kind} {}", quote(owner)), &domain, place);
                 sides.push(Side { is_editable: word.is_verbatim(), ..side });
@@ -53,22 +53,22 @@ pub fn sides(site: &Site, agreed: &str, served: &Index) -> Vec<Side> {
 
 impl FullName<'_> {
     /// `api.svc.example.com` is an outside name, so any but the usual domain needs a second sign.
-    fn is_of_a_service(&self, domain: &str, namespaces: &Index) -> bool {
+    fn is_of_a_service(&self, domain: &str, namespaces: &Set) -> bool {
         match domain.rsplit('.').next().unwrap_or("") {
             _ if domain == DEFAULT_DOMAIN => true,
             // It names Services across clusters, whatever each one's own domain is.
             _ if domain == "clusterset.local" => false,
             last if COMMON_TLDS.contains(&last) => false,
             "local" | "internal" => self.has_service,
-            _ => self.has_service && namespaces.contains_key(self.namespace),
+            _ => self.has_service && namespaces.contains(self.namespace),
         }
     }
 }
 
-fn known_namespaces(site: &Site) -> Index {
+fn known_namespaces(site: &Site) -> Set {
     let observed = &site.observed;
-    let mut known = Index::new();
-    let mut add = |name: &str| _ = known.insert(name.to_owned(), 0);
+    let mut known = Set::default();
+    let mut add = |name: &str| _ = known.insert(name.to_owned());
     site.system_namespaces().iter().for_each(|namespace| add(namespace.name));
     observed.namespaces.iter().for_each(|namespace| add(&namespace.name.text));
     observed.services.iter().for_each(|service| add(&service.namespace));

@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use super::kubelets;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, names};
 use crate::input::is_blank;
 use crate::rules::{Check, Site};
 
@@ -35,7 +35,7 @@ fn run(site: &Site, findings: &mut Findings) {
 }
 
 fn fault(domain: &str) -> Option<&'static str> {
-    let name = domain.strip_suffix('.').unwrap_or(domain);
+    let name = names::without_root(domain);
     if domain.is_empty() || is_blank(domain) {
         None
     } else if name.split('.').any(str::is_empty) {

@@ -2,8 +2,8 @@ use indoc::indoc;
 
 use super::kubelets;
 use crate::base::{Example, Findings, Rule, Severity};
-use crate::cluster::ResolvSource;
-use crate::dns::{STUB_ADDRESS, UPLINK_PATH};
+use crate::cluster::{ResolvSource, UPLINK_PATH};
+use crate::dns::STUB_ADDRESS;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };

@@ -31,8 +31,7 @@ static RULE: Rule = Rule {
 fn run(site: &Site, findings: &mut Findings) {
     let Some(cluster) = &site.cluster else { return };
     for cni in &site.observed.host.cni_ranges {
-        let same_family =
-            cluster.pod_ranges.iter().find(|pods| net::is_ipv6(pods.value) == net::is_ipv6(cni.value));
+        let same_family = cluster.pod_ranges.iter().find(|pods| net::same_family(pods.value, cni.value));
         let Some(pods) = same_family.filter(|pods| !pods.is_assumed() && !pods.value.contains(&cni.value))
         else {
             continue;
@@ -43,7 +42,7 @@ fn run(site: &Site, findings: &mut Findings) {
             cni.value, pods.value
         );
         findings
-            .add(&RULE, cni.place.clone().unwrap_or_else(|| cluster.place.clone()), message)
+            .add(&RULE, cluster.place_of(cni), message)
             .related(pods.place.as_ref(), "The cluster's pod range")
             .help(format!(
                 "Give the plugin `{}` in its own configuration, then restart its pods.",

@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use super::{Check, Site, overlap};
 use crate::base::{Example, Findings, Origin, Rule, Severity};
-use crate::cluster::layout::{Block, Role};
+use crate::cluster::layout::{Block, BlockRole};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -33,20 +33,20 @@ fn run(site: &Site, findings: &mut Findings) {
     let layout = &site.layout;
     let mut has_subnets = vec![false; layout.blocks.len()];
     layout
-        .with_role(Role::Subnet)
+        .with_role(BlockRole::Subnet)
         .filter_map(|subnet| subnet.inside)
         .for_each(|outer| has_subnets[outer] = true);
 
-    for own in layout.with_role(Role::Pods).chain(layout.with_role(Role::Services)) {
-        let is_outside = |other: &&Block| !matches!(other.role, Role::Pods | Role::Services);
+    for own in layout.with_role(BlockRole::Pods).chain(layout.with_role(BlockRole::Services)) {
+        let is_outside = |other: &&Block| !matches!(other.role, BlockRole::Pods | BlockRole::Services);
         let outside: Vec<_> = layout.conflicts_of(own).filter(is_outside).collect();
         let is_unused_part = own.conflicts.iter().all(|&other| {
-            has_subnets[other] && layout.blocks[other].role == Role::Network
+            has_subnets[other] && layout.blocks[other].role == BlockRole::Network
                 || !is_outside(&&layout.blocks[other])
         });
         let harm = match own.role {
             _ if is_unused_part => "No subnet in the input uses those addresses, and none ever may.",
-            Role::Pods => {
+            BlockRole::Pods => {
                 "Traffic for those addresses is routed to pods, so what is really there cannot be reached."
             }
             _ => {

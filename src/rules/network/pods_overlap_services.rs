@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use super::{Check, Site, overlap};
 use crate::base::{Example, Findings, Rule, Severity};
-use crate::cluster::layout::Role;
+use crate::cluster::layout::BlockRole;
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -32,9 +32,9 @@ static RULE: Rule = Rule {
 };
 
 fn run(site: &Site, findings: &mut Findings) {
-    for pods in site.layout.with_role(Role::Pods) {
+    for pods in site.layout.with_role(BlockRole::Pods) {
         let services: Vec<_> =
-            site.layout.conflicts_of(pods).filter(|other| other.role == Role::Services).collect();
+            site.layout.conflicts_of(pods).filter(|other| other.role == BlockRole::Services).collect();
         let harm = "A pod and a Service can get the same address, and then the pod cannot be reached.";
         if let Some(finding) = overlap(&RULE, pods, &services, harm, site, findings) {
             finding.help("Move one of the two, before the cluster is built if you can.");

@@ -26,7 +26,7 @@ fn run(site: &Site, findings: &mut Findings) {
     if !findings.is_refused(nodes.place.as_ref()) {
         let message = format!("{} That leaves none for a second node.", nodes.because);
         findings
-            .add(&RULE, nodes.place.unwrap_or_else(|| cluster.place.clone()), message)
+            .add(&RULE, cluster.place_of(&nodes), message)
             .help("Use a wider pod range: each bit less in its prefix doubles the number of nodes.");
     }
 }

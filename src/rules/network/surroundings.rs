@@ -35,5 +35,5 @@ fn is_upstream(address: IpAddr, cluster: Option<&Cluster>, dns: &Dns) -> bool {
         cluster.is_some_and(|cluster| cluster.dns_service_ips.iter().any(|ip| ip.value == address));
     let is_pods_server =
         dns.kubelet.cluster_dns.iter().flatten().any(|server| server.value == address.to_string());
-    !(is_service || is_pods_server || address.is_loopback() || address.is_unspecified())
+    !(is_service || is_pods_server || net::is_own_machine(address))
 }

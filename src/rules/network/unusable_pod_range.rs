@@ -30,9 +30,7 @@ fn run(site: &Site, findings: &mut Findings) {
         let mask = cluster.node_masks.get(index);
         let fault = match cluster.pod_ranges[..index] {
             [] => mask_fault(range.value, mask),
-            [ref first] if net::is_ipv6(first.value) != net::is_ipv6(range.value) => {
-                mask_fault(range.value, mask)
-            }
+            [ref first] if !net::same_family(first.value, range.value) => mask_fault(range.value, mask),
             _ => Some("is a second one of its family".to_owned()),
         };
         let mask_place = mask.filter(|mask| mask.is_set()).and_then(|mask| mask.place.as_ref());
@@ -43,7 +41,7 @@ fn run(site: &Site, findings: &mut Findings) {
             let message =
                 format!("The pod range `{}` {fault}, so kube-controller-manager exits.", range.value);
             findings
-                .add(&RULE, range.place.clone().unwrap_or_else(|| cluster.place.clone()), message)
+                .add(&RULE, cluster.place_of(range), message)
                 .related(mask_place, "The size of a node's block")
                 .help("Use one range for each family, 1 to 16 bits wider than a node's block.");
         }

@@ -1,8 +1,9 @@
 use indoc::indoc;
 
 use super::workloads;
+use crate::base::names::is_host_character;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Index, Rule, Severity, Token};
+use crate::base::{Example, Findings, Rule, Set, Severity, Token};
 use crate::observed::workload::Workload;
 use crate::request::DnsPolicy;
 use crate::rules::{Check, Site};
@@ -65,29 +66,28 @@ fn run(site: &Site, findings: &mut Findings) {
 }
 
 /// Each Service as `name` and as `name.namespace`. A bare `kubernetes` is too common a word.
-fn service_names(site: &Site) -> Index {
-    let mut names = Index::new();
-    names.insert("kubernetes.default".to_owned(), 0);
+fn service_names(site: &Site) -> Set {
+    let mut names = Set::default();
+    names.insert("kubernetes.default".to_owned());
     for service in site.observed.services.iter().filter(|service| service.name != "kubernetes") {
-        names.insert(service.name.clone(), 0);
-        names.insert(format!("{}.{}", service.name, service.namespace), 0);
+        names.insert(service.name.clone());
+        names.insert(format!("{}.{}", service.name, service.namespace));
     }
     names
 }
 
-fn named_service(workload: &Workload, services: &Index) -> Option<Token> {
-    let is_in_name = |character: char| character.is_ascii_alphanumeric() || "-_.".contains(character);
+fn named_service(workload: &Workload, services: &Set) -> Option<Token> {
     workload.words.iter().find_map(|word| {
         let mut end = 0;
-        word.text.split_inclusive(|character| !is_in_name(character)).find_map(|part| {
-            let (start, name) = (end, part.trim_end_matches(|character| !is_in_name(character)));
+        word.text.split_inclusive(|character| !is_host_character(character)).find_map(|part| {
+            let (start, name) = (end, part.trim_end_matches(|character| !is_host_character(character)));
             end += part.len();
             let before = &word.text[..start];
             let is_in_path = before.ends_with('/') && !before.ends_with("//");
             let has_start = !name.starts_with('.') || before.ends_with([')', '}']);
             let is_qualified = has_start && (name.ends_with(".svc") || name.contains(".svc."));
             // A pod's own name is mostly its program or a label, even if its Service has it too.
-            let is_listed = services.contains_key(name) && (name != workload.name || part.ends_with(':'));
+            let is_listed = services.contains(name) && (name != workload.name || part.ends_with(':'));
             (!is_in_path && (is_qualified || is_listed)).then(|| word.part(start..start + name.len()))
         })
     })

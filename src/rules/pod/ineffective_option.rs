@@ -4,6 +4,7 @@ use super::workloads;
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, Token, names};
 use crate::input::is_blank;
+use crate::observed::resolv_file::NUMERIC_OPTIONS;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -20,8 +21,6 @@ static RULE: Rule = Rule {
     faulty: Example::of("dnsConfig:\n  options:\n  - name: ndots:2\n"),
     sound: Example::of("dnsConfig:\n  options:\n  - name: ndots\n    value: \"2\"\n"),
 };
-
-const NUMERIC: [&str; 3] = ["ndots", "timeout", "attempts"];
 
 fn run(site: &Site, findings: &mut Findings) {
     let configs = workloads(site).filter_map(|(_, workload)| workload.dns_config.as_ref());
@@ -41,7 +40,7 @@ fn fault<'a>(name: &'a Token, value: Option<&'a Token>) -> Option<(&'a Token, St
         ));
     }
     let stem = name.text.split('=').next()?;
-    let meant = names::closest(stem, &mut NUMERIC.into_iter()).filter(|_| !stem.contains(':'))?;
+    let meant = names::closest(stem, &mut NUMERIC_OPTIONS.into_iter()).filter(|_| !stem.contains(':'))?;
     match value {
         _ if meant != name.text => {
             Some((name, format!("No resolver knows the option {quoted}. It is spelt `{meant}`.")))

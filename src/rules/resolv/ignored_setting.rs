@@ -3,7 +3,7 @@ use indoc::indoc;
 use super::read_files;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::{list, quote};
-use crate::base::{Example, Findings, Index, Rule, Severity, Token, names};
+use crate::base::{Example, Findings, Rule, Set, Severity, Token, names};
 use crate::input::resolv_conf::{Line, NAMESERVER, OPTIONS, SEARCH};
 use crate::observed::resolv_file::ResolvFile;
 use crate::rules::{Check, Site};
@@ -78,9 +78,9 @@ fn second_address(line: &Line, findings: &mut Findings) {
 }
 
 fn lost_domains(file: &ResolvFile, findings: &mut Findings) {
-    let mut searched = Index::new();
+    let mut searched = Set::default();
     for search in &file.lists.searches {
-        searched.insert(names::canonical(&search.value), 0);
+        searched.insert(names::canonical(&search.value));
     }
     let last = file.lines_of(SEARCH).next_back().map(|line| &line.keyword.place);
     for Line { keyword, values, .. } in file.lines_of(SEARCH).chain(file.lines_of("domain")) {
@@ -88,7 +88,7 @@ fn lost_domains(file: &ResolvFile, findings: &mut Findings) {
         let is_replaced = last.is_some_and(|last| last.span > keyword.place.span);
         let domains = values.iter().map(|word| &word.text).take_while(|word| !word.starts_with(['#', ';']));
         let lost: Vec<_> = domains
-            .filter(|domain| *domain != "." && !searched.contains_key(&names::canonical(domain)))
+            .filter(|domain| *domain != "." && !searched.contains(&names::canonical(domain)))
             .collect();
         // A `domain` that a later `search` replaces is lost to the node's own resolver as well.
         if lost.is_empty() || is_domain == is_replaced {

@@ -33,7 +33,7 @@ fn run(site: &Site, findings: &mut Findings) {
         None => return,
     };
     for file in read_files(site).filter(|file| !file.is_partial && !tries_to_name_one(file)) {
-        let place = file.lines.first().map_or(&file.place, |line| &line.keyword.place);
+        let place = file.first_word();
         findings
             .add(&RULE, place.clone(), message)
             .help("Add a `nameserver` line, or point the kubelet's `resolvConf` at a file that has one.")

@@ -2,7 +2,8 @@ use indoc::indoc;
 
 use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
-use crate::dns::{STUB_ADDRESS, UPLINK_PATH, Unread};
+use crate::cluster::UPLINK_PATH;
+use crate::dns::{STUB_ADDRESS, Unread};
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -28,8 +29,9 @@ static RULE: Rule = Rule {
 fn run(site: &Site, findings: &mut Findings) {
     for unread in &site.dns.unread_files {
         let file = &site.observed.resolv_files[unread.index];
-        let first_word = file.lines.first().map_or(&file.place, |line| &line.keyword.place);
-        let place = unread.culprit.as_ref().and_then(|server| server.place.as_ref()).unwrap_or(first_word);
+
+        let place =
+            unread.culprit.as_ref().and_then(|server| server.place.as_ref()).unwrap_or(file.first_word());
         let (severity, effect) = effect(unread, site);
         let message = format!("The kubelet does not use this file, because {}. {effect}", unread.because);
         let finding = findings.add(&RULE, place.clone(), message).severity(severity);

@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
-use crate::observed::resolv_file::option_name;
+use crate::observed::resolv_file::{NUMERIC_OPTIONS, option_name};
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -22,9 +22,8 @@ static RULE: Rule = Rule {
 fn run(site: &Site, findings: &mut Findings) {
     for file in site.dns.read_files.iter().filter(|_| !site.dns.cluster_servers().is_empty()) {
         let options = file.lists.options.iter();
-        let tuned: Vec<_> = options
-            .filter(|option| ["ndots", "timeout", "attempts"].contains(&option_name(&option.value)))
-            .collect();
+        let tuned: Vec<_> =
+            options.filter(|option| NUMERIC_OPTIONS.contains(&option_name(&option.value))).collect();
         let Some(place) = tuned.first().and_then(|first| first.place.clone()) else { continue };
         let message = format!(
             "Pods that use cluster DNS do not inherit {}; they get only `ndots:5`.",

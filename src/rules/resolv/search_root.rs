@@ -37,5 +37,5 @@ fn run(site: &Site, findings: &mut Findings) {
 
 fn lone_dot(file: &ResolvFile) -> Option<&Place> {
     let mut dots = file.lists.searches.iter().filter(|search| search.value == ".");
-    dots.find_map(|dot| dot.place.as_ref().filter(|place| place.span.end - place.span.start == 1))
+    dots.find_map(|dot| dot.place.as_ref().filter(|place| place.span.len() == 1))
 }

@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Index, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Set, Severity};
 use crate::dns::{MUSL_SEARCH_BYTES, PodResolv, Word};
 use crate::rules::{Check, Site};
 
@@ -26,13 +26,13 @@ far-north.datacentre.example.com far-south.datacentre.example.com\nnameserver 19
 };
 
 fn run(site: &Site, findings: &mut Findings) {
-    let mut reported = Index::new();
+    let mut reported = Set::default();
     for pod in &site.dns.pods {
         let Ok(resolv) = site.dns.resolv_of(pod, &site.observed) else { continue };
         let Some(place) = first_over_the_limit(&resolv).and_then(|word| word.source.place.as_ref()) else {
             continue;
         };
-        if reported.insert(place.span.start.to_string(), 0).is_some() {
+        if !reported.insert(place.span.start.to_string()) {
             continue;
         }
         let message = format!(

@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use super::read_files;
 use crate::base::wording::{list, quote};
-use crate::base::{Example, Findings, Replacement, Rule, Severity, Span, Token};
+use crate::base::{Example, Findings, Replacement, Rule, Severity, Span, Token, names};
 use crate::input::is_blank;
 use crate::input::resolv_conf::{Line, OPTIONS, SEARCH};
 use crate::rules::{Check, Site};
@@ -57,7 +57,7 @@ fn check_line(line: &Line, findings: &mut Findings) {
 
 fn check_word(word: &Token, role: &str, findings: &mut Findings) {
     const STRAY: [char; 5] = [',', '"', '\'', '#', ';'];
-    let name = word.text.strip_suffix('.').unwrap_or(&word.text);
+    let name = names::without_root(&word.text);
     let fault = match word.text.chars().find(|character| STRAY.contains(character)) {
         _ if is_blank(&word.text) || name.is_empty() => return,
         Some(stray) => format!("`{stray}` has no special meaning here"),

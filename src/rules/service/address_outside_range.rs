@@ -34,8 +34,7 @@ fn run(site: &Site, findings: &mut Findings) {
     let ranges = super::known_ranges(site, findings);
     let Some(cluster) = site.cluster.as_ref().filter(|_| !ranges.is_empty()) else { return };
     // Without an installer, the DNS Service's addresses are those of a pasted Service.
-    for address in
-        cluster.dns_service_ips.iter().filter(|address| address.is_set() && cluster.tool != PROGRAM)
+    for address in cluster.dns_service_ips.iter().filter(|address| address.is_set() && cluster.has_installer)
     {
         if let Some(why) =
             fault(address.value, &ranges).filter(|_| !findings.is_refused(address.place.as_ref()))

@@ -51,8 +51,17 @@ fn run(site: &Site, findings: &mut Findings) {
             .iter()
             .for_each(|ip| _ = holders.claim(ip.value.to_string(), &title(service), &ip.place));
     }
-    let is_pasted = !super::pasted_dns_addresses(site).is_empty();
-    for address in site.dns_service_addresses().iter().filter(|_| !is_pasted) {
+    if super::pasted_dns_addresses(site).is_empty() {
+        check_dns_service(site, &mut holders, findings);
+    }
+    for service in services.iter().filter(|service| !service.is_live) {
+        check_new_service(service, &mut holders, findings);
+    }
+}
+
+/// The one that the installer will create.
+fn check_dns_service(site: &Site, holders: &mut Holders, findings: &mut Findings) {
+    for address in &site.dns_service_addresses() {
         let is_apis = holders
             .claim(address.value.to_string(), DNS, &address.place)
             .is_some_and(|(holder, _)| holder == API);
@@ -66,27 +75,27 @@ fn run(site: &Site, findings: &mut Findings) {
                 .help("Choose another address, such as the range's tenth.");
         }
     }
-    for service in services.iter().filter(|service| !service.is_live) {
-        for address in &service.cluster_ips {
-            let Some((holder, place)) =
-                holders.claim(address.value.to_string(), &title(service), &address.place)
-            else {
-                continue;
-            };
-            if findings.is_refused(address.place.as_ref()) {
-                continue;
-            }
-            let message = format!(
-                "The Service {} cannot have `{}`, because {holder} has it.",
-                quote(&service.name),
-                address.value
-            );
-            findings
-                .add(&RULE, address.place.clone().unwrap_or_default(), message)
-                .rejected_by(PROGRAM)
-                .related(place.as_ref(), format!("The address of {holder}"))
-                .help("Choose a free address, or leave it to the API server.");
+}
+
+fn check_new_service(service: &Service, holders: &mut Holders, findings: &mut Findings) {
+    for address in &service.cluster_ips {
+        let Some((holder, place)) = holders.claim(address.value.to_string(), &title(service), &address.place)
+        else {
+            continue;
+        };
+        if findings.is_refused(address.place.as_ref()) {
+            continue;
         }
+        let message = format!(
+            "The Service {} cannot have `{}`, because {holder} has it.",
+            quote(&service.name),
+            address.value
+        );
+        findings
+            .add(&RULE, address.place.clone().unwrap_or_default(), message)
+            .rejected_by(PROGRAM)
+            .related(place.as_ref(), format!("The address of {holder}"))
+            .help("Choose a free address, or leave it to the API server.");
     }
 }
 

@@ -6,9 +6,9 @@ use indoc::indoc;
 
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::wording::{list, quote};
-use crate::base::{Example, Findings, Index, Place, Replacement, Rule, Severity, Sourced};
+use crate::base::{Example, Findings, Index, Place, Rule, Set, Severity, Sourced};
 use crate::cluster::{Cluster, Kubelet};
-
+use crate::input::resolv_conf::MAX_NAMESERVERS;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -57,14 +57,14 @@ fn run(site: &Site, findings: &mut Findings) {
     let shown: Vec<Kubelet> =
         site.observed.resolv_files.iter().filter_map(|file| file.shown_kubelet()).collect();
     let others = site.cluster.iter().flat_map(|cluster| &cluster.other_kubelets);
-    let mut seen = Index::new();
+    let mut seen = Set::default();
     for (position, kubelet) in shown.iter().chain([&site.dns.kubelet]).chain(others).enumerate() {
         let Some(first) = kubelet.cluster_dns.iter().flatten().find(|server| address_of(server).is_some())
         else {
             continue;
         };
         let Some(place) = first.place.as_ref().filter(|_| !first.is_assumed()) else { continue };
-        if seen.insert(place.span.start.to_string(), 0).is_none() && !findings.is_refused(Some(place)) {
+        if seen.insert(place.span.start.to_string()) && !findings.is_refused(Some(place)) {
             known.check(kubelet, first, position < shown.len(), findings);
         }
     }
@@ -102,7 +102,7 @@ impl<'s> Known<'s> {
             .iter()
             .flatten()
             .filter_map(address_of)
-            .take(3)
+            .take(MAX_NAMESERVERS)
             .any(|server| self.is_dns(server));
         let (severity, harm) = if self.is_dns_pasted && !is_from_pod && !first.is_set() {
             (Severity::Info, "That works only if the kubelets were given its address by other means.")
@@ -125,11 +125,8 @@ impl<'s> Known<'s> {
             .help(format!(
                 "Set the kubelet's cluster DNS to {target}, restart it, and create running pods anew."
             ));
-        if let Some(right) = right.filter(|_| is_editable(first) && !has_fallback) {
-            finding.fix(
-                format!("Write {target}"),
-                &[Some(Replacement { span: place.span, text: right.value.to_string() })],
-            );
+        if let Some(right) = right.filter(|_| !has_fallback) {
+            finding.fix(format!("Write {target}"), &[first.rewrite(&right.value.to_string())]);
         }
     }
 
@@ -183,10 +180,4 @@ impl<'s> Known<'s> {
     fn is_dns(&self, address: IpAddr) -> bool {
         self.dns.iter().any(|dns| dns.value == address)
     }
-}
-
-/// The input spells out this value and nothing else at its place.
-fn is_editable(server: &Sourced<String>) -> bool {
-    server.is_set()
-        && server.place.as_ref().is_some_and(|place| place.span.end - place.span.start == server.value.len())
 }

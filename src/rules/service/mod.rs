@@ -53,8 +53,7 @@ impl Site<'_> {
 }
 
 fn pasted_dns_addresses(site: &Site) -> Vec<Sourced<IpAddr>> {
-    let services = site.observed.services.iter().filter(|service| service.is_cluster_dns());
-    services.flat_map(|service| &service.cluster_ips).cloned().collect()
+    site.observed.dns_services().flat_map(|service| &service.cluster_ips).cloned().collect()
 }
 
 /// All that Services get addresses from. Empty unless each of them is known and accepted.
@@ -65,9 +64,5 @@ fn known_ranges<'s>(site: &'s Site, findings: &mut Findings) -> Vec<&'s Sourced<
     let ranges: Vec<_> = cluster.service_ranges.iter().chain(&site.observed.added_service_ranges).collect();
     let is_known =
         |range: &&Sourced<IpNet>| !range.is_assumed() && !findings.is_refused(range.place.as_ref());
-    if ranges.len() <= MOST_RANGES && ranges.iter().copied().filter(is_known).count() == ranges.len() {
-        ranges
-    } else {
-        Vec::new()
-    }
+    if ranges.len() <= MOST_RANGES && ranges.iter().all(is_known) { ranges } else { Vec::new() }
 }

@@ -4,8 +4,7 @@ use indoc::indoc;
 
 use crate::base::net::{self, IpNet};
 use crate::base::{Example, Findings, Rule, Severity, Version};
-use crate::input::CommandLine;
-use crate::observed::apiserver::service_range::{allows_wide, size_fault};
+use crate::observed::apiserver::service_range::{allows_wide_by_default, size_fault};
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -39,7 +38,7 @@ const LAST_WITH_STRAY_ADDRESSES: Version = Version::new(1, 34, 3);
 fn run(site: &Site, findings: &mut Findings) {
     let Some(cluster) = &site.cluster else { return };
     let version = site.kubernetes.value;
-    let is_wide_allowed = allows_wide(version, &CommandLine::default())
+    let is_wide_allowed = allows_wide_by_default(version)
         || site.observed.api_servers.iter().any(|server| server.allows_wide_ranges);
     let ranges = &cluster.service_ranges;
     for (position, range) in ranges.iter().enumerate().take(3) {
@@ -47,7 +46,7 @@ fn run(site: &Site, findings: &mut Findings) {
             continue;
         }
         let repeats_family =
-            ranges[..position].iter().any(|earlier| net::is_ipv6(earlier.value) == net::is_ipv6(range.value));
+            ranges[..position].iter().any(|earlier| net::same_family(earlier.value, range.value));
         let fault = match size_fault(range.value, position == 0, is_wide_allowed) {
             _ if repeats_family => {
                 Some((Severity::Error, "the API server takes only one range of each family"))
@@ -57,7 +56,7 @@ fn run(site: &Site, findings: &mut Findings) {
         };
         let Some((severity, why)) = fault else { continue };
         let verdict = if severity == Severity::Error { "cannot work" } else { "is not safe" };
-        let place = range.place.clone().unwrap_or_else(|| cluster.place.clone());
+        let place = cluster.place_of(range);
         findings
             .add(&RULE, place, format!("The service range `{}` {verdict}: {why}.", range.value))
             .severity(severity)

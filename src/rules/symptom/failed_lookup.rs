@@ -2,9 +2,9 @@ use std::net::IpAddr;
 
 use indoc::indoc;
 
-use super::caught_by_search::Search;
+use super::search::Search;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Index, Place, Rule, Severity, Sourced, names, net};
+use crate::base::{Example, Findings, Place, Rule, Set, Severity, Sourced, names, net};
 use crate::observed::symptom::{Lookup, Outcome};
 use crate::rules::{Check, Site};
 
@@ -39,20 +39,13 @@ struct Cause<'s> {
 
 fn run(site: &Site, findings: &mut Findings) {
     let Some(search) = Search::of(site) else { return };
-    let pasted = site.observed.services.iter().filter(|service| service.is_cluster_dns());
-    let mut servers: Vec<&Sourced<IpAddr>> =
-        pasted.flat_map(|service| &service.cluster_ips).take(8).collect();
-    if servers.is_empty() {
-        servers.extend(
-            site.cluster.iter().flat_map(|cluster| &cluster.dns_service_ips).filter(|ip| !ip.is_assumed()),
-        );
-    }
-    let mut reported = Index::new();
+    let servers = site.dns_service_addresses();
+    let mut reported = Set::default();
 
     // The last line of a search is the one that the program gives up on.
     for lookup in site.observed.symptoms.lookups.iter().rev().filter(|lookup| is_final_failure(lookup)) {
         let name = lookup.asked.as_ref().unwrap_or(&lookup.name);
-        if search.catch(lookup).is_some() || reported.insert(name.clone(), 0).is_some() {
+        if search.catch(lookup).is_some() || !reported.insert(name.clone()) {
             continue;
         }
         let certain = other_server(lookup, name, &servers).or_else(|| other_domain(name, site));
@@ -82,7 +75,7 @@ fn is_final_failure(lookup: &Lookup) -> bool {
     !lookup.is_followed_by_answer && !matches!(lookup.outcome, Outcome::Answer(_) | Outcome::NoData)
 }
 
-fn other_server<'s>(lookup: &Lookup, name: &str, servers: &[&'s Sourced<IpAddr>]) -> Option<Cause<'s>> {
+fn other_server<'s>(lookup: &Lookup, name: &str, servers: &'s [Sourced<IpAddr>]) -> Option<Cause<'s>> {
     let server = lookup.server.filter(|&server| !net::is_link_local(server))?;
     let is_service_name = name.contains(".svc") || name.starts_with("kubernetes.default");
     let help = "Check the kubelet's `clusterDNS`. A pod on the host network needs `dnsPolicy: \

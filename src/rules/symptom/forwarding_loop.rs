@@ -2,7 +2,8 @@ use indoc::indoc;
 
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity};
-use crate::dns::{STUB_ADDRESS, UPLINK_PATH, is_loopback};
+use crate::cluster::UPLINK_PATH;
+use crate::dns::{STUB_ADDRESS, is_loopback};
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };

@@ -4,6 +4,7 @@ mod caught_by_search;
 mod failed_lookup;
 mod forwarding_loop;
 mod known_error;
+mod search;
 
 use super::Check;
 

@@ -1,7 +1,7 @@
 //! Policies, service account permissions and the IAM authenticator.
 
 use super::prelude::*;
-use crate::base::Index;
+use crate::base::Set;
 use crate::base::wording::list;
 use crate::installers::kops::forms::is_arn_of;
 use crate::installers::kops::forms::json::{self, Json};
@@ -48,7 +48,7 @@ const AUTHENTICATOR: &[Row] = &[
 ];
 
 fn accounts_are_distinct(check: &mut Check, accounts: Node) {
-    let mut seen = Index::new();
+    let mut seen = Set::default();
     for account in accounts.items() {
         let name = account.get("name");
         let Some(key) = account
@@ -59,7 +59,7 @@ fn accounts_are_distinct(check: &mut Check, accounts: Node) {
         else {
             continue;
         };
-        if seen.insert(key, 0).is_some() {
+        if !seen.insert(key) {
             check.invalid(name, "the list has that service account already");
         }
     }

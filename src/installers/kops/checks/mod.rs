@@ -19,6 +19,7 @@ pub mod network;
 mod nodes;
 mod plugin;
 mod provider;
+mod roster;
 mod stores;
 mod subnets;
 pub mod version;
@@ -76,7 +77,7 @@ pub fn cluster(spec: &Spec, release: &Sourced<Version>, findings: &mut Findings)
 }
 
 pub fn groups(spec: &Spec, findings: &mut Findings) {
-    let mut roster = group::Roster::new(spec);
+    let mut roster = roster::Roster::new(spec);
     for &object in &spec.groups {
         Check::run(spec, object, findings, &mut |check| {
             metadata::member(check);

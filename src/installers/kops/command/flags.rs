@@ -3,7 +3,7 @@
 use super::cluster_name;
 use super::draft::{Draft, UNKNOWN};
 use crate::base::wording::list;
-use crate::base::{Index, Place, Token};
+use crate::base::{Place, Set, Token};
 use crate::fields::Judge;
 use crate::input::CommandLine;
 use crate::installers::kops::object;
@@ -100,10 +100,10 @@ impl Flags<'_, '_> {
 
     /// Gives the cloud's name. Without `--cloud`, kOps tells it from the zones.
     fn add_cloud(&mut self, is_private: bool) -> String {
-        let mut seen = Index::new();
+        let mut seen = Set::default();
         let mut zones =
             ["--zones", "--control-plane-zones", "--master-zones"].map(|flag| self.items(flag)).concat();
-        zones.retain(|zone| seen.insert(zone.text.clone(), 0).is_none());
+        zones.retain(|zone| seen.insert(zone.text.clone()));
         let guess = zones.first().and_then(|zone| match zone.text.as_bytes() {
             [_, _, b'-', .., b'0'..=b'9', b'a'..=b'z'] => Some(Token::new("aws", zone.place.clone())),
             [.., b'0'..=b'9', b'-', b'a'..=b'z'] => Some(Token::new("gce", zone.place.clone())),

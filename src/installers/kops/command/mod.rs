@@ -7,7 +7,7 @@ mod flags;
 use super::NAME;
 use super::release::Release;
 use crate::base::net::LeadingZeros;
-use crate::base::{Findings, Place, Token, Version};
+use crate::base::{Finding, Findings, Place, Token, Version};
 use crate::cluster::Cluster;
 use crate::fields::{Judge, REQUIRED, UNKNOWN_KEY, WRONG_TYPE};
 use crate::input::yaml::{self, Node};
@@ -57,8 +57,8 @@ pub fn with_spec(
 
     // kOps fills in much that the draft leaves out, and converts the values of `--set` itself.
     let is_about_draft =
-        |rule| [&REQUIRED, &UNKNOWN_KEY, &WRONG_TYPE].iter().any(|own| std::ptr::eq(*own, rule));
-    for mut finding in found.list.into_iter().filter(|finding| !is_about_draft(finding.rule)) {
+        |finding: &Finding| [&REQUIRED, &UNKNOWN_KEY, &WRONG_TYPE].iter().any(|rule| finding.is(rule));
+    for mut finding in found.list.into_iter().filter(|finding| !is_about_draft(finding)) {
         if let Some((path, flag)) =
             finding.place.path.as_ref().and_then(|path| Some((path, draft.flag_at(path)?)))
         {

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Origin, Sourced, Text};
-use crate::cluster::{self, Cluster, DEFAULT_DOMAIN, Kubelet, ResolvSource};
+use crate::cluster::{self, Cluster, DEFAULT_DOMAIN, Kubelet, ResolvSource, UPLINK_PATH};
 use crate::input::yaml::Node;
 use crate::installers::kops::cloud::Cloud;
 use crate::installers::kops::spec::{Role, Spec};
@@ -23,7 +23,7 @@ pub fn fill(spec: &Spec, cluster: &mut Cluster) {
 
     let mut defaults = Kubelet::pointing_at(kubelet_default(spec).as_slice(), &cluster.domain);
     defaults.resolv_conf = Some(ResolvSource::Path(Sourced::assumed(
-        "/run/systemd/resolve/resolv.conf".to_owned(),
+        UPLINK_PATH.to_owned(),
         "kOps points the kubelet at this file on Ubuntu, its default image, and wherever else systemd-resolved runs.",
     )));
     cluster.kubelet = overlaid(&defaults, spec.at("kubelet"));

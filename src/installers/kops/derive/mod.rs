@@ -7,9 +7,8 @@ mod subnets;
 
 use super::NAME;
 use super::spec::Spec;
-use crate::base::net;
 use crate::base::wording::quote;
-use crate::base::{Sourced, Version};
+use crate::base::{Sourced, Version, net};
 use crate::cluster::{Cluster, Network, NetworkRole};
 
 pub fn cluster(spec: &Spec, release: &Sourced<Version>) -> Cluster {

@@ -1,7 +1,7 @@
 //! The names and addresses in the API server's certificate.
 
 use crate::base::Sourced;
-use crate::base::net::{self, LeadingZeros};
+use crate::base::net::LeadingZeros;
 use crate::cluster::Cluster;
 use crate::installers::kops::cloud::Cloud;
 use crate::installers::kops::spec::Spec;
@@ -11,8 +11,7 @@ pub fn fill(spec: &Spec, cluster: &mut Cluster) {
     cluster.sans.extend(public_name(spec));
     cluster.sans.extend(internal_name(spec));
     for extra in spec.at("additionalSans").tokens() {
-        let address = net::parse_ip(&extra.text, LeadingZeros::Refused);
-        cluster.add_san(Sourced::set(address.map_or(extra.text, |address| address.to_string()), extra.place));
+        cluster.add_host_san(extra.into(), LeadingZeros::Refused);
     }
     cluster.add_service_address_san();
     cluster.add_san(Sourced::default(

@@ -59,7 +59,7 @@ pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
     let help = format!("Set `{}: {old}` before you upgrade.", pin.path());
     // A kubelet pinned to the old DNS address is right, and following the new range would break it.
     for refusal in findings.list.iter_mut().filter(|_| has_crossed) {
-        if std::ptr::eq(refusal.rule, &CLUSTER_DNS_MISMATCH) {
+        if refusal.is(&CLUSTER_DNS_MISMATCH) {
             refusal.help(help.clone()).repair = None;
         }
     }

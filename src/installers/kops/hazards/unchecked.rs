@@ -1,7 +1,6 @@
 use indoc::indoc;
 
 use super::example;
-
 use crate::base::wording::quote;
 use crate::base::{Example, Finding, Findings, Rule, Severity, names};
 use crate::input::yaml::Node;

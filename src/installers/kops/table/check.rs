@@ -119,8 +119,7 @@ impl<'t> Check<'_, 't> {
             judge.cidr(&token_of(node));
             let address =
                 net::parse_ip(text, LeadingZeros::Refused).map(|address| IpNet::from(address).to_string());
-            let finding =
-                judge.findings.list.last_mut().filter(|last| std::ptr::eq(last.rule, &MALFORMED_RANGE));
+            let finding = judge.findings.list.last_mut().filter(|last| last.is(&MALFORMED_RANGE));
             if let Some((finding, alone)) = finding.zip(address) {
                 finding.help(format!("Add a prefix length. That one address alone is `{alone}`."));
             }
@@ -131,9 +130,9 @@ impl<'t> Check<'_, 't> {
     pub fn clean_range(&mut self, node: Node) -> Option<IpNet> {
         let range = self.range(node)?;
         if net::parse_cidr(node.str(), LeadingZeros::Refused) != Some(range) {
+            let meant = range.to_string();
             self.invalid(node, "it has bits set beyond its prefix length")
-                .help(format!("Did you mean `{range}`?"))
-                .fix(format!("Write `{range}`"), &[node.set_string(&range.to_string())]);
+                .suggest(&meant, node.set_string(&meant));
         }
         Some(range)
     }

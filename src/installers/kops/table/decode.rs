@@ -25,8 +25,8 @@ pub fn decode(spec: &Spec, object: &Object, findings: &mut Findings) -> Index {
 
     let mut unread = Index::new();
     for finding in found.list {
-        let is_unknown_key = std::ptr::eq(finding.rule, &UNKNOWN_KEY);
-        if is_unknown_key || std::ptr::eq(finding.rule, &WRONG_TYPE) {
+        let is_unknown_key = finding.is(&UNKNOWN_KEY);
+        if is_unknown_key || finding.is(&WRONG_TYPE) {
             unread.insert(finding.place.path.as_deref().unwrap_or("").to_owned(), AND_BELOW);
         }
         // In a fragment the lines between two keys may be gone, so only a near miss is telling.

@@ -1,13 +1,11 @@
-//! A cluster that is known only by its API server's flags.
+//! A cluster that is known only by its API server's flags. Those are judged where they are read,
+//! since they also turn up beside an installer's input.
 
-use crate::base::{Findings, Rule, Sourced, names};
+use crate::base::{Findings, Sourced, names};
 use crate::cluster::{Cluster, Network};
 use crate::observed::Observed;
 use crate::observed::apiserver::PROGRAM;
 use crate::observed::corefile::unsearched_zone;
-
-/// The flags are judged where they are read, since they also turn up beside an installer's input.
-pub static RULES: &[&Rule] = &[];
 
 /// Used where no installer's input describes the cluster.
 pub fn cluster(observed: &Observed, findings: &mut Findings) -> Option<Cluster> {
@@ -15,6 +13,7 @@ pub fn cluster(observed: &Observed, findings: &mut Findings) -> Option<Cluster> 
     let server = with_ranges.or(observed.api_servers.first())?;
     let mut cluster =
         Cluster::new(PROGRAM, server.version.clone(), server.version.clone(), server.place.clone());
+    cluster.has_installer = false;
     cluster.service_ranges.clone_from(&server.service_ranges);
     if cluster.service_ranges.is_empty() {
         cluster.leave_out("serviceCidrs", "The flags show no usable `--service-cluster-ip-range`.");
@@ -24,7 +23,7 @@ pub fn cluster(observed: &Observed, findings: &mut Findings) -> Option<Cluster> 
         server.advertise_address.iter().map(|address| Network::address("the advertise address", address)),
     );
 
-    let dns_service = observed.services.iter().find(|service| service.is_cluster_dns());
+    let dns_service = observed.dns_services().next();
     cluster.dns_service_ips = dns_service.map(|service| service.cluster_ips.clone()).unwrap_or_default();
     if cluster.dns_service_ips.is_empty() {
         cluster.leave_out(
