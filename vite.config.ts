@@ -19,7 +19,13 @@ const BROWSERS = ["chrome123", "firefox120", "safari17.5"];
 export default defineConfig({
   base: "./",
   publicDir: false,
-  build: { target: BROWSERS, assetsInlineLimit: 0, modulePreload: false },
+  build: {
+    target: BROWSERS,
+    assetsInlineLimit: 0,
+    modulePreload: false,
+    // CodeMirror's commands import its parser framework, which does not say that it can be left out.
+    rolldownOptions: { treeshake: { moduleSideEffects: [{ test: /@lezer/, sideEffects: false }] } },
+  },
   worker: { format: "es" },
   server: { watch: { ignored: ["**/target/**"] } },
   plugins: [contentSecurityPolicy(), serviceWorker()],

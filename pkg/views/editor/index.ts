@@ -1,5 +1,5 @@
-import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
-import { diagnosticCount, lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { history, isolateHistory, undo } from "@codemirror/commands";
+import { diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension, Text } from "@codemirror/state";
 import {
   drawSelection,
@@ -14,6 +14,7 @@ import {
 import type { Diagnostic, Fix, SourceLocation } from "../../index.ts";
 import { h } from "../dom.ts";
 import { highlighting } from "./highlight.ts";
+import { keys } from "./keys.ts";
 import { marks, offsets } from "./marks.ts";
 import { theme } from "./theme.ts";
 
@@ -66,7 +67,7 @@ export class Editor {
       EditorView.contentAttributes.of(() => ({ "aria-label": `Text of ${this.#shown}`, tabindex: "0" })),
       EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       EditorView.lineWrapping,
-      keymap.of([...defaultKeymap, ...historyKeymap, { key: "F8", run: nextDiagnostic }]),
+      keymap.of(keys()),
       history(),
       lineNumbers(),
       lintGutter(),
