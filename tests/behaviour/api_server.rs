@@ -1,8 +1,7 @@
 //! The API server's flags, Services' addresses, and the pods' nameserver against the DNS Service.
 
-use crate::support::{findings, fixed, problems, report, report_with};
+use crate::support::{NONE, findings, fixed, problems, report, report_with};
 
-const NONE: [&str; 0] = [];
 const RANGE: &str = "--service-cluster-ip-range";
 const KUBEADM: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nnetworking:\n  serviceSubnet: 10.32.0.0/16\n";
 const TABLE: &str = "\

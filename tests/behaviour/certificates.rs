@@ -2,7 +2,7 @@
 
 use kubeplumb::report::Verdict::{self, Fails, Unknown, Verifies};
 
-use crate::support::{diagnostic, findings, problems, report, report_with, underlined, values};
+use crate::support::{NONE, diagnostic, findings, problems, report, report_with, underlined, values};
 
 /// Holds the four names under `cluster.local`, `*.example.com`, 10.96.0.1 and 2001:db8::11.
 const LEAF: &str = "\
@@ -38,7 +38,6 @@ A0kAMEYCIQDeH4/uMmGzDIwcod/t/w4AT0+jpDNHVJ7C/eIMdjEZTQIhAP5dBCBb
 ";
 
 const SHORT_NAMES: &str = "DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc";
-const NONE: [&str; 0] = [];
 
 fn kubeadm(lines: &str) -> String {
     format!("apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n{lines}")

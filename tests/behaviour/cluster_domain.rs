@@ -2,9 +2,8 @@
 
 use kubeplumb::report::Severity;
 
-use crate::support::{findings, fixed, problems, report, report_with};
+use crate::support::{NONE, findings, fixed, problems, report, report_with};
 
-const NONE: [&str; 0] = [];
 const KUBEADM: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nnetworking:\n  dnsDomain: corp.internal\n";
 
 fn together(texts: &[&str]) -> kubeplumb::Analysis {

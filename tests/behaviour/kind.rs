@@ -3,10 +3,9 @@
 use indoc::indoc;
 use kubeplumb::Analysis;
 
-use crate::support::{problems, report_with, underlined, values};
+use crate::support::{NONE, problems, report_with, underlined, values};
 
 const HEADER: &str = "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\n";
-const NONE: [&str; 0] = [];
 
 fn on(release: &str, lines: &str) -> Analysis {
     report_with(&format!(r#"{{"toolVersion": "{release}"}}"#), &[("kind.yaml", &format!("{HEADER}{lines}"))])

@@ -3,12 +3,11 @@
 use indoc::indoc;
 use kubeplumb::Analysis;
 
-use crate::support::{diagnostic, fixed, problems, report, report_with, underlined, values};
+use crate::support::{NONE, diagnostic, fixed, problems, report, report_with, underlined, values};
 
 const CLUSTER: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n";
 const INIT: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\n";
 const JOIN: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: JoinConfiguration\n";
-const NONE: [&str; 0] = [];
 
 fn on(release: &str, text: &str) -> Analysis {
     report_with(&format!(r#"{{"toolVersion": "{release}"}}"#), &[("kubeadm.yaml", text)])

@@ -2,9 +2,7 @@
 
 use kubeplumb::Analysis;
 
-use crate::support::{problems, report, report_with, values};
-
-const NONE: [&str; 0] = [];
+use crate::support::{NONE, problems, report, report_with, values};
 
 fn dns_services(report: &Analysis) -> Vec<String> {
     report.clusters[0].dns_service_ips.iter().flat_map(|addresses| addresses.value.clone()).collect()

@@ -1,8 +1,7 @@
 //! System namespaces, and the scripts and bundles that touch them.
 
-use crate::support::{findings, problems, report, report_with};
+use crate::support::{NONE, findings, problems, report, report_with};
 
-const NONE: [&str; 0] = [];
 const UNPROTECTED: &str = "kube-apiserver --disable-admission-plugins=ServiceAccount,NamespaceLifecycle\n";
 
 fn namespace(metadata: &str) -> String {

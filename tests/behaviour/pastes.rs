@@ -1,9 +1,10 @@
 //! The forms in which people paste things, and what is said of text that is broken or not understood.
 
 use indoc::indoc;
-use kubeplumb::report::{Coverage, Severity};
-use kubeplumb::{Analysis, File, FileContent, Override, ReadAs, Request, analyze, redact};
+use kubeplumb::report::Coverage;
+use kubeplumb::{Analysis, File, FileContent, Override, ReadAs, Request, analyze};
 
+use crate::marks::{check, marks};
 use crate::support::*;
 
 const KUBEADM: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n";
@@ -11,17 +12,6 @@ const DNS_SERVICE: &str = "\nkube-dns   ClusterIP   10.8.0.10   <none>   53/UDP\
 
 fn kinds(report: &Analysis) -> Vec<&str> {
     report.inputs.iter().map(|input| input.kind.as_str()).collect()
-}
-
-/// Each error and warning as its rule and the text that it underlines.
-fn marks(text: &str) -> Vec<String> {
-    let problems = report(text).diagnostics.into_iter().filter(|found| found.severity != Severity::Info);
-    problems.map(|found| format!("{} {}", found.rule, underlined(text, found.location.range))).collect()
-}
-
-#[track_caller]
-fn check(text: &str, expected: &[&str]) {
-    assert_eq!(marks(text), expected, "{text}");
 }
 
 #[test]
@@ -184,14 +174,6 @@ fn a_blank_line_parts_an_object_from_settings_that_have_no_header() {
         ("apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n", "cluster-init: true\n");
     assert_eq!(kinds(&report(&format!("{object}\n{settings}"))), ["Namespace", "k3s config.yaml"]);
     assert_eq!(kinds(&report(&format!("{settings}\n{object}"))), ["k3s config.yaml", "Namespace"]);
-}
-
-#[test]
-fn prose_about_lookups_is_no_symptom() {
-    check(
-        "Pods can't resolve anything, and we can't find why. Is it the nameserver limits?\nnameserver 192.0.2.53\n",
-        &[],
-    );
 }
 
 #[test]
@@ -403,150 +385,4 @@ fn several_clusters_are_kept_apart() {
     );
     let paste = format!("$ cat a\n{one}$ cat b\n{kubelet_one}$ cat c\n{two}$ cat d\n{kubelet_two}");
     assert_eq!(owners(&[("paste", &paste)]), [0, 0, 1, 1]);
-}
-
-#[test]
-fn a_nodes_networks_are_read_from_any_listing() {
-    let init = "$ kubeadm init --pod-network-cidr=172.17.0.0/16\n$ show\n";
-    let rules = |listing: &str| -> Vec<String> {
-        report(&format!("{init}{listing}"))
-            .diagnostics
-            .into_iter()
-            .filter(|found| found.severity != Severity::Info)
-            .map(|found| found.rule)
-            .collect()
-    };
-    for overlapping in [
-        "172.16.0.0/12 via 10.8.0.1 dev tun0\n",
-        "3: docker0: <UP> mtu 1500\n    inet 172.17.0.1/16 scope global docker0\n",
-        "docker0 DOWN 172.17.0.1/16\n",
-        "docker0: flags=4099<UP>\n  inet 172.17.0.1  netmask 255.255.0.0\n",
-        "172.16.0.0  0.0.0.0  255.240.0.0  U  0 0 0 eth1\n",
-        "cp1  Ready  control-plane  4d  v1.34.1  172.17.3.4  <none>\n",
-        "{\"bip\": \"172.17.0.1/16\"}\n",
-    ] {
-        assert_eq!(rules(overlapping), ["network/overlaps-outside"], "{overlapping}");
-    }
-    for clear in [
-        "172.17.0.0/24 dev cni0 scope link\n172.17.1.0/24 via 192.168.1.11 dev eth0\n",
-        "blackhole 172.17.4.0/26 proto bird\n172.17.8.0/26 via 192.168.1.11 dev eth0 proto bird\n",
-        "4: flannel.1: <UP> mtu 1450\n    inet 172.17.0.0/32 scope global flannel.1\n",
-        "$ kubectl exec web -- ip route\n172.17.1.0/24 dev eth0 scope link\n",
-        "3: eth0@if7: <UP> mtu 1450\n    inet 172.17.1.7/24 scope global eth0\n",
-        "0.0.0.0/1 via 10.8.0.1 dev tun0\n128.0.0.0/1 via 10.8.0.1 dev tun0\n",
-    ] {
-        assert_eq!(rules(clear), [""; 0], "{clear}");
-    }
-}
-
-#[test]
-fn the_controller_managers_flag_shows_the_pod_range() {
-    let text = "root 7 kube-controller-manager --cluster-cidr=172.17.0.0/16\n172.17.0.0/16 dev docker0\n";
-    check(text, &["network/overlaps-outside 172.17.0.0/16"]);
-    let with_services = "kube-apiserver --service-cluster-ip-range=10.96.0.0/12 ...\n\
-        kube-controller-manager --cluster-cidr=10.100.0.0/16\n";
-    check(with_services, &["network/pods-overlap-services 10.100.0.0/16"]);
-}
-
-#[test]
-fn a_plugins_range_is_read_wherever_it_is_set() {
-    for setting in [
-        "FLANNEL_NETWORK=10.244.0.0/16\n",
-        "kind: ConfigMap\ndata:\n  net-conf.json: |\n    {\"Network\": \"10.244.0.0/16\"}\n",
-        "- name: CALICO_IPV4POOL_CIDR\n  value: \"10.244.0.0/16\"\n",
-        "apiVersion: projectcalico.org/v3\nkind: IPPool\nspec:\n  cidr: 10.244.0.0/16\n",
-    ] {
-        let report = report(&format!("$ kubeadm init --pod-network-cidr=10.50.0.0/16\n\n{setting}"));
-        let rules: Vec<_> =
-            problems(&report).iter().map(|found| found.starts_with("network/cni-range-differs")).collect();
-        assert_eq!(rules, [true], "{setting}");
-    }
-}
-
-#[test]
-fn lookup_output_blames_the_search_domain_that_it_ended_at() {
-    let node = "search lan.example.com\nnameserver 192.0.2.53\n\n";
-    for output in [
-        "*** Can't find example.org.lan.example.com: No answer\n",
-        "*** Can't find example.de.lan.example.com: No answer\n",
-        "Name: api.example.lan.example.com\nAddress: 192.0.2.80\n",
-        "** server can't find example.org.lan.example.com: SERVFAIL\n",
-        "PING example.org.lan.example.com (192.0.2.80) 56(84) bytes of data.\n",
-        "example.org.lan.example.com has address 192.0.2.80\n",
-        "example.org.lan.example.com. 30 IN A 192.0.2.80\n",
-        "$ getent hosts example.de\n192.0.2.80  example.de.lan.example.com\n",
-    ] {
-        check(&format!("{node}{output}"), &["symptom/caught-by-search lan.example.com"]);
-    }
-    for healthy in [
-        "$ getent hosts w1.example.com\n127.0.1.1 w1.example.com\n",
-        "I read the README of plugin/loop and kept it.\n",
-        "$ nslookup wiki\nName: wiki.lan.example.com\nAddress: 192.0.2.80\n",
-        "** server can't find example.org.lan.example.com: NXDOMAIN\nName: example.org\nAddress: 203.0.113.7\n",
-        "Name: db.shop.svc.cluster.local\nAddress: 10.96.4.7\n*** Can't find db.shop.svc.cluster.local: No answer\n",
-    ] {
-        check(&format!("{node}{healthy}"), &[]);
-    }
-    check("$ ping www.example.com\nPING www.example.com.edgekey.net (192.0.2.9): 56 data bytes\n", &[]);
-}
-
-#[test]
-fn a_failed_lookup_is_explained_by_the_rest_of_the_paste() {
-    let message = |text: &str| diagnostic(&report(text), "symptom/failed-lookup").message.clone();
-    let timeout = "E0412 10:11:12 dial tcp: lookup db.shop.svc\non 10.96.0.10:53: read udp 10.244.1.4:43->10.96.0.10:53: i/o timeout\n";
-    assert!(message(timeout).contains("`10.96.0.10` gave no reply"));
-    assert!(message(&format!("{timeout}{DNS_SERVICE}")).contains("the DNS Service is at `10.8.0.10`"));
-    let other = "clusterDomain: k8s.example\n\ncurl: (6) Could not resolve host: db.shop.svc.cluster.local\n";
-    assert!(message(other).contains("the cluster domain is `k8s.example`"));
-}
-
-#[test]
-fn other_clients_than_go_also_complain_of_a_missing_name() {
-    let line = "curl: (60) SSL: no alternative certificate subject name matches target host name 'a.example'";
-    check(line, &["symptom/known-error no alternative certificate subject"]);
-}
-
-#[test]
-fn an_error_line_is_reported_once_however_often_it_repeats() {
-    let line = "[FATAL] plugin/loop: Loop (127.0.0.1:55953 -> :53) detected for zone \".\"\n";
-    check(&line.repeat(3), &["symptom/forwarding-loop plugin/loop: Loop"]);
-    check(
-        "The event says \"Search Line\nlimits were exceeded\" again.\n",
-        &["symptom/known-error Search Line\nlimits"],
-    );
-}
-
-#[test]
-fn secrets_are_blanked_and_nothing_else() {
-    let encoded = "c2VjcmV0IHNlY3JldCBzZWNyZXQgMTIzNDU2Nzg5MDE=";
-    let secrets = [
-        ("kubeadm join cp:6443 --token @ --certificate-key=@\n", "f00d"),
-        ("The token @ has expired.\n", "abc123.0123456789abcdef"),
-        ("curl -sfL https://get.k3s.io | K3S_TOKEN='@' sh -s - agent -t @\n", "hunter2"),
-        ("datastore-endpoint: mysql://k3s:@@tcp(db:3306)/k3s\n", "hunter2"),
-        (
-            "machine:\n  token: @ # note\n  ca:\n    key: @\ncluster:\n  id: @\n  secretboxEncryptionSecret: @\n",
-            encoded,
-        ),
-        ("users:\n- user: {client-key-data: @, token: \"@\"}\n", "aGVsbG8="),
-        ("env:\n- name: DB_PASSWORD\n  value: @\n- name: HOST\n  value: db\n", "hunter2"),
-        (
-            "apiVersion: v1\ndata:\n  a: @\n  b: |\n    @\nkind: Secret\n---\ndata:\n  a: kept\nkind: ConfigMap\n",
-            "aGVsbG8=",
-        ),
-        ("{\"data\":{\"a\":\"@\",\"b\":\"@\"},\"kind\":\"Secret\"}\n", "aGVsbG8="),
-        ("> -----BEGIN EC PRIVATE KEY-----\n> @\n> -----END EC PRIVATE KEY-----\n", "MHcCAQEE\n> oAoGCCqG"),
-    ];
-    for (shape, secret) in secrets {
-        let with = |value: &str| shape.replace("@@", "@\u{1}").replace('@', value).replace('\u{1}', "@");
-        assert_eq!(redact(&with(secret)).text, with("REDACTED"));
-    }
-    let plain = "automountServiceAccountToken: false\nsecret:\n  secretName: tls\n- key: app\n--token-ttl=0 --token $TOKEN\ncannot get token: lookup sts failed\n";
-    assert_eq!(redact(plain).text, plain);
-}
-
-#[test]
-fn blanked_text_analyses_the_same() {
-    let text = "kubeadm init --token abc123.0123456789abcdef --service-cidr=10.96.0.0/33\n";
-    assert_eq!(marks(&redact(text).text), marks(text));
 }

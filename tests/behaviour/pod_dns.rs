@@ -4,7 +4,7 @@ use indoc::indoc;
 use kubeplumb::Analysis;
 use kubeplumb::report::{Contributor, Origin, PodDns, Severity};
 
-use crate::support::{diagnostic, findings, fixed, problems, report, report_with, underlined};
+use crate::support::{NONE, diagnostic, findings, fixed, problems, report, report_with, underlined};
 
 const KUBELET: &str = indoc! {"
     apiVersion: kubelet.config.k8s.io/v1beta1
@@ -14,7 +14,6 @@ const KUBELET: &str = indoc! {"
 "};
 const NODE: &str = "search corp.example\nnameserver 192.0.2.53\n";
 const STUB: &str = "nameserver 127.0.0.53\n";
-const NONE: [&str; 0] = [];
 
 fn on_node(node: &str) -> Analysis {
     report_with("{}", &[("resolv.conf", node), ("kubelet.yaml", KUBELET)])

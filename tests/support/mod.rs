@@ -4,6 +4,9 @@
 use kubeplumb::report::{Diagnostic, Fact, TextRange};
 use kubeplumb::{Analysis, File, Request, analyze, apply_edits};
 
+/// An empty list of findings.
+pub const NONE: [&str; 0] = [];
+
 /// The report for one paste.
 pub fn report(text: &str) -> Analysis {
     report_with("{}", &[("paste.txt", text)])
