@@ -2,6 +2,7 @@
 
 use crate::base::Findings;
 use crate::input::{self, Piece, Sources};
+use crate::installers::upgrade;
 use crate::report::{Analysis, Builder};
 use crate::request::{Request, RequestError};
 use crate::rules::Site;
@@ -14,12 +15,16 @@ pub fn analyze(request: &Request) -> Result<Analysis, RequestError> {
     let mut findings = Findings::default();
     let (sources, pieces) = input::read(&request.files, &mut findings);
     installers::judge_syntax(&pieces, &sources, &mut findings);
+    installers::note_unknown_tools(&settings, &mut findings);
 
     let mut report = Builder::new(&sources, &settings);
     for group in installers::group(&pieces, &sources) {
         let site = survey(&group, &sources, &settings, &mut findings);
         rules::check(&site, &mut findings);
         report.add_site(&site, &group);
+    }
+    if let Some((to, first)) = settings.upgrade_to.zip(pieces.first()).filter(|_| !report.has_cluster()) {
+        upgrade::note_no_cluster(first.span.into(), to, &mut findings);
     }
     input::account_for_unread(&pieces, &sources, &mut findings);
     Ok(report.finish(&pieces, findings))
@@ -41,6 +46,9 @@ fn survey<'s>(
     let observed = observed::read(pieces, &context, findings);
     let kubernetes = context.kubernetes;
     let cluster = installed.or_else(|| installers::apiserver::cluster(&observed, findings));
+    if let Some((cluster, to)) = cluster.as_ref().zip(settings.upgrade_to) {
+        upgrade::note_unchecked(cluster, to, findings);
+    }
     let dns = dns::derive(cluster.as_ref(), &observed, settings, &kubernetes, findings);
     let layout = rules::layout(cluster.as_ref(), &observed, &dns, settings);
     Site { settings, kubernetes, cluster, observed, dns, layout }

@@ -2,7 +2,7 @@
 
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Index, Origin, Sourced, Version, names};
+use crate::base::{Origin, Set, Sourced, Version, names};
 use crate::request::{Request, RequestError, ToolVersion, ZoneAnswer};
 
 pub struct Settings<'r> {
@@ -37,6 +37,11 @@ impl<'r> Settings<'r> {
         let (_, version) =
             self.tool_versions.iter().find(|(name, _)| name.is_empty() || name.eq_ignore_ascii_case(tool))?;
         Some(Sourced::new(*version, Origin::Set, "Given as `toolVersion`."))
+    }
+
+    /// The names under which the caller gave versions.
+    pub fn named_tools(&self) -> impl Iterator<Item = &str> {
+        self.tool_versions.iter().map(|(name, _)| *name).filter(|name| !name.is_empty())
     }
 
     /// The Kubernetes version to use where no input states one.
@@ -94,9 +99,9 @@ fn networks(request: &Request) -> Result<Vec<(&str, IpNet)>, RequestError> {
 }
 
 fn check_file_names(request: &Request) -> Result<(), RequestError> {
-    let mut seen = Index::new();
+    let mut seen = Set::default();
     for (index, file) in request.files.iter().enumerate() {
-        if seen.insert(file.name_at(index), index).is_some() {
+        if !seen.insert(file.name_at(index)) {
             return refuse(
                 format!("files[{index}].name"),
                 &file.name_at(index),

@@ -13,7 +13,7 @@ pub fn settings(cluster: Option<&Cluster>, observed: &Observed) -> Kubelet {
         shown.overlay(&kubelet);
         kubelet = Kubelet { label: kubelet.label, ..shown };
     }
-    if installed.is_none_or(|own| own.cluster_dns.is_none() && own.cluster_domain.is_none()) {
+    if cluster.is_none_or(|cluster| !cluster.has_installer) {
         apply_defaults(&mut kubelet, observed);
     }
     kubelet

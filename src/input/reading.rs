@@ -64,6 +64,11 @@ impl Pieces<'_> {
         self.is_full
     }
 
+    /// Whether a text can be unwrapped, and still leave room for a ConfigMap or the like inside it.
+    pub fn has_depth_to_spare(&self) -> bool {
+        self.wrappers + 3 <= MAX_WRAPPERS
+    }
+
     pub fn push(&mut self, from: &Provenance, span: Span, content: Content) {
         if self.list.len() < MAX_PIECES {
             self.list.push(Piece { id: self.list.len(), span, from: from.clone(), content });

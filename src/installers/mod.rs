@@ -13,11 +13,12 @@ mod kubespray;
 mod metropolis;
 mod shared;
 mod talos;
-mod upgrade;
+pub mod upgrade;
 
 pub use grouping::group;
 
-use crate::base::{Finding, Findings, Rule, Severity};
+use crate::base::wording::{list, quote};
+use crate::base::{Finding, Findings, Rule, Severity, names};
 use crate::cluster::Cluster;
 use crate::input::{Piece, Sources};
 use crate::settings::Settings;
@@ -78,11 +79,23 @@ pub fn read(
 ) -> Option<Cluster> {
     let (installer, _) = pieces.iter().find_map(|piece| claim(piece))?;
     let own = pieces.iter().copied().filter(|piece| (installer.claim)(piece).is_some()).collect();
-    let cluster = (installer.read)(&Input { own, all: pieces, sources, settings }, findings)?;
-    if settings.upgrade_to.is_some() && cluster.upgrade.is_none() {
-        upgrade::note_unchecked(&cluster, findings);
+    (installer.read)(&Input { own, all: pieces, sources, settings }, findings)
+}
+
+/// A version under a name that no installer has must not be dropped in silence.
+pub fn note_unknown_tools(settings: &Settings, findings: &mut Findings) {
+    let known = || INSTALLERS.iter().map(|installer| installer.name).chain([k3s::RKE2, talos::TALOSCTL]);
+    for name in settings.named_tools().filter(|name| !known().any(|known| known.eq_ignore_ascii_case(name))) {
+        let advice = match names::closest(name, &mut known()) {
+            Some(meant) => format!("Did you mean `{meant}`?"),
+            None => format!("The names are {}.", list(known(), "and")),
+        };
+        let text = format!(
+            "`toolVersion` names {}, which is no installer, so that version is not used. {advice}",
+            quote(name)
+        );
+        findings.assume(text, None);
     }
-    Some(cluster)
 }
 
 /// Broken YAML is a refusal where it stands in a whole file that is meant for an installer.

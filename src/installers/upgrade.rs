@@ -1,6 +1,7 @@
 //! An upgrade is the derivation at each release on the way, and what is new at each.
 
-use crate::base::{Example, Finding, Findings, Rule, Set, Severity, Sourced, Version};
+use super::{Installer, kops, kubeadm};
+use crate::base::{Example, Finding, Findings, Place, Rule, Set, Severity, Sourced, Version};
 use crate::cluster::{Cluster, Upgrade};
 
 pub static RULES: &[&Rule] = &[&UNCHECKED];
@@ -15,11 +16,32 @@ static UNCHECKED: Rule = Rule {
     sound: Example::of("k3s server --cluster-init\n"),
 };
 
+/// The installers that call `walk`, unless the target is older than their release.
+static UPGRADED: [&Installer; 2] = [&kops::INSTALLER, &kubeadm::INSTALLER];
+
 /// No upgrade in the report must not read as a safe one.
-pub fn note_unchecked(cluster: &Cluster, findings: &mut Findings) {
-    let message = format!("The upgrade of this {} cluster was not checked.", cluster.tool);
-    let help = "Set `toolVersion` to the target instead, and compare the two reports.";
+pub fn note_unchecked(cluster: &Cluster, to: Version, findings: &mut Findings) {
+    if cluster.upgrade.is_some() {
+        return;
+    }
+    let (tool, release) = (cluster.tool, &cluster.tool_version);
+    let (cause, help) = if UPGRADED.iter().any(|installer| installer.name == tool) {
+        let source = if release.is_set() { "" } else { "inferred " };
+        (
+            format!(": the target, {to}, is older than its {source}release, {}", release.value),
+            "Give the release that it runs now as `toolVersion`, and a later one as `upgradeTo`.",
+        )
+    } else {
+        (String::new(), "Set `toolVersion` to the target instead, and compare the two reports.")
+    };
+    let message = format!("The upgrade of this {tool} cluster was not checked{cause}.");
     findings.add(&UNCHECKED, cluster.place.clone(), message).help(help);
+}
+
+/// The same for an input that describes no cluster at all.
+pub fn note_no_cluster(place: Place, to: Version, findings: &mut Findings) {
+    let message = format!("The input does not describe the cluster, so its upgrade to {to} was not checked.");
+    findings.add(&UNCHECKED, place, message).severity(Severity::Info).help("Add the cluster's own spec.");
 }
 
 /// Runs `derive` at every minor release after `from` up to `to`. A finding that `findings` lacks is

@@ -56,6 +56,10 @@ impl<'a> Builder<'a> {
         report.verifications.extend(certificate::verifications(site, index));
     }
 
+    pub fn has_cluster(&self) -> bool {
+        !self.report.clusters.is_empty()
+    }
+
     pub fn finish(mut self, pieces: &[Piece], findings: Findings) -> Analysis {
         self.add_inputs(pieces, &findings.readings);
         self.add_assumptions(findings.assumptions);

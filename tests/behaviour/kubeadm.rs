@@ -3,7 +3,7 @@
 use indoc::indoc;
 use kubeplumb::Analysis;
 
-use crate::support::{NONE, diagnostic, fixed, problems, report, report_with, underlined, values};
+use crate::support::{NONE, diagnostic, findings, fixed, problems, report, report_with, underlined, values};
 
 const CLUSTER: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n";
 const INIT: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\n";
@@ -213,6 +213,7 @@ fn an_older_target_is_no_upgrade() {
     let report = report_with(r#"{"toolVersion": "1.34", "upgradeTo": "1.32"}"#, &[("kubeadm.yaml", CLUSTER)]);
     assert!(report.clusters[0].upgrade.is_none());
     assert_eq!(problems(&report), ["input/upgrade-not-checked at kind"]);
+    assert!(report.diagnostics[0].message.ends_with("the target, 1.32, is older than its release, 1.34."));
 }
 
 #[test]
@@ -227,4 +228,20 @@ fn a_proxy_configuration_is_read_alone_and_beside_any_installer() {
     let report =
         report_with("{}", &[("config.yaml", "cluster-cidr: 10.52.0.0/16\n"), ("proxy.yaml", &proxy)]);
     assert_eq!(problems(&report), ["network/proxy-range-differs at clusterCIDR"]);
+}
+
+#[test]
+fn a_cut_configuration_still_fills_the_kubelets_in() {
+    let cut = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n...\n---\n";
+    let kubelet =
+        "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\ncgroupDriver: systemd\n";
+    assert_eq!(problems(&report(&format!("{cut}{kubelet}"))), NONE);
+    assert_eq!(problems(&report(kubelet)), ["kubelet/no-cluster-dns at 1"]);
+}
+
+#[test]
+fn init_without_its_file_does_not_read_as_fine() {
+    let init = "kubeadm init --config kubeadm.yaml\n";
+    assert_eq!(findings(&report(init)), ["kubeadm/config-not-shown at --config"]);
+    assert_eq!(findings(&report_with("{}", &[("init.sh", init), ("kubeadm.yaml", CLUSTER)])), NONE);
 }

@@ -60,3 +60,10 @@ fn the_report_says_how_much_it_left_out() {
     assert_eq!((report.pods.len(), report.omitted.pods), (500, 600));
     assert_eq!((report.diagnostics.len(), report.omitted.diagnostics), (1_000, 100));
 }
+
+#[test]
+fn any_number_of_cuts_need_not_fit() {
+    let cuts = "a:\n    b: 1\n...\n  c: 2\n".repeat(40);
+    let report = report(&format!("{cuts}...\nclusterDomain: .cluster.local\n"));
+    assert_eq!(problems(&report), ["kubelet/malformed-domain at clusterDomain"]);
+}

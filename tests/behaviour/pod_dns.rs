@@ -388,3 +388,14 @@ fn a_blanked_option_value_is_not_a_missing_one() {
     assert_eq!(found("name: ndots, value: REDACTED"), NONE);
     assert_eq!(found("name: ndots"), ["pod/ineffective-option at spec.dnsConfig.options[0].name"]);
 }
+
+#[test]
+fn a_blanked_option_value_is_no_fault() {
+    let with = |value: &str| {
+        problems(&report(&format!("dnsConfig:\n  options:\n  - name: ndots\n    value: {value}\n")))
+    };
+    for blank in ["\"<n>\"", "<n>", "REDACTED", "\"***\"", "\"{{ .ndots }}\""] {
+        assert_eq!(with(blank), NONE, "{blank}");
+    }
+    assert_eq!(with("two"), ["pod/ineffective-option at dnsConfig.options[0].value"]);
+}

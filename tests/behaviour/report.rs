@@ -3,7 +3,7 @@
 use kubeplumb::report::{Edit, TextPosition, TextRange};
 use kubeplumb::{analyze, apply_edits};
 
-use crate::support::{diagnostic, problems, report, report_with, request, underlined};
+use crate::support::{diagnostic, findings, problems, report, report_with, request, underlined};
 
 const HEAD: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n";
 const MALFORMED: &str = "network/malformed-range at networking.podSubnet by kubeadm";
@@ -75,4 +75,28 @@ fn a_malformed_request_names_its_field() {
     assert_eq!(field(r#"{"networks": [{"name": "VPN", "cidr": "10.0.0.0"}]}"#), "networks[0].cidr");
     assert_eq!(field(r#"{"zone": {"a.example": ["nowhere"]}}"#), "zone.a.example");
     assert_eq!(analyze(&request("{}", &[("a", ""), ("a", "")])).unwrap_err().field, "files[1].name");
+}
+
+#[test]
+fn an_upgrade_target_is_never_dropped_in_silence() {
+    let upgrade = |text| report_with(r#"{"upgradeTo": "1.36"}"#, &[("a", text)]);
+    let lone_file = upgrade("nameserver 192.0.2.53\n");
+    assert_eq!(findings(&lone_file), ["input/upgrade-not-checked at 1"]);
+    assert!(problems(&lone_file).is_empty());
+    let flags = upgrade("kube-apiserver --service-cluster-ip-range=10.96.0.0/12\n");
+    assert_eq!(problems(&flags), ["input/upgrade-not-checked at 1"]);
+}
+
+#[test]
+fn a_version_for_no_installer_is_named() {
+    let options =
+        r#"{"toolVersion": {"kubadm": "1.34", "RKE2": "1.34", "talosctl": "1.12", "kops": "1.34"}}"#;
+    let mut assumptions = report_with(options, &[("a", HEAD)]).assumptions;
+    assumptions.retain(|text| text.contains("no installer"));
+    assert_eq!(
+        assumptions,
+        [
+            "`toolVersion` names `kubadm`, which is no installer, so that version is not used. Did you mean `kubeadm`?"
+        ]
+    );
 }

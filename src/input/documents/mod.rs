@@ -104,7 +104,7 @@ fn broken(text: &Excerpt, fault: &Fault, from: &Provenance, pieces: &mut Pieces)
     }
     if let Some(seam) = seam_before(text, fault.offset) {
         salvage(text, seam, from, pieces);
-        return pieces.unwrap(&text.slice(seam..text.text().len()), from, split::paste);
+        return read_after_seam(text, seam, from, pieces);
     }
     let is_surely_yaml = from.in_whole_file
         || text.text().lines().filter(|line| key_and_value(line.trim()).is_some()).nth(1).is_some();
@@ -122,6 +122,16 @@ fn seam_before(text: &Excerpt, offset: usize) -> Option<usize> {
     let before = &text.text()[..offset];
     let elision = tails(before).filter(|tail| tail.trim_start_matches(' ').starts_with(ELISION)).last()?;
     Some(text.range_of(after_line(&text.text()[text.range_of(elision).start..])).start)
+}
+
+/// The rest is read as one, since its later cuts may fit. That costs a level for each seam, so with
+/// many of them every further cut is taken for one.
+fn read_after_seam(text: &Excerpt, seam: usize, from: &Provenance, pieces: &mut Pieces) {
+    let rest = &text.text()[seam..];
+    let most = if pieces.has_depth_to_spare() { 1 } else { usize::MAX };
+    for stretch in rest.splitn(most, ELISION) {
+        pieces.unwrap(&text.slice(text.range_of(stretch)), from, split::paste);
+    }
 }
 
 /// Reads the lines before `offset` as a fragment, and tells how far that got.

@@ -25,7 +25,7 @@ pub static INSTALLER: Installer =
     Installer { name: K3S, api_group: None, claim, read, rules: &[&script::VARIABLE_MISSES_SCRIPT] };
 
 const K3S: &str = "k3s";
-const RKE2: &str = "rke2";
+pub(super) const RKE2: &str = "rke2";
 
 fn claim(piece: &Piece) -> Option<Claim> {
     (config::is_config(piece) || piece.command().and_then(command::program).is_some()).then(Claim::default)

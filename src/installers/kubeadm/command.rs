@@ -1,6 +1,7 @@
 //! `kubeadm init` and `kubeadm join`, with flags in place of a file.
 
 use super::config::{Config, Setting};
+use super::rules::CONFIG_NOT_SHOWN;
 use super::validate::{self, Fault};
 use super::{NAME, certificate, document, forms, versions};
 use crate::base::wording::quote;
@@ -76,6 +77,15 @@ impl<'a> Command<'a> {
         let reading = findings.took(self.piece, kind);
         if self.has("--config") {
             reading.partial("Its settings are in the file that `--config` names.");
+        }
+    }
+
+    /// For an input that has none of kubeadm's documents.
+    pub fn ask_for_config(&self, findings: &mut Findings) {
+        if let Some(flag) = self.line.flag("--config").filter(|_| self.runs_init()) {
+            let message = "The cluster's settings are in the file that `--config` names. It does not stand \
+                           with this command, so they were not checked.";
+            findings.add(&CONFIG_NOT_SHOWN, name_in(flag).place, message).help("Paste that file too.");
         }
     }
 

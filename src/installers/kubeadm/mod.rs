@@ -55,6 +55,9 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let stated = reader.config(Version::NEWEST_KUBERNETES).kubernetes_version;
     let (release, kubernetes) = versions::choose(&stated, input.settings);
     versions::check_kubernetes(&stated, release.value, &mut judge(findings));
+    if reader.documents.is_empty() {
+        reader.commands.iter().for_each(|command| command.ask_for_config(findings));
+    }
     if !reader.describes_a_cluster() {
         reader.check(&release, findings);
         return None;

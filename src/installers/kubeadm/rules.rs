@@ -12,6 +12,7 @@ pub static RULES: &[&Rule] = &[
     &IGNORED_DOCUMENT,
     &DEPRECATED_VALUE,
     &MISREAD_ADDRESS,
+    &CONFIG_NOT_SHOWN,
 ];
 
 /// A ClusterConfiguration for 1.34 in this API version, with these further lines.
@@ -116,4 +117,14 @@ pub static MISREAD_ADDRESS: Rule = Rule {
     "},
     faulty: cluster!("apiServer:\n  certSANs:\n  - 203.0.113.256\n"),
     sound: cluster!("apiServer:\n  certSANs:\n  - 203.0.113.25\n"),
+};
+
+pub static CONFIG_NOT_SHOWN: Rule = Rule {
+    id: "kubeadm/config-not-shown",
+    severity: Severity::Info,
+    summary: "`kubeadm init` takes its settings from a file that is not in the input.",
+    explanation: "With `--config`, the ranges, the domain and the certificate's names all stand in that \
+                  file. Without it nothing of the cluster is derived or checked.",
+    faulty: Example::of("kubeadm init --config kubeadm.yaml\n"),
+    sound: Example::of("kubeadm init --pod-network-cidr 10.244.0.0/16\n"),
 };

@@ -26,7 +26,7 @@ use crate::settings::Settings;
 pub static INSTALLER: Installer = Installer { name: TALOS, api_group: None, claim, read, rules: &[] };
 
 const TALOS: &str = "talos";
-const TALOSCTL: &str = "talosctl";
+pub(super) const TALOSCTL: &str = "talosctl";
 
 /// Many formats have a key `cluster`. One of these below it means Talos.
 const CLUSTER_SIGNS: &[&str] =
