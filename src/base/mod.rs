@@ -11,6 +11,7 @@ mod version;
 pub mod wording;
 
 pub use findings::{Assumption, Coverage, Finding, Findings, Reading, Repair, Replacement};
+pub use names::among;
 pub use order::{Index, Set, sorted_by};
 pub use place::{Place, Span, Token};
 pub use rule::{Example, Rule, Severity};

@@ -62,6 +62,11 @@ pub fn image_tag(image: &str) -> Option<&str> {
     Some(image.split('@').next()?.rsplit_once(':')?.1)
 }
 
+/// Whether a list of words that are separated by spaces has this one.
+pub fn among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
 /// The known name that `written` was most likely meant as, if any is close.
 pub fn closest<'a>(written: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |name: &str| name.to_ascii_lowercase().replace(['-', '_'], "");

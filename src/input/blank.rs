@@ -5,16 +5,7 @@ const WORDS: &[&str] = &["redacted", "[redacted]", "(redacted)", "data+omitted",
 /// Only a whole value is a blank: `v1.34.x` and `${SERVICE_CIDR}` are judged as written. A scheme, a
 /// port or a prefix length around it does not make it known.
 pub fn is_blank(value: &str) -> bool {
-    // Every scalar comes through here, and most hold nothing that a blank is written with.
-    let is_telling = |byte: u8| matches!(byte, b'x' | b'X' | b'*' | b'<' | b'{' | b'+' | 0x80..);
-    let has = |word: &[u8]| {
-        value.len() >= word.len()
-            && value
-                .as_bytes()
-                .windows(word.len())
-                .any(|part| part[0] | 0x20 == word[0] && part.eq_ignore_ascii_case(word))
-    };
-    if !value.bytes().any(is_telling) && !has(b"redacted") && !has(b"...") {
+    if !may_be_blank(value) {
         return false;
     }
     let address = value.split_once("://").map_or(value, |(_, rest)| rest);
@@ -22,6 +13,21 @@ pub fn is_blank(value: &str) -> bool {
     let host =
         address.rsplit_once([':', '/']).filter(|(_, end)| is_number(end)).map_or(address, |(host, _)| host);
     value.contains("{{") || is_placeholder(value) || is_placeholder(host) || is_masked_address(host)
+}
+
+/// Every scalar comes through here, and most hold nothing that a blank is written with: a mask, a
+/// bracket, or a telling part of one of `WORDS`. One look at the bytes is far cheaper than the searches.
+fn may_be_blank(value: &str) -> bool {
+    let mut rest = value.as_bytes();
+    loop {
+        match rest {
+            [] => return false,
+            [b'x' | b'X' | b'*' | b'<' | b'{' | b'+' | 0x80.., ..]
+            | [b'.', b'.', ..]
+            | [b'r' | b'R', b'e' | b'E', b'd' | b'D', ..] => return true,
+            [_, more @ ..] => rest = more,
+        }
+    }
 }
 
 fn is_placeholder(text: &str) -> bool {
@@ -45,7 +51,14 @@ fn is_mask(text: &str, shortest: usize, longest: usize) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::is_blank;
+    use super::{WORDS, is_blank};
+
+    #[test]
+    fn every_word_passes_the_quick_look() {
+        for word in WORDS {
+            assert!(is_blank(word) && is_blank(&word.to_uppercase()), "{word}");
+        }
+    }
 
     #[test]
     fn only_a_whole_value_is_a_blank() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use indoc::indoc;
 
-use super::documents::{key_and_value, values};
+use super::documents::scan::{key_and_value, values};
 use super::lines::is_sentence;
 use super::shell::typographic_dash;
 use super::{Content, Encoding, Excerpt, Form, Piece, Source};
@@ -208,7 +208,7 @@ fn report(text: &Excerpt, part: &str, message: &'static str, findings: &mut Find
 pub fn absorb_consequences(findings: &mut Findings) {
     let mut causes = Index::new();
     let list = &mut findings.list;
-    for (index, finding) in list.iter().enumerate().filter(|(_, finding)| finding.rule.id == TYPOGRAPHY.id) {
+    for (index, finding) in list.iter().enumerate().filter(|(_, finding)| finding.is(&TYPOGRAPHY)) {
         causes.insert(finding.place.span.start.to_string(), index);
     }
     if causes.is_empty() {
@@ -221,5 +221,5 @@ pub fn absorb_consequences(findings: &mut Findings) {
             list[cause].place.path = list[index].place.path.clone();
         }
     }
-    list.retain(|finding| finding.rule.id == TYPOGRAPHY.id || cause_of(finding).is_none());
+    list.retain(|finding| finding.is(&TYPOGRAPHY) || cause_of(finding).is_none());
 }

@@ -66,6 +66,11 @@ impl CommandLine {
         values
     }
 
+    /// The items of a flag that may be repeated, and may join several with commas. Empty ones are kept.
+    pub fn items(&self, name: &str) -> Vec<Token> {
+        self.values(name).iter().flat_map(|value| value.split(',')).collect()
+    }
+
     /// What follows the first `=` in one of its words or variables.
     pub fn value_in(&self, word: &Token) -> Option<Token> {
         let value = word.part(word.text.find('=')? + 1..word.text.len());

@@ -1,7 +1,7 @@
 //! CoreDNS's Corefile: server blocks, each with the zones that it answers for and its plugins.
 
 use super::Excerpt;
-use crate::base::Token;
+use crate::base::{Token, among};
 
 /// Enough plugin names to tell a server block from other text with braces.
 const PLUGINS: &str = "acl autopath bind cache errors file forward health hosts import kubernetes \
@@ -110,7 +110,7 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_plugin(word: &str) -> bool {
-    PLUGINS.split(' ').any(|plugin| plugin == word)
+    among(PLUGINS, word)
 }
 
 fn is_key(word: &str) -> bool {

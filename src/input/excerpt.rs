@@ -64,8 +64,8 @@ impl Excerpt {
             Some(_) if text.is_empty() => {}
             Some(last)
                 if last.span.end == span.start
-                    && last.span.end - last.span.start == offset - last.offset
-                    && span.end - span.start == text.len() =>
+                    && last.span.len() == offset - last.offset
+                    && span.len() == text.len() =>
             {
                 last.span.end = span.end;
             }
@@ -111,7 +111,7 @@ impl Excerpt {
     /// The original's offsets for the boundary `at`, read in the run that holds `byte`.
     fn original(&self, byte: usize, at: usize) -> Span {
         let Some((span, run)) = self.run_at(byte) else { return Span::default() };
-        if run.len() == span.end - span.start {
+        if run.len() == span.len() {
             let offset = span.start + (at - run.start).min(run.len());
             Span { start: offset, end: offset }
         } else if byte >= run.end {

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::Excerpt;
+use crate::base::among;
 
 /// What an elision becomes: a comment in every format that is read.
 pub const ELISION: &str = "#...";
@@ -19,11 +20,6 @@ const WIDEST_MARGIN: usize = 100;
 /// Words of running text, which commands and settings hardly ever hold.
 const COMMON_WORDS: &str = "the is are was and but my our this that it i we with when then on in to of from \
     not has have here after for by so as because which shows gives fails returns";
-
-/// Whether a list of words that are separated by spaces has this one.
-pub fn among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
 
 pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
     prefixes.iter().any(|prefix| text.starts_with(prefix))

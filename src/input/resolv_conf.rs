@@ -44,13 +44,21 @@ pub struct Line {
     pub removal: Option<Replacement>,
 }
 
+impl Line {
+    /// Its values before a trailing comment, and that comment's words, which the kubelet takes for values too.
+    pub fn split_at_comment(&self) -> (&[Token], &[Token]) {
+        let end = self.values.iter().position(|word| opens_comment(&word.text));
+        self.values.split_at(end.unwrap_or(self.values.len()))
+    }
+}
+
 pub fn lines(text: &Excerpt) -> Vec<Line> {
     text.text().split('\n').filter_map(|line| read_line(text, line)).collect()
 }
 
 fn read_line(text: &Excerpt, line: &str) -> Option<Line> {
     let mut words = line.split_whitespace().map(|word| text.token(word));
-    let keyword = words.next().filter(|word| !word.text.starts_with(['#', ';']))?;
+    let keyword = words.next().filter(|word| !opens_comment(&word.text))?;
     let content = text.range_of(line.trim());
     let lone_return = line.trim().find('\r').map(|at| text.span(content.start + at..content.start + at + 1));
     Some(Line { keyword, values: words.collect(), lone_return, removal: removal(text, line) })
@@ -71,6 +79,10 @@ fn removal(text: &Excerpt, line: &str) -> Option<Replacement> {
     text.replace(before.trim_end_matches('\r').len()..end, "")
 }
 
+pub fn opens_comment(word: &str) -> bool {
+    word.starts_with(['#', ';'])
+}
+
 /// Whether this form starts at the first line of `rest`. A sentence that starts with a keyword does not.
 pub fn starts_at(rest: &str) -> bool {
     let mut lines = rest.lines();
@@ -80,7 +92,7 @@ pub fn starts_at(rest: &str) -> bool {
 }
 
 /// The keyword that a line starts with, in any letter case.
-pub fn keyword_of(line: &str) -> Option<&'static str> {
+fn keyword_of(line: &str) -> Option<&'static str> {
     let first = line.split_whitespace().next()?;
     [NAMESERVER, SEARCH, OPTIONS, "domain", "sortlist"]
         .into_iter()

@@ -1,6 +1,7 @@
 //! The kubelet's recipe for a pod's resolv.conf: a base by policy, the pod's `dnsConfig` on top,
 //! and the limits last.
 
+mod assumptions;
 mod resolv;
 
 pub use resolv::{Contributor, PodResolv, Word};
@@ -9,8 +10,7 @@ use super::kubelet::Wiring;
 use super::node::Node;
 use super::{Pod, PodOrigin};
 use crate::base::net::{self, LeadingZeros};
-use crate::base::wording::quote;
-use crate::base::{Findings, Sourced, Version};
+use crate::base::{Sourced, Version};
 use crate::cluster::{Kubelet, ResolvLists, ResolvSource};
 use crate::input::is_blank;
 use crate::input::resolv_conf::{NAMESERVER, OPTIONS, SEARCH, SearchLimits};
@@ -166,46 +166,6 @@ impl Synthesis {
             resolv.merge_options();
         }
         resolv
-    }
-
-    /// Says what was supposed, as far as it shows in one of these pods.
-    pub(super) fn state_assumptions(&self, pods: &[Pod], observed: &Observed, findings: &mut Findings) {
-        const KUBELET: Option<&str> = Some("sudo cat /var/lib/kubelet/config.yaml");
-        let derived = || pods.iter().filter(|pod| !matches!(pod.origin, PodOrigin::File(_)));
-        if derived().any(Pod::asks_for_cluster_dns) {
-            if let Some(server) = self.servers.first().filter(|server| server.is_assumed()) {
-                findings.assume(
-                    format!("The kubelet's `clusterDNS` is assumed to be {}.", quote(&server.value)),
-                    KUBELET,
-                );
-            }
-            if self.domain.is_assumed() && !self.servers.is_empty() {
-                findings.assume(
-                    format!("The kubelet's `clusterDomain` is assumed to be {}.", quote(&self.domain.value)),
-                    KUBELET,
-                );
-            }
-        }
-        if self.is_file_guessed {
-            findings.assume("The kubelet is assumed to read the pasted resolv.conf.", KUBELET);
-        }
-        if derived()
-            .any(|pod| pod.policy.is_none() && pod.workload(observed).is_some_and(|own| !own.is_refused))
-        {
-            let command = "kubectl get pods --all-namespaces -o yaml";
-            findings.assume(
-                "Where a fragment does not show `dnsPolicy`, it is assumed to be `ClusterFirst`.",
-                Some(command),
-            );
-        }
-        if let Some(text) =
-            self.host_assumption.filter(|_| derived().any(|pod| pod.policy != Some(DnsPolicy::None)))
-        {
-            findings.assume(
-                text,
-                Some("kubectl run resolv -i --rm --restart=Never --image=busybox -- cat /etc/resolv.conf"),
-            );
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! From a stretch of YAML or JSON to pieces, whatever was cut out of it or is broken in it.
 
+pub mod scan;
 mod syntax;
 mod tabs;
 mod unfinished;
@@ -11,11 +12,12 @@ pub use syntax::SYNTAX;
 pub use tabs::TAB;
 pub use unfinished::TEMPLATE;
 
-use super::lines::{ELISION, after_line, indent, is_filler, is_unmarked, line_around, lines_of, tails};
+use super::lines::{ELISION, after_line, is_filler, line_around, lines_of, tails};
 use super::reading::Pieces;
 use super::yaml::{self, Cause, Fault, Kind, Node, Tree};
 use super::{Document, Excerpt, Form, Provenance, characters, limits, split};
 use crate::request::ReadAs;
+use scan::{is_separator, key_and_value};
 
 /// How often the text before a fault is cut shorter in search of a part that can be read.
 const SALVAGE_ATTEMPTS: usize = 3;
@@ -149,69 +151,4 @@ fn salvage(text: &Excerpt, mut offset: usize, from: &Provenance, pieces: &mut Pi
         }
     }
     0
-}
-
-pub fn is_separator(line: &str) -> bool {
-    matches!(line.as_bytes(), [b'-', b'-', b'-', ..]) && {
-        let rest = &line[3..];
-        rest.trim().is_empty()
-            || rest.starts_with([' ', '\t']) && rest.trim_start().starts_with(['#', '{', '!', '&'])
-    }
-}
-
-/// The two halves of a trimmed `key: value` line, without any comment. A key has no spaces unless quoted.
-pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
-    let end = match line.chars().next()? {
-        quote @ ('"' | '\'') => line[1..].find(quote)? + 2,
-        '#' | '[' | '{' | '`' | '(' | '*' => return None,
-        _ => line.find([' ', '\t']).map_or(line, |space| &line[..space]).trim_end_matches(':').len(),
-    };
-    let value = line[end..].trim_start_matches(' ').strip_prefix(':')?;
-    let is_spaced = value.is_empty() || value.starts_with([' ', '\t']) || line.starts_with('"');
-    (end > 0 && is_spaced).then(|| (&line[..end], value.split(" #").next().unwrap_or(value).trim()))
-}
-
-/// Whether a trimmed line starts members of a JSON object that were pasted without its braces.
-pub fn is_json_members(line: &str) -> bool {
-    line.starts_with('"') && line.ends_with([',', '[', '{']) && key_and_value(line).is_some()
-}
-
-/// The brackets and braces of a line of JSON that stand outside its strings.
-fn brackets(line: &str) -> impl Iterator<Item = u8> {
-    let (mut in_string, mut is_escaped) = (false, false);
-    line.bytes().filter(move |&byte| {
-        in_string ^= byte == b'"' && !is_escaped;
-        is_escaped = byte == b'\\' && !is_escaped;
-        !in_string && b"[]{}".contains(&byte)
-    })
-}
-
-pub fn bracket_balance(line: &str) -> isize {
-    brackets(line).map(|bracket| if b"[{".contains(&bracket) { 1 } else { -1 }).sum()
-}
-
-/// Each line with its value, which is `None` inside a block of text, where YAML's rules do not hold.
-/// The value is left empty where the line has no mark that could need attention.
-pub fn values(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
-    let mut block_parent = None;
-    lines_of(text).map(move |line| {
-        let content = line.trim_ascii();
-        if block_parent.is_some_and(|parent| content.is_empty() || indent(line) > parent) {
-            return (line, None);
-        }
-        if is_unmarked(line) {
-            block_parent = None;
-            return (line, Some(&content[..0]));
-        }
-        let mut item = content;
-        while let Some(inner) = item.strip_prefix("- ") {
-            item = inner.trim_start();
-        }
-        let entry = key_and_value(item);
-        let value = entry.map_or(item.split(" #").next().unwrap_or(item), |(_, value)| value);
-        let opens_block = value.starts_with(['|', '>']) && value.len() <= 3;
-        let dashes = if entry.is_some() { content.len() - item.len() } else { 0 };
-        block_parent = opens_block.then(|| indent(line) + dashes);
-        (line, Some(if content.starts_with('#') { &value[..0] } else { value }))
-    })
 }

@@ -3,8 +3,8 @@
 
 use indoc::indoc;
 
-use super::{bracket_balance, key_and_value, tabs, values};
-
+use super::scan::{bracket_balance, key_and_value, values};
+use super::tabs;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::input::Excerpt;
 use crate::input::lines::{first_line, is_filler, line_around, tails};

@@ -2,7 +2,8 @@
 
 use indoc::indoc;
 
-use super::{parse, values};
+use super::parse;
+use super::scan::values;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::input::Excerpt;
 use crate::input::lines::{Rewriter, indent, is_filler, line_around};

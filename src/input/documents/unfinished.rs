@@ -3,11 +3,9 @@
 
 use indoc::indoc;
 
-use super::{brackets, is_json_members, values};
-use crate::base::{Example, Findings, Rule, Severity, Span};
-use crate::input::lines::{
-    ELISION, Rewriter, among, indent, is_elision, is_filler, is_unmarked, next_content,
-};
+use super::scan::{brackets, is_json_members, values};
+use crate::base::{Example, Findings, Rule, Severity, Span, among};
+use crate::input::lines::{ELISION, Rewriter, indent, is_elision, is_filler, is_unmarked, next_content};
 use crate::input::{Excerpt, Provenance, is_blank};
 
 pub static TEMPLATE: Rule = Rule {

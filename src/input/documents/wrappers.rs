@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use crate::input::lines::{ELISION, among};
+use crate::base::among;
+use crate::input::lines::ELISION;
 use crate::input::reading::Pieces;
 use crate::input::shell::starts_with_flag;
 use crate::input::yaml::{Kind, Node};

@@ -1,7 +1,7 @@
 //! Secrets that are known by the key, flag or variable in front of them.
 
 use super::{Found, block, quoted};
-use crate::input::lines::among;
+use crate::base::among;
 
 /// How a name ends, in lower case and without separators, and what it then holds.
 const ENDINGS: &[(&str, &str)] = &[

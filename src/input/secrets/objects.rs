@@ -1,7 +1,7 @@
 //! The values of a Secret object, whatever their keys are called.
 
 use super::{Found, block, margin, quoted};
-use crate::input::documents::key_and_value;
+use crate::input::documents::scan::key_and_value;
 
 const WHAT: &str = "value of a Secret";
 

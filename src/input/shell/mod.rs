@@ -8,9 +8,9 @@ use words::{Item, Lexer};
 pub use words::{closing_quote, starts_with_flag, typographic_dash};
 
 use super::limits::MAX_WORDS;
-use super::lines::{after_line, among, first_line, is_fence, tails, without_margin};
+use super::lines::{after_line, first_line, is_fence, tails, without_margin};
 use super::{CommandLine, Excerpt};
-use crate::base::{Index, Token};
+use crate::base::{Index, Token, among};
 
 /// One logical line: a pipeline or a list.
 #[derive(Default)]

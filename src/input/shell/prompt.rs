@@ -2,7 +2,8 @@
 
 use super::simple::is_assignment;
 use super::starts_with_flag;
-use crate::input::lines::{among, is_sentence, starts_with_any};
+use crate::base::among;
+use crate::input::lines::{is_sentence, starts_with_any};
 
 /// Programs whose flags describe a cluster.
 const CLUSTER_PROGRAMS: &str = "kubelet kube-apiserver kube-controller-manager kube-proxy hyperkube kubeadm \
@@ -84,7 +85,7 @@ pub fn after_prompt(line: &str) -> Option<&str> {
 }
 
 /// Whether text with no prompt is a command: a known program with arguments that no sentence has.
-pub fn looks_like_command(text: &str) -> bool {
+fn looks_like_command(text: &str) -> bool {
     if among("fi done", text.trim_end()) {
         return true;
     }

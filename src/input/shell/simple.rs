@@ -3,8 +3,8 @@
 use super::prompt::{program_name, stands_for};
 use super::words::{Item, Lexer};
 use super::{Shell, starts_with_flag};
-use crate::base::Token;
-use crate::input::lines::{among, is_elision};
+use crate::base::{Token, among};
+use crate::input::lines::is_elision;
 use crate::input::{CommandLine, Excerpt};
 
 /// Words in front of a command that do not change what it does.

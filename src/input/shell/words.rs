@@ -3,8 +3,9 @@
 
 use super::Variables;
 use super::prompt::{VIEWERS, after_prompt};
+use crate::base::among;
 use crate::input::Excerpt;
-use crate::input::lines::{after_line, among, first_line, is_fence};
+use crate::input::lines::{after_line, first_line, is_fence};
 
 /// Longer ones first, since the first match counts.
 const OPERATORS: &[&str] =

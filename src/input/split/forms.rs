@@ -1,9 +1,8 @@
 //! A recogniser for each form of text other than YAML and commands: where it starts, and where it ends.
 
+use crate::base::among;
 use crate::base::net::{self, LeadingZeros};
-use crate::input::lines::{
-    among, first_line, indent, is_elision, is_fence, is_sentence, starts_with_any, tails,
-};
+use crate::input::lines::{first_line, indent, is_elision, is_fence, is_sentence, starts_with_any, tails};
 use crate::input::shell::prompt::{after_prompt, command_in, shows_file};
 use crate::input::{Form, certificate, corefile, prototext, resolv_conf};
 

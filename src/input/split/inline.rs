@@ -1,7 +1,7 @@
 //! Commands that stand inside another line: in a sentence, or in the output of `ps`.
 
+use crate::base::among;
 use crate::input::Excerpt;
-use crate::input::lines::among;
 use crate::input::shell::prompt::{command_in, is_cluster_program};
 use crate::input::shell::starts_with_flag;
 

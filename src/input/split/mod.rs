@@ -14,11 +14,12 @@ use forms::Recogniser;
 use loose::Loose;
 
 use super::lines::{
-    ELISION, Rewriter, after_line, among, first_line, indent, is_elision, is_fence, is_filler, without_margin,
+    ELISION, Rewriter, after_line, first_line, indent, is_elision, is_fence, is_filler, without_margin,
 };
 use super::reading::Pieces;
 use super::shell::{Shell, prompt};
 use super::{Excerpt, Form, Provenance, Source, documents};
+use crate::base::among;
 
 pub fn file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
     let whole = Provenance { in_whole_file: true, ..from.clone() };

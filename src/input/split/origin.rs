@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::input::lines::among;
+use crate::base::among;
 use crate::input::shell::prompt::{VIEWERS, program_name};
 use crate::input::{CommandLine, Provenance};
 

@@ -1,7 +1,7 @@
 //! Where YAML and JSON start and end among other text.
 
 use super::forms::{self, is_log_line};
-use crate::input::documents::{bracket_balance, is_json_members, is_separator, key_and_value};
+use crate::input::documents::scan::{bracket_balance, is_json_members, is_separator, key_and_value};
 use crate::input::lines::{
     first_line, indent, is_elision, is_fence, is_filler, is_sentence, lines_of, next_content,
     starts_with_any, tails,

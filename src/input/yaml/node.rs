@@ -63,6 +63,15 @@ impl<'t> Node<'t> {
         self.is_present() && self.text() != Some("")
     }
 
+    pub fn is_empty_list(self) -> bool {
+        self.kind() == Kind::List && self.items().len() == 0
+    }
+
+    /// Set, and no empty list.
+    pub fn is_filled(self) -> bool {
+        self.is_set() && !self.is_empty_list()
+    }
+
     /// The input does not tell: blanked, below a blank, or missing from a fragment.
     pub fn is_unknown(self) -> bool {
         let kind = self.tree.entries[self.nearest()].kind;
@@ -72,6 +81,11 @@ impl<'t> Node<'t> {
     /// Known to be left out or empty, so a default applies or a required field is missing.
     pub fn is_unset(self) -> bool {
         !self.is_set() && !self.is_unknown()
+    }
+
+    /// Known to be unset, or an empty list.
+    pub fn is_lacking(self) -> bool {
+        !self.is_filled() && !self.is_unknown()
     }
 
     /// A scalar as it is spelt, so `1.30` stays `1.30`. A blank has none.

@@ -3,7 +3,7 @@
 use super::flags::{Flag, Flags};
 use super::{K3S, RKE2};
 use crate::base::wording::quote;
-use crate::base::{Findings, Token};
+use crate::base::{Findings, Token, among};
 use crate::fields::{DUPLICATE_KEY, UNKNOWN_KEY, WRONG_TYPE, subject};
 use crate::input::yaml::{Kind, Node};
 use crate::input::{Piece, Sources};
@@ -58,7 +58,7 @@ pub fn program(root: Node) -> Option<&'static str> {
 }
 
 fn sign(field: Node) -> Option<usize> {
-    SIGNS.iter().position(|(_, keys)| keys.split(' ').any(|known| known == name_of(field)))
+    SIGNS.iter().position(|(_, keys)| among(keys, name_of(field)))
 }
 
 /// `key+` adds to the same flag as `key`.

@@ -5,7 +5,7 @@ use super::rules::CONFIG_NOT_SHOWN;
 use super::validate::{self, Fault};
 use super::{NAME, certificate, document, forms, versions};
 use crate::base::wording::quote;
-use crate::base::{Findings, Place, Token, Version, names};
+use crate::base::{Findings, Place, Token, Version, among, names};
 use crate::fields::{FORBIDDEN, Judge, REQUIRED, UNKNOWN_KEY, units};
 use crate::input::{CommandLine, Piece, is_blank};
 use crate::installers::shared::{name_in, values};
@@ -161,7 +161,7 @@ impl<'a> Command<'a> {
                     finding.suggest(meant, None);
                 }
             } else if let Some(config) = config
-                && !BESIDE_CONFIG.split(' ').any(|allowed| allowed == name)
+                && !among(BESIDE_CONFIG, &name)
             {
                 let message = format!("`{name}` cannot be used together with `--config`.");
                 judge
@@ -218,9 +218,8 @@ impl<'a> Command<'a> {
         self.line.value(flag).filter(is_literal)
     }
 
-    /// The values of a flag that may be repeated, and may join several with commas.
     fn list(&self, flag: &str) -> Vec<Token> {
-        self.line.values(flag).iter().flat_map(|value| value.split(',')).filter(is_literal).collect()
+        self.line.items(flag).into_iter().filter(is_literal).collect()
     }
 }
 

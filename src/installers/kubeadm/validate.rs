@@ -173,8 +173,8 @@ fn discovery(discovery: Node, judge: &mut Judge) {
     judge.required(token.get("apiServerEndpoint"), "the node has no other way to find the API server");
     string(token.get("apiServerEndpoint"), forms::join_endpoint_fault, judge);
     let (hashes, skip) = (token.get("caCertHashes"), token.get("unsafeSkipCAVerification"));
-    let has_no_hash = hashes.is_unset() || (hashes.kind() == Kind::List && hashes.items().len() == 0);
-    if has_no_hash && (skip.is_unset() || skip.bool() == Some(false)) {
+
+    if hashes.is_lacking() && (skip.is_unset() || skip.bool() == Some(false)) {
         judge
             .refuse(
                 &INVALID,

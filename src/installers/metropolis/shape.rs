@@ -3,7 +3,7 @@
 use indoc::indoc;
 
 use crate::base::wording::quote;
-use crate::base::{Example, Rule, Severity, names};
+use crate::base::{Example, Rule, Severity, among, names};
 use crate::fields::{DUPLICATE_KEY, Judge, UNKNOWN_KEY, WRONG_TYPE, subject};
 use crate::input::prototext::{Field, Value};
 
@@ -44,7 +44,7 @@ pub fn check(message: &Field, holder: &str, judge: &mut Judge) {
     let mut seen = Vec::new();
     for field in message.fields() {
         let (name, place) = (field.name.text.as_str(), field.name.place.clone());
-        let Some(wanted) = sorts.iter().position(|names| names.split(' ').any(|known| known == name)) else {
+        let Some(wanted) = sorts.iter().position(|names| among(names, name)) else {
             refuse_unknown(field, sorts, judge);
             continue;
         };

@@ -2,7 +2,7 @@
 
 use crate::base::Token;
 use crate::input::Piece;
-use crate::input::yaml::{Kind, Node};
+use crate::input::yaml::Node;
 
 /// Where a setting stands: in the machine config, and in the document that takes it over.
 pub struct Paths {
@@ -133,8 +133,7 @@ impl<'p> Config<'p> {
     /// Known to be left out or empty, so that its default applies.
     pub fn is_unset(&self, setting: Setting) -> bool {
         let value = self.get(setting);
-        let is_empty_list = value.kind() == Kind::List && value.items().len() == 0;
-        is_empty_list || (value.is_unset() && (self.is_whole() || self.has_document_for(setting)))
+        value.is_empty_list() || (value.is_unset() && (self.is_whole() || self.has_document_for(setting)))
     }
 
     pub fn has_document_for(&self, setting: Setting) -> bool {

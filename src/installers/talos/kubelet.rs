@@ -1,7 +1,7 @@
 //! What the kubelet hands to pods. None of these settings moves the DNS Service or its zone.
 
 use super::config::{self, Config};
-use crate::base::Sourced;
+use crate::base::{Sourced, among};
 use crate::cluster::Cluster;
 use crate::fields::Judge;
 use crate::observed::kubelet;
@@ -18,9 +18,7 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
             servers.into_iter().map(|server| server.token().map(Sourced::from)).collect();
     }
     for extra in config.all(config::KUBELET_CONFIG) {
-        for field in
-            extra.fields().filter(|field| PROTECTED_FIELDS.split(' ').any(|name| name == field.key()))
-        {
+        for field in extra.fields().filter(|field| among(PROTECTED_FIELDS, field.key())) {
             let help = match field.key() {
                 "resolvConf" => {
                     "Talos writes that file itself. Set the machine's nameservers and search domains instead."

@@ -47,7 +47,8 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         version,
         service_ranges: Vec::new(),
         advertise_address: advertise_address(&flags, &mut judge),
-        protects_namespaces: !list(&flags, "--disable-admission-plugins")
+        protects_namespaces: !flags
+            .items("--disable-admission-plugins")
             .iter()
             .any(|plugin| plugin.text == "NamespaceLifecycle"),
     };
@@ -150,11 +151,6 @@ fn advertise_address(flags: &CommandLine, judge: &mut Judge) -> Option<Sourced<I
     let (advertised, bound) = (address("--advertise-address"), address("--bind-address"));
     let falls_back = flags.flag("--advertise-address").is_none() && !flags.is_partial;
     advertised.or(bound.filter(|address| falls_back && !address.value.is_loopback()))
-}
-
-/// The items of a flag that takes a list and may be repeated.
-fn list(flags: &CommandLine, name: &str) -> Vec<Token> {
-    flags.values(name).iter().flat_map(|value| value.split(',')).collect()
 }
 
 /// The kubelet or a shell replaces it before the server sees it.

@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 
-use super::{ApiServer, is_variable, list};
+use super::{ApiServer, is_variable};
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::{Example, Rule, Severity, Sourced, Token, Version};
 use crate::fields::Judge;
@@ -57,10 +57,10 @@ pub(super) fn read(flags: &CommandLine, server: &ApiServer, judge: &mut Judge) -
 
 /// Whether a range may be larger than /12 or /108.
 pub(super) fn allows_wide(version: Version, flags: &CommandLine) -> bool {
-    let emulated = list(flags, "--emulated-version").pop();
+    let emulated = flags.items("--emulated-version").pop();
     let version =
         emulated.and_then(|value| Version::parse(value.text.trim_start_matches("kube="))).unwrap_or(version);
-    let gates = list(flags, "--feature-gates");
+    let gates = flags.items("--feature-gates");
     // Before 1.31 there was only the first gate.
     let needed = &WIDE_RANGE_GATES[..if version.since(1, 31) { 2 } else { 1 }];
     needed.iter().all(|&(name, on_since)| {

@@ -30,10 +30,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     Decoder::new(&SCHEMA, program, context.kubernetes.value, "").check(config, shape, findings);
     misnamed_keys(config, findings);
 
-    let mentions = KEYS.map(|key| {
-        let node = config.get(key);
-        node.is_set() && (node.kind() != Kind::List || node.items().len() > 0)
-    });
+    let mentions = KEYS.map(|key| config.get(key).is_filled());
     Some(SeenKubelet { settings: settings(config), is_whole, mentions, ..SeenKubelet::default() })
 }
 

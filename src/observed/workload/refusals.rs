@@ -86,8 +86,8 @@ impl PodJudge<'_> {
     fn policy(&mut self, spec: Node) {
         let (policy, servers) = (spec.get("dnsPolicy"), spec.at("dnsConfig.nameservers"));
         self.judge.one_of(policy, &POLICIES.map(|(name, _)| name));
-        let is_empty = servers.is_unset() || (servers.kind() == Kind::List && servers.items().len() == 0);
-        if policy.str() == "None" && is_empty {
+
+        if policy.str() == "None" && servers.is_lacking() {
             let message = "With `dnsPolicy: None` a pod has only the nameservers of its \
                            `dnsConfig`, and there are none.";
             self.judge

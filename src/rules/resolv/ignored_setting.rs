@@ -60,13 +60,8 @@ fn misspelt_keyword(keyword: &Token, findings: &mut Findings) {
 
 fn second_address(line: &Line, findings: &mut Findings) {
     let is_address = |word: &&Token| net::parse_ip(&word.text, LeadingZeros::Decimal).is_some();
-    let starts_with_comment = line.values.first().is_some_and(|first| first.text.starts_with(['#', ';']));
-    if let Some(second) = line
-        .values
-        .get(1)
-        .filter(is_address)
-        .filter(|_| line.keyword.text == NAMESERVER && !starts_with_comment)
-    {
+    let (values, _) = line.split_at_comment();
+    if let Some(second) = values.get(1).filter(is_address).filter(|_| line.keyword.text == NAMESERVER) {
         let message = format!(
             "Only the first address of a `nameserver` line counts, so {} is never asked.",
             quote(&second.text)
@@ -83,10 +78,11 @@ fn lost_domains(file: &ResolvFile, findings: &mut Findings) {
         searched.insert(names::canonical(&search.value));
     }
     let last = file.lines_of(SEARCH).next_back().map(|line| &line.keyword.place);
-    for Line { keyword, values, .. } in file.lines_of(SEARCH).chain(file.lines_of("domain")) {
+    for line in file.lines_of(SEARCH).chain(file.lines_of("domain")) {
+        let (keyword, (values, _)) = (&line.keyword, line.split_at_comment());
         let is_domain = keyword.text != SEARCH;
         let is_replaced = last.is_some_and(|last| last.span > keyword.place.span);
-        let domains = values.iter().map(|word| &word.text).take_while(|word| !word.starts_with(['#', ';']));
+        let domains = values.iter().map(|word| &word.text);
         let lost: Vec<_> = domains
             .filter(|domain| *domain != "." && !searched.contains(&names::canonical(domain)))
             .collect();

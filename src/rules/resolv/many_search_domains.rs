@@ -3,6 +3,7 @@ use indoc::indoc;
 use super::{OUTSIDE_NAME, read_files};
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::Contributor;
+use crate::input::resolv_conf::opens_comment;
 use crate::rules::{Check, Site};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -28,7 +29,7 @@ fn run(site: &Site, findings: &mut Findings) {
         return;
     };
     // The words of a trailing comment have a finding of their own.
-    let meant = resolv.searches.iter().take_while(|word| !word.text().starts_with(['#', ';']));
+    let meant = resolv.searches.iter().take_while(|word| !opens_comment(word.text()));
     let inherited: Vec<_> = meant.filter(|word| word.from == Contributor::Node).collect();
     let is_walked = resolv.options.iter().any(|option| option.text() == "ndots:5");
     let Some(place) = inherited.get(2).and_then(|third| third.source.place.clone()).filter(|_| is_walked)

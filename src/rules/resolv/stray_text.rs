@@ -38,9 +38,7 @@ fn run(site: &Site, findings: &mut Findings) {
 }
 
 fn check_line(line: &Line, findings: &mut Findings) {
-    let end =
-        line.values.iter().position(|word| word.text.starts_with(['#', ';'])).unwrap_or(line.values.len());
-    let (settings, comment) = line.values.split_at(end);
+    let (settings, comment) = line.split_at_comment();
     let role = if line.keyword.text == SEARCH { "search domain" } else { "option" };
     settings.iter().for_each(|word| check_word(word, role, findings));
 

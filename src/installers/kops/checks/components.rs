@@ -1,6 +1,7 @@
 //! The settings of the API server, the controller manager, the scheduler and kube-proxy.
 
 use super::prelude::*;
+use crate::base::among;
 use crate::base::wording::quote;
 use crate::fields::units;
 use crate::installers::kops::forms::{port_range_fault, url};
@@ -94,7 +95,7 @@ fn excludes_oidc(check: &mut Check, file: Node) {
     let spec = check.spec;
     let flags = "oidcClientID oidcGroupsClaim oidcGroupsPrefix oidcIssuerURL oidcRequiredClaim oidcUsernameClaim oidcUsernamePrefix";
     let is_v1alpha3 = spec.cluster.is_v1alpha3;
-    let is_oidc = |option: &Node| is_v1alpha3 || flags.split(' ').any(|flag| flag == option.key());
+    let is_oidc = |option: &Node| is_v1alpha3 || among(flags, option.key());
     let options = spec.at(if is_v1alpha3 { "authentication.oidc" } else { "kubeAPIServer" }).fields();
     if let Some(option) = options.filter(is_oidc).find(|option| option.is_present()) {
         check

@@ -1,6 +1,7 @@
 //! `etcdClusters`.
 
 use super::prelude::*;
+use crate::base::among;
 use crate::installers::kops::forms::version;
 use crate::installers::kops::spec::Spec;
 
@@ -69,7 +70,7 @@ fn is_bundled(check: &mut Check, node: Node) {
     } else {
         let mut shipped =
             BUNDLED_BEFORE_36.iter().filter(|(_, first, last)| (*first..=*last).contains(&release.minor));
-        shipped.any(|(versions, ..)| versions.split(' ').any(|version| version == text))
+        shipped.any(|(versions, ..)| among(versions, text))
     };
     if !is_bundled {
         let help = format!("Leave it out to get `{}`.", default_version(check.spec));

@@ -3,7 +3,7 @@
 use super::cluster_name;
 use super::draft::{Draft, UNKNOWN};
 use crate::base::wording::list;
-use crate::base::{Place, Set, Token};
+use crate::base::{Place, Set, Token, among};
 use crate::fields::Judge;
 use crate::input::CommandLine;
 use crate::installers::kops::object;
@@ -131,9 +131,7 @@ impl Flags<'_, '_> {
             }
         };
         let Some(chosen) = chosen else { return };
-        if let Some((_, path, yaml)) =
-            PLUGINS.iter().find(|(names, ..)| names.split(' ').any(|name| name == chosen.text))
-        {
+        if let Some((_, path, yaml)) = PLUGINS.iter().find(|(names, ..)| among(names, &chosen.text)) {
             self.draft.yaml(&format!("spec.networking.{path}"), yaml, &chosen.place);
         }
         if chosen.text == "kube-router" || chosen.text.starts_with("cilium") {
@@ -207,14 +205,8 @@ impl Flags<'_, '_> {
         }
     }
 
-    /// The values of a flag that may be repeated, or hold several with commas between.
     fn items(&self, flag: &str) -> Vec<Token> {
-        self.line
-            .values(flag)
-            .iter()
-            .flat_map(|value| value.split(','))
-            .filter(|item| !item.text.is_empty())
-            .collect()
+        self.line.items(flag).into_iter().filter(|item| !item.text.is_empty()).collect()
     }
 
     /// The value of a flag with few choices. Any other is refused. Only `--dns` ignores letter case.

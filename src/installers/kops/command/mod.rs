@@ -7,7 +7,7 @@ mod flags;
 use super::NAME;
 use super::release::Release;
 use crate::base::net::LeadingZeros;
-use crate::base::{Finding, Findings, Place, Token, Version};
+use crate::base::{Finding, Findings, Place, Token, Version, among};
 use crate::cluster::Cluster;
 use crate::fields::{Judge, REQUIRED, UNKNOWN_KEY, WRONG_TYPE};
 use crate::input::yaml::{self, Node};
@@ -23,9 +23,7 @@ pub fn is_create_cluster(line: &CommandLine) -> bool {
 }
 
 pub fn cluster_name(line: &CommandLine) -> Option<Token> {
-    let takes_value = |word: &str| {
-        word.starts_with('-') && !word.contains('=') && !SWITCHES.split(' ').any(|switch| switch == word)
-    };
+    let takes_value = |word: &str| word.starts_with('-') && !word.contains('=') && !among(SWITCHES, word);
     let mut operands =
         line.words.windows(2).filter(|pair| !takes_value(&pair[0].text) && !pair[1].text.starts_with('-'));
     let operand = || {

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use super::decode::{AND_BELOW, decode};
-use super::{Demand, Row, When, is_filled, is_item, is_lacking, text_of};
+use super::{Demand, Row, When, is_item, text_of};
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::{Finding, Findings, Index, Rule, Text, Token};
 use crate::fields::{Judge, MALFORMED_RANGE, REQUIRED, subject};
@@ -59,10 +59,10 @@ impl<'t> Check<'_, 't> {
     fn demand(&mut self, node: Node<'t>, demand: Demand) {
         match demand {
             Demand::Custom(check) => check(self, node),
-            Demand::Required(why) if is_lacking(node) => _ = self.missing(node, why),
+            Demand::Required(why) if node.is_lacking() => _ = self.missing(node, why),
             Demand::KeyForm(fault) => _ = fault(node.key()).map(|why| self.forbid(node, why)),
             Demand::Absent(why) => _ = self.forbid(node, why),
-            Demand::Unset(why) if is_filled(node) => _ = self.forbid(node, why),
+            Demand::Unset(why) if node.is_filled() => _ = self.forbid(node, why),
             Demand::Removed(why) => _ = self.forbid(node, why).fix("Remove it", &[node.remove()]),
             Demand::NotTrue(why) if node.is_true() => _ = self.invalid(node, why),
             Demand::NotFalse(why) if node.bool() == Some(false) => _ = self.invalid(node, why),

@@ -59,13 +59,3 @@ pub fn text_of(node: Node<'_>) -> Option<&str> {
 fn is_item(node: Node) -> bool {
     node.parent().is_some_and(|parent| parent.kind() == Kind::List)
 }
-
-/// Set, and no empty list.
-fn is_filled(node: Node) -> bool {
-    node.is_set() && (node.kind() != Kind::List || node.items().len() > 0)
-}
-
-/// Known to be unset, or an empty list.
-fn is_lacking(node: Node) -> bool {
-    !is_filled(node) && !node.is_unknown()
-}

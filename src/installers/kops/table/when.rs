@@ -1,6 +1,5 @@
 //! The conditions under which a row applies.
 
-use super::{is_filled, is_lacking};
 use crate::input::yaml::Node;
 use crate::installers::kops::cloud::Cloud;
 use crate::installers::kops::object::Object;
@@ -57,8 +56,8 @@ impl When {
             When::Ipv4 => spec.ranges.is_ipv6 == Some(false),
             When::RoleIs(role) => Role::of(object) == Some(role),
             When::RoleIsNot(role) => Role::of(object).is_some_and(|own| own != role),
-            When::Has(path) => is_filled(field(path)),
-            When::Lacks(path) => is_lacking(field(path)),
+            When::Has(path) => field(path).is_filled(),
+            When::Lacks(path) => field(path).is_lacking(),
             When::Omits(path) => field(path).is_unset() && !field(path).is_present(),
             When::True(path) => field(path).is_true(),
             When::Off(path) => is(path, false),

@@ -1,6 +1,10 @@
 //! Protocol buffers in text form, in which Metropolis's node parameters are written. It looks like
 //! YAML and is not: colons before braces are optional, fields repeat, and lines mean nothing.
 
+mod lexer;
+
+use lexer::{Lexer, PUNCTUATION, QUOTES};
+
 use super::{Excerpt, is_blank};
 use crate::base::{Place, Span, Token};
 
@@ -189,62 +193,6 @@ impl<'t> Parser<'t> {
 
     fn span(&self, word: &str) -> Span {
         self.text.span(self.text.range_of(word))
-    }
-}
-
-const QUOTES: [char; 2] = ['"', '\''];
-const PUNCTUATION: [char; 9] = ['{', '}', '<', '>', '[', ']', ':', ',', ';'];
-
-/// The text that is left. Its words are slices of it, and `""` at the end.
-#[derive(Clone, Copy)]
-struct Lexer<'t>(&'t str);
-
-impl<'t> Lexer<'t> {
-    fn next(&mut self) -> &'t str {
-        self.0 = self.0.trim_ascii_start();
-        while self.0.starts_with('#') {
-            self.0 = self.0[self.0.find('\n').unwrap_or(self.0.len())..].trim_ascii_start();
-        }
-        let (word, rest) = self.0.split_at(word_length(self.0));
-        self.0 = rest;
-        word
-    }
-
-    fn peek(mut self) -> &'t str {
-        self.next()
-    }
-
-    fn take(&mut self, word: &str) -> bool {
-        self.peek() == word && self.next() == word
-    }
-
-    fn opens_message(mut self) -> bool {
-        self.take(":");
-        matches!(self.next(), "{" | "<")
-    }
-}
-
-fn word_length(text: &str) -> usize {
-    let bare = |text: &str| {
-        let ends = |next: char| next.is_ascii_whitespace() || next == '#' || PUNCTUATION.contains(&next);
-        text.find(ends).unwrap_or(text.len())
-    };
-    match text.bytes().next() {
-        None => 0,
-        Some(quote @ (b'"' | b'\'')) => {
-            let mut is_escaped = true;
-            let end = text.bytes().position(|byte| {
-                let ends = byte == b'\n' || (byte == quote && !is_escaped);
-                is_escaped = byte == b'\\' && !is_escaped;
-                ends
-            });
-            end.map_or(text.len(), |end| end + 1)
-        }
-        // A blank such as `<redacted>`, rather than a message in angle brackets.
-        Some(b'<') if bare(&text[1..]) > 0 && text[1 + bare(&text[1..])..].starts_with('>') => {
-            bare(&text[1..]) + 2
-        }
-        Some(_) => bare(text).max(1),
     }
 }
 
