@@ -71,6 +71,16 @@ pub struct Context<'a> {
     pub cluster: Option<&'a Cluster>,
 }
 
+impl Context<'_> {
+    /// Who refuses a component's configuration. An installer that is given it in its own file loads it first.
+    fn loader_of(&self, piece: &Piece, component: &'static str) -> &'static str {
+        let is_its_file = |cluster: &&Cluster| {
+            piece.from.in_whole_file && self.sources.file_of(cluster.place.span) == piece.from.file
+        };
+        self.cluster.filter(is_its_file).map_or(component, |cluster| cluster.tool)
+    }
+}
+
 pub fn read(pieces: &[&Piece], context: &Context, findings: &mut Findings) -> Observed {
     let mut observed = Observed::default();
     for reader in READERS {

@@ -245,3 +245,11 @@ fn init_without_its_file_does_not_read_as_fine() {
     assert_eq!(findings(&report(init)), ["kubeadm/config-not-shown at --config"]);
     assert_eq!(findings(&report_with("{}", &[("init.sh", init), ("kubeadm.yaml", CLUSTER)])), NONE);
 }
+
+#[test]
+fn kubeadm_refuses_a_proxy_configuration_only_in_its_own_file() {
+    let proxy = "apiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\nmode: [ipvs]\n";
+    assert_eq!(problems(&report(&format!("{CLUSTER}---\n{proxy}"))), ["field/wrong-type at mode by kubeadm"]);
+    let paste = format!("$ cat kubeadm.yaml\n{CLUSTER}$ cat proxy.yaml\n{proxy}");
+    assert_eq!(problems(&report(&paste)), ["field/wrong-type at mode by kube-proxy"]);
+}

@@ -124,3 +124,12 @@ fn glibc_reads_short_octal_and_hexadecimal_addresses() {
         assert_eq!(addresses(name), [""; 0], "{name}");
     }
 }
+
+#[test]
+fn a_blanked_ndots_is_not_read_as_zero() {
+    let pod = "dnsConfig:\n  options:\n  - name: ndots\n    value: <n>\n";
+    let report = report_with(r#"{"lookups": ["db"]}"#, &[("pod.yaml", pod)]);
+    let lookup = &report.pods[0].lookups[0];
+    assert_eq!(lookup.steps[0].query, "db.default.svc.cluster.local");
+    assert!(lookup.because.contains("`ndots` is blanked out and taken to be 5"));
+}

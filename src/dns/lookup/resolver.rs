@@ -6,6 +6,7 @@ use super::Outcome;
 use crate::base::names;
 use crate::base::net::{self, LeadingZeros};
 use crate::dns::{PodResolv, Word};
+use crate::input::is_blank;
 use crate::request::Resolver;
 
 /// musl reads lines into a small buffer, and ignores one that does not fit.
@@ -14,12 +15,15 @@ const MUSL_LINE_BYTES: usize = 255;
 pub const MUSL_SEARCH_BYTES: usize = MUSL_LINE_BYTES - "search ".len();
 
 const MOST_DOTS: usize = 15;
+const USUAL_DOTS: usize = 5;
 
 /// A pod's file as one resolver understands it.
 pub struct Reading<'a> {
     pub resolver: Resolver,
     pub suffixes: Vec<&'a str>,
     pub ndots: usize,
+    /// Its value is blanked out, so that of most pods stands in.
+    pub is_ndots_assumed: bool,
     /// A name with no dot is not tried as it is after the suffixes.
     pub spares_bare_label: bool,
     pub asks_for_ipv6: bool,
@@ -45,11 +49,14 @@ impl<'a> Reading<'a> {
             resolver == Resolver::Glibc
                 && options.iter().any(|option| names.iter().any(|name| option.starts_with(name)))
         };
+        let stated = resolv.options.iter().rev().find_map(|option| option.text().strip_prefix("ndots:"));
+        let is_ndots_assumed = stated.is_some_and(is_blank);
         let ignores_search_line = resolver == Resolver::Musl && resolv.search_bytes() >= MUSL_SEARCH_BYTES;
         Reading {
             resolver,
             suffixes: if ignores_search_line { Vec::new() } else { words(&resolv.searches) },
-            ndots: ndots(resolver, &options).unwrap_or(1),
+            ndots: if is_ndots_assumed { USUAL_DOTS } else { ndots(resolver, &options).unwrap_or(1) },
+            is_ndots_assumed,
             spares_bare_label: glibc_has(&["no-tld-query", "no_tld_query"]),
             asks_for_ipv6: !glibc_has(&["no-aaaa"]),
             ignores_search_line,

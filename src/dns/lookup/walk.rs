@@ -102,7 +102,8 @@ impl Walk<'_> {
             (true, Resolver::Musl) => "so musl tries it only as it is",
             (true, _) => "so it is tried as it is first",
         };
-        self.notes.push(format!("The name has {} and `ndots` is {ndots}, {order}.", count(dots, "dot")));
+        let verb = if self.reading.is_ndots_assumed { "is blanked out and taken to be" } else { "is" };
+        self.notes.push(format!("The name has {} and `ndots` {verb} {ndots}, {order}.", count(dots, "dot")));
     }
 
     fn explain_next(&mut self, suffix: &str, outcome: Option<Outcome>, next: &Next) {

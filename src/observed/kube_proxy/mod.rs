@@ -41,10 +41,7 @@ static RANGE_DIFFERS: Rule = Rule {
 fn read(piece: &Piece, context: &Context, _: &mut Observed, findings: &mut Findings) {
     let Some(document) = piece.document().filter(|document| document.kind() == KIND) else { return };
     findings.took(piece.id, KIND).partial("Only its keys, types and `clusterCIDR` are checked.");
-    // An installer that is given the configuration in its own file loads it before kube-proxy does.
-    let installer =
-        context.cluster.filter(|cluster| context.sources.file_of(cluster.place.span) == piece.from.file);
-    let program = installer.map_or("kube-proxy", |cluster| cluster.tool);
+    let program = context.loader_of(piece, "kube-proxy");
     Decoder::new(&SCHEMA, program, context.kubernetes.value, "").check(document.root(), KIND, findings);
     if let Some(cluster) = context.cluster {
         compare(document.root().get("clusterCIDR"), &cluster.pod_ranges, findings);

@@ -21,11 +21,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     if !is_whole {
         reading.partial("A fragment: what it leaves out is unknown.");
     }
-    // An installer that is given the configuration in its own file loads it before any kubelet does.
-    let installer = context.cluster.filter(|cluster| {
-        piece.from.in_whole_file && context.sources.file_of(cluster.place.span) == piece.from.file
-    });
-    let program = installer.map_or("kubelet", |cluster| cluster.tool);
+    let program = context.loader_of(piece, "kubelet");
     let shape = if document.kind().is_empty() { "Fragment" } else { "Kubelet" };
     Decoder::new(&SCHEMA, program, context.kubernetes.value, "").check(config, shape, findings);
     misnamed_keys(config, findings);
