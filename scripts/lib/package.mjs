@@ -48,6 +48,8 @@ function bundles() {
       output: { dir: DIST, chunkFileNames: "element-[name].js", minify: true },
       preserveEntrySignatures: "allow-extension",
       plugins: [stylesAsText],
+      // As in vite.config.ts.
+      treeshake: { moduleSideEffects: [{ test: /@lezer/, sideEffects: false }] },
     },
   ];
 }
