@@ -1,6 +1,6 @@
 //! The pipeline: input, then installers and observations, then the model and pod DNS, rules, report.
 
-use crate::base::Findings;
+use crate::base::{Findings, Version};
 use crate::input::{self, Piece, Sources};
 use crate::installers::upgrade;
 use crate::report::{Analysis, Builder};
@@ -42,6 +42,7 @@ fn survey<'s>(
         Some(cluster) => cluster.kubernetes_version.clone(),
         None => observed::apiserver::version(pieces).unwrap_or_else(|| settings.kubernetes_version()),
     };
+    admit_if_unknown(kubernetes.value, findings);
     let context = observed::Context { settings, sources, kubernetes, cluster: installed.as_ref() };
     let observed = observed::read(pieces, &context, findings);
     let kubernetes = context.kubernetes;
@@ -52,4 +53,13 @@ fn survey<'s>(
     let dns = dns::derive(cluster.as_ref(), &observed, settings, &kubernetes, findings);
     let layout = rules::layout(cluster.as_ref(), &observed, &dns, settings);
     Site { settings, kubernetes, cluster, observed, dns, layout }
+}
+
+fn admit_if_unknown(kubernetes: Version, findings: &mut Findings) {
+    let newest = Version::NEWEST_KUBERNETES;
+    if kubernetes > newest {
+        let text =
+            format!("Kubernetes {kubernetes} is assumed to behave like {newest}, the newest that is known.");
+        findings.assume(text, None);
+    }
 }

@@ -153,6 +153,8 @@ impl Walk<'_> {
             };
             match fields.iter().find(is_it) {
                 Some(field) if key != OPEN => self.value(child, field.kind),
+                // The directives of a strategic merge patch, such as `$patch`, belong to no type.
+                _ if key.starts_with('$') && node.tree().is_fragment => {}
                 _ => self.unknown_key(child, node, fields),
             }
         }

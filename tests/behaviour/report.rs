@@ -100,3 +100,20 @@ fn a_version_for_no_installer_is_named() {
         ]
     );
 }
+
+#[test]
+fn a_kubernetes_beyond_the_known_ones_is_an_assumption() {
+    let admits = |version: &str| {
+        let report = report(&format!("{HEAD}kubernetesVersion: {version}\n"));
+        report.assumptions.iter().any(|assumption| assumption.contains("is assumed to behave like"))
+    };
+    assert_eq!([admits("v1.34.1"), admits("v1.99.0")], [false, true]);
+}
+
+#[test]
+fn a_patchs_directives_are_no_unknown_keys() {
+    let patch = "spec:\n  $setElementOrder/containers: [{name: app}]\n  dnsPolicy: Default\n  containers: [{name: app}]\n";
+    let report = report(patch);
+    assert_eq!((problems(&report), report.pods.len()), (vec![], 1));
+    assert!(report.pods[0].location.is_some());
+}

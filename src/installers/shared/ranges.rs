@@ -159,7 +159,7 @@ pub fn check_node_mask<'j>(
     const MOST_BLOCK_BITS: u8 = 16;
     let prefix = range.value.prefix_len();
     let (fault, size, bound, limit) = match mask.value.checked_sub(prefix) {
-        None => ("is smaller than one node's", "larger", "to at least", prefix),
+        None => ("is smaller than one node's", "larger", "to more than", prefix),
         Some(bits) if bits > MOST_BLOCK_BITS => (
             "would be cut into more than 65,536 blocks of",
             "smaller",
