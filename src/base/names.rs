@@ -70,12 +70,13 @@ pub fn among(list: &str, word: &str) -> bool {
 /// The known name that `written` was most likely meant as, if any is close.
 pub fn closest<'a>(written: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |name: &str| name.to_ascii_lowercase().replace(['-', '_'], "");
+    let folded_length = |name: &str| name.bytes().filter(|byte| !matches!(byte, b'-' | b'_')).count();
     let written = fold(written);
     let tolerance = (written.len() / 4).min(2);
     known
-        .map(|name| (fold(name), name))
-        .filter(|(folded, _)| folded.len().abs_diff(written.len()) <= tolerance)
-        .map(|(folded, name)| (strsim::osa_distance(&written, &folded), name))
+        .filter(|name| name.len() + tolerance >= written.len())
+        .filter(|name| folded_length(name).abs_diff(written.len()) <= tolerance)
+        .map(|name| (strsim::osa_distance(&written, &fold(name)), name))
         .filter(|&(distance, _)| distance <= tolerance)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, name)| name)

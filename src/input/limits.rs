@@ -13,7 +13,7 @@ pub const MAX_WRAPPERS: usize = 8;
 
 /// The parser's cost for each value grows with the brackets around it, so they are counted first.
 /// The count is rough, which is why this is well above the depth that the tree allows.
-const MAX_OPEN_BRACKETS: usize = 256;
+const MAX_OPEN_LEVELS: usize = 256;
 
 pub static LIMIT: Rule = Rule {
     id: "input/over-limit",
@@ -45,10 +45,20 @@ pub fn report(findings: &mut Findings, span: Span, message: &'static str) {
         .help("Paste only what describes the cluster, or check the files in several runs.");
 }
 
-/// The offset of a bracket that opens too many levels, not counting strings and comments.
-pub fn too_many_brackets(text: &str) -> Option<usize> {
+/// The offset of a bracket, or of a dash in a run of them, that opens too many levels.
+/// Strings and comments do not count.
+pub fn too_many_levels(text: &str) -> Option<usize> {
     let (mut depth, mut closer, mut previous) = (0_usize, None, b'\n');
+    let mut dashes = 0;
     for (offset, byte) in text.bytes().enumerate() {
+        match byte {
+            b' ' if matches!(previous, b'-' | b'?') && closer.is_none() => dashes += 1,
+            b' ' | b'-' | b'?' => {}
+            _ => dashes = 0,
+        }
+        if dashes > MAX_OPEN_LEVELS {
+            return Some(offset);
+        }
         let starts_token = matches!(previous, b' ' | b'\t' | b'\n' | b'[' | b'{' | b',' | b':');
         match (closer, byte) {
             (Some(b'"'), b'\\' | b'"') if previous == b'\\' => {
@@ -59,7 +69,7 @@ pub fn too_many_brackets(text: &str) -> Option<usize> {
             (Some(_), _) => {}
             (None, b'"' | b'\'') if starts_token => closer = Some(byte),
             (None, b'#') if previous.is_ascii_whitespace() => closer = Some(b'\n'),
-            (None, b'[' | b'{') if depth == MAX_OPEN_BRACKETS => return Some(offset),
+            (None, b'[' | b'{') if depth == MAX_OPEN_LEVELS => return Some(offset),
             (None, b'[' | b'{') if starts_token || depth > 0 => depth += 1,
             (None, b']' | b'}') => depth = depth.saturating_sub(1),
             (None, _) => {}

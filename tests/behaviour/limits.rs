@@ -18,6 +18,7 @@ fn nesting_is_bounded_in_every_style() {
         assert_eq!(findings(&report(&format!("a: {}", opening.repeat(50_000)))), OVER_LIMIT, "{opening}");
     }
     assert_eq!(findings(&report(&format!("- {}a: b", "- ".repeat(5_000)))).len(), 1);
+    assert_eq!(findings(&report(&format!("a:\n{}b", "- ".repeat(5_000)))), ["input/over-limit at 2"]);
     assert_eq!(findings(&report(&format!("{}nameserver 192.0.2.1", "> ".repeat(5_000)))), OVER_LIMIT);
 }
 

@@ -59,7 +59,7 @@ fn document(pasted: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
 }
 
 fn parse(text: &Excerpt) -> Result<Tree, Fault> {
-    match limits::too_many_brackets(text.text()) {
+    match limits::too_many_levels(text.text()) {
         Some(offset) => Err(Fault { cause: Cause::TooDeep, offset }),
         None => yaml::parse(text),
     }
