@@ -10,6 +10,9 @@ export const WASM = "pkg/wasm/kubeplumb_bg.wasm";
 
 const STAMP = "pkg/wasm/inputs.sha256";
 
+/** With the data behind it below 1 MiB, each address in the code is a byte shorter. Nesting is bounded. */
+const SMALL_STACK = "-Clink-arg=-zstack-size=524288";
+
 /** A dev build takes seconds, not minutes, and is several times as large and as slow. */
 export function buildWasm({ dev }) {
   const sources = ["src", "pkg/module"].flatMap((folder) =>
@@ -32,7 +35,7 @@ export function buildWasm({ dev }) {
   rmSync(STAMP, { force: true });
   const options = ["--mode", "no-install", "--target", "web", "--no-pack", "--no-gitignore"];
   const output = ["--out-dir", "../wasm", "--out-name", "kubeplumb"];
-  const env = dev ? {} : { CARGO_ENCODED_RUSTFLAGS: pathRemappings().join("\x1f") };
+  const env = dev ? {} : { CARGO_ENCODED_RUSTFLAGS: [SMALL_STACK, ...pathRemappings()].join("\x1f") };
   run("wasm-pack", ["--quiet", "build", "pkg/module", `--${profile}`, ...options, ...output], env);
   if (!dev) shrink();
   exposeInstantiation();
@@ -44,6 +47,9 @@ export function buildWasm({ dev }) {
 function shrink() {
   const wasmOpt = (...passes) => runTool("binaryen", "wasm-opt", [WASM, ...passes, "--output", WASM]);
   wasmOpt(
+    "--flatten",
+    "--rereloop",
+    "-Oz",
     "-Oz",
     "--one-caller-inline-max-function-size=20",
     "--skip-pass=merge-similar-functions",
