@@ -1,8 +1,5 @@
 //! PEM blocks: certificates, alone or in a chain, and the private keys that get pasted with them.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-
 use super::{Item, der, is_masked};
 use crate::base::Span;
 use crate::input::Excerpt;
@@ -45,9 +42,40 @@ fn item(text: &Excerpt, block: &str) -> Option<Item> {
 fn certificate(body: &str, header: Span, whole: Span) -> Item {
     // A certificate that was copied out of JSON has its line ends as escapes.
     let digits: String = body.split("\\n").flat_map(str::split_ascii_whitespace).collect();
-    let Ok(bytes) = STANDARD.decode(digits) else {
+    let Some(bytes) = from_base64(&digits) else {
         return Item::Damaged(header, "its text is not base64, so a character was lost or changed");
     };
     let damaged = Item::Damaged(header, "its bytes are no X.509 certificate, so a line was probably lost");
     der::read(&bytes, whole).map_or(damaged, Item::Certificate)
+}
+
+/// The usual crate would add 2 kB to the module for this one call.
+fn from_base64(text: &str) -> Option<Vec<u8>> {
+    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let digits = text.trim_end_matches('=');
+    if !text.len().is_multiple_of(4) || text.len() - digits.len() > 2 {
+        return None;
+    }
+    let mut bytes = Vec::new();
+    let mut bits = 0_u16;
+    for (index, digit) in digits.bytes().enumerate() {
+        bits = bits << 6 | DIGITS.iter().position(|&known| known == digit)? as u16;
+        // Each digit but the first of its four completes a byte.
+        if index % 4 > 0 {
+            bytes.push((bits >> (6 - index % 4 * 2)) as u8);
+        }
+    }
+    Some(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::from_base64;
+
+    #[test]
+    fn base64_needs_its_padding_and_its_own_digits() {
+        let decoded = ["a3ViZQ==", "a3ViZXI=", "+/+/"].map(|text| from_base64(text).unwrap());
+        assert_eq!(decoded, [b"kube".to_vec(), b"kuber".to_vec(), vec![0xfb, 0xff, 0xbf]]);
+        assert_eq!(["a3ViZQ", "a3V*ZQ==", "a===", "a=Vi"].map(from_base64), [const { None }; 4]);
+    }
 }
