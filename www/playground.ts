@@ -1,6 +1,6 @@
 /** Ties the session, the worker and the views together: each change is checked, and then all is drawn. */
 
-import { search, searchKeymap } from "@codemirror/search";
+import { closeSearchPanel, openSearchPanel, search } from "@codemirror/search";
 import { keymap, placeholder } from "@codemirror/view";
 import type { Analysis, Fix, Input, RulePage } from "../pkg/index.ts";
 import { copyText } from "../pkg/views/clipboard.ts";
@@ -51,7 +51,10 @@ export class Playground {
   readonly #editor = new Editor({
     extensions: [
       search({ top: true }),
-      keymap.of(searchKeymap),
+      keymap.of([
+        { key: "Mod-f", run: openSearchPanel, scope: "editor search-panel" },
+        { key: "Escape", run: closeSearchPanel, scope: "editor search-panel" },
+      ]),
       placeholder("Paste here, or drop files anywhere."),
     ],
     onChange: (change) => this.#onEdit(change),

@@ -207,3 +207,19 @@ test("a fix lands on its word after a byte order mark, wide characters and a str
   await site.page.locator('[data-rule="resolv/search-localhost"] .kp-fix').click();
   assert.equal((await site.text()).split("\n")[1], "search 😀.example");
 });
+
+test("the editor keeps indentation, joins lines and finds text by keyboard", async (t) => {
+  const playground = await visit(t);
+  const { keyboard } = playground.page;
+  await playground.paste("networking:\n  dnsDomain: a");
+  await keyboard.press("Enter");
+  await keyboard.type("b");
+  assert.equal(await playground.text(), "networking:\n  dnsDomain: a\n  b");
+  for (let count = 0; count < 4; count += 1) await keyboard.press("Backspace");
+  assert.equal(await playground.text(), "networking:\n  dnsDomain: a");
+  await keyboard.press("ControlOrMeta+f");
+  await keyboard.type("domain");
+  await keyboard.press("Enter");
+  await keyboard.press("Escape");
+  assert.equal(await playground.selection(), "Domain");
+});

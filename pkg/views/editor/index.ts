@@ -2,7 +2,6 @@ import { history, isolateHistory, undo } from "@codemirror/commands";
 import { diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension, Text } from "@codemirror/state";
 import {
-  drawSelection,
   EditorView,
   highlightActiveLine,
   highlightActiveLineGutter,
@@ -71,7 +70,6 @@ export class Editor {
       history(),
       lineNumbers(),
       lintGutter(),
-      drawSelection(),
       highlightActiveLine(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),
