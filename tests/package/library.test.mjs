@@ -20,7 +20,7 @@ const edit = (from, to, text) => ({
 });
 
 /** In gzipped bytes: 3% above what the module has reached. docs/performance.md has the figures. */
-const SIZE_BUDGET = 497_000;
+const SIZE_BUDGET = 493_000;
 
 test("the module stays within its size budget", releaseOnly, () => {
   const size = gzipSync(wasm, { level: 9 }).length;
