@@ -12,6 +12,7 @@ const STAGES = {
     setUpWasmTarget();
     setUpNodeModules();
     run("cargo", ["fmt", "--all", "--check"]);
+    run("cargo", ["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]);
     run("cargo", ["clippy", "--quiet", "--locked", "--all-targets", "--", "--deny", "warnings"]);
     run("cargo", ["clippy", "--quiet", "--locked", "--target", WASM_TARGET, "--", "--deny", "warnings"]);
     run("cargo", ["doc", "--quiet", "--no-deps"], { RUSTDOCFLAGS: "--deny warnings" });
