@@ -25,7 +25,7 @@ impl Sources {
         let mut sources = Sources::default();
         let mut start = 0;
         for (index, file) in files.iter().enumerate() {
-            let Decoded { text, encoding, has_byte_order_mark } = match &file.text {
+            let Decoded { text, encoding, has_byte_order_mark, .. } = match &file.text {
                 FileContent::Text(text) => Decoded::from_text(text, Encoding::Utf8),
                 FileContent::Bytes(bytes) => decode(bytes),
             };

@@ -105,7 +105,7 @@ test("applyEdits keeps all else, and refuses what it cannot do", () => {
 });
 
 test("decode says how a file was saved", () => {
-  const expected = { text: "é\n", encoding: "utf-16le", hasByteOrderMark: true };
+  const expected = { text: "é\n", encoding: "utf-16le", hasByteOrderMark: true, isText: true };
   assert.deepEqual(decode(Buffer.from("\ufeffé\n", "utf16le")), expected);
 });
 
