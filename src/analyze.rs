@@ -5,7 +5,7 @@ use crate::input::{self, Piece, Sources};
 use crate::installers::upgrade;
 use crate::report::{Analysis, Builder};
 use crate::request::{Request, RequestError};
-use crate::rules::Site;
+use crate::rules::Model;
 use crate::settings::Settings;
 use crate::{dns, installers, observed, rules};
 
@@ -19,9 +19,9 @@ pub fn analyze(request: &Request) -> Result<Analysis, RequestError> {
 
     let mut report = Builder::new(&sources, &settings);
     for group in installers::group(&pieces, &sources) {
-        let site = survey(&group, &sources, &settings, &mut findings);
-        rules::check(&site, &mut findings);
-        report.add_site(&site, &group);
+        let model = survey(&group, &sources, &settings, &mut findings);
+        rules::check(&model, &mut findings);
+        report.add_model(&model, &group);
     }
     if let Some((to, first)) = settings.upgrade_to.zip(pieces.first()).filter(|_| !report.has_cluster()) {
         upgrade::note_no_cluster(first.span.into(), to, &mut findings);
@@ -36,7 +36,7 @@ fn survey<'s>(
     sources: &Sources,
     settings: &'s Settings,
     findings: &mut Findings,
-) -> Site<'s> {
+) -> Model<'s> {
     let installed = installers::read(pieces, sources, settings, findings);
     let kubernetes = match &installed {
         Some(cluster) => cluster.kubernetes_version.clone(),
@@ -52,7 +52,7 @@ fn survey<'s>(
     }
     let dns = dns::derive(cluster.as_ref(), &observed, settings, &kubernetes, findings);
     let layout = rules::layout(cluster.as_ref(), &observed, &dns, settings);
-    Site { settings, kubernetes, cluster, observed, dns, layout }
+    Model { settings, kubernetes, cluster, observed, dns, layout }
 }
 
 fn admit_if_unknown(kubernetes: Version, findings: &mut Findings) {

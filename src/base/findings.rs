@@ -178,7 +178,7 @@ impl Findings {
     }
 
     /// Says what a piece was taken to be. The last word on a piece stands.
-    pub fn took(&mut self, piece: usize, kind: impl Into<Text>) -> &mut Reading {
+    pub fn identify(&mut self, piece: usize, kind: impl Into<Text>) -> &mut Reading {
         let index = self.readings.len();
         self.readings.push(Reading { piece, kind: kind.into(), coverage: Coverage::Checked, note: None });
         &mut self.readings[index]

@@ -2,12 +2,12 @@
 //! readers of Kubernetes objects share them, and with them a few rules.
 
 mod decode;
-mod judge;
 mod rules;
 mod schema;
 pub mod units;
+mod validator;
 
 pub use decode::Decoder;
-pub use judge::{Judge, subject};
 pub use rules::*;
 pub use schema::Schema;
+pub use validator::{Validator, subject};

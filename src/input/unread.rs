@@ -117,7 +117,7 @@ fn pass_over(piece: &Piece, among_checked: bool, findings: &mut Findings) {
         return;
     }
     let (kind, note) = describe(piece);
-    findings.took(piece.id, kind).skipped(note);
+    findings.identify(piece.id, kind).skipped(note);
     let Some(document) = piece.document().filter(|_| among_checked && !piece.from.is_broken) else { return };
     let root = document.root();
     if is_meant_for_cluster(piece) && !document.kind().is_empty() {

@@ -47,7 +47,7 @@ struct Clusters {
 #[derive(Default)]
 struct Members {
     is_named: bool,
-    soles: Vec<&'static str>,
+    singletons: Vec<&'static str>,
 }
 
 impl Clusters {
@@ -66,7 +66,8 @@ impl Clusters {
             // An installer reads a whole file as one, and has its own word on a repeat in it.
             let follows_own = previous.replace(installer.name) == Some(installer.name);
             if follows_own && piece.from.in_whole_file && claim.cluster_name.is_none() {
-                claim.sole = claim.sole.filter(|_| !self.repeats(self.known[installer.name], &claim));
+                claim.singleton =
+                    claim.singleton.filter(|_| !self.repeats(self.known[installer.name], &claim));
             }
             Some(self.add(installer.name, &claim))
         });
@@ -74,7 +75,10 @@ impl Clusters {
     }
 
     fn repeats(&self, cluster: usize, claim: &Claim) -> bool {
-        self.list.get(cluster).zip(claim.sole).is_some_and(|(members, sole)| members.soles.contains(&sole))
+        self.list
+            .get(cluster)
+            .zip(claim.singleton)
+            .is_some_and(|(members, singleton)| members.singletons.contains(&singleton))
     }
 
     fn add(&mut self, installer: &str, claim: &Claim) -> usize {
@@ -90,7 +94,7 @@ impl Clusters {
             self.list.push(Members::default());
         }
         let members = &mut self.list[cluster];
-        members.soles.extend(claim.sole);
+        members.singletons.extend(claim.singleton);
         members.is_named |= name.is_some();
         for key in name.into_iter().chain([installer.to_owned()]) {
             self.known.insert(key, cluster);

@@ -42,7 +42,7 @@ pub struct Installer {
     /// Where a whole file names this API group, the program refuses the file for broken YAML.
     pub api_group: Option<&'static str>,
     pub claim: fn(&Piece) -> Option<Claim>,
-    /// Says with `Findings::took` what each piece is. Gives no cluster for, say, a lone node group.
+    /// Says with `Findings::identify` what each piece is. Gives no cluster for, say, a lone node group.
     pub read: fn(&Input, &mut Findings) -> Option<Cluster>,
     pub rules: &'static [&'static Rule],
 }
@@ -53,7 +53,7 @@ pub struct Claim {
     /// The cluster that the piece names, if it does.
     pub cluster_name: Option<String>,
     /// Set where a cluster has only one piece of this sort, so that a second one starts another.
-    pub sole: Option<&'static str>,
+    pub singleton: Option<&'static str>,
 }
 
 /// What an installer is given to read one cluster.

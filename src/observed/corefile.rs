@@ -126,7 +126,7 @@ fn read(piece: &Piece, _: &Context, observed: &mut Observed, findings: &mut Find
     };
     syntax.blocks.iter().for_each(|block| corefile.add_block(block));
     findings
-        .took(piece.id, "Corefile")
+        .identify(piece.id, "Corefile")
         .partial("Its zones and upstreams are checked, but not its other plugins.");
     observed.corefiles.push(corefile);
 }

@@ -58,7 +58,7 @@ impl Observed {
 }
 
 pub struct Reader {
-    /// Says with `Findings::took` what the piece is, if it is one of this reader's.
+    /// Says with `Findings::identify` what the piece is, if it is one of this reader's.
     pub read: fn(&Piece, &Context, &mut Observed, &mut Findings),
     pub rules: &'static [&'static Rule],
 }

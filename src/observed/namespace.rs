@@ -5,7 +5,7 @@ use super::{Context, Observed, Reader, kubectl};
 use crate::base::net::LeadingZeros;
 use crate::base::wording::quote;
 use crate::base::{Findings, Token, names};
-use crate::fields::{INVALID, Judge};
+use crate::fields::{INVALID, Validator};
 use crate::input::{CommandLine, Piece, is_blank};
 
 pub static READER: Reader = Reader { read, rules: &[] };
@@ -39,13 +39,13 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     if let Some(command) = piece.command() {
         let uses = uses_in(command).unwrap_or_default();
         if !uses.is_empty() {
-            findings.took(piece.id, "kubectl command on a namespace");
+            findings.identify(piece.id, "kubectl command on a namespace");
         }
         uses.iter().filter(|used| used.exists()).for_each(|used| check_name(&used.name, findings));
         observed.namespaces.extend(uses);
     } else if let Some(object) = objects::decode(piece, "Namespace", context, findings) {
-        findings.took(piece.id, "Namespace");
-        objects::require_name(object, &mut Judge::new(PROGRAM, LeadingZeros::Refused, findings));
+        findings.identify(piece.id, "Namespace");
+        objects::require_name(object, &mut Validator::new(PROGRAM, LeadingZeros::Refused, findings));
         let Some(name) = object.at("metadata.name").token() else { return };
         check_name(&name, findings);
         let is_live = objects::is_live(piece, object) || object.at("status.phase").is_set();

@@ -65,7 +65,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     file.take_lists(&lines, context.kubernetes.value);
     file.lines = lines;
     observed.resolv_files.push(file);
-    findings.took(piece.id, if is_pods { "pod's resolv.conf" } else { "node's resolv.conf" });
+    findings.identify(piece.id, if is_pods { "pod's resolv.conf" } else { "node's resolv.conf" });
 }
 
 fn pod_name(command: &CommandLine) -> Option<String> {

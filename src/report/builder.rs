@@ -6,7 +6,7 @@ use super::{Analysis, Cluster, Coverage, Diagnostic, Input, NextCommand, Omitted
 use crate::base::{Assumption, Finding, Findings, Reading, Set, sorted_by};
 use crate::fields::WRONG_TYPE;
 use crate::input::{Piece, Sources};
-use crate::rules::Site;
+use crate::rules::Model;
 use crate::settings::Settings;
 
 /// Beyond these a report helps nobody, and `omitted` says how many more there are.
@@ -19,7 +19,7 @@ pub(crate) struct Builder<'a> {
     report: Analysis,
     /// Each piece with the cluster that it was read for.
     memberships: Vec<(usize, usize)>,
-    has_site: bool,
+    has_model: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -38,22 +38,22 @@ impl<'a> Builder<'a> {
             kubernetes_version: locator.fact(&settings.kubernetes_version()),
             omitted: Omitted { diagnostics: 0, pods: 0 },
         };
-        Builder { settings, locator, report, memberships: Vec::new(), has_site: false }
+        Builder { settings, locator, report, memberships: Vec::new(), has_model: false }
     }
 
-    pub fn add_site(&mut self, site: &Site, pieces: &[&Piece]) {
+    pub fn add_model(&mut self, model: &Model, pieces: &[&Piece]) {
         let Builder { locator, report, .. } = self;
-        if !std::mem::replace(&mut self.has_site, true) {
-            report.kubernetes_version = locator.fact(&site.kubernetes);
+        if !std::mem::replace(&mut self.has_model, true) {
+            report.kubernetes_version = locator.fact(&model.kubernetes);
         }
-        let index = site.cluster.as_ref().map(|_| report.clusters.len());
-        report.clusters.extend(site.cluster.as_ref().map(|cluster| Cluster::new(cluster, site, locator)));
+        let index = model.cluster.as_ref().map(|_| report.clusters.len());
+        report.clusters.extend(model.cluster.as_ref().map(|cluster| Cluster::new(cluster, model, locator)));
         self.memberships.extend(pieces.iter().filter_map(|piece| Some((piece.id, index?))));
-        let (pods, omitted) = pod::pods(site, index, MAX_PODS.saturating_sub(report.pods.len()), locator);
+        let (pods, omitted) = pod::pods(model, index, MAX_PODS.saturating_sub(report.pods.len()), locator);
         report.pods.extend(pods);
         report.omitted.pods += omitted;
-        report.certificates.extend(certificate::certificates(site, index, locator));
-        report.verifications.extend(certificate::verifications(site, index));
+        report.certificates.extend(certificate::certificates(model, index, locator));
+        report.verifications.extend(certificate::verifications(model, index));
     }
 
     pub fn has_cluster(&self) -> bool {

@@ -9,7 +9,7 @@ use crate::base::{Index, Sourced};
 use crate::cluster::Cluster;
 use crate::input::certificate::San;
 use crate::observed::certificate::{self as observed, canonical_host, domain_of, matching_san};
-use crate::rules::Site;
+use crate::rules::Model;
 
 /// An API server certificate that was really issued.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -56,12 +56,12 @@ pub enum Verdict {
     Unknown,
 }
 
-pub(super) fn certificates(site: &Site, cluster: Option<usize>, locator: &Locator) -> Vec<Certificate> {
-    let required = site.required_sans();
+pub(super) fn certificates(model: &Model, cluster: Option<usize>, locator: &Locator) -> Vec<Certificate> {
+    let required = model.required_sans();
     // Against a list that is itself only a part, nothing is extra.
-    let knows_all = site.cluster.as_ref().is_some_and(Cluster::lists_its_sans);
+    let knows_all = model.cluster.as_ref().is_some_and(Cluster::lists_its_sans);
     let describe = |certificate: &observed::Certificate| {
-        let unreachable = site.unreachable_sans(certificate);
+        let unreachable = model.unreachable_sans(certificate);
         let mut is_extra = vec![knows_all; certificate.sans.len()];
         let needed = required.iter().filter_map(|san| certificate.position_of(&san.value));
         needed.chain(unreachable.iter().copied()).for_each(|position| is_extra[position] = false);
@@ -82,37 +82,38 @@ pub(super) fn certificates(site: &Site, cluster: Option<usize>, locator: &Locato
                 .collect(),
         }
     };
-    site.api_certificates().map(describe).collect()
+    model.api_certificates().map(describe).collect()
 }
 
-pub(super) fn verifications(site: &Site, cluster: Option<usize>) -> Vec<Verification> {
+pub(super) fn verifications(model: &Model, cluster: Option<usize>) -> Vec<Verification> {
     let mut derived = Index::new();
-    for (position, san) in site.cluster.iter().flat_map(|cluster| &cluster.sans).enumerate() {
+    for (position, san) in model.cluster.iter().flat_map(|cluster| &cluster.sans).enumerate() {
         derived.entry(canonical_host(&san.value)).or_insert(position);
     }
     let verify = |name: &String| {
         let host = canonical_host(observed::host_of(name));
-        let (verdict, because) = by_pasted(site, &host)
-            .or_else(|| Some(by_derived(site.cluster.as_ref()?, &derived, &host)))
+        let (verdict, because) = by_pasted(model, &host)
+            .or_else(|| Some(by_derived(model.cluster.as_ref()?, &derived, &host)))
             .unwrap_or_else(|| (Verdict::Unknown, format!("Nothing in the input settles it. {SETTLE}")));
         Verification { name: name.clone(), cluster, verdict, because }
     };
-    site.settings.request.verify.iter().map(verify).collect()
+    model.settings.request.verify.iter().map(verify).collect()
 }
 
 const SETTLE: &str =
     "Paste the output of `openssl x509 -in apiserver.crt -noout -ext subjectAltName` to know.";
 
 /// Each API server has a certificate of its own, and a client may reach any of them.
-fn by_pasted(site: &Site, host: &str) -> Option<(Verdict, String)> {
-    if let Some(lacking) = site.api_certificates().find(|certificate| certificate.covers(host) == Some(false))
+fn by_pasted(model: &Model, host: &str) -> Option<(Verdict, String)> {
+    if let Some(lacking) =
+        model.api_certificates().find(|certificate| certificate.covers(host) == Some(false))
     {
         return Some((
             Verdict::Fails,
             format!("The pasted certificate does not cover it.{}", lacking.near_miss(host)),
         ));
     }
-    let san = site
+    let san = model
         .api_certificates()
         .find_map(|certificate| certificate.sans.get(certificate.position_of(host)?))?;
     Some((Verdict::Verifies, format!("The pasted certificate holds {}.", quote(&san.value))))

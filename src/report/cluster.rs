@@ -6,7 +6,7 @@ use super::location::Locator;
 use super::{AddressBlock, Capacity, Fact, address_map};
 use crate::base::Set;
 use crate::cluster as model;
-use crate::rules::Site;
+use crate::rules::Model;
 
 /// What follows from one cluster's input. A value that cannot be known is left out, never guessed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -110,10 +110,10 @@ pub struct UpgradeStep {
 }
 
 impl Cluster {
-    pub(super) fn new(cluster: &model::Cluster, site: &Site, locator: &Locator) -> Cluster {
+    pub(super) fn new(cluster: &model::Cluster, model: &Model, locator: &Locator) -> Cluster {
         let mut report = Cluster::facts(cluster, locator);
-        report.address_map = address_map::blocks(&site.layout, locator);
-        report.namespaces = site
+        report.address_map = address_map::blocks(&model.layout, locator);
+        report.namespaces = model
             .system_namespaces()
             .into_iter()
             .map(|namespace| Namespace {

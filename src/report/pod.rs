@@ -7,7 +7,7 @@ use super::{Fact, SourceLocation};
 use crate::dns::{self, PodResolv, Trace, Word};
 pub use crate::dns::{Contributor, LookupStatus, LookupStep, Outcome};
 use crate::request::{DnsPolicy, Resolver};
-use crate::rules::Site;
+use crate::rules::Model;
 
 /// A pod or workload of the input, the pod whose resolv.conf was pasted, or the sample pod.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -92,9 +92,14 @@ pub struct Lookup {
 }
 
 /// The site's first `room` pods, and how many more it has.
-pub(super) fn pods(site: &Site, cluster: Option<usize>, room: usize, locator: &Locator) -> (Vec<Pod>, usize) {
-    let pods = site.dns.pods.iter().take(room).map(|pod| {
-        let resolv = site.dns.resolv_of(pod, &site.observed);
+pub(super) fn pods(
+    model: &Model,
+    cluster: Option<usize>,
+    room: usize,
+    locator: &Locator,
+) -> (Vec<Pod>, usize) {
+    let pods = model.dns.pods.iter().take(room).map(|pod| {
+        let resolv = model.dns.resolv_of(pod, &model.observed);
         Pod {
             name: pod.name.clone(),
             namespace: pod.namespace.clone(),
@@ -102,20 +107,20 @@ pub(super) fn pods(site: &Site, cluster: Option<usize>, room: usize, locator: &L
             location: pod.place.as_ref().map(|place| locator.location(place)),
             dns_policy: pod.policy,
             host_network: pod.host_network,
-            dns: resolv.as_ref().ok().map(|resolv| PodDns::new(resolv, site, locator)),
+            dns: resolv.as_ref().ok().map(|resolv| PodDns::new(resolv, model, locator)),
             no_dns_because: resolv.as_ref().err().map(|&because| because.to_owned()),
-            lookups: resolv.map(|resolv| lookups(pod, &resolv, site)).unwrap_or_default(),
+            lookups: resolv.map(|resolv| lookups(pod, &resolv, model)).unwrap_or_default(),
         }
     });
-    (pods.collect(), site.dns.pods.len().saturating_sub(room))
+    (pods.collect(), model.dns.pods.len().saturating_sub(room))
 }
 
 impl PodDns {
-    fn new(resolv: &PodResolv, site: &Site, locator: &Locator) -> PodDns {
+    fn new(resolv: &PodResolv, model: &Model, locator: &Locator) -> PodDns {
         let words = |words: &[Word]| words.iter().map(|word| DnsWord::new(word, locator)).collect();
         let cut = resolv.cut.iter().map(|(list, word)| (*list, &word.source));
         let dropped = cut.chain(resolv.dropped.iter().map(|dropped| (dropped.list, &dropped.word)));
-        let runtime = site.settings.request.runtime.unwrap_or_default();
+        let runtime = model.settings.request.runtime.unwrap_or_default();
         PodDns {
             nameservers: words(&resolv.nameservers),
             searches: words(&resolv.searches),
@@ -123,7 +128,7 @@ impl PodDns {
             dropped: dropped
                 .map(|(list, word)| Dropped { list: list.to_owned(), word: locator.fact(word) })
                 .collect(),
-            resolv_conf: dns::file_text(resolv, runtime, &site.dns, &site.observed),
+            resolv_conf: dns::file_text(resolv, runtime, &model.dns, &model.observed),
         }
     }
 }
@@ -135,11 +140,11 @@ impl DnsWord {
     }
 }
 
-fn lookups(pod: &dns::Pod, resolv: &PodResolv, site: &Site) -> Vec<Lookup> {
-    let request = site.settings.request;
+fn lookups(pod: &dns::Pod, resolv: &PodResolv, model: &Model) -> Vec<Lookup> {
+    let request = model.settings.request;
     let chosen = request.resolver.unwrap_or_default();
     let lookup = |name: &String| {
-        let trace = |resolver| site.dns.trace(name, resolver, pod, resolv, &site.observed);
+        let trace = |resolver| model.dns.trace(name, resolver, pod, resolv, &model.observed);
         let own = trace(chosen);
         let others =
             [Resolver::Glibc, Resolver::Musl, Resolver::Go].into_iter().filter(|&other| other != chosen);

@@ -35,7 +35,7 @@ static FAMILIES: &[&[&Check]] = &[
 ];
 
 /// All that is known of one cluster. Rules read this, never the text.
-pub struct Site<'s> {
+pub struct Model<'s> {
     pub settings: &'s Settings<'s>,
     pub kubernetes: Sourced<Version>,
     /// Absent where no piece describes the cluster itself, as with a lone resolv.conf.
@@ -47,15 +47,15 @@ pub struct Site<'s> {
 
 pub struct Check {
     pub rule: &'static Rule,
-    pub run: fn(&Site, &mut Findings),
+    pub run: fn(&Model, &mut Findings),
 }
 
 fn checks() -> impl Iterator<Item = &'static Check> {
     FAMILIES.iter().copied().flatten().copied()
 }
 
-pub fn check(site: &Site, findings: &mut Findings) {
-    checks().for_each(|check| (check.run)(site, findings));
+pub fn check(model: &Model, findings: &mut Findings) {
+    checks().for_each(|check| (check.run)(model, findings));
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

@@ -18,7 +18,7 @@ use crate::base::wording::{list, quote};
 
 /// `name` starts the path of a field in an error. The request's own fields stand without one.
 pub fn read<T: DeserializeOwned>(value: JsValue, name: &str) -> Result<T, RequestError> {
-    T::deserialize(Value(value)).map_err(|Misfit { path, problem }| {
+    T::deserialize(Value(value)).map_err(|TypeError { path, problem }| {
         let field = match (name, path.strip_prefix('.')) {
             ("request", Some(field)) => field.to_owned(),
             _ => format!("{name}{path}"),
@@ -35,7 +35,7 @@ impl Value {
         self.0.is_object() && class_of(&self.0) == class
     }
 
-    fn misfit(&self, expected: &dyn Expected) -> Misfit {
+    fn type_error(&self, expected: &dyn Expected) -> TypeError {
         let found = match self.0.js_typeof().as_string().unwrap_or_default() {
             kind if kind == "object" && !self.is_a("Object") => class_of(&self.0),
             kind => kind,
@@ -56,9 +56,9 @@ extern "C" {
 }
 
 impl<'de> Deserializer<'de> for Value {
-    type Error = Misfit;
+    type Error = TypeError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, TypeError> {
         if let Some(text) = self.0.as_string() {
             visitor.visit_string(text)
         } else if Array::is_array(&self.0) {
@@ -68,37 +68,37 @@ impl<'de> Deserializer<'de> for Value {
         } else if self.is_a("Object") {
             self.deserialize_map(visitor)
         } else {
-            Err(self.misfit(&visitor))
+            Err(self.type_error(&visitor))
         }
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
-        visitor.visit_bool(self.0.as_bool().ok_or_else(|| self.misfit(&"true or false"))?)
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, TypeError> {
+        visitor.visit_bool(self.0.as_bool().ok_or_else(|| self.type_error(&"true or false"))?)
     }
 
-    fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, TypeError> {
         let whole = self.0.as_f64().filter(|&number| f64::from(number as u32) == number);
-        visitor.visit_u32(whole.ok_or_else(|| self.misfit(&"a whole number from 0 up"))? as u32)
+        visitor.visit_u32(whole.ok_or_else(|| self.type_error(&"a whole number from 0 up"))? as u32)
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
-        visitor.visit_string(self.0.as_string().ok_or_else(|| self.misfit(&"a string"))?)
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, TypeError> {
+        visitor.visit_string(self.0.as_string().ok_or_else(|| self.type_error(&"a string"))?)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, TypeError> {
         if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, TypeError> {
         if !Array::is_array(&self.0) {
-            return Err(self.misfit(&"an array"));
+            return Err(self.type_error(&"an array"));
         }
         visitor.visit_seq(Items { array: self.0.unchecked_into(), next: 0 })
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, TypeError> {
         if !self.is_a("Object") {
-            return Err(self.misfit(&"an object"));
+            return Err(self.type_error(&"an object"));
         }
         let entries = Items { array: Object::entries(self.0.unchecked_ref::<Object>()), next: 0 };
         visitor.visit_map(Members { entries, key: String::new(), value: JsValue::UNDEFINED })
@@ -109,7 +109,7 @@ impl<'de> Deserializer<'de> for Value {
         _name: &str,
         _fields: &[&str],
         visitor: V,
-    ) -> Result<V::Value, Misfit> {
+    ) -> Result<V::Value, TypeError> {
         self.deserialize_map(visitor)
     }
 
@@ -118,11 +118,13 @@ impl<'de> Deserializer<'de> for Value {
         _name: &str,
         _variants: &[&str],
         visitor: V,
-    ) -> Result<V::Value, Misfit> {
-        visitor.visit_enum(StrDeserializer::new(&self.0.as_string().ok_or_else(|| self.misfit(&"a string"))?))
+    ) -> Result<V::Value, TypeError> {
+        visitor.visit_enum(StrDeserializer::new(
+            &self.0.as_string().ok_or_else(|| self.type_error(&"a string"))?,
+        ))
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, TypeError> {
         visitor.visit_unit()
     }
 
@@ -146,11 +148,11 @@ impl Items {
 }
 
 impl<'de> SeqAccess<'de> for Items {
-    type Error = Misfit;
+    type Error = TypeError;
 
-    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Misfit> {
+    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, TypeError> {
         let Some(item) = self.take() else { return Ok(None) };
-        seed.deserialize(Value(item)).map(Some).map_err(|misfit| misfit.in_item(self.next - 1))
+        seed.deserialize(Value(item)).map(Some).map_err(|error| error.in_item(self.next - 1))
     }
 }
 
@@ -176,60 +178,60 @@ impl Members {
 }
 
 impl<'de> MapAccess<'de> for Members {
-    type Error = Misfit;
+    type Error = TypeError;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Misfit> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, TypeError> {
         self.advance().then(|| seed.deserialize(StrDeserializer::new(&self.key))).transpose()
     }
 
-    fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value, Misfit> {
-        seed.deserialize(Value(self.value.clone())).map_err(|misfit| misfit.in_member(&self.key))
+    fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value, TypeError> {
+        seed.deserialize(Value(self.value.clone())).map_err(|error| error.in_member(&self.key))
     }
 }
 
 /// A fault, whose path grows from the inside as it is handed up.
 #[derive(Debug)]
-struct Misfit {
+struct TypeError {
     path: String,
     problem: String,
 }
 
-impl Misfit {
-    fn in_member(self, key: &str) -> Misfit {
-        Misfit { path: format!(".{key}{}", self.path), ..self }
+impl TypeError {
+    fn in_member(self, key: &str) -> TypeError {
+        TypeError { path: format!(".{key}{}", self.path), ..self }
     }
 
-    fn in_item(self, index: u32) -> Misfit {
-        Misfit { path: format!("[{index}]{}", self.path), ..self }
-    }
-}
-
-impl de::Error for Misfit {
-    fn custom<T: Display>(problem: T) -> Misfit {
-        Misfit { path: String::new(), problem: problem.to_string() }
-    }
-
-    fn invalid_type(_: Unexpected, expected: &dyn Expected) -> Misfit {
-        Misfit::custom(format_args!("expected {expected}"))
-    }
-
-    fn unknown_variant(found: &str, known: &[&str]) -> Misfit {
-        Misfit::custom(format_args!("expected {}, found {}", list(known, "or"), quote(found)))
-    }
-
-    fn unknown_field(field: &str, known: &[&str]) -> Misfit {
-        Misfit::custom(format_args!("no such field; there are {}", list(known, "and"))).in_member(field)
-    }
-
-    fn missing_field(field: &str) -> Misfit {
-        Misfit::custom(format_args!("is required")).in_member(field)
+    fn in_item(self, index: u32) -> TypeError {
+        TypeError { path: format!("[{index}]{}", self.path), ..self }
     }
 }
 
-impl Display for Misfit {
+impl de::Error for TypeError {
+    fn custom<T: Display>(problem: T) -> TypeError {
+        TypeError { path: String::new(), problem: problem.to_string() }
+    }
+
+    fn invalid_type(_: Unexpected, expected: &dyn Expected) -> TypeError {
+        TypeError::custom(format_args!("expected {expected}"))
+    }
+
+    fn unknown_variant(found: &str, known: &[&str]) -> TypeError {
+        TypeError::custom(format_args!("expected {}, found {}", list(known, "or"), quote(found)))
+    }
+
+    fn unknown_field(field: &str, known: &[&str]) -> TypeError {
+        TypeError::custom(format_args!("no such field; there are {}", list(known, "and"))).in_member(field)
+    }
+
+    fn missing_field(field: &str) -> TypeError {
+        TypeError::custom(format_args!("is required")).in_member(field)
+    }
+}
+
+impl Display for TypeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.problem)
     }
 }
 
-impl std::error::Error for Misfit {}
+impl std::error::Error for TypeError {}

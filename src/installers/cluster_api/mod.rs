@@ -33,7 +33,10 @@ fn claim(piece: &Piece) -> Option<Claim> {
     let metadata = document.root().get("metadata");
     let label = metadata.get("labels").get("cluster.x-k8s.io/cluster-name");
     let name = if is_cluster(document) { metadata.get("name") } else { label };
-    Some(Claim { cluster_name: name.text().map(str::to_owned), sole: is_cluster(document).then_some(NAME) })
+    Some(Claim {
+        cluster_name: name.text().map(str::to_owned),
+        singleton: is_cluster(document).then_some(NAME),
+    })
 }
 
 fn is_cluster(document: &Document) -> bool {
@@ -76,7 +79,7 @@ fn find_control_plane<'t>(cluster: Option<Node>, documents: &[&'t Document]) -> 
 fn describe(piece: &Piece, control_plane: Option<Node>, findings: &mut Findings) {
     let Some(document) = piece.document() else { return };
     let is_used = control_plane.is_some_and(|used| used.place() == document.root().place());
-    let reading = findings.took(piece.id, format!("Cluster API {}", document.kind()));
+    let reading = findings.identify(piece.id, format!("Cluster API {}", document.kind()));
     match document.kind() {
         _ if is_cluster(document) => reading.partial(PARTLY_CHECKED),
         CONTROL_PLANE if !is_used => reading.skipped("The Cluster's `controlPlaneRef` names another."),

@@ -7,7 +7,7 @@ use crate::base::net::LeadingZeros;
 use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::cluster::Cluster;
-use crate::fields::{Judge, subject};
+use crate::fields::{Validator, subject};
 use crate::input::yaml::Node;
 use crate::installers::kubeadm::{Config, Setting};
 use crate::installers::shared::ranges::{self, Limits};
@@ -39,21 +39,21 @@ pub static TWO_SOURCES: Rule = Rule {
 };
 
 pub fn fill(spec: Node, config: &mut Config, findings: &mut Findings) {
-    let judge = &mut Judge::new(NAME, LeadingZeros::Refused, findings);
-    config.service_subnet = blocks(spec.at("clusterNetwork.services.cidrBlocks"), judge);
-    config.pod_subnet = blocks(spec.at("clusterNetwork.pods.cidrBlocks"), judge);
+    let validator = &mut Validator::new(NAME, LeadingZeros::Refused, findings);
+    config.service_subnet = blocks(spec.at("clusterNetwork.services.cidrBlocks"), validator);
+    config.pod_subnet = blocks(spec.at("clusterNetwork.pods.cidrBlocks"), validator);
     config.dns_domain.take(spec.at("clusterNetwork.serviceDomain"));
     config.control_plane_endpoint.take(spec.at("controlPlaneEndpoint.host"));
 }
 
 /// The admission webhook wants each block to be a range, and nothing more.
-fn blocks(field: Node, judge: &mut Judge) -> Setting {
+fn blocks(field: Node, validator: &mut Validator) -> Setting {
     if field.text().is_some() {
-        judge.invalid_at(field.place(), "it must be a list, even with one range");
+        validator.invalid_at(field.place(), "it must be a list, even with one range");
         return Setting::REFUSED;
     }
     let blocks = values(field.tokens());
-    let ranges = ranges::parse(&blocks, judge).len();
+    let ranges = ranges::parse(&blocks, validator).len();
     match field.items().len() {
         0 if field.is_unknown() => Setting::Unknown,
         0 => Setting::Unset(Some(field.place())),
@@ -95,9 +95,9 @@ pub fn reconcile(config: &mut Config, control_plane: &Config, is_kept: bool, fin
 
 /// Where kubeadm may not be what runs, the model has only what the Cluster itself states.
 pub fn describe_only(config: &Config, because: &'static str, cluster: &mut Cluster, findings: &mut Findings) {
-    let judge = &mut Judge::new(NAME, LeadingZeros::Refused, findings);
-    cluster.service_ranges = ranges::read(config.service_subnet.values(), Limits::NONE, judge);
-    cluster.pod_ranges = ranges::read(config.pod_subnet.values(), Limits::NONE, judge);
+    let validator = &mut Validator::new(NAME, LeadingZeros::Refused, findings);
+    cluster.service_ranges = ranges::read(config.service_subnet.values(), Limits::NONE, validator);
+    cluster.pod_ranges = ranges::read(config.pod_subnet.values(), Limits::NONE, validator);
     if let Some(domain) = config.dns_domain.value() {
         cluster.domain = domain.clone();
         cluster.kubelet.cluster_domain = Some(domain.clone());

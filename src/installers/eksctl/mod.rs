@@ -10,7 +10,7 @@ use super::{Claim, Input, Installer};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Version};
 use crate::cluster::{Cluster, address_in};
-use crate::fields::{Decoder, Judge};
+use crate::fields::{Decoder, Validator};
 use crate::input::Piece;
 use crate::input::yaml::Node;
 use crate::settings::Settings;
@@ -29,25 +29,25 @@ fn claim(piece: &Piece) -> Option<Claim> {
         document.kind().is_empty() && root.at("kubernetesNetworkConfig.serviceIPv4CIDR").is_present();
     (document.group_and_version().0 == "eksctl.io" || is_excerpt).then(|| Claim {
         cluster_name: root.at("metadata.name").text().map(str::to_owned),
-        sole: Some("ClusterConfig"),
+        singleton: Some("ClusterConfig"),
     })
 }
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let piece = input.own.first()?;
     let root = piece.document()?.root();
-    findings.took(piece.id, "eksctl ClusterConfig").partial(PARTLY_CHECKED);
+    findings.identify(piece.id, "eksctl ClusterConfig").partial(PARTLY_CHECKED);
     let mut cluster = new_cluster(root, input.settings);
 
     let strict = strict_decoder(&schema::SCHEMA, EKSCTL, cluster.tool_version.value);
     let decoder = Decoder { drops_miscased_keys: true, takes_scalars_as_strings: false, ..strict };
     decoder.check(root, "ClusterConfig", findings);
-    let judge = &mut Judge::new(EKSCTL, LeadingZeros::Refused, findings);
-    judge.one_of(root.get("apiVersion"), &["eksctl.io/v1alpha5"]);
-    judge.one_of(root.get("kind"), &["ClusterConfig"]);
+    let validator = &mut Validator::new(EKSCTL, LeadingZeros::Refused, findings);
+    validator.one_of(root.get("apiVersion"), &["eksctl.io/v1alpha5"]);
+    validator.one_of(root.get("kind"), &["ClusterConfig"]);
 
-    let vpc = vpc::read(root, &mut cluster, judge);
-    match services::range(root, vpc.as_ref(), judge) {
+    let vpc = vpc::read(root, &mut cluster, validator);
+    match services::range(root, vpc.as_ref(), validator) {
         Ok(range) => {
             cluster.dns_service_ips.extend(address_in(&range, 10));
             cluster.service_ranges.push(range);
@@ -56,7 +56,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     }
     cluster.leave_out("podCidrs", "On EKS, pods get their addresses from the VPC's subnets.");
     cluster.point_kubelet_at_dns_service();
-    node_groups::read(root, &mut cluster, judge);
+    node_groups::read(root, &mut cluster, validator);
 
     cluster.add_service_name_sans();
     cluster.runtime_sans.push("the cluster's endpoint under `eks.amazonaws.com`".into());

@@ -2,7 +2,7 @@
 
 use crate::base::wording::quote;
 use crate::cluster::{Cluster, Kubelet};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::yaml::Node;
 use crate::observed::kubelet;
 
@@ -17,12 +17,12 @@ const RESERVED_KUBELET_FIELDS: &[&str] = &[
 ];
 
 /// Set `cluster.kubelet` first.
-pub fn read(root: Node, cluster: &mut Cluster, judge: &mut Judge) {
+pub fn read(root: Node, cluster: &mut Cluster, validator: &mut Validator) {
     let mut has_plain_group = root.get("managedNodeGroups").items().next().is_some();
     for group in root.get("nodeGroups").items() {
         for field in group.get("kubeletExtraConfig").fields() {
             if RESERVED_KUBELET_FIELDS.contains(&field.key()) {
-                judge
+                validator
                     .forbidden(field, "eksctl reserves this setting of the kubelet")
                     .help("Remove it.")
                     .fix("Remove it", &[field.remove()]);

@@ -2,7 +2,7 @@
 
 use crate::base::net::{self, IpNet};
 use crate::base::{Sourced, Token};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::yaml::Node;
 use crate::installers::shared::ranges::{self, Limits};
 
@@ -12,22 +12,22 @@ const PRIVATE_BLOCKS: [&str; 3] = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/1
 pub fn range(
     root: Node,
     vpc: Option<&Sourced<IpNet>>,
-    judge: &mut Judge,
+    validator: &mut Validator,
 ) -> Result<Sourced<IpNet>, &'static str> {
     let family = root.at("kubernetesNetworkConfig.ipFamily");
     let asked = root.at("kubernetesNetworkConfig.serviceIPv4CIDR");
     if family.str().eq_ignore_ascii_case("IPv6") {
-        check_ipv6(root, asked, judge);
+        check_ipv6(root, asked, validator);
         return Err("EKS picks an IPv6 service range as it makes the cluster.");
     }
     if !family.str().eq_ignore_ascii_case("IPv4") {
-        judge.one_of(family, &["IPv4", "IPv6"]);
+        validator.one_of(family, &["IPv4", "IPv6"]);
     }
     if let Some(token) = asked.token() {
-        let range = ranges::read(&[token.clone().into()], Limits::NONE, judge)
+        let range = ranges::read(&[token.clone().into()], Limits::NONE, validator)
             .pop()
             .ok_or("`serviceIPv4CIDR` is not a range.")?;
-        check_as_eks(&token, range.value, vpc, judge);
+        check_as_eks(&token, range.value, vpc, validator);
         return Ok(range);
     }
     if asked.is_unknown() {
@@ -44,9 +44,9 @@ pub fn range(
     Ok(Sourced::default(net::literal(range), because).at(asked.place()))
 }
 
-fn check_ipv6(root: Node, asked: Node, judge: &mut Judge) {
+fn check_ipv6(root: Node, asked: Node, validator: &mut Validator) {
     if asked.is_set() {
-        judge
+        validator
             .forbidden(asked, "with `ipFamily: IPv6`, Services have no IPv4 addresses")
             .help("Remove it, or make the cluster IPv4.")
             .fix("Remove `serviceIPv4CIDR`", &[asked.remove()]);
@@ -57,7 +57,7 @@ fn check_ipv6(root: Node, asked: Node, judge: &mut Judge) {
     let lacks_coredns =
         !root.tree().is_fragment && !addons.is_unknown() && !addons.items().any(may_be_coredns);
     if lacks_coredns && !root.at("autoModeConfig.enabled").is_true() {
-        judge
+        validator
             .invalid_at(
                 addons.place(),
                 "an IPv6 cluster must list the `coredns` add-on, unless it uses Auto Mode",
@@ -67,7 +67,7 @@ fn check_ipv6(root: Node, asked: Node, judge: &mut Judge) {
 }
 
 /// eksctl passes any range on, so these come back as a failed CloudFormation stack.
-fn check_as_eks(token: &Token, range: IpNet, vpc: Option<&Sourced<IpNet>>, judge: &mut Judge) {
+fn check_as_eks(token: &Token, range: IpNet, vpc: Option<&Sourced<IpNet>>, validator: &mut Validator) {
     let clash = vpc.filter(|vpc| net::overlap(vpc.value, range));
     let why = if !(12..=24).contains(&range.prefix_len()) {
         "EKS takes only an IPv4 range with a prefix length from 12 to 24".to_owned()
@@ -78,7 +78,7 @@ fn check_as_eks(token: &Token, range: IpNet, vpc: Option<&Sourced<IpNet>>, judge
     } else {
         return;
     };
-    judge
+    validator
         .invalid(token, &why)
         .rejected_by("eks")
         .related(clash.filter(|vpc| vpc.is_set()).and_then(|vpc| vpc.place.as_ref()), "The VPC's range")

@@ -4,15 +4,15 @@ use crate::base::Sourced;
 use crate::base::net::{self, IpNet};
 use crate::base::wording::quote;
 use crate::cluster::{Cluster, Network, NetworkRole};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::yaml::Node;
 
 /// Adds the networks to the model, and gives the VPC's range where the input settles it.
-pub fn read(root: Node, cluster: &mut Cluster, judge: &mut Judge) -> Option<Sourced<IpNet>> {
+pub fn read(root: Node, cluster: &mut Cluster, validator: &mut Validator) -> Option<Sourced<IpNet>> {
     let vpc = root.get("vpc");
     let subnets = || vpc.at("subnets.private").fields().chain(vpc.at("subnets.public").fields());
     let is_new = vpc.get("id").is_unset() && subnets().next().is_none();
-    let range = main_range(vpc.get("cidr"), is_new, judge);
+    let range = main_range(vpc.get("cidr"), is_new, validator);
 
     let mut add = |role, label: String, range: Option<Sourced<IpNet>>, hosts_pods| {
         cluster
@@ -21,32 +21,33 @@ pub fn read(root: Node, cluster: &mut Cluster, judge: &mut Judge) -> Option<Sour
     };
     add(NetworkRole::Network, "the VPC".to_owned(), range.clone(), true);
     for subnet in subnets() {
-        let range = subnet.get("cidr").token().and_then(|cidr| judge.cidr(&cidr));
+        let range = subnet.get("cidr").token().and_then(|cidr| validator.cidr(&cidr));
         add(NetworkRole::Subnet, format!("the subnet {}", quote(subnet.key())), range, true);
     }
     for key in ["remoteNodeNetworks", "remotePodNetworks"] {
         for cidr in
             root.get("remoteNetworkConfig").get(key).items().flat_map(|item| item.get("cidrs").tokens())
         {
-            let range = net::parse_cidr(&cidr.text, judge.zeros).map(|range| Sourced::set(range, cidr.place));
+            let range =
+                net::parse_cidr(&cidr.text, validator.zeros).map(|range| Sourced::set(range, cidr.place));
             add(NetworkRole::Network, "the hybrid nodes' network".to_owned(), range, false);
         }
     }
     for key in ["extraCIDRs", "extraIPv6CIDRs", "publicAccessCIDRs"] {
-        vpc.get(key).tokens().iter().for_each(|cidr| _ = judge.cidr(cidr));
+        vpc.get(key).tokens().iter().for_each(|cidr| _ = validator.cidr(cidr));
     }
     range
 }
 
-fn main_range(cidr: Node, is_new: bool, judge: &mut Judge) -> Option<Sourced<IpNet>> {
+fn main_range(cidr: Node, is_new: bool, validator: &mut Validator) -> Option<Sourced<IpNet>> {
     let Some(token) = cidr.token() else {
         let default =
             Sourced::default(net::literal("192.168.0.0/16"), "The range of a VPC that eksctl makes.");
         return (is_new && cidr.is_unset()).then(|| default.at(cidr.place()));
     };
-    let range = judge.cidr(&token)?;
+    let range = validator.cidr(&token)?;
     if is_new && !(16..=24).contains(&range.value.prefix_len()) {
-        judge.invalid(&token, "a VPC that eksctl makes has a prefix length from 16 to 24");
+        validator.invalid(&token, "a VPC that eksctl makes has a prefix length from 16 to 24");
     }
     Some(range.with(range.value.trunc()))
 }

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use super::flags::{Flag, Flags};
 use crate::base::Sourced;
 use crate::cluster::Cluster;
-use crate::fields::{INVALID, Judge};
+use crate::fields::{INVALID, Validator};
 use crate::installers::shared::{ranges, token, values};
 
 /// Each list is empty if its flag is unset, blanked out or refused.
@@ -16,10 +16,10 @@ pub struct NodeAddresses {
 }
 
 impl NodeAddresses {
-    pub fn read(flags: &Flags, cluster: &mut Cluster, judge: &mut Judge) -> NodeAddresses {
-        let internal = read(flags, Flag::NodeIp, judge);
-        let external = read(flags, Flag::NodeExternalIp, judge);
-        let stated = flags.last(Flag::AdvertiseAddress).and_then(|value| judge.address(&value));
+    pub fn read(flags: &Flags, cluster: &mut Cluster, validator: &mut Validator) -> NodeAddresses {
+        let internal = read(flags, Flag::NodeIp, validator);
+        let external = read(flags, Flag::NodeExternalIp, validator);
+        let stated = flags.last(Flag::AdvertiseAddress).and_then(|value| validator.address(&value));
         internal
             .iter()
             .chain(&external)
@@ -36,9 +36,9 @@ impl NodeAddresses {
     }
 }
 
-pub fn read(flags: &Flags, flag: Flag, judge: &mut Judge) -> Vec<Sourced<IpAddr>> {
+pub fn read(flags: &Flags, flag: Flag, validator: &mut Validator) -> Vec<Sourced<IpAddr>> {
     let items = values(flags.list(flag));
-    let parse = |item| ranges::is_bare(item, &INVALID, judge).then(|| judge.address(&token(item)))?;
+    let parse = |item| ranges::is_bare(item, &INVALID, validator).then(|| validator.address(&token(item)))?;
     let parsed: Vec<_> = items.iter().filter_map(parse).collect();
     if parsed.len() == items.len() { parsed } else { Vec::new() }
 }

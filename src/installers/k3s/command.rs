@@ -5,7 +5,7 @@ use super::script::{self, variable};
 use super::{K3S, RKE2};
 use crate::base::wording::quote;
 use crate::base::{Place, Token};
-use crate::fields::{FORBIDDEN, Judge, UNKNOWN_KEY};
+use crate::fields::{FORBIDDEN, UNKNOWN_KEY, Validator};
 use crate::input::{CommandLine, is_blank};
 use crate::installers::shared::{PARTLY_CHECKED, name_in};
 
@@ -26,8 +26,8 @@ fn subcommand(arguments: &[Token]) -> Option<&str> {
     arguments.iter().map(|word| word.text.as_str()).find(|word| !word.starts_with('-'))
 }
 
-pub fn read(piece: usize, line: &CommandLine, program: &'static str, judge: &mut Judge) -> Flags {
-    judge.findings.took(piece, format!("{program} command line")).partial(PARTLY_CHECKED);
+pub fn read(piece: usize, line: &CommandLine, program: &'static str, validator: &mut Validator) -> Flags {
+    validator.findings.identify(piece, format!("{program} command line")).partial(PARTLY_CHECKED);
     let mut flags = Flags::default();
     let words = arguments(line);
     let is_stray_blank = |(index, word): (usize, &Token)| {
@@ -49,7 +49,7 @@ pub fn read(piece: usize, line: &CommandLine, program: &'static str, judge: &mut
         let is_value = index > 0 && takes_value(&words[index - 1]) && flag_of(&words[index - 1]).is_some();
         if word.text.starts_with('-') && !is_value {
             let value = if takes_value(word) { words.get(index + 1).cloned() } else { line.value_in(word) };
-            read_flag(word, value, &mut flags, program, judge);
+            read_flag(word, value, &mut flags, program, validator);
         }
     }
     flags
@@ -88,19 +88,25 @@ fn flag_of(word: &Token) -> Option<Flag> {
     Flag::named(name_of(word))
 }
 
-fn read_flag(word: &Token, value: Option<Token>, flags: &mut Flags, program: &str, judge: &mut Judge) {
+fn read_flag(
+    word: &Token,
+    value: Option<Token>,
+    flags: &mut Flags,
+    program: &str,
+    validator: &mut Validator,
+) {
     let name = name_in(word);
     let Some(flag) = flag_of(word) else {
         if let Some(meant) = Flag::meant_by(name_of(word)).map(|meant| ["--", meant.name()].concat()) {
             let message = format!("{program} has no flag {}, and does not start with it.", quote(&name.text));
-            judge.refuse(&UNKNOWN_KEY, name.place.clone(), message).suggest(&meant, name.replace(&meant));
+            validator.refuse(&UNKNOWN_KEY, name.place.clone(), message).suggest(&meant, name.replace(&meant));
         }
         return;
     };
     if flag.is_for_servers() && flags.is_agent == Some(true) {
         let message =
             format!("{} is a server's flag, and an agent does not start with it.", quote(&name.text));
-        judge
+        validator
             .refuse(&FORBIDDEN, name.place, message)
             .help("Set it on the servers. Agents take it from them.");
         return;

@@ -78,7 +78,7 @@ pub fn drop_in_name<'a>(piece: &'a Piece, sources: &'a Sources) -> Option<&'a st
 pub fn read(piece: &Piece, program: &'static str, findings: &mut Findings) -> Flags {
     let mut flags = Flags::default();
     let Some(root) = piece.document().map(|document| document.root()) else { return flags };
-    findings.took(piece.id, format!("{program} config.yaml")).partial(PARTLY_CHECKED);
+    findings.identify(piece.id, format!("{program} config.yaml")).partial(PARTLY_CHECKED);
     flags.anchor = Some((root.key_place(), ""));
     flags.is_partial = match piece.from.read_as {
         Some(read_as) => read_as == ReadAs::Fragment,

@@ -6,11 +6,11 @@ use super::flags::{Flag, Flags};
 use super::{addresses, release};
 use crate::base::{Sourced, Version};
 use crate::cluster::{Cluster, ResolvLists, ResolvSource, UPLINK_PATH};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::installers::shared::ranges::add_tenth_addresses;
 
 /// Set the ranges first.
-pub fn read(flags: &Flags, cluster: &mut Cluster, judge: &mut Judge) {
+pub fn read(flags: &Flags, cluster: &mut Cluster, validator: &mut Validator) {
     if let Some(domain) = flags.last(Flag::ClusterDomain) {
         cluster.domain = domain.into();
     } else if flags.is_unset(Flag::ClusterDomain) {
@@ -21,9 +21,9 @@ pub fn read(flags: &Flags, cluster: &mut Cluster, judge: &mut Judge) {
     }
 
     // One setting is both the Service's address and the one that pods are given.
-    cluster.dns_service_ips = addresses::read(flags, Flag::ClusterDns, judge);
+    cluster.dns_service_ips = addresses::read(flags, Flag::ClusterDns, validator);
     if flags.is_unset(Flag::ClusterDns) {
-        add_tenth_addresses(cluster, judge);
+        add_tenth_addresses(cluster, validator);
     }
     cluster.point_kubelet_at_dns_service();
     cluster.kubelet.resolv_conf = Some(match flags.last(Flag::ResolvConf) {

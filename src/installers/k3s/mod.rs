@@ -18,7 +18,7 @@ use super::{Claim, Input, Installer};
 use crate::base::Findings;
 use crate::base::net::LeadingZeros;
 use crate::cluster::Cluster;
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::Piece;
 
 pub static INSTALLER: Installer =
@@ -33,27 +33,27 @@ fn claim(piece: &Piece) -> Option<Claim> {
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let program = release::program(input, findings);
-    let judge = &mut Judge::new(program, LeadingZeros::Refused, findings);
+    let validator = &mut Validator::new(program, LeadingZeros::Refused, findings);
     let version = release::version(program, input);
     let blank = || Cluster::new(program, version.clone(), version.clone(), input.own[0].span.into());
     let mut clusters =
-        nodes::read(input, program, judge).into_iter().map(|node| derive(&node, blank(), judge));
+        nodes::read(input, program, validator).into_iter().map(|node| derive(&node, blank(), validator));
     let mut cluster = clusters.next()?;
     // Further nodes are judged too, but add only their addresses.
     clusters.for_each(|mut other| cluster.networks.append(&mut other.networks));
     Some(cluster)
 }
 
-fn derive(flags: &Flags, mut cluster: Cluster, judge: &mut Judge) -> Cluster {
-    let addresses = addresses::NodeAddresses::read(flags, &mut cluster, judge);
-    ranges::read(flags, &addresses, &mut cluster, judge);
-    dns::read(flags, &mut cluster, judge);
+fn derive(flags: &Flags, mut cluster: Cluster, validator: &mut Validator) -> Cluster {
+    let addresses = addresses::NodeAddresses::read(flags, &mut cluster, validator);
+    ranges::read(flags, &addresses, &mut cluster, validator);
+    dns::read(flags, &mut cluster, validator);
     certificate::read(flags, &addresses, &mut cluster);
     let components = [Flag::ApiServerArg, Flag::ControllerManagerArg, Flag::KubeletArg];
     overrides::apply(
         components.map(|flag| overrides::of_list(flags.values(flag))),
         &mut cluster,
-        judge.findings,
+        validator.findings,
     );
     cluster
 }

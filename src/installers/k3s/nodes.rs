@@ -3,20 +3,20 @@
 use super::flags::{Flags, Role};
 use super::{Input, RKE2, command, config, script};
 use crate::base::sorted_by;
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::Piece;
 
 /// The settings of each node. The one that shows most of the cluster comes first.
-pub fn read(input: &Input, program: &'static str, judge: &mut Judge) -> Vec<Flags> {
-    script::check_downloads(&input.own, judge.findings);
+pub fn read(input: &Input, program: &'static str, validator: &mut Validator) -> Vec<Flags> {
+    script::check_downloads(&input.own, validator.findings);
     // The order in which the program reads them: its file, the drop-ins by name, the command line.
     let order = |piece| (Piece::command(piece).is_some(), config::drop_in_name(piece, input.sources));
     let mut nodes: Vec<Flags> = Vec::new();
     for piece in sorted_by(input.own.clone(), |a, b| order(a).cmp(&order(b))) {
         let flags = match piece.command() {
             Some(line) if script::is_download(line) => continue,
-            Some(line) => command::read(piece.id, line, program, judge),
-            None => config::read(piece, program, judge.findings),
+            Some(line) => command::read(piece.id, line, program, validator),
+            None => config::read(piece, program, validator.findings),
         };
         match nodes.first_mut() {
             Some(first) if is_same_node(first, &flags, order(piece)) => first.merge(flags),
@@ -32,7 +32,9 @@ pub fn read(input: &Input, program: &'static str, judge: &mut Judge) -> Vec<Flag
             RKE2 => "cat /etc/rancher/rke2/config.yaml",
             _ => "cat /etc/rancher/k3s/config.yaml",
         };
-        judge.findings.assume("The node has no `config.yaml` that adds to the command line.", Some(command));
+        validator
+            .findings
+            .assume("The node has no `config.yaml` that adds to the command line.", Some(command));
     }
     nodes
 }

@@ -7,17 +7,17 @@ use super::flags::{Flag, Flags, Role};
 use crate::base::wording::list;
 use crate::base::{Severity, Sourced, net};
 use crate::cluster::Cluster;
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::installers::shared::ranges::{self, Limits, Range};
 use crate::installers::shared::{WRONG_FAMILY, place_of, values};
 
-pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster, judge: &mut Judge) {
+pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster, validator: &mut Validator) {
     let [mut pods, mut services] = [Flag::ClusterCidr, Flag::ServiceCidr]
-        .map(|flag| ranges::read(&values(flags.list(flag)), Limits::NONE, judge));
+        .map(|flag| ranges::read(&values(flags.list(flag)), Limits::NONE, validator));
     let is_ipv6 = match (node.internal.first(), &pods[..], &services[..]) {
         (Some(first), ..) => first.value.is_ipv6(),
         (None, [only], []) | (None, [], [only]) if net::is_ipv6(only.value) => {
-            warn_of_lone_ipv6_range(only, flags, judge);
+            warn_of_lone_ipv6_range(only, flags, validator);
             true
         }
         (None, ..) => false,
@@ -36,8 +36,8 @@ pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster, judge: &
             ranges.push(Sourced::default(range, because).at(flags.place_of_missing(flag)));
         }
     }
-    if families_agree(&pods, &services, judge) && node_has_families(&pods, &node.internal, judge) {
-        check_advertised(node, &services, judge);
+    if families_agree(&pods, &services, validator) && node_has_families(&pods, &node.internal, validator) {
+        check_advertised(node, &services, validator);
     }
     (cluster.pod_ranges, cluster.service_ranges) = (pods, services);
     cluster.leave_out_missing_ranges(match flags.role() {
@@ -47,19 +47,19 @@ pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster, judge: &
 }
 
 /// Whether this starts depends on the node, which the input does not show.
-fn warn_of_lone_ipv6_range(range: &Range, flags: &Flags, judge: &mut Judge) {
+fn warn_of_lone_ipv6_range(range: &Range, flags: &Flags, validator: &mut Validator) {
     let unset = [Flag::ClusterCidr, Flag::ServiceCidr].into_iter().find(|flag| flags.is_unset(*flag));
     let Some(other) = unset.filter(|_| flags.is_unset(Flag::NodeIp)).map(Flag::name) else { return };
     let message = format!(
         "`{}` is IPv6, but on a node with an IPv4 address `{other}` defaults to IPv4, and the server does not start.",
         range.value
     );
-    (judge.findings.add(&WRONG_FAMILY, place_of(range), message))
+    (validator.findings.add(&WRONG_FAMILY, place_of(range), message))
         .severity(Severity::Warning)
         .help(format!("Set `{other}` to an IPv6 range, and `node-ip` to the node's IPv6 address."));
 }
 
-fn families_agree(pods: &[Range], services: &[Range], judge: &mut Judge) -> bool {
+fn families_agree(pods: &[Range], services: &[Range], validator: &mut Validator) -> bool {
     let (Some(pod), Some(service)) = (pods.first(), services.first()) else { return true };
     if stack(pods) == stack(services) {
         return true;
@@ -72,7 +72,7 @@ fn families_agree(pods: &[Range], services: &[Range], judge: &mut Judge) -> bool
         stack(services)
     );
     let (stated, other) = ranges::stated_first(service, pod);
-    judge
+    validator
         .refuse(&WRONG_FAMILY, place_of(stated), message)
         .related(other.place.as_ref().filter(|_| other.is_set()), "The other range")
         .help("Set `cluster-cidr` and `service-cidr` to the same families, in the same order.");
@@ -89,14 +89,14 @@ fn stack(ranges: &[Range]) -> &'static str {
     }
 }
 
-fn node_has_families(pods: &[Range], node: &[Sourced<IpAddr>], judge: &mut Judge) -> bool {
+fn node_has_families(pods: &[Range], node: &[Sourced<IpAddr>], validator: &mut Validator) -> bool {
     let has = |is_ipv6| node.iter().any(|address| address.value.is_ipv6() == is_ipv6);
     let families = [has(false), has(true)];
     let unserved = pods.iter().find(|range| !families[usize::from(net::is_ipv6(range.value))]);
     let Some((first, range)) = node.first().zip(unserved) else { return true };
     let family = ranges::family(range);
     let message = format!("`node-ip` has no {family} address, which the pod range `{}` needs.", range.value);
-    judge
+    validator
         .refuse(&WRONG_FAMILY, place_of(first), message)
         .related(range.place.as_ref(), "The pod range")
         .help("Give `node-ip` one address of each family, joined with a comma.");
@@ -104,9 +104,9 @@ fn node_has_families(pods: &[Range], node: &[Sourced<IpAddr>], judge: &mut Judge
 }
 
 /// A warning, since it comes from reading k3s rather than running it.
-fn check_advertised(node: &NodeAddresses, services: &[Range], judge: &mut Judge) {
+fn check_advertised(node: &NodeAddresses, services: &[Range], validator: &mut Validator) {
     let Some((address, range)) = node.advertised.as_ref().zip(services.first()) else { return };
-    let later = &mut judge.speaking_for(None);
+    let later = &mut validator.speaking_for(None);
     if let Some(finding) = ranges::check_advertised(address, range, later) {
         finding
             .severity(Severity::Warning)

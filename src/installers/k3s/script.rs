@@ -59,7 +59,7 @@ fn short_name(assignment: &Token) -> Option<&str> {
 pub fn check_downloads(pieces: &[&Piece], findings: &mut Findings) {
     for (index, piece) in pieces.iter().enumerate() {
         let Some(download) = piece.command().filter(|line| is_download(line)) else { continue };
-        findings.took(piece.id, "download of the install script");
+        findings.identify(piece.id, "download of the install script");
         let Some(script) = pieces.get(index + 1).and_then(|next| next.command()) else { continue };
         // Exported variables come first, and reach both commands.
         let pairs = download.environment.iter().zip(&script.environment);

@@ -10,7 +10,7 @@ use super::{Claim, Input, Installer};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
-use crate::fields::{Judge, Schema};
+use crate::fields::{Schema, Validator};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
 
@@ -46,14 +46,15 @@ fn claim(piece: &Piece) -> Option<Claim> {
         }
         _ => false,
     };
-    is_kinds.then(|| Claim { cluster_name: root.get("name").text().map(str::to_owned), sole: Some(NAME) })
+    is_kinds
+        .then(|| Claim { cluster_name: root.get("name").text().map(str::to_owned), singleton: Some(NAME) })
 }
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let piece = input.own[0];
     let root = piece.document()?.root();
     findings
-        .took(piece.id, "kind Cluster")
+        .identify(piece.id, "kind Cluster")
         .partial("Mounts, ports, containerd's patches and most JSON patches are not checked.");
     let release = versions::tool(NAME, NEWEST, input.settings);
     check_fields(root, release.value, findings);
@@ -63,8 +64,8 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let stated = control_planes.first().and_then(|node| versions::in_image(node.get("image")));
     let kubernetes = versions::kubernetes(stated, default_kubernetes(release.value), input.settings);
     let mut config = if root.tree().is_fragment { Config::default() } else { Config::unset() };
-    name_nodes(root.get("name"), control_planes.len(), &mut config, &mut judge(findings));
-    let api_address = networking::fill(root.get("networking"), &mut config, &mut judge(findings));
+    name_nodes(root.get("name"), control_planes.len(), &mut config, &mut validator(findings));
+    let api_address = networking::fill(root.get("networking"), &mut config, &mut validator(findings));
 
     let mut patcher = Patcher::new(config, release.value, kubernetes.value, findings);
     patcher.apply_all(root, control_planes.first().copied());
@@ -80,21 +81,23 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     Some(cluster)
 }
 
-fn judge(findings: &mut Findings) -> Judge<'_> {
-    Judge::new(NAME, LeadingZeros::Refused, findings)
+fn validator(findings: &mut Findings) -> Validator<'_> {
+    Validator::new(NAME, LeadingZeros::Refused, findings)
 }
 
 fn check_fields(root: Node, release: Version, findings: &mut Findings) {
     strict_decoder(&SCHEMA, NAME, release).check(root, "Cluster", findings);
-    let judge = &mut judge(findings);
-    judge.one_of(root.get("apiVersion"), &["kind.x-k8s.io/v1alpha4"]);
-    judge.one_of(root.get("kind"), &["Cluster"]);
+    let validator = &mut validator(findings);
+    validator.one_of(root.get("apiVersion"), &["kind.x-k8s.io/v1alpha4"]);
+    validator.one_of(root.get("kind"), &["Cluster"]);
     let nodes = root.get("nodes");
-    nodes.items().for_each(|node| _ = judge.one_of(node.get("role"), &["control-plane", "worker"]));
+    nodes.items().for_each(|node| _ = validator.one_of(node.get("role"), &["control-plane", "worker"]));
     let has_only_workers =
         nodes.items().len() > 0 && nodes.items().all(|node| node.get("role").str() == "worker");
     if has_only_workers && !root.tree().is_fragment {
-        judge.invalid_at(nodes.place(), "it has only workers").help("Add a node with `role: control-plane`.");
+        validator
+            .invalid_at(nodes.place(), "it has only workers")
+            .help("Add a node with `role: control-plane`.");
     }
 }
 
@@ -107,7 +110,7 @@ fn default_kubernetes(release: Version) -> u16 {
 }
 
 /// kind names its containers after the cluster, and two of those names are SANs.
-fn name_nodes(field: Node, control_planes: usize, config: &mut Config, judge: &mut Judge) {
+fn name_nodes(field: Node, control_planes: usize, config: &mut Config, validator: &mut Validator) {
     let name_fault = |name: &str| {
         let is_allowed =
             |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b".-".contains(&byte);
@@ -115,7 +118,7 @@ fn name_nodes(field: Node, control_planes: usize, config: &mut Config, judge: &m
             .then_some("it may hold only lower-case letters, digits, dots and hyphens")
     };
     let name = match field.token() {
-        Some(token) if judge.check(field, name_fault) => Value::from(token),
+        Some(token) if validator.check(field, name_fault) => Value::from(token),
         None if field.is_unset() => Sourced::default(NAME.to_owned(), "kind's default name."),
         _ => return,
     };

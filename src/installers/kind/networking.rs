@@ -1,7 +1,7 @@
 //! kind's `networking`: its defaults, which depend on `ipFamily`, and its own refusals.
 
 use crate::base::{Sourced, Token, net};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::yaml::{Kind, Node};
 use crate::installers::kubeadm::{Config, Setting};
 use crate::installers::shared::{self, Value, values};
@@ -26,16 +26,16 @@ const FAMILIES: [Family; 3] = [
 ];
 
 /// Sets the ranges and kind's own SANs. Gives the address that the kubeconfig will name.
-pub fn fill(networking: Node, config: &mut Config, judge: &mut Judge) -> Option<Value> {
+pub fn fill(networking: Node, config: &mut Config, validator: &mut Validator) -> Option<Value> {
     let field = networking.get("ipFamily");
-    judge.one_of(field, &FAMILIES.map(|family| family.name));
-    judge.one_of(networking.get("kubeProxyMode"), &["iptables", "ipvs", "nftables", "none"]);
-    judge.within(networking.get("apiServerPort"), -1, 65535);
+    validator.one_of(field, &FAMILIES.map(|family| family.name));
+    validator.one_of(networking.get("kubeProxyMode"), &["iptables", "ipvs", "nftables", "none"]);
+    validator.within(networking.get("apiServerPort"), -1, 65535);
     let family = FAMILIES.iter().find(|family| field.is_unset() || family.name == field.str());
 
     let (services, pods) = (networking.get("serviceSubnet"), networking.get("podSubnet"));
-    config.service_subnet = ranges(services, family.map(|family| family.services), field, judge);
-    config.pod_subnet = ranges(pods, family.map(|family| family.pods), field, judge);
+    config.service_subnet = ranges(services, family.map(|family| family.services), field, validator);
+    config.pod_subnet = ranges(pods, family.map(|family| family.pods), field, validator);
 
     let field = networking.get("apiServerAddress");
     let default = family.filter(|_| field.is_unset()).map(|family| {
@@ -55,10 +55,10 @@ pub fn search_domains(list: Node) -> Option<Sourced<Vec<String>>> {
 }
 
 /// The defaults also tell how many ranges, of which family, `ipFamily` allows.
-fn ranges(field: Node, defaults: Option<&[&str]>, family: Node, judge: &mut Judge) -> Setting {
+fn ranges(field: Node, defaults: Option<&[&str]>, family: Node, validator: &mut Validator) -> Setting {
     let default = |range: &&str| Sourced::default((*range).to_owned(), "kind's default.").at(field.place());
     match (field.token(), defaults) {
-        (Some(token), _) if passes(&token, defaults, family, judge) => Setting::split(&token),
+        (Some(token), _) if passes(&token, defaults, family, validator) => Setting::split(&token),
         (Some(_), _) => Setting::REFUSED,
         (None, Some(defaults)) if field.is_unset() => Setting::Given(defaults.iter().map(default).collect()),
         (None, _) => Setting::Unknown,
@@ -66,8 +66,8 @@ fn ranges(field: Node, defaults: Option<&[&str]>, family: Node, judge: &mut Judg
 }
 
 /// What is wrong with a dual-stack pair is left to kubeadm, which has the same rule.
-fn passes(value: &Token, defaults: Option<&[&str]>, family: Node, judge: &mut Judge) -> bool {
-    let ranges = shared::ranges::parse(&values(value.split(',')), judge);
+fn passes(value: &Token, defaults: Option<&[&str]>, family: Node, validator: &mut Validator) -> bool {
+    let ranges = shared::ranges::parse(&values(value.split(',')), validator);
     let why = match (&ranges[..], defaults) {
         ([], _) => return false,
         ([_, _, ..], Some([_])) => "two ranges need `ipFamily: dual`",
@@ -76,7 +76,7 @@ fn passes(value: &Token, defaults: Option<&[&str]>, family: Node, judge: &mut Ju
         }
         _ => return true,
     };
-    judge
+    validator
         .invalid(value, why)
         .related(family.is_set().then(|| family.place()).as_ref(), "The cluster's family");
     false

@@ -1,7 +1,7 @@
 //! The patches that kind lays over the kubeadm configuration of each node.
 
-use super::judge;
 use super::rules::{LOST_SANS, SKIPPED_PATCH};
+use super::validator;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Finding, Findings, Place, Version};
@@ -72,7 +72,7 @@ impl<'a> Patcher<'a> {
             }
             Err(fault) => {
                 let place = Place::named(excerpt.span(fault.offset..fault.offset), &text.path());
-                judge(self.findings).invalid_at(place, "the patch is not one well-formed YAML document");
+                validator(self.findings).invalid_at(place, "the patch is not one well-formed YAML document");
                 None
             }
         }

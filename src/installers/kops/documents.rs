@@ -7,7 +7,7 @@ use super::{NAME, checks, command, derive, file, forms, hazards};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::yaml::{self, Node, Tree};
 use crate::input::{CommandLine, Document, Excerpt, Piece};
 use crate::installers::{Claim, Input};
@@ -25,7 +25,7 @@ const TELLTALES: &str = "nonMasqueradeCIDR networkCIDR additionalNetworkCIDRs se
 pub fn claim(piece: &Piece) -> Option<Claim> {
     if let Some(line) = piece.command().filter(|line| command::is_create_cluster(line)) {
         let cluster_name = command::cluster_name(line).map(|name| name.text);
-        return Some(Claim { cluster_name, sole: Some("kops create cluster") });
+        return Some(Claim { cluster_name, singleton: Some("kops create cluster") });
     }
     if release::is_version_output(piece) {
         return Some(Claim::default());
@@ -38,8 +38,8 @@ pub fn claim(piece: &Piece) -> Option<Claim> {
     let is_cluster = kind_of(document) == Some(ObjectKind::Cluster);
     let name =
         if is_cluster { root.at("metadata.name") } else { root.at("metadata.labels").get(CLUSTER_LABEL) };
-    let sole = (document.kind() == "Cluster").then_some("Cluster");
-    Some(Claim { cluster_name: name.token().map(|name| name.text), sole })
+    let singleton = (document.kind() == "Cluster").then_some("Cluster");
+    Some(Claim { cluster_name: name.token().map(|name| name.text), singleton })
 }
 
 fn names_kops(document: &Document) -> bool {
@@ -92,7 +92,7 @@ impl<'t> Documents<'t> {
                 None => {
                     documents.command = piece.command();
                     findings
-                        .took(piece.id, "kops create cluster")
+                        .identify(piece.id, "kops create cluster")
                         .partial("The flags for names, versions, DNS and networks are checked.");
                 }
             }
@@ -106,19 +106,19 @@ impl<'t> Documents<'t> {
 
     fn add(&mut self, piece: &Piece, document: &'t Document, findings: &mut Findings) {
         let root = document.root();
-        let judge = &mut Judge::new(NAME, LeadingZeros::Refused, findings);
-        judge.one_of(
+        let validator = &mut Validator::new(NAME, LeadingZeros::Refused, findings);
+        validator.one_of(
             root.get("apiVersion"),
             &["kops.k8s.io/v1alpha2", "kops.k8s.io/v1alpha3", "kops/v1alpha2"],
         );
-        judge.one_of(root.get("kind"), &["Cluster", "InstanceGroup", "SSHCredential"]);
+        validator.one_of(root.get("kind"), &["Cluster", "InstanceGroup", "SSHCredential"]);
         let kind = kind_of(document);
         let (label, list) = match kind {
             Some(ObjectKind::Cluster) => ("kOps Cluster", &mut self.fragments),
             Some(ObjectKind::Group) => ("kOps InstanceGroup", &mut self.groups),
             Some(ObjectKind::SshCredential) => ("kOps SSHCredential", &mut self.credentials),
             None => {
-                findings.took(piece.id, "kOps document").skipped("Its kind is none that kOps reads.");
+                findings.identify(piece.id, "kOps document").skipped("Its kind is none that kOps reads.");
                 return;
             }
         };
@@ -127,7 +127,7 @@ impl<'t> Documents<'t> {
         } else {
             list.push(root);
         }
-        let reading = findings.took(piece.id, label);
+        let reading = findings.identify(piece.id, label);
         if document.tree.is_fragment {
             reading.partial("A fragment: what it leaves out is taken as unknown.");
         }
@@ -146,7 +146,7 @@ impl<'t> Documents<'t> {
     }
 
     /// Everything that one release has to say. `from` is set while it is a step of an upgrade.
-    pub fn judge(
+    pub fn validate(
         &self,
         release: &Sourced<Version>,
         from: Option<Version>,
@@ -154,15 +154,15 @@ impl<'t> Documents<'t> {
         findings: &mut Findings,
     ) -> Cluster {
         let journey = hazards::Journey { from, target };
-        let judge_spec = |spec: &Spec, findings: &mut Findings| {
+        let validate_spec = |spec: &Spec, findings: &mut Findings| {
             checks::cluster(spec, release, findings);
             hazards::check(spec, journey, findings);
         };
         for &fragment in &self.fragments {
-            judge_spec(&Self::spec(fragment, &[], release.value), findings);
+            validate_spec(&Self::spec(fragment, &[], release.value), findings);
         }
         let spec = self.main_spec(release.value);
-        judge_spec(&spec, findings);
+        validate_spec(&spec, findings);
         checks::groups(&spec, findings);
         for &root in &self.credentials {
             checks::credential(
@@ -174,7 +174,7 @@ impl<'t> Documents<'t> {
         let from_flags = self.command.and_then(|line| {
             command::with_spec(line, release.value, findings, &|root, findings| {
                 let spec = Self::spec(root, &[], release.value);
-                judge_spec(&spec, findings);
+                validate_spec(&spec, findings);
                 derive::cluster(&spec, release)
             })
         });

@@ -7,7 +7,7 @@ use super::documents::CLUSTER_LABEL;
 use super::hazards::example;
 use crate::base::net::LeadingZeros;
 use crate::base::{Example, Findings, Replacement, Rule, Set, Severity};
-use crate::fields::{FORBIDDEN, Judge, REQUIRED};
+use crate::fields::{FORBIDDEN, REQUIRED, Validator};
 use crate::input::{Document, Excerpt, Piece, Sources};
 use crate::installers::Input;
 
@@ -75,7 +75,7 @@ pub fn is_read(piece: &Piece, document: &Document, sources: &Sources, findings: 
         .add(&UNREAD_DOCUMENT, file.token(marker).place, message)
         .help("Leave nothing after the three dashes, not even a space.")
         .fix("Make it a bare `---`", &[file.replace(file.range_of(marker), &bare)]);
-    findings.took(piece.id, "kOps document").skipped("kOps never reads it.");
+    findings.identify(piece.id, "kOps document").skipped("kOps never reads it.");
     false
 }
 
@@ -122,14 +122,14 @@ pub fn check_order_and_kinds(input: &Input, findings: &mut Findings) {
         pieces.filter_map(|piece| Some((piece, piece.document()?)))
     };
     let cluster = in_files().find(|(_, document)| document.kind() == "Cluster");
-    let judge = &mut Judge::new(NAME, LeadingZeros::Refused, findings);
+    let validator = &mut Validator::new(NAME, LeadingZeros::Refused, findings);
     for (piece, document) in
         in_files().filter(|(piece, _)| piece.from.config_map_key.is_none() && !piece.from.is_broken)
     {
         let root = document.root();
         if let Some(missing) = ["apiVersion", "kind"].into_iter().find(|key| !root.get(key).is_set()) {
             let message = format!("`{missing}` is missing: kOps needs it in every document of a file.");
-            judge.refuse(&REQUIRED, root.get(missing).place(), message);
+            validator.refuse(&REQUIRED, root.get(missing).place(), message);
         }
         let Some((below, cluster)) = cluster.filter(|(cluster, _)| cluster.from.file == piece.from.file)
         else {
@@ -140,7 +140,7 @@ pub fn check_order_and_kinds(input: &Input, findings: &mut Findings) {
         if is_member && piece.span < below.span && owner == cluster.root().at("metadata.name").text() {
             let message =
                 "This object stands above its Cluster, so `kops create -f` finds no cluster to add it to.";
-            judge
+            validator
                 .refuse(&FORBIDDEN, root.get("kind").place(), message)
                 .related(Some(&cluster.root().get("kind").place()), "The Cluster")
                 .help("Move the Cluster to the top of the file.");

@@ -48,15 +48,15 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let documents = Documents::sort(input, findings);
     let target = input.settings.upgrade_to;
     let (release, mut cluster) = match release::stated(input, findings) {
-        Some(release) => (release.value, documents.judge(&release, None, target, findings)),
-        None => judge_at_likeliest_release(&documents, target, findings),
+        Some(release) => (release.value, documents.validate(&release, None, target, findings)),
+        None => validate_at_likeliest_release(&documents, target, findings),
     };
     release::admit_if_unknown(release, findings);
 
     if let Some(target) = target.filter(|target| target.since(release.major, release.minor)) {
         release::admit_if_unknown(target, findings);
         let mut upgrade = upgrade::walk(release, target, findings, &|later, findings| {
-            documents.judge(&later, Some(release), Some(target), findings)
+            documents.validate(&later, Some(release), Some(target), findings)
         });
         upgrade.steps = hazards::steps::plan(&documents.main_spec(release), target, findings);
         cluster.upgrade = Some(upgrade);
@@ -66,14 +66,14 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
 
 /// A spec does not name its kOps. Of the releases that take its Kubernetes, the oldest with the
 /// fewest objections is the likeliest, since a newer field or plugin version gives a newer one away.
-fn judge_at_likeliest_release(
+fn validate_at_likeliest_release(
     documents: &Documents,
     target: Option<Version>,
     findings: &mut Findings,
 ) -> (Version, Cluster) {
     let attempt = |release: Sourced<Version>| {
         let mut found = Findings::default();
-        let cluster = documents.judge(&release, None, target, &mut found);
+        let cluster = documents.validate(&release, None, target, &mut found);
         let objections =
             found.list.iter().filter(|finding| finding.rejected_by.is_some() || finding.is(&UNKNOWN_KEY));
         (objections.count(), cluster, found)

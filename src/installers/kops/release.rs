@@ -77,7 +77,7 @@ pub fn stated(input: &Input, findings: &mut Findings) -> Option<Sourced<Version>
             source.text.text().get(piece.span.start - source.span.start..piece.span.end - source.span.start);
         let found =
             output.unwrap_or("").split_whitespace().find_map(|word| Some((word, Version::parse(word)?)));
-        let reading = findings.took(piece.id, "kops version");
+        let reading = findings.identify(piece.id, "kops version");
         match found {
             Some((word, version)) => pasted = Some(Sourced::set(version, source.text.token(word).place)),
             None => _ = reading.skipped("It shows no version."),

@@ -6,7 +6,7 @@ use super::validate::{self, Fault};
 use super::{NAME, certificate, document, forms, versions};
 use crate::base::wording::quote;
 use crate::base::{Findings, Place, Token, Version, among, names};
-use crate::fields::{FORBIDDEN, Judge, REQUIRED, UNKNOWN_KEY, units};
+use crate::fields::{FORBIDDEN, REQUIRED, UNKNOWN_KEY, Validator, units};
 use crate::input::{CommandLine, Piece, is_blank};
 use crate::installers::shared::{name_in, values};
 
@@ -74,7 +74,7 @@ impl<'a> Command<'a> {
 
     pub fn describe(&self, findings: &mut Findings) {
         let kind = if self.is_join { "kubeadm join command" } else { "kubeadm init command" };
-        let reading = findings.took(self.piece, kind);
+        let reading = findings.identify(self.piece, kind);
         if self.has("--config") {
             reading.partial("Its settings are in the file that `--config` names.");
         }
@@ -121,30 +121,30 @@ impl<'a> Command<'a> {
             self.list("--skip-phases").iter().any(|phase| document::installs_dns(&phase.text));
     }
 
-    pub fn check(&self, release: Version, judge: &mut Judge) {
+    pub fn check(&self, release: Version, validator: &mut Validator) {
         if !self.is_phase {
-            self.check_flag_names(judge);
+            self.check_flag_names(validator);
         }
         for (flag, fault) in FORMS {
-            self.check_value(self.value(flag), fault, judge);
+            self.check_value(self.value(flag), fault, validator);
         }
         for (flag, fault) in SECRET_FORMS {
             if let Some((why, value)) = self.value(flag).and_then(|value| Some((fault(&value.text)?, value)))
             {
-                judge.invalid_at(value.place, why);
+                validator.invalid_at(value.place, why);
             }
         }
         for gate in self.list("--feature-gates") {
             let name = gate.name();
-            versions::check_gate(&name, None, release, judge);
+            versions::check_gate(&name, None, release, validator);
         }
-        validate::ignored_checks(&self.list("--ignore-preflight-errors"), judge);
+        validate::ignored_checks(&self.list("--ignore-preflight-errors"), validator);
         if self.is_join {
-            self.check_join(judge);
+            self.check_join(validator);
         }
     }
 
-    fn check_flag_names(&self, judge: &mut Judge) {
+    fn check_flag_names(&self, validator: &mut Validator) {
         let own = if self.is_join { [JOIN_FLAGS, ""] } else { [INIT_FLAGS, CLUSTER_FLAGS] };
         let known =
             || own.into_iter().chain([SHARED_FLAGS, BESIDE_CONFIG]).flat_map(str::split_ascii_whitespace);
@@ -155,7 +155,7 @@ impl<'a> Command<'a> {
             let name = flag.text.replace('_', "-");
             if !known().any(|known| known == name) {
                 let message = format!("This command has no flag {}, and stops.", quote(&flag.text));
-                let finding = judge.refuse(&UNKNOWN_KEY, flag.place.clone(), message);
+                let finding = validator.refuse(&UNKNOWN_KEY, flag.place.clone(), message);
                 finding.help("See its `--help`.");
                 if let Some(meant) = names::closest(&name, &mut known()) {
                     finding.suggest(meant, None);
@@ -164,7 +164,7 @@ impl<'a> Command<'a> {
                 && !among(BESIDE_CONFIG, &name)
             {
                 let message = format!("`{name}` cannot be used together with `--config`.");
-                judge
+                validator
                     .refuse(&FORBIDDEN, flag.place, message)
                     .related(Some(&config.place), "The file")
                     .help("Move the setting into the file.");
@@ -172,10 +172,10 @@ impl<'a> Command<'a> {
         }
     }
 
-    fn check_join(&self, judge: &mut Judge) {
-        self.check_value(self.value("--node-name"), forms::node_name_fault, judge);
+    fn check_join(&self, validator: &mut Validator) {
+        self.check_value(self.value("--node-name"), forms::node_name_fault, validator);
         if let Some(address) = self.value("--apiserver-advertise-address") {
-            certificate::advertise_address(&address, judge);
+            certificate::advertise_address(&address, validator);
         }
         if self.is_phase || self.has("--config") || self.has("--discovery-file") {
             return;
@@ -186,19 +186,19 @@ impl<'a> Command<'a> {
         if !self.has("--token") && !self.has("--discovery-token") {
             return;
         }
-        self.check_value(endpoint.cloned(), forms::join_endpoint_fault, judge);
+        self.check_value(endpoint.cloned(), forms::join_endpoint_fault, validator);
         let verifies = ["--discovery-token-ca-cert-hash", "--discovery-token-unsafe-skip-ca-verification"];
         if self.is_whole() && !verifies.iter().any(|flag| self.has(flag)) {
             let message = format!("With no `{}`, the node cannot verify the cluster's CA.", verifies[0]);
-            judge
+            validator
                 .refuse(&REQUIRED, Place::named(self.place().span, verifies[0]), message)
                 .help("`kubeadm token create --print-join-command` prints the whole command.");
         }
     }
 
-    fn check_value(&self, value: Option<Token>, fault: Fault, judge: &mut Judge) {
+    fn check_value(&self, value: Option<Token>, fault: Fault, validator: &mut Validator) {
         if let Some((why, value)) = value.and_then(|value| Some((fault(&value.text)?, value))) {
-            judge.invalid(&value, why);
+            validator.invalid(&value, why);
         }
     }
 

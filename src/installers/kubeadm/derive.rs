@@ -1,38 +1,38 @@
 //! From a `Config` to the model, refusing on the way what `kubeadm init` does.
 
 use super::config::{Argument, Config, Setting};
-use super::{certificate, judge, node_masks, ranges};
+use super::{certificate, node_masks, ranges, validator};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, names};
 use crate::cluster::{Cluster, Kubelet, ResolvSource, address_in};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::installers::shared::{Value, token, values};
 
 const DNS_OFFSET: u8 = 10;
 
 /// Fills in a new cluster. An installer that runs kubeadm then changes what it does differently.
 pub fn derive(config: &Config, cluster: &mut Cluster, findings: &mut Findings) {
-    let judge = &mut judge(findings);
+    let validator = &mut validator(findings);
     cluster.name = config.cluster_name.value().map(|name| name.value.clone());
-    domain(&config.dns_domain, cluster, judge);
-    ranges::derive(config, cluster, judge);
-    node_masks::derive(config, cluster, judge);
+    domain(&config.dns_domain, cluster, validator);
+    ranges::derive(config, cluster, validator);
+    node_masks::derive(config, cluster, validator);
     // These two come first, since an argument can move the service range from under them.
     cluster_dns(config, cluster);
-    let advertised = certificate::derive(config, cluster, judge);
-    ranges::start_api_server(config, advertised, cluster, judge.findings);
+    let advertised = certificate::derive(config, cluster, validator);
+    ranges::start_api_server(config, advertised, cluster, validator.findings);
     config.kubelet_args.iter().for_each(|(label, arguments)| node_kubelet(label, arguments, cluster));
-    explain_gaps(config, cluster, judge.findings);
+    explain_gaps(config, cluster, validator.findings);
 }
 
-fn domain(setting: &Setting, cluster: &mut Cluster, judge: &mut Judge) {
+fn domain(setting: &Setting, cluster: &mut Cluster, validator: &mut Validator) {
     if let Setting::Unset(place) = setting {
         cluster.use_default_domain("kubeadm's default cluster domain.", place.clone());
     }
     let Some(domain) = setting.value() else { return };
     cluster.domain = domain.clone();
     if let Some(why) = names::subdomain_fault(&domain.value) {
-        let finding = judge.invalid(&token(domain), why);
+        let finding = validator.invalid(&token(domain), why);
         let meant = names::canonical(domain.value.trim().trim_start_matches('.'));
         if names::subdomain_fault(&meant).is_none() {
             finding.suggest(&meant, domain.rewrite(&meant));

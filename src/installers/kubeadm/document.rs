@@ -1,7 +1,7 @@
 //! kubeadm's documents, whole or in part: telling them, loading them, and taking their settings.
 
 use super::config::{Argument, Config};
-use super::{API_GROUP, NAME, judge, validate, versions};
+use super::{API_GROUP, NAME, validate, validator, versions};
 use crate::base::{Findings, Place, Sourced, Version};
 use crate::fields::{Decoder, Schema};
 use crate::input::Piece;
@@ -91,7 +91,7 @@ impl<'a> Document<'a> {
         Some(Document { piece, root, section })
     }
 
-    pub fn sole(&self) -> Option<&'static str> {
+    pub fn singleton(&self) -> Option<&'static str> {
         (self.section == Section::Cluster && !self.root.tree().is_fragment).then(|| self.section.type_name())
     }
 
@@ -106,17 +106,17 @@ impl<'a> Document<'a> {
     pub fn describe(&self, findings: &mut Findings) {
         let id = self.piece.id;
         match self.section {
-            Section::Fragment => findings.took(id, "part of a kubeadm configuration"),
-            Section::Other => findings.took(id, "kubeadm document").skipped("kubeadm has no such kind."),
+            Section::Fragment => findings.identify(id, "part of a kubeadm configuration"),
+            Section::Other => findings.identify(id, "kubeadm document").skipped("kubeadm has no such kind."),
             Section::Reset | Section::Upgrade => findings
-                .took(id, format!("kubeadm {}", self.section.type_name()))
+                .identify(id, format!("kubeadm {}", self.section.type_name()))
                 .partial("Only its API version, keys and types are checked."),
-            _ => findings.took(id, format!("kubeadm {}", self.section.type_name())),
+            _ => findings.identify(id, format!("kubeadm {}", self.section.type_name())),
         };
     }
 
     pub fn check(&self, release: &Sourced<Version>, findings: &mut Findings) {
-        versions::check_api_version(self.root, self.section, release, &mut judge(findings));
+        versions::check_api_version(self.root, self.section, release, &mut validator(findings));
         if self.section == Section::Other {
             return validate::unknown_kind(self.root.get("kind"), &KINDS.map(|(_, kind)| kind), findings);
         }
@@ -162,15 +162,15 @@ impl Section {
     pub fn check(self, root: Node, dialect: Dialect, findings: &mut Findings) {
         let api_version = if dialect.is_v1beta4 { "v1beta4" } else { "v1beta3" };
         Decoder::new(&SCHEMA, NAME, dialect.release, api_version).check(root, self.type_name(), findings);
-        let judge = &mut judge(findings);
+        let validator = &mut validator(findings);
         if matches!(self, Section::Cluster | Section::Fragment) {
-            validate::cluster(root, dialect, judge);
+            validate::cluster(root, dialect, validator);
         }
         if matches!(self, Section::Init | Section::Fragment) {
-            validate::init(root, dialect, judge);
+            validate::init(root, dialect, validator);
         }
         if self == Section::Join {
-            validate::join(root, dialect, judge);
+            validate::join(root, dialect, validator);
         }
     }
 

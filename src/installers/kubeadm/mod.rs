@@ -25,7 +25,7 @@ use super::{Claim, Input, Installer, upgrade};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::Piece;
 use command::Command;
 use document::Document;
@@ -37,11 +37,11 @@ pub static INSTALLER: Installer =
     Installer { name: NAME, api_group: Some(API_GROUP), claim, read, rules: rules::RULES };
 
 fn claim(piece: &Piece) -> Option<Claim> {
-    let sole = match Command::of(piece) {
+    let singleton = match Command::of(piece) {
         Some(command) => command.runs_init().then_some("kubeadm init"),
-        None => Document::of(piece)?.sole(),
+        None => Document::of(piece)?.singleton(),
     };
-    Some(Claim { cluster_name: None, sole })
+    Some(Claim { cluster_name: None, singleton })
 }
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
@@ -54,7 +54,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
 
     let stated = reader.config(Version::NEWEST_KUBERNETES).kubernetes_version;
     let (release, kubernetes) = versions::choose(&stated, input.settings);
-    versions::check_kubernetes(&stated, release.value, &mut judge(findings));
+    versions::check_kubernetes(&stated, release.value, &mut validator(findings));
     if reader.documents.is_empty() {
         reader.commands.iter().for_each(|command| command.ask_for_config(findings));
     }
@@ -104,7 +104,7 @@ impl Reader<'_> {
     }
 
     fn check(&self, release: &Sourced<Version>, findings: &mut Findings) {
-        self.commands.iter().for_each(|command| command.check(release.value, &mut judge(findings)));
+        self.commands.iter().for_each(|command| command.check(release.value, &mut validator(findings)));
         self.documents.iter().for_each(|document| document.check(release, findings));
     }
 
@@ -126,6 +126,6 @@ impl Reader<'_> {
     }
 }
 
-fn judge(findings: &mut Findings) -> Judge<'_> {
-    Judge::new(NAME, LeadingZeros::Decimal, findings)
+fn validator(findings: &mut Findings) -> Validator<'_> {
+    Validator::new(NAME, LeadingZeros::Decimal, findings)
 }

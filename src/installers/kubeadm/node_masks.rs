@@ -4,7 +4,7 @@
 use super::config::{Argument, Config};
 use crate::base::{Sourced, net};
 use crate::cluster::Cluster;
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::installers::shared::ranges::{self, Limits, Range};
 use crate::installers::shared::{NODE_MASK, place_of, token, values};
 
@@ -13,17 +13,18 @@ const PLAIN: &str = "node-cidr-mask-size";
 
 const BY_FAMILY: [&str; 2] = ["node-cidr-mask-size-ipv4", "node-cidr-mask-size-ipv6"];
 
-pub fn derive(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
+pub fn derive(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
     let arguments = &config.controller_manager_args[..];
     let allocation = Argument::value_of(arguments, "allocate-node-cidrs").map(|value| value.value.as_str());
     if allocation == Some("false") || config.may_hide_arguments {
         return;
     }
-    let refusals = cluster.pod_ranges.iter().filter(|range| !passes_kubeadm(range, arguments, judge)).count();
+    let refusals =
+        cluster.pod_ranges.iter().filter(|range| !passes_kubeadm(range, arguments, validator)).count();
     if refusals > 0 {
         return;
     }
-    let later = &mut judge.speaking_for(None);
+    let later = &mut validator.speaking_for(None);
     if let Some(argument) = Argument::value_of(arguments, "cluster-cidr") {
         let limits = Limits { one_per_family: true, ..Limits::NONE };
         cluster.pod_ranges = ranges::read(&values(token(argument).split(',')), limits, later);
@@ -35,13 +36,13 @@ pub fn derive(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
     }
 }
 
-fn passes_kubeadm(range: &Range, arguments: &[Argument], judge: &mut Judge) -> bool {
-    if judge.findings.is_refused(range.place.as_ref()) {
+fn passes_kubeadm(range: &Range, arguments: &[Argument], validator: &mut Validator) -> bool {
+    if validator.findings.is_refused(range.place.as_ref()) {
         return false;
     }
     let name = family_argument(range);
-    let Some(mask) = mask_from(name, range, arguments, judge) else { return false };
-    let Some(finding) = ranges::check_node_mask(range, &mask, name, judge) else { return true };
+    let Some(mask) = mask_from(name, range, arguments, validator) else { return false };
+    let Some(finding) = ranges::check_node_mask(range, &mask, name, validator) else { return true };
     if let Some(plain) = Argument::value_of(arguments, PLAIN) {
         finding
             .related(plain.place.as_ref(), "kubeadm does not read this argument")
@@ -51,7 +52,7 @@ fn passes_kubeadm(range: &Range, arguments: &[Argument], judge: &mut Judge) -> b
 }
 
 /// The controller manager takes the plain argument or those of the families in use, never both.
-fn arguments_agree(ranges: &[Range], arguments: &[Argument], judge: &mut Judge) -> bool {
+fn arguments_agree(ranges: &[Range], arguments: &[Argument], validator: &mut Validator) -> bool {
     let [plain, ipv4, ipv6] = [PLAIN, BY_FAMILY[0], BY_FAMILY[1]]
         .map(|name| Argument::value_of(arguments, name).filter(|value| value.value != "0"));
     let (argument, why) = match (ranges, plain, ipv4, ipv6) {
@@ -68,7 +69,7 @@ fn arguments_agree(ranges: &[Range], arguments: &[Argument], judge: &mut Judge) 
         _ => return true,
     };
     let message = format!("kubeadm passes {why}, and then the controller manager exits.");
-    judge
+    validator
         .refuse(&NODE_MASK, place_of(argument), message)
         .related(ranges[0].place.as_ref(), "The pod range")
         .help(
@@ -77,13 +78,14 @@ fn arguments_agree(ranges: &[Range], arguments: &[Argument], judge: &mut Judge) 
     false
 }
 
-fn controller_mask(range: &Range, arguments: &[Argument], judge: &mut Judge) -> Option<Sourced<u8>> {
+fn controller_mask(range: &Range, arguments: &[Argument], validator: &mut Validator) -> Option<Sourced<u8>> {
     let has_plain = Argument::last(arguments, PLAIN)
         .is_some_and(|plain| plain.value.as_ref().is_none_or(|value| value.value != "0"));
-    let mask = mask_from(if has_plain { PLAIN } else { family_argument(range) }, range, arguments, judge)?;
+    let mask =
+        mask_from(if has_plain { PLAIN } else { family_argument(range) }, range, arguments, validator)?;
     if mask.value > range.value.max_prefix_len() {
         let message = format!("A /{} is longer than an address of `{}`.", mask.value, range.value);
-        judge.refuse(&NODE_MASK, mask.place.unwrap_or_default(), message).help("Use a shorter mask.");
+        validator.refuse(&NODE_MASK, mask.place.unwrap_or_default(), message).help("Use a shorter mask.");
         return None;
     }
     Some(mask)
@@ -94,14 +96,19 @@ fn family_argument(range: &Range) -> &'static str {
 }
 
 /// The mask in the argument `name`, or the default one. `None` where it is unknown or refused.
-fn mask_from(name: &str, range: &Range, arguments: &[Argument], judge: &mut Judge) -> Option<Sourced<u8>> {
+fn mask_from(
+    name: &str,
+    range: &Range,
+    arguments: &[Argument],
+    validator: &mut Validator,
+) -> Option<Sourced<u8>> {
     let Some(argument) = Argument::last(arguments, name) else {
         return Some(ranges::default_node_mask(range));
     };
     let value = argument.value.as_ref()?;
     let mask = value.value.parse().ok();
     if mask.is_none() {
-        judge.invalid(&token(value), "a node mask is a prefix length with no slash, such as `24`");
+        validator.invalid(&token(value), "a node mask is a prefix length with no slash, such as `24`");
     }
     Some(value.with(mask?))
 }

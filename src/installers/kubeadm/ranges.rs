@@ -7,24 +7,24 @@ use super::rules::DEPRECATED_VALUE;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, Sourced};
 use crate::cluster::Cluster;
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::installers::shared::ranges::{self, Limits};
 use crate::installers::shared::{place_of, token};
 use crate::observed::apiserver;
 
-pub fn derive(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
-    cluster.service_ranges = ranges::read(config.service_subnet.values(), Limits::SERVICES, judge);
-    cluster.pod_ranges = ranges::read(config.pod_subnet.values(), Limits::PODS, judge);
+pub fn derive(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
+    cluster.service_ranges = ranges::read(config.service_subnet.values(), Limits::SERVICES, validator);
+    cluster.pod_ranges = ranges::read(config.pod_subnet.values(), Limits::PODS, validator);
     if let Setting::Unset(place) = &config.service_subnet {
         let default = Sourced::default(net::literal("10.96.0.0/12"), "kubeadm's default service range.");
         cluster.service_ranges.push(Sourced { place: place.clone(), ..default });
     }
     for range in cluster.service_ranges.iter().chain(&cluster.pod_ranges) {
         if net::overlap(range.value, net::literal("fec0::/10"))
-            && !judge.findings.is_refused(range.place.as_ref())
+            && !validator.findings.is_refused(range.place.as_ref())
         {
             let message = format!("`{}` holds site-local addresses, which IPv6 has deprecated.", range.value);
-            let finding = judge.findings.add(&DEPRECATED_VALUE, place_of(range), message);
+            let finding = validator.findings.add(&DEPRECATED_VALUE, place_of(range), message);
             finding.help("Use a unique local range, inside `fd00::/8`.");
         }
     }
@@ -41,13 +41,13 @@ pub fn start_api_server(
         cluster.service_ranges =
             ranges::of_api_server(&token(argument), cluster.kubernetes_version.value, findings);
     }
-    let judge = &mut Judge::new(apiserver::PROGRAM, LeadingZeros::Decimal, findings);
+    let validator = &mut Validator::new(apiserver::PROGRAM, LeadingZeros::Decimal, findings);
     let advertised = match Argument::last(&config.api_server_args, "advertise-address") {
-        Some(argument) => argument.value.as_ref().and_then(|value| judge.address(&token(value))),
+        Some(argument) => argument.value.as_ref().and_then(|value| validator.address(&token(value))),
         None => advertised,
     };
     if let Some((address, services)) = advertised.zip(cluster.service_ranges.first()) {
-        ranges::check_advertised(&address, services, judge);
+        ranges::check_advertised(&address, services, validator);
     }
     ranges::check_pod_families(cluster, findings);
 }

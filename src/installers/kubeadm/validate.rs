@@ -6,7 +6,7 @@ use super::rules::{DEPRECATED_VALUE, IGNORED_DOCUMENT};
 use super::{certificate, forms, versions};
 use crate::base::wording::quote;
 use crate::base::{Findings, Token, names};
-use crate::fields::{INVALID, Judge, subject};
+use crate::fields::{INVALID, Validator, subject};
 use crate::input::yaml::{Kind, Node};
 
 pub type Fault = fn(&str) -> Option<&'static str>;
@@ -22,40 +22,45 @@ const CLUSTER_FORMS: [(&str, Fault); 8] = [
     ("etcd.local.imageRepository", forms::image_repository_fault),
 ];
 
-pub fn cluster(root: Node, dialect: Dialect, judge: &mut Judge) {
+pub fn cluster(root: Node, dialect: Dialect, validator: &mut Validator) {
     for (path, fault) in CLUSTER_FORMS {
-        string(root.at(path), fault, judge);
+        string(root.at(path), fault, validator);
     }
     for component in ["apiServer", "controllerManager", "scheduler", "etcd.local"] {
-        arguments(root.at(component).get("extraArgs"), dialect, judge);
+        arguments(root.at(component).get("extraArgs"), dialect, validator);
     }
     for gate in root.get("featureGates").fields() {
-        versions::check_gate(&Token::new(gate.key(), gate.key_place()), Some(gate), dialect.release, judge);
+        versions::check_gate(
+            &Token::new(gate.key(), gate.key_place()),
+            Some(gate),
+            dialect.release,
+            validator,
+        );
     }
     if dialect.is_v1beta4 {
-        choice(root.get("encryptionAlgorithm"), versions::key_algorithms(dialect.release), judge);
+        choice(root.get("encryptionAlgorithm"), versions::key_algorithms(dialect.release), validator);
     }
-    etcd(root.get("etcd"), judge);
+    etcd(root.get("etcd"), validator);
 }
 
-pub fn init(root: Node, dialect: Dialect, judge: &mut Judge) {
-    node_registration(root.get("nodeRegistration"), dialect, judge);
-    control_plane_node(root, judge);
-    root.get("bootstrapTokens").items().for_each(|token| bootstrap_token(token, judge));
+pub fn init(root: Node, dialect: Dialect, validator: &mut Validator) {
+    node_registration(root.get("nodeRegistration"), dialect, validator);
+    control_plane_node(root, validator);
+    root.get("bootstrapTokens").items().for_each(|token| bootstrap_token(token, validator));
 }
 
-pub fn join(root: Node, dialect: Dialect, judge: &mut Judge) {
-    node_registration(root.get("nodeRegistration"), dialect, judge);
-    string(root.at("nodeRegistration.name"), forms::node_name_fault, judge);
-    control_plane_node(root.get("controlPlane"), judge);
+pub fn join(root: Node, dialect: Dialect, validator: &mut Validator) {
+    node_registration(root.get("nodeRegistration"), dialect, validator);
+    string(root.at("nodeRegistration.name"), forms::node_name_fault, validator);
+    control_plane_node(root.get("controlPlane"), validator);
     if let Some(address) = string_token(root.at("controlPlane.localAPIEndpoint.advertiseAddress")) {
-        certificate::advertise_address(&address, judge);
+        certificate::advertise_address(&address, validator);
     }
     let certificate_fault: Fault = |path| {
         forms::absolute_path_fault(path).or((!path.ends_with(".crt")).then_some("it must end in `.crt`"))
     };
-    string(root.get("caCertPath"), certificate_fault, judge);
-    discovery(root.get("discovery"), judge);
+    string(root.get("caCertPath"), certificate_fault, validator);
+    discovery(root.get("discovery"), validator);
 }
 
 pub fn unknown_kind(kind: Node, known: &[&'static str], findings: &mut Findings) {
@@ -67,18 +72,20 @@ pub fn unknown_kind(kind: Node, known: &[&'static str], findings: &mut Findings)
     }
 }
 
-fn etcd(etcd: Node, judge: &mut Judge) {
+fn etcd(etcd: Node, validator: &mut Validator) {
     let (local, external) = (etcd.get("local"), etcd.get("external"));
     if local.is_present() && external.is_present() {
-        judge.forbidden(external, "etcd is either `local` or `external`").help("Remove one of the two.");
+        validator.forbidden(external, "etcd is either `local` or `external`").help("Remove one of the two.");
     }
     for san in local.get("serverCertSANs").items().chain(local.get("peerCertSANs").items()) {
-        item(san, forms::san_fault, judge);
+        item(san, forms::san_fault, validator);
     }
     let [ca, certificate, key] = ["caFile", "certFile", "keyFile"].map(|name| external.get(name));
     if certificate.is_set() || key.is_set() {
         let why = "a client certificate needs `certFile`, `keyFile` and `caFile`";
-        _ = judge.required(certificate, why) && judge.required(key, why) && judge.required(ca, why);
+        _ = validator.required(certificate, why)
+            && validator.required(key, why)
+            && validator.required(ca, why);
     }
     let tls_fault: Fault = |url| {
         let is_https = forms::url_scheme(url).is_some_and(|scheme| scheme.eq_ignore_ascii_case("https"));
@@ -86,18 +93,22 @@ fn etcd(etcd: Node, judge: &mut Judge) {
     };
     let uses_tls = ca.is_set() || certificate.is_set() || key.is_set();
     for endpoint in external.get("endpoints").items() {
-        item(endpoint, if uses_tls { tls_fault } else { forms::url_fault }, judge);
+        item(endpoint, if uses_tls { tls_fault } else { forms::url_fault }, validator);
     }
 }
 
-fn node_registration(node: Node, dialect: Dialect, judge: &mut Judge) {
-    arguments(node.get("kubeletExtraArgs"), dialect, judge);
-    choice(node.get("imagePullPolicy"), &["Always", "IfNotPresent", "Never"], judge);
-    ignored_checks(&node.get("ignorePreflightErrors").tokens(), judge);
+fn node_registration(node: Node, dialect: Dialect, validator: &mut Validator) {
+    arguments(node.get("kubeletExtraArgs"), dialect, validator);
+    choice(node.get("imagePullPolicy"), &["Always", "IfNotPresent", "Never"], validator);
+    ignored_checks(&node.get("ignorePreflightErrors").tokens(), validator);
     let socket = node.get("criSocket");
     let Some(path) = string_token(socket) else { return };
     if path.text.starts_with("unix") {
-        string(socket, |url| (!url.starts_with("unix:")).then_some("its scheme must be `unix://`"), judge);
+        string(
+            socket,
+            |url| (!url.starts_with("unix:")).then_some("its scheme must be `unix://`"),
+            validator,
+        );
     } else if !path.text.starts_with("npipe:") {
         let url = format!("unix://{}", path.text);
         let message = format!(
@@ -105,7 +116,7 @@ fn node_registration(node: Node, dialect: Dialect, judge: &mut Judge) {
             subject(&path.place),
             quote(&url)
         );
-        let finding = judge.findings.add(&DEPRECATED_VALUE, path.place, message);
+        let finding = validator.findings.add(&DEPRECATED_VALUE, path.place, message);
         finding.help("Write `unix://` and the socket's path.");
         if path.text.starts_with('/') {
             finding.safe_fix("Add `unix://`", &[socket.set_string(&url)]);
@@ -113,69 +124,73 @@ fn node_registration(node: Node, dialect: Dialect, judge: &mut Judge) {
     }
 }
 
-pub fn ignored_checks(checks: &[Token], judge: &mut Judge) {
+pub fn ignored_checks(checks: &[Token], validator: &mut Validator) {
     let is_all = |check: &&Token| check.text.eq_ignore_ascii_case("all");
     if let Some(all) = checks.iter().find(is_all).filter(|_| !checks.iter().all(|check| is_all(&check))) {
-        judge.invalid(all, "it must stand alone, with no single check beside it");
+        validator.invalid(all, "it must stand alone, with no single check beside it");
     }
 }
 
-fn control_plane_node(node: Node, judge: &mut Judge) {
+fn control_plane_node(node: Node, validator: &mut Validator) {
     let port = node.at("localAPIEndpoint.bindPort");
     // Zero means the default, and what does not fit 32 bits is a fault of type.
     if port.int().is_some_and(|number| number != 0 && i32::try_from(number).is_ok()) {
-        judge.within(port, 1, 65535);
+        validator.within(port, 1, 65535);
     }
-    secret(node.get("certificateKey"), forms::certificate_key_fault, judge);
+    secret(node.get("certificateKey"), forms::certificate_key_fault, validator);
 }
 
-fn bootstrap_token(entry: Node, judge: &mut Judge) {
+fn bootstrap_token(entry: Node, validator: &mut Validator) {
     let token = entry.get("token");
     if token.text() == Some("") {
-        judge.invalid_at(token.place(), "it is empty").help("Leave the key out, and kubeadm makes a token.");
+        validator
+            .invalid_at(token.place(), "it is empty")
+            .help("Leave the key out, and kubeadm makes a token.");
     }
-    secret(token, forms::token_fault, judge);
+    secret(token, forms::token_fault, validator);
     if entry.get("expires").is_present() {
-        judge
+        validator
             .forbidden(entry.get("expires"), "it excludes `ttl`, which kubeadm fills in if it is left out")
             .help("Give the token's lifetime as `ttl`.");
     }
-    entry.get("groups").items().for_each(|group| item(group, forms::token_group_fault, judge));
+    entry.get("groups").items().for_each(|group| item(group, forms::token_group_fault, validator));
     let usages = entry.get("usages");
     for usage in usages.items() {
-        item(usage, |_| None, judge);
-        choice(usage, &["signing", "authentication"], judge);
+        item(usage, |_| None, validator);
+        choice(usage, &["signing", "authentication"], validator);
     }
     if usages.items().len() > 0 && usages.items().all(|usage| usage.str() == "signing") {
-        judge
+        validator
             .invalid_at(usages.place(), "a token always has a group, if only the default one")
             .help("Add `authentication`, which groups need.");
     }
 }
 
-fn discovery(discovery: Node, judge: &mut Judge) {
+fn discovery(discovery: Node, validator: &mut Validator) {
     let (token, file) = (discovery.get("bootstrapToken"), discovery.get("file"));
-    secret(discovery.get("tlsBootstrapToken"), forms::token_fault, judge);
-    string(file.get("kubeConfigPath"), forms::discovery_file_fault, judge);
+    secret(discovery.get("tlsBootstrapToken"), forms::token_fault, validator);
+    string(file.get("kubeConfigPath"), forms::discovery_file_fault, validator);
     if file.is_present() {
-        judge.required(file.get("kubeConfigPath"), "it names the file to discover the cluster from");
+        validator.required(file.get("kubeConfigPath"), "it names the file to discover the cluster from");
     } else if file.is_unset() {
-        judge.required(token, "a node finds its cluster by a token or by a `file`");
+        validator.required(token, "a node finds its cluster by a token or by a `file`");
     }
     if token.kind() != Kind::Map {
         return;
     }
     if file.is_present() {
-        judge.forbidden(file, "discovery is by `bootstrapToken` or by `file`").help("Remove one of the two.");
+        validator
+            .forbidden(file, "discovery is by `bootstrapToken` or by `file`")
+            .help("Remove one of the two.");
     }
-    judge.required(token.get("token"), "the node authenticates with it");
-    secret(token.get("token"), forms::token_fault, judge);
-    judge.required(token.get("apiServerEndpoint"), "the node has no other way to find the API server");
-    string(token.get("apiServerEndpoint"), forms::join_endpoint_fault, judge);
+    validator.required(token.get("token"), "the node authenticates with it");
+    secret(token.get("token"), forms::token_fault, validator);
+    validator.required(token.get("apiServerEndpoint"), "the node has no other way to find the API server");
+    string(token.get("apiServerEndpoint"), forms::join_endpoint_fault, validator);
     let (hashes, skip) = (token.get("caCertHashes"), token.get("unsafeSkipCAVerification"));
 
     if hashes.is_lacking() && (skip.is_unset() || skip.bool() == Some(false)) {
-        judge
+        validator
             .refuse(
                 &INVALID,
                 hashes.place(),
@@ -185,36 +200,36 @@ fn discovery(discovery: Node, judge: &mut Judge) {
     }
 }
 
-fn arguments(list: Node, dialect: Dialect, judge: &mut Judge) {
+fn arguments(list: Node, dialect: Dialect, validator: &mut Validator) {
     for argument in list.items().filter(|item| matches!(item.kind(), Kind::Map | Kind::Absent)) {
         if dialect.is_v1beta4 {
-            judge.required(argument.get("name"), "every argument needs one");
+            validator.required(argument.get("name"), "every argument needs one");
         }
     }
 }
 
-fn string(node: Node, fault: Fault, judge: &mut Judge) {
+fn string(node: Node, fault: Fault, validator: &mut Validator) {
     if node.kind() == Kind::String {
-        judge.check(node, fault);
+        validator.check(node, fault);
     }
 }
 
-fn choice(node: Node, allowed: &[&str], judge: &mut Judge) {
+fn choice(node: Node, allowed: &[&str], validator: &mut Validator) {
     if node.kind() == Kind::String {
-        judge.one_of(node, allowed);
+        validator.one_of(node, allowed);
     }
 }
 
 /// In a list, an empty string is a value like any other.
-fn item(node: Node, fault: Fault, judge: &mut Judge) {
+fn item(node: Node, fault: Fault, validator: &mut Validator) {
     if !node.is_set() {
-        judge.invalid_at(node.place(), "it is empty");
+        validator.invalid_at(node.place(), "it is empty");
     }
-    string(node, fault, judge);
+    string(node, fault, validator);
 }
 
-fn secret(node: Node, fault: Fault, judge: &mut Judge) {
+fn secret(node: Node, fault: Fault, validator: &mut Validator) {
     if let Some(why) = string_token(node).and_then(|token| fault(&token.text)) {
-        judge.invalid_at(node.place(), why);
+        validator.invalid_at(node.place(), why);
     }
 }

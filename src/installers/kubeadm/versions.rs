@@ -7,7 +7,7 @@ use super::{API_GROUP, NAME, forms};
 use crate::base::wording::{list, quote};
 use crate::base::{Findings, Rule, Severity, Sourced, Token, Version, names};
 use crate::cluster::Step;
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::yaml::Node;
 use crate::installers::shared::token;
 use crate::settings::Settings;
@@ -84,7 +84,7 @@ fn release_in(text: &str) -> Option<Version> {
     Version::parse(text.strip_prefix("stable-").or_else(|| text.strip_prefix("latest-")).unwrap_or(text))
 }
 
-pub fn check_kubernetes(stated: &Setting, release: Version, judge: &mut Judge) {
+pub fn check_kubernetes(stated: &Setting, release: Version, validator: &mut Validator) {
     let Some(value) = stated.value() else { return };
     let name = value.value.rsplit('/').next().unwrap_or("");
     let version = release_in(name);
@@ -94,13 +94,14 @@ pub fn check_kubernetes(stated: &Setting, release: Version, judge: &mut Judge) {
         None => false,
     });
     if !is_label && !forms::is_full_version(name) {
-        let finding = judge.invalid(&token(value), "it needs three numbers, or a label such as `stable-1`");
+        let finding =
+            validator.invalid(&token(value), "it needs three numbers, or a label such as `stable-1`");
         if let Some(series) = version.filter(|version| version.patch().is_none()) {
             let label = format!("stable-{series}");
             finding.fix(format!("Ask for the newest patch of {series}"), &[value.rewrite(&label)]);
         }
     } else if version.is_some_and(|version| !version.since(release.major, release.minor.saturating_sub(1))) {
-        judge
+        validator
             .invalid(
                 &token(value),
                 &format!("kubeadm {release} installs nothing over one minor release older"),
@@ -109,7 +110,12 @@ pub fn check_kubernetes(stated: &Setting, release: Version, judge: &mut Judge) {
     }
 }
 
-pub fn check_api_version(root: Node, section: Section, release: &Sourced<Version>, judge: &mut Judge) {
+pub fn check_api_version(
+    root: Node,
+    section: Section,
+    release: &Sourced<Version>,
+    validator: &mut Validator,
+) {
     let Some(written) = root.get("apiVersion").token() else { return };
     let name = written.text.rsplit('/').next().unwrap_or("");
     let known = API_VERSIONS.iter().find(|(life, _)| life.0 == name);
@@ -124,7 +130,7 @@ pub fn check_api_version(root: Node, section: Section, release: &Sourced<Version
         }
         Some((life, deprecated)) if version.minor >= *deprecated => {
             let message = format!("{quoted} is deprecated, and kubeadm 1.{} refuses it.", life.2 + 1);
-            let finding = judge.findings.add(&OLD_API_VERSION, written.place, message);
+            let finding = validator.findings.add(&OLD_API_VERSION, written.place, message);
             finding.help(format!("`kubeadm config migrate` rewrites the file as `{newest}`."));
             if release.is_assumed() {
                 finding.severity(Severity::Info);
@@ -143,11 +149,11 @@ pub fn check_api_version(root: Node, section: Section, release: &Sourced<Version
         ),
     };
     let message = format!("kubeadm {version} does not read {quoted} here: {why}.");
-    judge.refuse(&API_VERSION, written.place, message).help(help);
+    validator.refuse(&API_VERSION, written.place, message).help(help);
 }
 
 /// `field` is the gate's entry, where it stands in YAML.
-pub fn check_gate(gate: &Token, field: Option<Node>, release: Version, judge: &mut Judge) {
+pub fn check_gate(gate: &Token, field: Option<Node>, release: Version, validator: &mut Validator) {
     let known = FEATURE_GATES.iter().find(|life| life.0 == gate.text);
     let why = match known {
         Some(life) if life.spans(release) => return,
@@ -155,7 +161,7 @@ pub fn check_gate(gate: &Token, field: Option<Node>, release: Version, judge: &m
         None => "this field is for kubeadm's own gates alone".to_owned(),
     };
     let message = format!("kubeadm {release} does not take the feature gate {}: {why}.", quote(&gate.text));
-    let finding = judge.refuse(&FEATURE_GATE, gate.place.clone(), message);
+    let finding = validator.refuse(&FEATURE_GATE, gate.place.clone(), message);
     let living = || FEATURE_GATES.iter().filter(|life| life.spans(release)).map(|life| life.0);
     if known.is_some() {
         finding.help("Remove it.").safe_fix("Remove the gate", &[field.and_then(Node::remove)]);

@@ -10,7 +10,7 @@ use super::{Claim, Input, Installer};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
-use crate::fields::{Decoder, Judge, Schema};
+use crate::fields::{Decoder, Schema, Validator};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
 
@@ -51,9 +51,9 @@ fn claim(piece: &Piece) -> Option<Claim> {
     let is_sign = |field: Node| field.key().starts_with("kube_") || SIGNS.contains(&field.key());
     // A hyphen cannot stand in a variable's name, and does in nearly every key of k3s.
     let is_foreign = |field: Node| matches!(field.key(), "kind" | "apiVersion") || field.key().contains('-');
-    let sole = root.get("kube_service_addresses").is_present().then_some(NAME);
+    let singleton = root.get("kube_service_addresses").is_present().then_some(NAME);
     (root.fields().any(is_sign) && !root.fields().any(is_foreign))
-        .then_some(Claim { cluster_name: None, sole })
+        .then_some(Claim { cluster_name: None, singleton })
 }
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
@@ -64,15 +64,15 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let kubernetes =
         versions::kubernetes(stated, release.value.minor.saturating_add(MINORS_AHEAD), input.settings);
     for piece in &input.own {
-        findings.took(piece.id, "Kubespray variables").partial(PARTLY_CHECKED);
+        findings.identify(piece.id, "Kubespray variables").partial(PARTLY_CHECKED);
         Decoder::new(&SCHEMA, NAME, release.value, "").check(piece.document()?.root(), "Variables", findings);
     }
-    let judge = &mut Judge::new(NAME, LeadingZeros::Refused, findings);
-    check_choices(&variables, release.value, judge);
+    let validator = &mut Validator::new(NAME, LeadingZeros::Refused, findings);
+    check_choices(&variables, release.value, validator);
 
     let mut config = Config { may_hide_arguments: variables.is_fragment, ..Config::unset() };
     config.dns_domain = variables.value("dns_domain").map_or(Setting::Unknown, Setting::one);
-    ranges::fill(&variables, &mut config, judge);
+    ranges::fill(&variables, &mut config, validator);
     fill_sans(&variables, release.value, &mut config);
 
     let mut cluster = Cluster::new(NAME, release, kubernetes, input.own[0].document()?.root().key_place());
@@ -85,7 +85,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     Some(cluster)
 }
 
-fn check_choices(variables: &Variables, release: Version, judge: &mut Judge) {
+fn check_choices(variables: &Variables, release: Version, validator: &mut Validator) {
     const PLUGINS: [&str; 10] = [
         "calico",
         "cilium",
@@ -98,12 +98,12 @@ fn check_choices(variables: &Variables, release: Version, judge: &mut Judge) {
         "custom_cni",
         "none",
     ];
-    judge.one_of(variables.field("dns_mode"), &["coredns", "coredns_dual", "manual", "none"]);
-    judge.one_of(variables.field("resolvconf_mode"), &["host_resolvconf", "docker_dns", "none"]);
-    judge.one_of(variables.field("kube_proxy_mode"), &["ipvs", "iptables", "nftables"]);
+    validator.one_of(variables.field("dns_mode"), &["coredns", "coredns_dual", "manual", "none"]);
+    validator.one_of(variables.field("resolvconf_mode"), &["host_resolvconf", "docker_dns", "none"]);
+    validator.one_of(variables.field("kube_proxy_mode"), &["ipvs", "iptables", "nftables"]);
     // Earlier releases had more plugins.
     if release.since(2, 31) {
-        judge.one_of(variables.field("kube_network_plugin"), &PLUGINS);
+        validator.one_of(variables.field("kube_network_plugin"), &PLUGINS);
     }
 }
 

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::variables::Variables;
 use crate::base::{Example, Rule, Severity, Sourced};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::installers::kubeadm::{Argument, Config, Setting};
 use crate::installers::shared::ranges::{self, Limits, Range};
 use crate::installers::shared::{Value, place_of};
@@ -28,7 +28,7 @@ const LIMITS: Limits = Limits { refuses_host_bits: true, ..Limits::NONE };
 const STACKS: [(&str, &str, &str); 2] =
     [("ipv4_stack", "", "node-cidr-mask-size-ipv4"), ("ipv6_stack", "_ipv6", "node-cidr-mask-size-ipv6")];
 
-pub fn fill(variables: &Variables, config: &mut Config, judge: &mut Judge) {
+pub fn fill(variables: &Variables, config: &mut Config, validator: &mut Validator) {
     let (mut services, mut pods) = (Vec::new(), Vec::new());
     for (switch, suffix, argument) in STACKS {
         let [service, pod, prefix] =
@@ -39,9 +39,9 @@ pub fn fill(variables: &Variables, config: &mut Config, judge: &mut Judge) {
             continue;
         }
         let [service_range, pod_range] =
-            [&service, &pod].map(|value| ranges::read(value.as_slice(), LIMITS, judge).pop());
+            [&service, &pod].map(|value| ranges::read(value.as_slice(), LIMITS, validator).pop());
         if let (Some(service), Some(pod)) = (&service_range, &pod_range) {
-            check_apart(service, pod, judge);
+            check_apart(service, pod, validator);
         }
         services.push(service_range.map(masked));
         pods.push(pod_range.map(masked));
@@ -59,7 +59,7 @@ pub fn fill(variables: &Variables, config: &mut Config, judge: &mut Judge) {
             .controller_manager_args
             .push(Argument { name: "allocate-node-cidrs".to_owned(), value: Some(value) });
     }
-    check_room_for_pods(variables, judge);
+    check_room_for_pods(variables, validator);
 }
 
 fn masked(range: Range) -> Value {
@@ -67,14 +67,14 @@ fn masked(range: Range) -> Value {
 }
 
 /// Kubespray looks one way only. Other overlaps pass, and are left to the shared rule.
-fn check_apart(services: &Range, pods: &Range, judge: &mut Judge) {
+fn check_apart(services: &Range, pods: &Range, validator: &mut Validator) {
     if !services.value.contains(&pods.value) {
         return;
     }
     let (first, second) = ranges::stated_first(pods, services);
     let message =
         format!("The pod range `{}` lies inside the service range `{}`.", pods.value, services.value);
-    judge
+    validator
         .refuse(&REFUSED_RANGE, place_of(first), message)
         .related(second.place.as_ref(), "The other range")
         .help("Move one of them, so that they share no address.");
@@ -86,7 +86,7 @@ fn plugin_has_own_blocks(variables: &Variables) -> bool {
         || (is_calico && variables.flag("calico_ipam_host_local") == Some(false))
 }
 
-fn check_room_for_pods(variables: &Variables, judge: &mut Judge) -> Option<()> {
+fn check_room_for_pods(variables: &Variables, validator: &mut Validator) -> Option<()> {
     let plugin = variables.value("kube_network_plugin")?;
     let is_exempt = matches!(plugin.value.as_str(), "calico" | "none")
         || variables.flag("ipv4_stack") == Some(false)
@@ -98,7 +98,7 @@ fn check_room_for_pods(variables: &Variables, judge: &mut Judge) -> Option<()> {
         let (first, second) = if prefix.is_set() { (&prefix, &most) } else { (&most, &prefix) };
         let message =
             format!("A node's /{} has room for {room} pods, but `kubelet_max_pods` is {pods}.", prefix.value);
-        judge
+        validator
             .refuse(&REFUSED_RANGE, place_of(first), message)
             .related(second.place.as_ref().filter(|_| second.is_set()), "The other setting")
             .help("Lower `kube_network_node_prefix`, or `kubelet_max_pods`.");

@@ -7,7 +7,7 @@ use crate::base::net::LeadingZeros;
 use crate::base::wording::list;
 use crate::base::{Example, Findings, Place, Rule, Severity, Token};
 use crate::cluster::Cluster;
-use crate::fields::{Judge, REQUIRED};
+use crate::fields::{REQUIRED, Validator};
 use crate::input::CommandLine;
 
 pub static PARAMETERS_FLAG_CRASHES: Rule = Rule {
@@ -43,21 +43,21 @@ pub fn passes_parameters(line: &CommandLine) -> bool {
 }
 
 pub fn read(line: &CommandLine, cluster: &mut Cluster, findings: &mut Findings) {
-    let judge = &mut Judge::new(METROCTL, LeadingZeros::Refused, findings);
+    let validator = &mut Validator::new(METROCTL, LeadingZeros::Refused, findings);
     for (flag, allowed) in CHOICES {
         let is_allowed =
             |value: &Token| allowed.iter().any(|choice| choice.eq_ignore_ascii_case(&value.text));
         if let Some(value) = line.value(flag).filter(|value| !is_allowed(value)) {
-            judge.invalid(&value, &format!("it must be {}", list(allowed, "or")));
+            validator.invalid(&value, &format!("it must be {}", list(allowed, "or")));
         }
     }
     // A node that joins gets the domain from its cluster, so `--cluster` is checked only here.
     if let Some(bootstrap) = line.flag("--bootstrap").filter(|flag| !flag.text.ends_with("=false")) {
         if let Some(domain) = line.value("--cluster") {
-            identity::read(&domain, cluster, judge);
+            identity::read(&domain, cluster, validator);
         } else if line.values("--cluster").is_empty() && !line.is_partial {
             let place = Place::named(bootstrap.place.span, "--cluster");
-            judge
+            validator
                 .refuse(
                     &REQUIRED,
                     place,

@@ -5,7 +5,7 @@ use indoc::indoc;
 use crate::base::wording::quote;
 use crate::base::{Example, Rule, Severity, Token, names};
 use crate::cluster::{Cluster, DEFAULT_DOMAIN};
-use crate::fields::Judge;
+use crate::fields::Validator;
 
 pub static NOT_THE_KUBERNETES_DOMAIN: Rule = Rule {
     id: "metropolis/not-the-kubernetes-domain",
@@ -22,9 +22,9 @@ pub static NOT_THE_KUBERNETES_DOMAIN: Rule = Rule {
     sound: Example::of("metroctl install genusb node1.img\n"),
 };
 
-pub fn read(domain: &Token, cluster: &mut Cluster, judge: &mut Judge) {
+pub fn read(domain: &Token, cluster: &mut Cluster, validator: &mut Validator) {
     if let Some(why) = fault(&domain.text) {
-        let finding = judge.invalid(domain, why);
+        let finding = validator.invalid(domain, why);
         let mended = names::canonical(&domain.text);
         if fault(&mended).is_none() {
             finding.suggest(&mended, domain.replace(&mended));
@@ -40,7 +40,7 @@ pub fn read(domain: &Token, cluster: &mut Cluster, judge: &mut Judge) {
              server's certificate does not hold this name.",
             quote(&domain.text)
         );
-        judge.findings.add(&NOT_THE_KUBERNETES_DOMAIN, domain.place.clone(), message);
+        validator.findings.add(&NOT_THE_KUBERNETES_DOMAIN, domain.place.clone(), message);
     }
 }
 

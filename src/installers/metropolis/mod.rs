@@ -34,7 +34,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let flags_win = input.own.iter().filter_map(|piece| piece.command()).any(command::passes_parameters);
     for piece in &input.own {
         if let Some(line) = piece.command() {
-            findings.took(piece.id, "metroctl install command");
+            findings.identify(piece.id, "metroctl install command");
             command::read(line, &mut cluster, findings);
         } else {
             parameters::read(piece, flags_win, &mut cluster, findings);

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use crate::base::wording::quote;
 use crate::base::{Example, Rule, Severity, among, names};
-use crate::fields::{DUPLICATE_KEY, Judge, UNKNOWN_KEY, WRONG_TYPE, subject};
+use crate::fields::{DUPLICATE_KEY, UNKNOWN_KEY, Validator, WRONG_TYPE, subject};
 use crate::input::prototext::{Field, Value};
 
 pub static SYNTAX: Rule = Rule {
@@ -39,13 +39,13 @@ const MESSAGES: &[(&str, [&str; 3])] = &[
 const SORTS: [&str; 3] = ["a message in braces", "a string in quotes", "a word or number without quotes"];
 
 /// Checks `message`, taken as the one that the field `holder` holds, and all below it.
-pub fn check(message: &Field, holder: &str, judge: &mut Judge) {
+pub fn check(message: &Field, holder: &str, validator: &mut Validator) {
     let Some((_, sorts)) = MESSAGES.iter().find(|(name, _)| *name == holder) else { return };
     let mut seen = Vec::new();
     for field in message.fields() {
         let (name, place) = (field.name.text.as_str(), field.name.place.clone());
         let Some(wanted) = sorts.iter().position(|names| among(names, name)) else {
-            refuse_unknown(field, sorts, judge);
+            refuse_unknown(field, sorts, validator);
             continue;
         };
         let found = match field.value {
@@ -56,20 +56,20 @@ pub fn check(message: &Field, holder: &str, judge: &mut Judge) {
         };
         if found != wanted {
             let message = format!("{} must be {}.", subject(&place), SORTS[wanted]);
-            judge.refuse(&WRONG_TYPE, place, message);
+            validator.refuse(&WRONG_TYPE, place, message);
         } else if seen.contains(&name) {
             let message = format!("`{name}` is written twice, which is refused.");
-            judge.refuse(&DUPLICATE_KEY, place, message).help("Keep one of the two.");
+            validator.refuse(&DUPLICATE_KEY, place, message).help("Keep one of the two.");
         } else if !REPEATED.contains(&name) {
             seen.push(name);
         }
-        check(field, name, judge);
+        check(field, name, validator);
     }
 }
 
-fn refuse_unknown(field: &Field, sorts: &[&'static str; 3], judge: &mut Judge) {
+fn refuse_unknown(field: &Field, sorts: &[&'static str; 3], validator: &mut Validator) {
     let message = format!("There is no field {} here, so the file is refused.", quote(&field.name.text));
-    let finding = judge.refuse(&UNKNOWN_KEY, field.name.place.clone(), message);
+    let finding = validator.refuse(&UNKNOWN_KEY, field.name.place.clone(), message);
     let mut known = sorts.iter().flat_map(|names| names.split_ascii_whitespace());
     finding.help("Check its spelling, and which braces it stands in.");
     if let Some(meant) = names::closest(&field.name.text, &mut known) {

@@ -8,14 +8,14 @@ use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Findings, Sourced, Token};
 use crate::cluster::{Cluster, Network, NetworkRole};
-use crate::fields::Judge;
+use crate::fields::Validator;
 
 /// An address, with or without the prefix length of its network.
-pub fn address_or_range(token: &Token, judge: &mut Judge) -> Option<Range> {
+pub fn address_or_range(token: &Token, validator: &mut Validator) -> Option<Range> {
     if token.text.contains('/') {
-        return judge.cidr(token);
+        return validator.cidr(token);
     }
-    judge.address(token).map(|address| address.with(address.value.into()))
+    validator.address(token).map(|address| address.with(address.value.into()))
 }
 
 /// Adds the network of one of the node's links to the model, and gives the node's address on it.

@@ -7,7 +7,7 @@ use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Finding, Findings, Rule, Severity, Sourced, Token, Version};
 use crate::cluster::{Cluster, address_in};
-use crate::fields::{Judge, MALFORMED_RANGE, subject};
+use crate::fields::{MALFORMED_RANGE, Validator, subject};
 use crate::observed::apiserver;
 
 pub type Range = Sourced<IpNet>;
@@ -30,14 +30,14 @@ impl Limits {
 }
 
 /// Masked. Gives none unless all of them can be read.
-pub fn read(written: &[Value], limits: Limits, judge: &mut Judge) -> Vec<Range> {
-    let mut ranges = parse(written, judge);
-    if limits.one_per_family && has_surplus(&ranges, judge) {
+pub fn read(written: &[Value], limits: Limits, validator: &mut Validator) -> Vec<Range> {
+    let mut ranges = parse(written, validator);
+    if limits.one_per_family && has_surplus(&ranges, validator) {
         return Vec::new();
     }
     for (value, range) in written.iter().zip(&mut ranges) {
-        if has_fitting_size(range, limits, judge) {
-            check_host_bits(value, range.value, limits, judge);
+        if has_fitting_size(range, limits, validator) {
+            check_host_bits(value, range.value, limits, validator);
         }
         range.value = range.value.trunc();
     }
@@ -47,16 +47,16 @@ pub fn read(written: &[Value], limits: Limits, judge: &mut Judge) -> Vec<Range> 
 /// The ranges in the API server's own flag, which installers hand on unchecked.
 pub fn of_api_server(flag: &Token, kubernetes: Version, findings: &mut Findings) -> Vec<Range> {
     let limits = if kubernetes.since(1, 34) { Limits::PODS } else { Limits::SERVICES };
-    let judge = &mut Judge::new(apiserver::PROGRAM, LeadingZeros::Decimal, findings);
-    read(&values(flag.split(',')), Limits { fewest_bits: 3, ..limits }, judge)
+    let validator = &mut Validator::new(apiserver::PROGRAM, LeadingZeros::Decimal, findings);
+    read(&values(flag.split(',')), Limits { fewest_bits: 3, ..limits }, validator)
 }
 
 /// Checks only their form, and keeps host bits. Gives none unless all of them can be read.
-pub fn parse(written: &[Value], judge: &mut Judge) -> Vec<Range> {
+pub fn parse(written: &[Value], validator: &mut Validator) -> Vec<Range> {
     let mut ranges = Vec::new();
     for value in written {
-        if is_bare(value, &MALFORMED_RANGE, judge)
-            && let Some(range) = judge.cidr(&token(value))
+        if is_bare(value, &MALFORMED_RANGE, validator)
+            && let Some(range) = validator.cidr(&token(value))
         {
             ranges.push(value.with(unmapped(range.value)));
         }
@@ -65,7 +65,7 @@ pub fn parse(written: &[Value], judge: &mut Judge) -> Vec<Range> {
 }
 
 /// Refuses an empty item of a list, and the one after `, `, which looks right and is not.
-pub fn is_bare(item: &Value, rule: &'static Rule, judge: &mut Judge) -> bool {
+pub fn is_bare(item: &Value, rule: &'static Rule, validator: &mut Validator) -> bool {
     let trimmed = item.value.trim_ascii();
     let fault = match trimmed {
         "" => "an empty item, such as after a stray comma".to_owned(),
@@ -75,7 +75,7 @@ pub fn is_bare(item: &Value, rule: &'static Rule, judge: &mut Judge) -> bool {
     let place = place_of(item);
     let message = format!("{} has {fault}.", subject(&place));
     let edit = item.rewrite(trimmed).filter(|_| !trimmed.is_empty());
-    judge.refuse(rule, place, message).help("Take it out.").fix("Remove the space", &[edit]);
+    validator.refuse(rule, place, message).help("Take it out.").fix("Remove the space", &[edit]);
     false
 }
 
@@ -86,31 +86,31 @@ fn unmapped(range: IpNet) -> IpNet {
     length.and_then(|length| IpNet::new(address, length).ok()).unwrap_or(range)
 }
 
-fn has_surplus(ranges: &[Range], judge: &mut Judge) -> bool {
+fn has_surplus(ranges: &[Range], validator: &mut Validator) -> bool {
     let place = match ranges {
         [first, second, ..] if family(first) == family(second) => place_of(second),
         [_, _, third, ..] => place_of(third),
         _ => return false,
     };
     let message = format!("{} has a range too many: it takes one, or one of each family.", subject(&place));
-    judge.refuse(&WRONG_FAMILY, place, message).help("Keep one IPv4 range, one IPv6 range, or both.");
+    validator.refuse(&WRONG_FAMILY, place, message).help("Keep one IPv4 range, one IPv6 range, or both.");
     true
 }
 
-fn has_fitting_size(range: &Range, limits: Limits, judge: &mut Judge) -> bool {
+fn has_fitting_size(range: &Range, limits: Limits, validator: &mut Validator) -> bool {
     let (verdict, bound, bits) = match net::host_bits(range.value) {
         bits if bits < limits.fewest_bits => ("small", "most", limits.fewest_bits),
         bits if bits > limits.most_bits => ("large", "least", limits.most_bits),
         _ => return true,
     };
-    let (place, range, program) = (place_of(range), range.value, judge.program.unwrap_or_default());
+    let (place, range, program) = (place_of(range), range.value, validator.program.unwrap_or_default());
     let message = format!("{} holds `{range}`, which is too {verdict} for {program}.", subject(&place));
     let help = format!("Use a prefix length of at {bound} {}.", range.max_prefix_len() - bits);
-    judge.refuse(&RANGE_SIZE, place, message).help(help);
+    validator.refuse(&RANGE_SIZE, place, message).help(help);
     false
 }
 
-fn check_host_bits(value: &Value, range: IpNet, limits: Limits, judge: &mut Judge) {
+fn check_host_bits(value: &Value, range: IpNet, limits: Limits, validator: &mut Validator) {
     let masked = range.trunc();
     if range == masked {
         return;
@@ -120,25 +120,27 @@ fn check_host_bits(value: &Value, range: IpNet, limits: Limits, judge: &mut Judg
         masked.network(),
         masked.broadcast()
     );
-    let finding = (judge.findings.add(&HOST_BITS, place_of(value), message))
+    let finding = (validator.findings.add(&HOST_BITS, place_of(value), message))
         .help(format!("If it should start at `{}`, it needs a longer prefix.", range.addr()))
         .safe_fix(format!("Write `{masked}`"), &[value.rewrite(&masked.to_string())]);
-    if let Some(program) = judge.program.filter(|_| limits.refuses_host_bits) {
+    if let Some(program) = validator.program.filter(|_| limits.refuses_host_bits) {
         finding.rejected_by(program);
     }
 }
 
 /// For an installer that gives the DNS Service the tenth address of every service range.
-pub fn add_tenth_addresses(cluster: &mut Cluster, judge: &mut Judge) {
+pub fn add_tenth_addresses(cluster: &mut Cluster, validator: &mut Validator) {
     for range in &cluster.service_ranges {
         if let Some(address) = address_in(range, 10) {
             cluster.dns_service_ips.push(address);
-        } else if !judge.findings.is_refused(range.place.as_ref()) {
+        } else if !validator.findings.is_refused(range.place.as_ref()) {
             let message = format!(
                 "The service range `{}` has no tenth address for the DNS Service, so Kubernetes does not start.",
                 range.value
             );
-            judge.refuse(&RANGE_SIZE, place_of(range), message).help("Use a range of at least 16 addresses.");
+            validator
+                .refuse(&RANGE_SIZE, place_of(range), message)
+                .help("Use a range of at least 16 addresses.");
         }
     }
 }
@@ -154,7 +156,7 @@ pub fn check_node_mask<'j>(
     range: &Range,
     mask: &Sourced<u8>,
     setting: &str,
-    judge: &'j mut Judge,
+    validator: &'j mut Validator,
 ) -> Option<&'j mut Finding> {
     const MOST_BLOCK_BITS: u8 = 16;
     let prefix = range.value.prefix_len();
@@ -170,7 +172,7 @@ pub fn check_node_mask<'j>(
     };
     let message = format!("The pod range `{}` {fault} /{}.", range.value, mask.value);
     let finding =
-        judge.refuse(&NODE_MASK, place_of(range), message).related(mask.place.as_ref(), "The node mask");
+        validator.refuse(&NODE_MASK, place_of(range), message).related(mask.place.as_ref(), "The node mask");
     Some(finding.help(format!("Use a {size} range, or set `{setting}` {bound} {limit}.")))
 }
 
@@ -178,7 +180,7 @@ pub fn check_node_mask<'j>(
 pub fn check_advertised<'j>(
     address: &Sourced<IpAddr>,
     services: &Range,
-    judge: &'j mut Judge,
+    validator: &'j mut Validator,
 ) -> Option<&'j mut Finding> {
     let (found, wanted) = (net::family(address.value), family(services));
     if found == wanted {
@@ -189,7 +191,7 @@ pub fn check_advertised<'j>(
          server exits.",
         address.value, services.value
     );
-    let finding = (judge.refuse(&WRONG_FAMILY, place_of(address), message))
+    let finding = (validator.refuse(&WRONG_FAMILY, place_of(address), message))
         .related(services.place.as_ref(), "The first service range")
         .help(format!("Advertise an {wanted} address, or put an {found} range first."));
     Some(finding)

@@ -5,7 +5,7 @@ use super::config::{self, Config};
 use super::{TALOSCTL, schema};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, Version};
-use crate::fields::{FORBIDDEN, Judge};
+use crate::fields::{FORBIDDEN, Validator};
 use crate::input::Piece;
 use crate::input::yaml::Node;
 use crate::installers::shared::{PARTLY_CHECKED, strict_decoder};
@@ -38,34 +38,41 @@ pub fn oldest_release(config: &Config) -> Option<Version> {
     minors.chain(resolver).max().map(|minor| Version::series(1, minor))
 }
 
-pub fn check(pieces: &[&Piece], config: &Config, release: Version, judge: &mut Judge) {
+pub fn check(pieces: &[&Piece], config: &Config, release: Version, validator: &mut Validator) {
     // `$patch: delete` may stand in any mapping, and may take away one side of a conflict.
     let mut deletes = false;
     for (piece, document) in pieces.iter().filter_map(|piece| Some((piece, piece.document()?))) {
         let has_directive = document.tree.text.text().contains("$patch");
         deletes |= has_directive;
-        let name = describe(piece.id, document.kind(), document.root(), judge.findings);
+        let name = describe(piece.id, document.kind(), document.root(), validator.findings);
         if let Some(name) = name.filter(|_| !has_directive) {
-            strict_decoder(&schema::SCHEMA, TALOSCTL, release).check(document.root(), name, judge.findings);
+            strict_decoder(&schema::SCHEMA, TALOSCTL, release).check(
+                document.root(),
+                name,
+                validator.findings,
+            );
         }
     }
     if !deletes {
-        check_hostname(config, judge);
+        check_hostname(config, validator);
     }
     if config.is_whole() {
-        judge.required(config.main().get("machine"), "every machine config has this section");
+        validator.required(config.main().get("machine"), "every machine config has this section");
     }
     for (kind, minor, replaced) in DOCUMENTS {
         let Some(root) = config.document(kind) else { continue };
-        check_repeats(pieces, kind, judge);
+        check_repeats(pieces, kind, validator);
         if !release.since(1, minor) {
             let message =
                 format!("Talos {release} does not know `{kind}` documents, which came with 1.{minor}.");
-            let finding = judge.refuse(&FORBIDDEN, root.get("kind").place(), message);
+            let finding = validator.refuse(&FORBIDDEN, root.get("kind").place(), message);
             finding.help("Upgrade Talos first, or put these settings in the machine config.");
         } else if !deletes {
             let host_dns = root.get("hostDNS").is_present().then_some("machine.features.hostDNS");
-            replaced.split(' ').chain(host_dns).for_each(|path| check_conflict(config, path, root, judge));
+            replaced
+                .split(' ')
+                .chain(host_dns)
+                .for_each(|path| check_conflict(config, path, root, validator));
         }
     }
 }
@@ -78,7 +85,7 @@ fn describe(piece: usize, kind: &str, root: Node, findings: &mut Findings) -> Op
         "" => "patch",
         _ => known.unwrap_or("document"),
     };
-    let reading = findings.took(piece, ["Talos ", name].concat());
+    let reading = findings.identify(piece, ["Talos ", name].concat());
     if kind.is_empty() || known.is_some() || root.get("addresses").is_present() {
         reading.partial(PARTLY_CHECKED);
     } else {
@@ -88,12 +95,12 @@ fn describe(piece: usize, kind: &str, root: Node, findings: &mut Findings) -> Op
 }
 
 /// Generated configs have `auto: stable`, which a host name does not replace.
-fn check_hostname(config: &Config, judge: &mut Judge) {
+fn check_hostname(config: &Config, validator: &mut Validator) {
     let auto = config.get(config::AUTOMATIC_HOSTNAME);
     let is_named =
         config.roots().iter().any(|(kind, root)| *kind == config::HOST && root.get("hostname").is_set());
     if is_named && auto.str() == "stable" {
-        judge
+        validator
             .forbidden(auto, "the document also sets `hostname`")
             .help("Turn it off to give the node a fixed name.")
             .fix("Turn it off", &[auto.set_string("off")]);
@@ -101,13 +108,13 @@ fn check_hostname(config: &Config, judge: &mut Judge) {
 }
 
 /// In another file, or in a paste, the second one may be a patch of the first.
-fn check_repeats(pieces: &[&Piece], kind: &str, judge: &mut Judge) {
+fn check_repeats(pieces: &[&Piece], kind: &str, validator: &mut Validator) {
     let mut earlier: Option<(usize, Node)> = None;
     for piece in pieces.iter().filter(|piece| piece.from.in_whole_file) {
         let Some(document) = piece.document().filter(|document| document.kind() == kind) else { continue };
         let field = document.root().get("kind");
         if let Some((_, first)) = earlier.filter(|(file, _)| *file == piece.from.file) {
-            judge
+            validator
                 .refuse(&FORBIDDEN, field.place(), format!("A file may hold only one `{kind}` document."))
                 .related(Some(&first.place()), "The earlier one")
                 .help("Join the two.");
@@ -116,7 +123,7 @@ fn check_repeats(pieces: &[&Piece], kind: &str, judge: &mut Judge) {
     }
 }
 
-fn check_conflict(config: &Config, path: &str, document: Node, judge: &mut Judge) {
+fn check_conflict(config: &Config, path: &str, document: Node, validator: &mut Validator) {
     let is_address =
         |item: Node| item.text().is_none_or(|text| net::parse_ip(text, LeadingZeros::Refused).is_some());
     let counts = |field: &Node| match field.key() {
@@ -126,7 +133,7 @@ fn check_conflict(config: &Config, path: &str, document: Node, judge: &mut Judge
     let mut olds = config.roots().iter().filter(|(kind, _)| kind.is_empty()).map(|(_, root)| root.at(path));
     if let Some(field) = olds.rfind(counts) {
         let kind = document.get("kind");
-        judge
+        validator
             .forbidden(field, &format!("the `{}` document has taken its place", kind.str()))
             .related(Some(&kind.place()), "The document")
             .help("Move the setting into the document, or remove the document.");

@@ -4,19 +4,21 @@ use super::config::{self, Config};
 use crate::base::Sourced;
 use crate::base::net::{self, LeadingZeros};
 use crate::cluster::Cluster;
-use crate::fields::{Judge, REQUIRED, subject};
+use crate::fields::{REQUIRED, Validator, subject};
 use crate::input::is_blank;
 
 /// talosctl passes `https://fd00::1`, since `fd00:` is no address.
 const READ_AS_PORT: &str = "without brackets, the end of an IPv6 address is read as the port";
 
 /// Gives its host, where that is known.
-pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Option<Sourced<String>> {
+pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) -> Option<Sourced<String>> {
     let endpoint = config.get(config::ENDPOINT);
     if config.is_unset(config::ENDPOINT) {
         let place = endpoint.place();
         let message = format!("{} is missing: nodes reach the API server there.", subject(&place));
-        judge.refuse(&REQUIRED, place, message).help("Set it to a URL such as `https://192.168.10.5:6443`.");
+        validator
+            .refuse(&REQUIRED, place, message)
+            .help("Set it to a URL such as `https://192.168.10.5:6443`.");
     }
     let url = endpoint.text().filter(|url| !url.is_empty() && !url.contains(['<', '*']))?;
     let host = match host_of(url) {
@@ -24,7 +26,7 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Option
         Ok(host) => host,
         Err(why) => {
             // A URL may hold a password, so it is not shown.
-            let finding = judge.invalid_at(endpoint.place(), why);
+            let finding = validator.invalid_at(endpoint.place(), why);
             finding.help("Write it as `https://HOST:6443`, with an IPv6 address in brackets.");
             if why == READ_AS_PORT {
                 finding.rejected_by = None;

@@ -3,14 +3,14 @@
 use super::config::{self, Config};
 use crate::base::{Sourced, among};
 use crate::cluster::Cluster;
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::observed::kubelet;
 
 const PROTECTED_FIELDS: &str = "apiVersion authentication authorization cgroupRoot kind kubeletCgroups port \
     protectKernelDefaults resolvConf rotateCertificates seccompDefault staticPodPath systemCgroups";
 
 /// Set the domain and the DNS Service's addresses first.
-pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
+pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
     cluster.point_kubelet_at_dns_service();
     let servers = config.items(config::CLUSTER_DNS);
     if !servers.is_empty() {
@@ -25,7 +25,7 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
                 }
                 _ => "Remove it.",
             };
-            let finding = judge.forbidden(field, "Talos keeps this setting of the kubelet to itself");
+            let finding = validator.forbidden(field, "Talos keeps this setting of the kubelet to itself");
             finding.help(help).fix("Remove it", &[field.remove()]);
         }
         cluster.kubelet.overlay(&kubelet::from_config(extra));

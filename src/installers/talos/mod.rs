@@ -18,7 +18,7 @@ use super::{Claim, Input, Installer};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::Piece;
 use crate::input::yaml::Kind;
 use crate::settings::Settings;
@@ -44,7 +44,7 @@ fn claim(piece: &Piece) -> Option<Claim> {
     let is_whole = root.get("version").str() == "v1alpha1"
         && [root.get("machine"), root.get("cluster")].iter().any(|part| part.kind() == Kind::Map);
     (is_whole || has("cluster", CLUSTER_SIGNS) || has("machine", MACHINE_SIGNS))
-        .then(|| Claim { cluster_name: None, sole: is_whole.then_some("machine config") })
+        .then(|| Claim { cluster_name: None, singleton: is_whole.then_some("machine config") })
 }
 
 /// The program that loads a file with this text, if it is a machine config. That has no API group to tell it by.
@@ -60,14 +60,14 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let mut cluster = Cluster::new(TALOS, version, kubernetes, config.main().key_place());
     cluster.name = config.get(config::CLUSTER_NAME).text().map(str::to_owned);
 
-    let judge = &mut Judge::new(TALOSCTL, LeadingZeros::Refused, findings);
-    documents::check(&input.own, &config, cluster.tool_version.value, judge);
-    network::read(&config, &mut cluster, judge);
-    let addresses = machine::read(&config, &mut cluster, judge);
-    let endpoint = endpoint::read(&config, &mut cluster, judge);
+    let validator = &mut Validator::new(TALOSCTL, LeadingZeros::Refused, findings);
+    documents::check(&input.own, &config, cluster.tool_version.value, validator);
+    network::read(&config, &mut cluster, validator);
+    let addresses = machine::read(&config, &mut cluster, validator);
+    let endpoint = endpoint::read(&config, &mut cluster, validator);
     certificate::read(&config, endpoint, &addresses, &mut cluster);
-    kubelet::read(&config, &mut cluster, judge);
-    resolver::read(&config, &mut cluster, judge);
+    kubelet::read(&config, &mut cluster, validator);
+    resolver::read(&config, &mut cluster, validator);
 
     let flags = [config::API_SERVER_ARGS, config::CONTROLLER_MANAGER_ARGS, config::KUBELET_ARGS];
     overrides::apply(flags.map(|setting| overrides::of_mapping(config.get(setting))), &mut cluster, findings);

@@ -4,7 +4,7 @@
 use super::config::{self, Config, Setting};
 use crate::base::{Sourced, names, net};
 use crate::cluster::Cluster;
-use crate::fields::{Judge, REQUIRED};
+use crate::fields::{REQUIRED, Validator};
 use crate::input::yaml::{Kind, Node};
 use crate::installers::shared::Value;
 use crate::installers::shared::ranges::{self, Limits, Range};
@@ -12,10 +12,10 @@ use crate::installers::shared::ranges::{self, Limits, Range};
 /// For IPv4 and for IPv6: the field of a node's mask, and its largest value.
 const NODE_MASKS: [(&str, i64); 2] = [("nodeCIDRMaskSizeIPv4", 32), ("nodeCIDRMaskSizeIPv6", 128)];
 
-pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
-    read_domain(config, cluster, judge);
+pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
+    read_domain(config, cluster, validator);
     let document = config.document(config::NETWORK);
-    let of_ranges = &mut judge.speaking_for(judge.program.filter(|_| document.is_some()));
+    let of_ranges = &mut validator.speaking_for(validator.program.filter(|_| document.is_some()));
     cluster.pod_ranges = read_ranges(config, config::POD_SUBNETS, "10.244.0.0/16", Limits::PODS, of_ranges);
     cluster.service_ranges =
         read_ranges(config, config::SERVICE_SUBNETS, "10.96.0.0/12", Limits::SERVICES, of_ranges);
@@ -26,18 +26,18 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
         check_document(document, cluster, of_ranges);
     }
     ranges::add_tenth_addresses(cluster, of_ranges);
-    ranges::check_pod_families(cluster, judge.findings);
+    ranges::check_pod_families(cluster, validator.findings);
 
     let cni = config.get(config::CNI);
     if cni.kind() == Kind::Map
         && !config.is_worker()
-        && judge.required(cni.get("name"), "it says which plugin Talos installs")
+        && validator.required(cni.get("name"), "it says which plugin Talos installs")
     {
-        judge.one_of(cni.get("name"), &["flannel", "custom", "none"]);
+        validator.one_of(cni.get("name"), &["flannel", "custom", "none"]);
     }
 }
 
-fn read_domain(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
+fn read_domain(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
     let domain = config.get(config::DOMAIN);
     if config.is_unset(config::DOMAIN) {
         cluster.use_default_domain("Talos's default.", Some(domain.place()));
@@ -45,7 +45,7 @@ fn read_domain(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
         cluster.domain = token.into();
     }
     if !config.has_document_for(config::DOMAIN) {
-        judge.check(domain, domain_fault);
+        validator.check(domain, domain_fault);
     }
 }
 
@@ -74,7 +74,7 @@ fn read_ranges(
     setting: Setting,
     default: &'static str,
     limits: Limits,
-    judge: &mut Judge,
+    validator: &mut Validator,
 ) -> Vec<Range> {
     let list = config.get(setting);
     let is_checked = config.has_document_for(setting);
@@ -83,19 +83,19 @@ fn read_ranges(
             return vec![Sourced::default(net::literal(default), "Talos's default.").at(list.place())];
         }
         let message = format!("`{}` needs a range: this document has no default for it.", setting.key);
-        judge.refuse(&REQUIRED, list.place(), message).help(format!("The usual one is `{default}`."));
+        validator.refuse(&REQUIRED, list.place(), message).help(format!("The usual one is `{default}`."));
     }
     let written = |item: Node| match item.token() {
         None if item.text() == Some("") => Some(Sourced::set(String::new(), item.place())),
         token => token.map(Value::from),
     };
     let limits = if is_checked { Limits { refuses_host_bits: true, ..limits } } else { Limits::NONE };
-    let ranges = ranges::read(&list.items().filter_map(written).collect::<Vec<_>>(), limits, judge);
+    let ranges = ranges::read(&list.items().filter_map(written).collect::<Vec<_>>(), limits, validator);
     if ranges.len() == list.items().len() { ranges } else { Vec::new() }
 }
 
-fn check_document(document: Node, cluster: &mut Cluster, judge: &mut Judge) {
-    NODE_MASKS.iter().for_each(|&(key, longest)| judge.within(document.get(key), 0, longest));
+fn check_document(document: Node, cluster: &mut Cluster, validator: &mut Validator) {
+    NODE_MASKS.iter().for_each(|&(key, longest)| validator.within(document.get(key), 0, longest));
     for range in &cluster.pod_ranges {
         let (key, longest) = NODE_MASKS[usize::from(net::is_ipv6(range.value))];
         let field = document.get(key);
@@ -103,13 +103,13 @@ fn check_document(document: Node, cluster: &mut Cluster, judge: &mut Judge) {
             Some(bits) => Sourced::set(bits as u8, field.place()),
             None => ranges::default_node_mask(range),
         };
-        if !judge.findings.is_refused(range.place.as_ref()) {
-            ranges::check_node_mask(range, &mask, key, judge);
+        if !validator.findings.is_refused(range.place.as_ref()) {
+            ranges::check_node_mask(range, &mask, key, validator);
         }
         cluster.node_masks.push(mask);
     }
     if matches!((cluster.pod_ranges.len(), cluster.service_ranges.len()), (1, 2) | (2, 1)) {
-        judge
+        validator
             .invalid_at(document.get("serviceSubnets").place(), "it must hold as many ranges as `podSubnets`")
             .related(Some(&document.get("podSubnets").place()), "The pod ranges")
             .help("Give both one range, or both one of each family.");

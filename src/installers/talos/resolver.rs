@@ -3,14 +3,14 @@
 use super::config::{self, Config};
 use crate::base::{Sourced, net};
 use crate::cluster::{Cluster, ResolvLists, ResolvSource};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::resolv_conf::MAX_NAMESERVERS;
 use crate::installers::shared::{Value, node, values};
 
 /// Set the pod ranges and the kubelet first.
-pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
-    let mut nameservers = upstreams(config, cluster, judge);
-    let host_cache = host_cache(config, cluster, judge);
+pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
+    let mut nameservers = upstreams(config, cluster, validator);
+    let host_cache = host_cache(config, cluster, validator);
     if !host_cache.is_empty() {
         nameservers = host_cache;
     } else if nameservers.is_empty() {
@@ -22,23 +22,25 @@ pub fn read(config: &Config, cluster: &mut Cluster, judge: &mut Judge) {
     let searches = searches(config, cluster);
     cluster.kubelet.resolv_conf =
         Some(ResolvSource::Written(ResolvLists { nameservers, searches, options: Vec::new() }));
-    judge.findings.assume(
+    validator.findings.assume(
         "The Talos node gets no search domains from DHCP or its platform.",
         Some("talosctl read /system/resolved/resolv.conf"),
     );
 }
 
-fn upstreams(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Vec<Value> {
+fn upstreams(config: &Config, cluster: &mut Cluster, validator: &mut Validator) -> Vec<Value> {
     let mut servers = Vec::new();
     for item in config.items(config::NAMESERVERS) {
         let in_document = item.get("address").token();
         let is_refused = match &in_document {
-            Some(server) => judge.address(&server.part(0..node::without_zone(&server.text).len())).is_none(),
+            Some(server) => {
+                validator.address(&server.part(0..node::without_zone(&server.text).len())).is_none()
+            }
             // A bare item of a `ResolverConfig` is refused for its type.
-            None => judge.findings.is_refused(Some(&item.place())),
+            None => validator.findings.is_refused(Some(&item.place())),
         };
         let Some(server) = in_document.or_else(|| item.token()).filter(|_| !is_refused) else { continue };
-        if node::add_nameserver(&server, cluster, judge.findings) {
+        if node::add_nameserver(&server, cluster, validator.findings) {
             servers.push(server.into());
         }
     }
@@ -46,14 +48,16 @@ fn upstreams(config: &Config, cluster: &mut Cluster, judge: &mut Judge) -> Vec<V
 }
 
 /// The addresses at which pods reach the host's own DNS cache, if they are sent there.
-fn host_cache(config: &Config, cluster: &Cluster, judge: &mut Judge) -> Vec<Value> {
+fn host_cache(config: &Config, cluster: &Cluster, validator: &mut Validator) -> Vec<Value> {
     let forwards = config.get(config::FORWARD_TO_HOST);
     if !forwards.is_true() {
         return Vec::new();
     }
     let is_1_14 = cluster.tool_version.value.since(1, 14);
     if is_1_14 && (config.is_unset(config::HOST_DNS) || config.get(config::HOST_DNS).bool() == Some(false)) {
-        judge.forbidden(forwards, "it needs `enabled: true` beside it").help("Turn both on, or both off.");
+        validator
+            .forbidden(forwards, "it needs `enabled: true` beside it")
+            .help("Turn both on, or both off.");
     }
     let has_pods = |is_ipv6: bool| match &cluster.pod_ranges[..] {
         [] => !is_ipv6,

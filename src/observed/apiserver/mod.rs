@@ -8,7 +8,7 @@ use std::net::IpAddr;
 use super::{Context, Observed, Reader};
 use crate::base::net::{IpNet, LeadingZeros};
 use crate::base::{Findings, Place, Sourced, Token, Version, names};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::yaml::Node;
 use crate::input::{CommandLine, Piece};
 
@@ -36,17 +36,17 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     let Some((flags, place)) = flags(piece) else { return };
     let kind = if piece.command().is_some() { "API server's flags" } else { "API server's manifest" };
     findings
-        .took(piece.id, kind)
+        .identify(piece.id, kind)
         .partial("Only the flags that bear on addresses and namespaces are checked.");
 
     let version = container(piece).and_then(image_version).unwrap_or_else(|| context.kubernetes.clone());
-    let mut judge = Judge::new(PROGRAM, LeadingZeros::Refused, findings);
+    let mut validator = Validator::new(PROGRAM, LeadingZeros::Refused, findings);
     let mut server = ApiServer {
         place,
         allows_wide_ranges: service_range::allows_wide(version.value, &flags),
         version,
         service_ranges: Vec::new(),
-        advertise_address: advertise_address(&flags, &mut judge),
+        advertise_address: advertise_address(&flags, &mut validator),
         protects_namespaces: !flags
             .items("--disable-admission-plugins")
             .iter()
@@ -55,8 +55,8 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     let is_unparted =
         |word: &&Token| word.text.split_once(' ').is_some_and(|(name, _)| name == service_range::FLAG);
     match flags.words.iter().find(is_unparted) {
-        Some(word) => _ = judge.invalid(word, "a flag and its value are joined by `=`, or are two items"),
-        None => server.service_ranges = service_range::read(&flags, &server, &mut judge),
+        Some(word) => _ = validator.invalid(word, "a flag and its value are joined by `=`, or are two items"),
+        None => server.service_ranges = service_range::read(&flags, &server, &mut validator),
     }
     observed.api_servers.push(server);
 }
@@ -143,10 +143,10 @@ fn image_version(container: Node) -> Option<Sourced<Version>> {
 }
 
 /// Failing the flag of that name, the address that the server listens on, if that is a single one.
-fn advertise_address(flags: &CommandLine, judge: &mut Judge) -> Option<Sourced<IpAddr>> {
+fn advertise_address(flags: &CommandLine, validator: &mut Validator) -> Option<Sourced<IpAddr>> {
     let mut address = |flag| {
         let value = flags.value(flag).filter(|value| !value.text.is_empty() && !is_variable(value, flags))?;
-        judge.address(&value).filter(|address| !address.value.is_unspecified())
+        validator.address(&value).filter(|address| !address.value.is_unspecified())
     };
     let (advertised, bound) = (address("--advertise-address"), address("--bind-address"));
     let falls_back = flags.flag("--advertise-address").is_none() && !flags.is_partial;

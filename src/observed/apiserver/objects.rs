@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::PROGRAM;
 use crate::base::Findings;
-use crate::fields::{Decoder, Judge, Schema};
+use crate::fields::{Decoder, Schema, Validator};
 use crate::input::yaml::Node;
 use crate::input::{CommandLine, Piece};
 use crate::observed::Context;
@@ -55,9 +55,9 @@ pub fn decode<'p>(
     Some(document.root())
 }
 
-pub fn require_name(object: Node, judge: &mut Judge) {
+pub fn require_name(object: Node, validator: &mut Validator) {
     if object.at("metadata.generateName").is_unset() {
-        judge.required(object.at("metadata.name"), "every object needs one");
+        validator.required(object.at("metadata.name"), "every object needs one");
     }
 }
 

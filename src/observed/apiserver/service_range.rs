@@ -5,7 +5,7 @@ use indoc::indoc;
 use super::{ApiServer, is_variable};
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::{Example, Rule, Severity, Sourced, Token, Version};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::{CommandLine, is_blank};
 
 pub const FLAG: &str = "--service-cluster-ip-range";
@@ -37,10 +37,14 @@ pub static FAMILY_MISMATCH: Rule = Rule {
     ),
 };
 
-pub(super) fn read(flags: &CommandLine, server: &ApiServer, judge: &mut Judge) -> Vec<Sourced<IpNet>> {
+pub(super) fn read(
+    flags: &CommandLine,
+    server: &ApiServer,
+    validator: &mut Validator,
+) -> Vec<Sourced<IpNet>> {
     let ranges = match flags.values(FLAG).pop() {
         Some(value) if is_blank(&value.text) || is_variable(&value, flags) => Vec::new(),
-        Some(value) if !value.text.is_empty() => stated(&value, server, judge).unwrap_or_default(),
+        Some(value) if !value.text.is_empty() => stated(&value, server, validator).unwrap_or_default(),
         None if flags.is_partial => Vec::new(),
         empty => {
             let because = format!("The API server falls back on this when `{FLAG}` is missing or empty.");
@@ -50,7 +54,7 @@ pub(super) fn read(flags: &CommandLine, server: &ApiServer, judge: &mut Judge) -
     };
     let publishes_itself = flags.value("--endpoint-reconciler-type").is_none_or(|kind| kind.text != "none");
     if let Some(first) = ranges.first().filter(|_| publishes_itself) {
-        check_family(first, server, judge);
+        check_family(first, server, validator);
     }
     ranges
 }
@@ -87,17 +91,17 @@ pub fn size_fault(range: IpNet, is_first: bool, allows_wide: bool) -> Option<&'s
     }
 }
 
-fn stated(value: &Token, server: &ApiServer, judge: &mut Judge) -> Option<Vec<Sourced<IpNet>>> {
-    judge.zeros = LeadingZeros::Decimal;
+fn stated(value: &Token, server: &ApiServer, validator: &mut Validator) -> Option<Vec<Sourced<IpNet>>> {
+    validator.zeros = LeadingZeros::Decimal;
     let mut ranges: Vec<Sourced<IpNet>> = Vec::new();
     for part in value.split(',') {
-        let range = judge.cidr(&part)?;
+        let range = validator.cidr(&part)?;
         if let Some(why) = size_fault(range.value, ranges.is_empty(), server.allows_wide_ranges) {
-            judge.invalid(&part, why).help("Choose a range from /12 to /28, or from /108 to /124.");
+            validator.invalid(&part, why).help("Choose a range from /12 to /28, or from /108 to /124.");
             return None;
         }
         if ranges.iter().any(|earlier| net::same_family(earlier.value, range.value)) {
-            judge.invalid(value, "it takes one range, or one of each family").help(
+            validator.invalid(value, "it takes one range, or one of each family").help(
                 "Keep one range of each family. From 1.33, further ones can be added as `ServiceCIDR` objects.",
             );
             return None;
@@ -107,7 +111,7 @@ fn stated(value: &Token, server: &ApiServer, judge: &mut Judge) -> Option<Vec<So
     Some(ranges)
 }
 
-fn check_family(range: &Sourced<IpNet>, server: &ApiServer, judge: &mut Judge) {
+fn check_family(range: &Sourced<IpNet>, server: &ApiServer, validator: &mut Validator) {
     let Some(address) = &server.advertise_address else { return };
     let (family, range_family) = (net::family(address.value), net::family(range.value.network()));
     if family == range_family {
@@ -117,7 +121,7 @@ fn check_family(range: &Sourced<IpNet>, server: &ApiServer, judge: &mut Judge) {
         "The first service range, `{}`, is {range_family}, but the API server's address `{}` is {family}, so the server exits as it starts.",
         range.value, address.value
     );
-    judge
+    validator
         .refuse(&FAMILY_MISMATCH, range.place.clone().unwrap_or_default(), message)
         .related(address.place.as_ref(), "The API server's address")
         .help(format!("Put an {family} range first in `{FLAG}`, or advertise an {range_family} address."));

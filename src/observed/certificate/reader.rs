@@ -67,7 +67,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     });
     let Some(outcome) = outcomes.max() else { return };
     let (kind, note) = outcome.words();
-    let reading = findings.took(piece.id, kind);
+    let reading = findings.identify(piece.id, kind);
     match outcome {
         Outcome::Whole => reading.note(note),
         Outcome::Authority | Outcome::Foreign => reading.skipped(note),

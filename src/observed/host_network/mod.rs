@@ -33,7 +33,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         _ => None,
     };
     if let Some(kind) = kind {
-        findings.took(piece.id, kind);
+        findings.identify(piece.id, kind);
     }
     let Some(cluster) = context.cluster else { return };
     for network in &mut host.networks[known..] {

@@ -40,7 +40,7 @@ static RANGE_DIFFERS: Rule = Rule {
 
 fn read(piece: &Piece, context: &Context, _: &mut Observed, findings: &mut Findings) {
     let Some(document) = piece.document().filter(|document| document.kind() == KIND) else { return };
-    findings.took(piece.id, KIND).partial("Only its keys, types and `clusterCIDR` are checked.");
+    findings.identify(piece.id, KIND).partial("Only its keys, types and `clusterCIDR` are checked.");
     let program = context.loader_of(piece, "kube-proxy");
     Decoder::new(&SCHEMA, program, context.kubernetes.value, "").check(document.root(), KIND, findings);
     if let Some(cluster) = context.cluster {

@@ -17,7 +17,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     let document = piece.document()?;
     let config = find(document)?;
     let is_whole = !document.tree.is_fragment && document.kind() == "KubeletConfiguration";
-    let reading = findings.took(piece.id, "KubeletConfiguration");
+    let reading = findings.identify(piece.id, "KubeletConfiguration");
     if !is_whole {
         reading.partial("A fragment: what it leaves out is unknown.");
     }

@@ -15,7 +15,7 @@ pub fn read(piece: &Piece, findings: &mut Findings) -> Option<SeenKubelet> {
     let is_whole = !command.is_partial
         && !command.program().is_empty()
         && ["--config", "--config-dir"].iter().all(|flag| command.flag(flag).is_none());
-    let reading = findings.took(piece.id, "kubelet flags");
+    let reading = findings.identify(piece.id, "kubelet flags");
     if !is_whole {
         reading.partial("Further settings may stand in a file or a variable.");
     }

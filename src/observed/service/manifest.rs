@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use super::{Service, usual_namespace};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, Place, Sourced, Token, Version, names};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::Piece;
 use crate::input::yaml::Node;
 use crate::observed::Context;
@@ -17,20 +17,20 @@ const FAMILIES: [&str; 2] = ["IPv4", "IPv6"];
 pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option<Service> {
     let object = objects::decode(piece, "Service", context, findings)?;
     findings
-        .took(piece.id, "Service")
+        .identify(piece.id, "Service")
         .partial("Its name, type and addresses are checked, but not its ports.");
     let version = context.kubernetes.value;
     let zeros = if version.since(1, 36) { LeadingZeros::Refused } else { LeadingZeros::Decimal };
-    let judge = &mut Judge::new(PROGRAM, zeros, findings);
+    let validator = &mut Validator::new(PROGRAM, zeros, findings);
     let (name, namespace, spec) =
         (object.at("metadata.name"), object.at("metadata.namespace"), object.get("spec"));
-    check_name(object, version, judge);
-    check_type(spec, judge);
+    check_name(object, version, validator);
+    check_type(spec, validator);
 
-    let cluster_ips = cluster_ips(spec, judge).unwrap_or_default();
+    let cluster_ips = cluster_ips(spec, validator).unwrap_or_default();
     let fault = family_fault(spec, &cluster_ips).filter(|_| !is_alias(spec));
     if let Some((node, why)) = fault {
-        judge.invalid_at(node.place(), why);
+        validator.invalid_at(node.place(), why);
     }
     let namespace = if namespace.is_set() { namespace.str() } else { usual_namespace(name.str(), context) };
     let needs_ranges = fault.is_none() && !is_alias(spec) && !is_free_of_families(spec);
@@ -56,32 +56,32 @@ fn is_free_of_families(spec: Node) -> bool {
     spec.get("clusterIP").str() == HEADLESS && spec.get("selector").fields().len() == 0
 }
 
-fn check_name(object: Node, version: Version, judge: &mut Judge) {
+fn check_name(object: Node, version: Version, validator: &mut Validator) {
     let name = object.at("metadata.name");
-    objects::require_name(object, judge);
-    judge.check(object.at("metadata.namespace"), names::label_fault);
-    if judge.check(name, names::label_fault) && !version.since(1, 36) {
-        judge.check(name, |name| {
+    objects::require_name(object, validator);
+    validator.check(object.at("metadata.namespace"), names::label_fault);
+    if validator.check(name, names::label_fault) && !version.since(1, 36) {
+        validator.check(name, |name| {
             name.starts_with(|first: char| first.is_ascii_digit())
                 .then_some("a Service's name starts with a letter")
         });
     }
 }
 
-fn check_type(spec: Node, judge: &mut Judge) {
+fn check_type(spec: Node, validator: &mut Validator) {
     let (kind, address) = (spec.get("type"), spec.get("clusterIP"));
-    judge.one_of(kind, &["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]);
-    judge.one_of(spec.get("ipFamilyPolicy"), &["SingleStack", "PreferDualStack", "RequireDualStack"]);
-    spec.get("ipFamilies").items().for_each(|family| _ = judge.one_of(family, &FAMILIES));
+    validator.one_of(kind, &["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]);
+    validator.one_of(spec.get("ipFamilyPolicy"), &["SingleStack", "PreferDualStack", "RequireDualStack"]);
+    spec.get("ipFamilies").items().for_each(|family| _ = validator.one_of(family, &FAMILIES));
     if is_alias(spec) {
-        judge.required(spec.get("externalName"), "it is the name that this Service stands for");
-        judge.check(spec.get("externalName"), |name| names::subdomain_fault(names::without_root(name)));
+        validator.required(spec.get("externalName"), "it is the name that this Service stands for");
+        validator.check(spec.get("externalName"), |name| names::subdomain_fault(names::without_root(name)));
         let fields = [address, spec.get("ipFamilies"), spec.get("ipFamilyPolicy")];
         for field in fields.into_iter().filter(|field| field.token().is_some() || field.items().len() > 0) {
-            judge.forbidden(field, "an ExternalName Service has no address").help("Remove it.");
+            validator.forbidden(field, "an ExternalName Service has no address").help("Remove it.");
         }
     } else if address.str() == HEADLESS && matches!(kind.str(), "NodePort" | "LoadBalancer") {
-        judge
+        validator
             .invalid_at(address.place(), &format!("a {} Service cannot be headless", kind.str()))
             .related(Some(&kind.place()), "The type")
             .help("Remove `clusterIP`, or set `type: ClusterIP`.");
@@ -89,30 +89,30 @@ fn check_type(spec: Node, judge: &mut Judge) {
 }
 
 /// `None` once one is refused or unknown.
-fn cluster_ips(spec: Node, judge: &mut Judge) -> Option<Vec<Sourced<IpAddr>>> {
+fn cluster_ips(spec: Node, validator: &mut Validator) -> Option<Vec<Sourced<IpAddr>>> {
     let (primary, list) = (spec.get("clusterIP"), spec.get("clusterIPs"));
-    let written = written_addresses(primary, list, judge).filter(|_| !is_alias(spec))?;
+    let written = written_addresses(primary, list, validator).filter(|_| !is_alias(spec))?;
     if primary.str().eq_ignore_ascii_case(HEADLESS) && primary.str() != HEADLESS {
-        judge
+        validator
             .invalid(&primary.token()?, "a headless Service has `None`, and letter case counts")
             .fix("Write `None`", &[primary.set_string(HEADLESS)]);
         return None;
     }
     if written.first()?.text == HEADLESS {
         if written.len() > 1 {
-            judge.invalid_at(list.place(), "`None` must be its only item");
+            validator.invalid_at(list.place(), "`None` must be its only item");
         }
         return None;
     }
-    written.iter().map(|token| judge.address(token)).collect()
+    written.iter().map(|token| validator.address(token)).collect()
 }
 
 /// `clusterIPs` repeats `clusterIP`, and may add one address.
-fn written_addresses(primary: Node, list: Node, judge: &mut Judge) -> Option<Vec<Token>> {
+fn written_addresses(primary: Node, list: Node, validator: &mut Validator) -> Option<Vec<Token>> {
     let mut written = list.tokens();
     match (primary.token(), written.first_mut()) {
         (Some(primary), Some(first)) if primary.text != first.text => {
-            judge
+            validator
                 .invalid(first, "it must be the same as `clusterIP`")
                 .related(Some(&primary.place), "`clusterIP`");
             return None;
@@ -120,7 +120,9 @@ fn written_addresses(primary: Node, list: Node, judge: &mut Judge) -> Option<Vec
         (Some(primary), Some(first)) => *first = primary,
         (Some(primary), None) => written.push(primary),
         (None, Some(_)) if primary.is_unset() => {
-            judge.forbidden(list, "`clusterIP` is not set").help("Repeat the first address as `clusterIP`.");
+            validator
+                .forbidden(list, "`clusterIP` is not set")
+                .help("Repeat the first address as `clusterIP`.");
             return None;
         }
         (None, _) => {}

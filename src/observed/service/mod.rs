@@ -10,7 +10,7 @@ use super::apiserver::PROGRAM;
 use super::{Context, Observed, Reader};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Place, Sourced, Token};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::Piece;
 
 pub static READER: Reader = Reader { read, rules: &[] };
@@ -57,10 +57,10 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     observed.services.extend(printout::read(piece, context, findings));
     observed.services.extend(table::read(piece, context, findings));
     if let Some(document) = piece.document().filter(|document| document.kind() == "ServiceCIDR") {
-        findings.took(piece.id, "ServiceCIDR");
-        let mut judge = Judge::new(PROGRAM, LeadingZeros::Refused, findings);
+        findings.identify(piece.id, "ServiceCIDR");
+        let mut validator = Validator::new(PROGRAM, LeadingZeros::Refused, findings);
         let ranges = document.root().at("spec.cidrs").tokens();
-        observed.added_service_ranges.extend(ranges.iter().filter_map(|range| judge.cidr(range)));
+        observed.added_service_ranges.extend(ranges.iter().filter_map(|range| validator.cidr(range)));
     }
 }
 

@@ -15,7 +15,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     let is_cluster_ip = command.words.iter().any(|word| word.text.contains("clusterIP"));
     let written = address(piece, is_cluster_ip)?;
     let address = net::parse_ip(&written.text, LeadingZeros::Refused)?;
-    findings.took(piece.id, "part of a Service").partial("Only its address is read.");
+    findings.identify(piece.id, "part of a Service").partial("Only its address is read.");
     Some(Service {
         name: name.to_owned(),
         namespace: namespace_shown(piece).unwrap_or_else(|| usual_namespace(name, context).to_owned()),

@@ -14,7 +14,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Vec<Se
     let rows: Vec<&str> = text.text().lines().filter(is_row).collect();
     let services: Vec<Service> =
         rows.iter().filter_map(|line| row(text, line, namespace.as_deref(), context)).collect();
-    let reading = findings.took(piece.id, "table of Services");
+    let reading = findings.identify(piece.id, "table of Services");
     if services.len() < rows.len() {
         reading.partial(format!("{} could not be read.", count(rows.len() - services.len(), "row")));
     }

@@ -40,7 +40,8 @@ fn read(piece: &Piece, _: &Context, observed: &mut Observed, findings: &mut Find
     let is_known = errors::read(text, &words, symptoms) || *form == Form::LookupOutput;
     let lookups = lookups::find(text, &words, &piece.from, *form == Form::LookupOutput);
     if is_known || !lookups.is_empty() {
-        findings.took(piece.id, if *form == Form::LookupOutput { "lookup output" } else { "error lines" });
+        findings
+            .identify(piece.id, if *form == Form::LookupOutput { "lookup output" } else { "error lines" });
     }
     symptoms.lookups.extend(lookups);
 }

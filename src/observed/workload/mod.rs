@@ -73,7 +73,7 @@ const KINDS: [(&str, &str, &str); 9] = [
 fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
     let Some(document) = piece.document() else { return };
     let Some((kind, spec)) = pod_spec(document) else { return };
-    findings.took(piece.id, kind).partial("Only its DNS settings and host names are checked.");
+    findings.identify(piece.id, kind).partial("Only its DNS settings and host names are checked.");
     let is_refused = refusals::check(document, spec, context, &observed.kubelets, findings);
 
     let metadata = document.root().get("metadata");

@@ -6,7 +6,7 @@ use super::{POLICIES, as_written, host_name_fields};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, Version, names};
-use crate::fields::{Decoder, Judge, REQUIRED, Schema, UNKNOWN_KEY};
+use crate::fields::{Decoder, REQUIRED, Schema, UNKNOWN_KEY, Validator};
 use crate::input::Document;
 use crate::input::resolv_conf::{MAX_NAMESERVERS, SearchLimits};
 use crate::input::yaml::{Kind, Node};
@@ -41,21 +41,21 @@ pub fn check(
     let decoder = Decoder { refuses_unknown_keys: true, ..Decoder::new(&SCHEMA, PROGRAM, kubernetes, "") };
     decoder.check(spec, if is_whole { "PodSpec" } else { "Fragment" }, findings);
 
-    let mut judge = Judge::new(PROGRAM, LeadingZeros::Decimal, findings);
+    let mut validator = Validator::new(PROGRAM, LeadingZeros::Decimal, findings);
     if is_whole {
-        misplaced_keys(document.root(), spec, &mut judge);
+        misplaced_keys(document.root(), spec, &mut validator);
     }
-    judge.check(document.root().at("metadata.namespace"), names::label_fault);
+    validator.check(document.root().at("metadata.namespace"), names::label_fault);
     if document.kind() == "StatefulSet" && !kubernetes.since(1, 34) {
         // Such a StatefulSet is admitted, and then each of its pods is refused.
-        judge.program = None;
+        validator.program = None;
     }
     for name in host_name_fields(document, spec) {
-        judge.check(name, names::label_fault);
+        validator.check(name, names::label_fault);
     }
     let gate = kubelets.last().and_then(|seen| seen.settings.expanded_dns_config);
     let gate = gate.or(context.cluster.and_then(|cluster| cluster.kubelet.expanded_dns_config));
-    let mut pod = PodJudge { judge, kubernetes };
+    let mut pod = PodValidator { validator, kubernetes };
     pod.policy(spec);
     pod.dns_config(spec.get("dnsConfig"), SearchLimits::of(kubernetes, gate));
     spec.get("hostAliases").items().for_each(|alias| pod.host_alias(alias));
@@ -63,7 +63,7 @@ pub fn check(
 }
 
 /// A pod's DNS settings one level too high or too low.
-fn misplaced_keys(root: Node, spec: Node, judge: &mut Judge) {
+fn misplaced_keys(root: Node, spec: Node, validator: &mut Validator) {
     let above = std::iter::successors(spec.parent(), |node| node.parent().filter(|_| node.id() != root.id()));
     let around = above.chain(spec.get("containers").items()).chain(spec.get("initContainers").items());
     for field in around.flat_map(Node::fields) {
@@ -71,26 +71,26 @@ fn misplaced_keys(root: Node, spec: Node, judge: &mut Judge) {
             .contains(&field.key())
         {
             let message = format!("{PROGRAM} does not know the key `{}` here, and refuses it.", field.key());
-            let finding = judge.refuse(&UNKNOWN_KEY, field.key_place(), message).rejected_by(PROGRAM);
+            let finding = validator.refuse(&UNKNOWN_KEY, field.key_place(), message).rejected_by(PROGRAM);
             finding.help(format!("It belongs directly under `{}`.", spec.path()));
         }
     }
 }
 
-struct PodJudge<'f> {
-    judge: Judge<'f>,
+struct PodValidator<'f> {
+    validator: Validator<'f>,
     kubernetes: Version,
 }
 
-impl PodJudge<'_> {
+impl PodValidator<'_> {
     fn policy(&mut self, spec: Node) {
         let (policy, servers) = (spec.get("dnsPolicy"), spec.at("dnsConfig.nameservers"));
-        self.judge.one_of(policy, &POLICIES.map(|(name, _)| name));
+        self.validator.one_of(policy, &POLICIES.map(|(name, _)| name));
 
         if policy.str() == "None" && servers.is_lacking() {
             let message = "With `dnsPolicy: None` a pod has only the nameservers of its \
                            `dnsConfig`, and there are none.";
-            self.judge
+            self.validator
                 .refuse(&REQUIRED, servers.place(), message)
                 .related(Some(&policy.place()), "The policy")
                 .help("List at least one under `dnsConfig.nameservers`, or choose another policy.");
@@ -110,12 +110,12 @@ impl PodJudge<'_> {
         searches.items().for_each(|search| self.name(search, search_fault(search.str(), is_relaxed)));
 
         for option in config.get("options").items().filter(|option| is_object(*option)) {
-            self.judge.required(option.get("name"), "every option needs a name, such as `ndots`");
+            self.validator.required(option.get("name"), "every option needs a name, such as `ndots`");
         }
     }
 
     fn host_alias(&mut self, alias: Node) {
-        if is_object(alias) && self.judge.required(alias.get("ip"), "a host alias needs an address") {
+        if is_object(alias) && self.validator.required(alias.get("ip"), "a host alias needs an address") {
             self.address(alias.get("ip"));
         }
         alias.get("hostnames").items().for_each(|name| self.name(name, names::subdomain_fault(name.str())));
@@ -124,14 +124,14 @@ impl PodJudge<'_> {
     fn at_most(&mut self, list: Node, found: usize, most: usize, unit: &str) -> bool {
         if found > most {
             let why = format!("it has {found} {unit}, and Kubernetes {} allows {most}", self.kubernetes);
-            self.judge.invalid_at(list.place(), &why);
+            self.validator.invalid_at(list.place(), &why);
         }
         found <= most
     }
 
     fn name(&mut self, node: Node, fault: Option<&str>) {
         if let Some(why) = fault.filter(|_| is_string(node)) {
-            self.judge.invalid(&as_written(node), why);
+            self.validator.invalid(&as_written(node), why);
         }
     }
 
@@ -140,14 +140,14 @@ impl PodJudge<'_> {
             return;
         }
         let written = as_written(node);
-        let Some(address) = self.judge.address(&written).map(|address| address.value) else { return };
+        let Some(address) = self.validator.address(&written).map(|address| address.value) else { return };
         let is_mapped = address.is_ipv4() && written.text.contains(':');
         if !is_mapped && net::parse_ip(&written.text, LeadingZeros::Refused).is_some() {
             return;
         }
         let form = if is_mapped { "is an IPv4 address written as IPv6" } else { "has leading zeros" };
         let message = format!("{} {form}, which Kubernetes refuses from 1.36.", quote(&written.text));
-        let finding = self.judge.findings.add(&AMBIGUOUS_ADDRESS, written.place, message);
+        let finding = self.validator.findings.add(&AMBIGUOUS_ADDRESS, written.place, message);
         let plain = address.to_string();
         finding.help(format!("Write `{plain}`.")).fix(format!("Write `{plain}`"), &[node.set_string(&plain)]);
         if self.kubernetes.since(1, 36) {

@@ -3,7 +3,7 @@
 use indoc::indoc;
 
 use crate::base::{Example, Findings, Rule, Severity};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -22,8 +22,8 @@ static RULE: Rule = Rule {
     sound: Example::of("k3s server --service-cidr=10.32.0.0/16\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let Some(cluster) = site.cluster.as_ref().filter(|cluster| cluster.lists_its_sans()) else { return };
+fn run(model: &Model, findings: &mut Findings) {
+    let Some(cluster) = model.cluster.as_ref().filter(|cluster| cluster.lists_its_sans()) else { return };
     let Some(address) = cluster.api_service_ip().filter(|address| !address.is_assumed()) else { return };
     let text = address.value.to_string();
     if cluster.sans.iter().any(|san| san.value == text) || findings.is_refused(address.place.as_ref()) {

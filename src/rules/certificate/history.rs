@@ -6,18 +6,18 @@ use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Origin, Sourced};
 use crate::observed::certificate::{Certificate, domain_of};
-use crate::rules::Site;
+use crate::rules::Model;
 
 /// Sentences, each behind a space, on the settings that the certificate seems to date from.
-pub fn history(site: &Site, certificate: &Certificate, missing: &[&Sourced<String>]) -> String {
+pub fn history(model: &Model, certificate: &Certificate, missing: &[&Sourced<String>]) -> String {
     let mut sentences = String::new();
-    if site.api_address().is_some_and(|address| missing.iter().any(|san| san.value == address.value)) {
+    if model.api_address().is_some_and(|address| missing.iter().any(|san| san.value == address.value)) {
         sentences += " Without the API Service's address, no program in a pod can reach the API.";
         if let Some(start) = issued_range(certificate) {
             sentences += &format!(" It looks issued for a service range that starts at `{start}`.");
         }
         // A default stands nowhere in the input, so it is easily overlooked.
-        let range = site.cluster.as_ref().and_then(|cluster| cluster.service_ranges.first());
+        let range = model.cluster.as_ref().and_then(|cluster| cluster.service_ranges.first());
         if let Some(range) = range.filter(|range| range.origin == Origin::Default) {
             sentences += &format!(" Nothing sets the range here, so it is the default, `{}`.", range.value);
         }

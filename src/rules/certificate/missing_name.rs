@@ -6,7 +6,7 @@ use super::history::history;
 use crate::base::wording::{list, quote};
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::observed::certificate::domain_of;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -42,9 +42,9 @@ static RULE: Rule = Rule {
 
 const MOST_RELATED: usize = 12;
 
-fn run(site: &Site, findings: &mut Findings) {
-    let required = site.required_sans();
-    for certificate in site.api_certificates().filter(|certificate| certificate.refused.is_none()) {
+fn run(model: &Model, findings: &mut Findings) {
+    let required = model.required_sans();
+    for certificate in model.api_certificates().filter(|certificate| certificate.refused.is_none()) {
         let mut missing = certificate.lacking(&required);
         missing.retain(|san| !findings.is_refused(san.place.as_ref()));
         // Another domain alone is one of the sides of `domain/mismatch`.
@@ -58,9 +58,9 @@ fn run(site: &Site, findings: &mut Findings) {
             list(missing.iter().map(|san| &san.value), "or"),
             if missing.len() == 1 { "that" } else { "one of those" },
             certificate.near_miss(&missing[0].value),
-            history(site, certificate, &missing),
+            history(model, certificate, &missing),
         );
-        let finding = findings.add(&RULE, certificate.place.clone(), message).help(site.reissue_steps());
+        let finding = findings.add(&RULE, certificate.place.clone(), message).help(model.reissue_steps());
         for san in missing.iter().take(MOST_RELATED) {
             finding.related(san.place.as_ref(), format!("{} follows from this", quote(&san.value)));
         }

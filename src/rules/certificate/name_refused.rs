@@ -6,7 +6,7 @@ use super::history::{history, issued_range, start_of_range};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, Sourced, Token};
 use crate::observed::certificate::{Certificate, canonical_host, is_address};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -27,12 +27,12 @@ static RULE: Rule = Rule {
     sound: Example::of("DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let required = site.required_sans();
-    for certificate in &site.observed.certificates {
+fn run(model: &Model, findings: &mut Findings) {
+    let required = model.required_sans();
+    for certificate in &model.observed.certificates {
         let Some(wanted) = &certificate.refused else { continue };
         if certificate.is_api_servers {
-            of_api_server(site, certificate, wanted, &required, findings);
+            of_api_server(model, certificate, wanted, &required, findings);
         } else {
             of_other_server(certificate, wanted, findings);
         }
@@ -40,7 +40,7 @@ fn run(site: &Site, findings: &mut Findings) {
 }
 
 fn of_api_server(
-    site: &Site,
+    model: &Model,
     certificate: &Certificate,
     wanted: &Token,
     required: &[Sourced<String>],
@@ -51,17 +51,17 @@ fn of_api_server(
         "The API server's certificate does not cover {}, so the client refuses it.{}{}",
         quote(&wanted.text),
         certificate.near_miss(&host),
-        history(site, certificate, &certificate.lacking(required)),
+        history(model, certificate, &certificate.lacking(required)),
     );
     if let (None, Some(issued), Some(used)) =
-        (site.api_address(), issued_range(certificate), start_of_range(&host))
+        (model.api_address(), issued_range(certificate), start_of_range(&host))
     {
         message += &format!(
             " It looks issued for a service range that starts at `{issued}`, while the cluster's may start at `{used}`."
         );
     }
     let called_for = required.iter().find(|san| san.value == host);
-    let first_step = match (called_for, &site.cluster) {
+    let first_step = match (called_for, &model.cluster) {
         (Some(_), _) => "The rest of the input calls for it, so the certificate is out of date.".to_owned(),
         (None, Some(cluster)) if !cluster.extra_sans_field.is_empty() => cluster.how_to_add_san(&host),
         _ => "Connect by a name that it covers, set `tls-server-name: kubernetes` in the kubeconfig, or add this one as follows.".to_owned(),
@@ -70,7 +70,7 @@ fn of_api_server(
         .add(&RULE, wanted.place.clone(), message)
         .related(Some(&certificate.place), "What the certificate holds")
         .related(called_for.and_then(|san| san.place.as_ref()), "It follows from this")
-        .help(format!("{first_step} {}", site.reissue_steps()));
+        .help(format!("{first_step} {}", model.reissue_steps()));
 }
 
 fn of_other_server(certificate: &Certificate, wanted: &Token, findings: &mut Findings) {

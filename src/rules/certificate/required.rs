@@ -3,12 +3,12 @@
 use crate::base::{Set, Sourced};
 use crate::cluster::sans::{SERVICE_ADDRESS_REASON, SERVICE_NAME, full_service_name};
 use crate::observed::certificate::{Certificate, canonical_host};
-use crate::rules::Site;
+use crate::rules::Model;
 
 const REISSUE_BY_HAND: &str = "Have the cluster's CA issue the certificate anew with the right names, and restart \
     the API server. Renewing it is not enough, since that copies the old names.";
 
-impl Site<'_> {
+impl Model<'_> {
     pub fn api_certificates(&self) -> impl Iterator<Item = &Certificate> {
         self.observed.certificates.iter().filter(|certificate| certificate.is_api_servers)
     }

@@ -6,7 +6,7 @@ use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::cluster::DEFAULT_DOMAIN;
 use crate::observed::certificate::{Certificate, domain_of};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -31,10 +31,10 @@ static RULE: Rule = Rule {
     ),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for certificate in site.api_certificates() {
+fn run(model: &Model, findings: &mut Findings) {
+    for certificate in model.api_certificates() {
         let sans: Vec<_> =
-            site.unreachable_sans(certificate).into_iter().map(|at| &certificate.sans[at]).collect();
+            model.unreachable_sans(certificate).into_iter().map(|at| &certificate.sans[at]).collect();
         let Some(first) = sans.first() else { continue };
         let message = format!(
             "No search path leads from {} to the API Service, so no pod can connect by that. Nothing breaks because of it.",
@@ -46,7 +46,7 @@ fn run(site: &Site, findings: &mut Findings) {
     }
 }
 
-impl Site<'_> {
+impl Model<'_> {
     /// Positions in the certificate's `sans`.
     pub fn unreachable_sans(&self, certificate: &Certificate) -> Vec<usize> {
         let stated = self.stated_domain().map(|domain| domain.value);

@@ -7,7 +7,7 @@ use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::input::is_blank;
 use crate::observed::certificate::{host_of, is_address};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -24,8 +24,8 @@ static RULE: Rule = Rule {
     sound: Example::of("cluster-init: true\ntls-san:\n  - api.example.com\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for san in site.cluster.iter().flat_map(|cluster| &cluster.sans).filter(|san| san.is_set()) {
+fn run(model: &Model, findings: &mut Findings) {
+    for san in model.cluster.iter().flat_map(|cluster| &cluster.sans).filter(|san| san.is_set()) {
         let (Some(why), Some(place)) = (fault(&san.value), &san.place) else { continue };
         if findings.is_refused(Some(place)) {
             continue;

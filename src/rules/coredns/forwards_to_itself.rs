@@ -9,7 +9,7 @@ use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, Sourced, Token};
 use crate::input::resolv_conf::MAX_NAMESERVERS;
 use crate::observed::corefile::{Corefile, DNS_PORT, endpoint};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -37,10 +37,10 @@ static RULE: Rule = Rule {
 const HARM: &str =
     "Questions circle instead of being answered, and the `loop` plugin stops CoreDNS when it notices.";
 
-fn run(site: &Site, findings: &mut Findings) {
-    let own = site.dns_service_addresses();
+fn run(model: &Model, findings: &mut Findings) {
+    let own = model.dns_service_addresses();
     // A cache on the node's own network is meant to forward to the DNS Service, and can reach the node's loopback.
-    let mut corefiles = site.observed.corefiles.iter().filter(|corefile| !corefile.binds_addresses);
+    let mut corefiles = model.observed.corefiles.iter().filter(|corefile| !corefile.binds_addresses);
     for corefile in corefiles.clone() {
         let own = if corefile.kubernetes.is_some() { &own[..] } else { &[] };
         for upstream in corefile.forwards.iter().flat_map(|forward| &forward.upstreams) {
@@ -50,7 +50,7 @@ fn run(site: &Site, findings: &mut Findings) {
     if let Some(corefile) =
         corefiles.find(|file| file.kubernetes.is_some() && file.forwards_to_resolv_conf.is_some())
     {
-        check_node_servers(site, corefile, &own, findings);
+        check_node_servers(model, corefile, &own, findings);
     }
 }
 
@@ -69,8 +69,8 @@ fn check_upstream(upstream: &Token, own: &[Sourced<IpAddr>], findings: &mut Find
         .help("Forward to a resolver that pods can reach, such as those in the node's `/run/systemd/resolve/resolv.conf`.");
 }
 
-fn check_node_servers(site: &Site, corefile: &Corefile, own: &[Sourced<IpAddr>], findings: &mut Findings) {
-    for (lists, _) in site.dns.node_lists(&site.observed) {
+fn check_node_servers(model: &Model, corefile: &Corefile, own: &[Sourced<IpAddr>], findings: &mut Findings) {
+    for (lists, _) in model.dns.node_lists(&model.observed) {
         for server in lists.nameservers.iter().take(MAX_NAMESERVERS) {
             let address = net::parse_ip(&server.value, LeadingZeros::Refused);
             let service = own.iter().find(|service| Some(service.value) == address);

@@ -5,7 +5,7 @@ use indoc::indoc;
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::observed::corefile::Corefile;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -27,12 +27,12 @@ static RULE: Rule = Rule {
     ),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let corefiles = &site.observed.corefiles;
+fn run(model: &Model, findings: &mut Findings) {
+    let corefiles = &model.observed.corefiles;
     if corefiles.iter().any(|corefile| !corefile.cluster_zones.is_empty() || corefile.has_unknown_zones) {
         return;
     }
-    let stated = site.stated_domain();
+    let stated = model.stated_domain();
     let is_plain_forwarder = |corefile: &Corefile| {
         corefile.is_whole && !corefile.binds_addresses && corefile.other_zones.is_empty()
     };
@@ -53,7 +53,7 @@ fn run(site: &Site, findings: &mut Findings) {
     };
     let line = format!(
         "kubernetes {} in-addr.arpa ip6.arpa",
-        stated.as_ref().map_or(&site.dns.domain().value, |domain| &domain.value)
+        stated.as_ref().map_or(&model.dns.domain().value, |domain| &domain.value)
     );
     finding
         .related(stated.as_ref().and_then(|domain| domain.place.as_ref()), "The cluster domain")

@@ -5,7 +5,7 @@ use indoc::indoc;
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::observed::corefile::{Corefile, Forward, endpoint, is_placeholder};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -29,8 +29,8 @@ static RULE: Rule = Rule {
 
 const HELP: &str = "Use `forward . /etc/resolv.conf` for the node's nameservers, or list addresses, with spaces between them.";
 
-fn run(site: &Site, findings: &mut Findings) {
-    let corefiles = &site.observed.corefiles;
+fn run(model: &Model, findings: &mut Findings) {
+    let corefiles = &model.observed.corefiles;
     let may_forward = corefiles.iter().any(|corefile| corefile.has_root_forward() || !corefile.is_whole);
     if let Some(corefile) =
         corefiles.iter().find(|corefile| corefile.kubernetes.is_some()).filter(|_| !may_forward)

@@ -5,7 +5,7 @@ use indoc::indoc;
 use super::sides::{self, Role, Side};
 use crate::base::wording::{join, quote};
 use crate::base::{Example, Findings, Index, Replacement, Rule, Set, Severity, names};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -42,9 +42,9 @@ static RULE: Rule = Rule {
 
 const MOST_RELATED: usize = 24;
 
-fn run(site: &Site, findings: &mut Findings) {
-    let Some(agreed) = agreed_domain(site, findings) else { return };
-    let mut sides = sides::gather(site, &agreed);
+fn run(model: &Model, findings: &mut Findings) {
+    let Some(agreed) = agreed_domain(model, findings) else { return };
+    let mut sides = sides::gather(model, &agreed);
     sides.retain(|side| !findings.is_refused(Some(&side.place)));
     let odd: Vec<&Side> = sides.iter().filter(|side| side.domain != agreed).collect();
     let Some(first) = odd.first().filter(|_| odd.len() < sides.len()) else { return };
@@ -64,7 +64,7 @@ fn run(site: &Site, findings: &mut Findings) {
     if is_odd(Role::Certificate) {
         message +=
             " A client that uses the API Service's full name refuses a certificate for another domain.";
-        help.push(site.reissue_steps());
+        help.push(model.reissue_steps());
     }
     let finding = findings.add(&RULE, first.place.clone(), message).help(help.join(" "));
     if !breaks_short_names {
@@ -79,10 +79,10 @@ fn run(site: &Site, findings: &mut Findings) {
     }
 }
 
-fn agreed_domain(site: &Site, findings: &mut Findings) -> Option<String> {
-    match site.stated_domain() {
+fn agreed_domain(model: &Model, findings: &mut Findings) -> Option<String> {
+    match model.stated_domain() {
         Some(domain) => (!findings.is_refused(domain.place.as_ref())).then_some(domain.value),
-        None => match site.api_certificates().next()?.domains()[..] {
+        None => match model.api_certificates().next()?.domains()[..] {
             [(domain, _)] => Some(domain.to_owned()),
             _ => None,
         },

@@ -4,7 +4,7 @@ use super::workload_names;
 use crate::base::{Place, Set, Sourced, Text, names};
 use crate::cluster::sans::SERVICE_NAME;
 use crate::observed::certificate::domain_of;
-use crate::rules::Site;
+use crate::rules::Model;
 
 pub struct Side {
     pub role: Role,
@@ -26,7 +26,7 @@ pub enum Role {
     Workload,
 }
 
-impl Site<'_> {
+impl Model<'_> {
     /// The domain to go by, in canonical form: the installer's, else the one that DNS serves, else
     /// the one that pods search. Never an assumed one.
     pub fn stated_domain(&self) -> Option<Sourced<String>> {
@@ -47,10 +47,10 @@ impl Site<'_> {
 }
 
 /// A place that knows several domains counts with `agreed` if that is among them.
-pub fn gather(site: &Site, agreed: &str) -> Vec<Side> {
-    let served = served_zones(site);
+pub fn gather(model: &Model, agreed: &str) -> Vec<Side> {
+    let served = served_zones(model);
     let mut sides = Vec::new();
-    if let (Some(cluster), Some(domain)) = (&site.cluster, spec_domain(site)) {
+    if let (Some(cluster), Some(domain)) = (&model.cluster, spec_domain(model)) {
         let label = match domain.place.as_ref().and_then(|place| place.path.as_deref()) {
             Some(path) if domain.is_set() => format!("`{path}`"),
             _ => "the installer's default".to_owned(),
@@ -62,10 +62,10 @@ pub fn gather(site: &Site, agreed: &str) -> Vec<Side> {
             domain.place.as_ref().unwrap_or(&cluster.place),
         ));
     }
-    add_kubelets(site, &mut sides);
-    sides.extend(corefile(site, agreed, &served));
-    add_certificates(site, agreed, &mut sides);
-    sides.extend(workload_names::sides(site, agreed, &served));
+    add_kubelets(model, &mut sides);
+    sides.extend(corefile(model, agreed, &served));
+    add_certificates(model, agreed, &mut sides);
+    sides.extend(workload_names::sides(model, agreed, &served));
     if served.contains(agreed) {
         // DNS answers under both, so searching the other one works too.
         sides.retain(|side| {
@@ -87,8 +87,8 @@ impl Side {
     }
 }
 
-fn spec_domain(site: &Site) -> Option<Sourced<String>> {
-    known(&site.cluster.as_ref().filter(|cluster| cluster.has_installer)?.domain)
+fn spec_domain(model: &Model) -> Option<Sourced<String>> {
+    known(&model.cluster.as_ref().filter(|cluster| cluster.has_installer)?.domain)
 }
 
 /// A domain that is unset or has an empty label is a fault of its own.
@@ -99,9 +99,9 @@ fn known(domain: &Sourced<String>) -> Option<Sourced<String>> {
 }
 
 /// Every domain under which the pasted Corefiles answer in some way.
-fn served_zones(site: &Site) -> Set {
+fn served_zones(model: &Model) -> Set {
     let mut served = Set::default();
-    for corefile in &site.observed.corefiles {
+    for corefile in &model.observed.corefiles {
         let own = corefile.cluster_zones.iter().map(|zone| &zone.text);
         for zone in
             own.chain(&corefile.other_zones).chain(corefile.forwards.iter().map(|forward| &forward.zone))
@@ -112,7 +112,7 @@ fn served_zones(site: &Site) -> Set {
     served
 }
 
-fn add_kubelets(site: &Site, sides: &mut Vec<Side>) {
+fn add_kubelets(model: &Model, sides: &mut Vec<Side>) {
     let mut seen = Set::default();
     let mut add = |label: Text, written: Option<&Sourced<String>>| {
         let Some((written, domain)) = written.and_then(|written| Some((written, known(written)?))) else {
@@ -126,17 +126,17 @@ fn add_kubelets(site: &Site, sides: &mut Vec<Side>) {
             sides.push(Side { is_editable, ..Side::new(Role::Kubelet, label, &domain.value, place) });
         }
     };
-    for shown in site.observed.resolv_files.iter().filter_map(|file| file.shown_kubelet()) {
+    for shown in model.observed.resolv_files.iter().filter_map(|file| file.shown_kubelet()) {
         add("the pod's resolv.conf".into(), shown.cluster_domain.as_ref());
     }
-    let others = site.cluster.iter().flat_map(|cluster| &cluster.other_kubelets);
-    for kubelet in std::iter::once(&site.dns.kubelet).chain(others) {
+    let others = model.cluster.iter().flat_map(|cluster| &cluster.other_kubelets);
+    for kubelet in std::iter::once(&model.dns.kubelet).chain(others) {
         add(kubelet.label.clone().unwrap_or("the kubelet".into()), kubelet.cluster_domain.as_ref());
     }
 }
 
-fn corefile(site: &Site, agreed: &str, served: &Set) -> Option<Side> {
-    let corefiles = site.observed.corefiles.iter();
+fn corefile(model: &Model, agreed: &str, served: &Set) -> Option<Side> {
+    let corefiles = model.observed.corefiles.iter();
     let mut zones = corefiles.clone().flat_map(|corefile| &corefile.cluster_zones);
     let zone = zones.clone().find(|zone| zone.text == agreed).or(zones.next())?;
     if zone.text != agreed
@@ -152,9 +152,9 @@ fn corefile(site: &Site, agreed: &str, served: &Set) -> Option<Side> {
     ))
 }
 
-fn add_certificates(site: &Site, agreed: &str, sides: &mut Vec<Side>) {
+fn add_certificates(model: &Model, agreed: &str, sides: &mut Vec<Side>) {
     let full_name = format!("{SERVICE_NAME}.{agreed}");
-    for certificate in site.api_certificates() {
+    for certificate in model.api_certificates() {
         // The client's own error about the full name is reported as that.
         if certificate.refused.as_ref().is_some_and(|wanted| domain_of(&wanted.text).is_some()) {
             continue;

@@ -6,7 +6,7 @@ use crate::base::{Set, Token, names};
 use crate::cluster::DEFAULT_DOMAIN;
 use crate::dns::COMMON_TLDS;
 use crate::request::DnsPolicy;
-use crate::rules::Site;
+use crate::rules::Model;
 
 const MARK: &str = ".svc.";
 
@@ -20,8 +20,8 @@ struct FullName<'w> {
 }
 
 /// Only the names under some other domain than `agreed`, and than those that DNS is seen to serve.
-pub fn sides(site: &Site, agreed: &str, served: &Set) -> Vec<Side> {
-    let namespaces = known_namespaces(site);
+pub fn sides(model: &Model, agreed: &str, served: &Set) -> Vec<Side> {
+    let namespaces = known_namespaces(model);
     let mut seen = Set::default();
     let mut sides = Vec::new();
     let mut scan = |kind: &str, owner: &str, word: &Token| {
@@ -37,13 +37,13 @@ pub fn sides(site: &Site, agreed: &str, served: &Set) -> Vec<Side> {
             }
         }
     };
-    for workload in &site.observed.workloads {
+    for workload in &model.observed.workloads {
         // With `None`, a pod may be meant to ask the DNS of another cluster.
         let config = workload.dns_config.iter().filter(|_| workload.policy != Some(DnsPolicy::None));
         let words = workload.words.iter().chain(config.flat_map(|config| &config.searches));
         words.for_each(|word| scan("workload", &workload.name, word));
     }
-    for service in &site.observed.services {
+    for service in &model.observed.services {
         if let Some(target) = &service.external_name {
             scan("Service", &service.name, target);
         }
@@ -65,11 +65,11 @@ impl FullName<'_> {
     }
 }
 
-fn known_namespaces(site: &Site) -> Set {
-    let observed = &site.observed;
+fn known_namespaces(model: &Model) -> Set {
+    let observed = &model.observed;
     let mut known = Set::default();
     let mut add = |name: &str| _ = known.insert(name.to_owned());
-    site.system_namespaces().iter().for_each(|namespace| add(namespace.name));
+    model.system_namespaces().iter().for_each(|namespace| add(namespace.name));
     observed.namespaces.iter().for_each(|namespace| add(&namespace.name.text));
     observed.services.iter().for_each(|service| add(&service.namespace));
     observed.workloads.iter().for_each(|workload| add(&workload.namespace));

@@ -4,7 +4,7 @@ use super::kubelets;
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, names};
 use crate::input::is_blank;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -21,13 +21,13 @@ static RULE: Rule = Rule {
     sound: Example::of("clusterDomain: cluster.local.\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for domain in kubelets(site).filter_map(|kubelet| kubelet.cluster_domain.as_ref()) {
+fn run(model: &Model, findings: &mut Findings) {
+    for domain in kubelets(model).filter_map(|kubelet| kubelet.cluster_domain.as_ref()) {
         let Some(fault) = fault(&domain.value) else { continue };
         let Some(place) = domain.place.clone().filter(|place| !findings.is_refused(Some(place))) else {
             continue;
         };
-        let searched = quote(&format!("{}.svc.{}", site.settings.namespace, domain.value));
+        let searched = quote(&format!("{}.svc.{}", model.settings.namespace, domain.value));
         let message =
             format!("Pods are told to search {searched}, which {fault}, so short Service names fail.");
         findings.add(&RULE, place, message).help("Write a plain domain, such as `cluster.local`.");

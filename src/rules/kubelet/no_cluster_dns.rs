@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::cluster::Kubelet;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -27,9 +27,9 @@ static RULE: Rule = Rule {
     ),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let Kubelet { cluster_dns, cluster_domain, place: Some(place), .. } = &site.dns.kubelet else { return };
-    if site.observed.kubelets.iter().any(|seen| seen.has_unknown_key) {
+fn run(model: &Model, findings: &mut Findings) {
+    let Kubelet { cluster_dns, cluster_domain, place: Some(place), .. } = &model.dns.kubelet else { return };
+    if model.observed.kubelets.iter().any(|seen| seen.has_unknown_key) {
         return;
     }
     let (place, message, help) = match (cluster_dns, cluster_domain) {

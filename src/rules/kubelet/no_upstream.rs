@@ -4,7 +4,7 @@ use super::kubelets;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::cluster::{ResolvSource, UPLINK_PATH};
 use crate::dns::STUB_ADDRESS;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -21,13 +21,13 @@ static RULE: Rule = Rule {
     sound: Example::of("resolvConf: /run/systemd/resolve/resolv.conf\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for kubelet in kubelets(site).filter(|_| site.dns.forwards_to_node) {
+fn run(model: &Model, findings: &mut Findings) {
+    for kubelet in kubelets(model).filter(|_| model.dns.forwards_to_node) {
         let Some(ResolvSource::Path(path)) = &kubelet.resolv_conf else { continue };
         let (cause, server) = match &*path.value {
             "" => ("With an empty path the kubelet reads no resolv.conf", "127.0.0.1"),
             // Where the file itself is pasted, its nameserver is reported.
-            path if path.ends_with("/stub-resolv.conf") && site.dns.read_files.is_empty() => {
+            path if path.ends_with("/stub-resolv.conf") && model.dns.read_files.is_empty() => {
                 ("This is systemd-resolved's stub file", STUB_ADDRESS)
             }
             _ => continue,

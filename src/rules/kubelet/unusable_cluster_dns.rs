@@ -6,7 +6,7 @@ use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, Sourced};
 use crate::input::is_blank;
 use crate::input::resolv_conf::MAX_NAMESERVERS;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -23,11 +23,11 @@ static RULE: Rule = Rule {
     sound: Example::of("clusterDNS:\n- 169.254.20.10\n- 10.96.0.10\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
+fn run(model: &Model, findings: &mut Findings) {
     let is_usable = |entry: &&Sourced<String>| {
         is_blank(&entry.value) || net::parse_ip(&entry.value, LeadingZeros::Decimal).is_some()
     };
-    for entries in kubelets(site).filter_map(|kubelet| kubelet.cluster_dns.as_ref()) {
+    for entries in kubelets(model).filter_map(|kubelet| kubelet.cluster_dns.as_ref()) {
         let (usable, skipped): (Vec<_>, Vec<_>) = entries.iter().partition(is_usable);
         let harm = if usable.is_empty() {
             " None is left, so pods get the node's DNS and cannot find Services."

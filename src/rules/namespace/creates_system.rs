@@ -5,7 +5,7 @@ use indoc::indoc;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::observed::apiserver::PROGRAM;
 use crate::observed::namespace::Action;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -25,8 +25,8 @@ static RULE: Rule = Rule {
     sound: Example::of("kubectl create namespace monitoring\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for (used, namespace) in super::uses(site, Action::Create) {
+fn run(model: &Model, findings: &mut Findings) {
+    for (used, namespace) in super::uses(model, Action::Create) {
         let outcome = if used.failure_is_handled {
             "has no effect"
         } else {

@@ -6,7 +6,7 @@ use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::observed::apiserver::PROGRAM;
 use crate::observed::namespace::{Action, NamespaceUse};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -27,8 +27,8 @@ static RULE: Rule = Rule {
     sound: Example::of("kubectl delete namespace monitoring\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for (used, namespace) in super::uses(site, Action::Delete) {
+fn run(model: &Model, findings: &mut Findings) {
+    for (used, namespace) in super::uses(model, Action::Delete) {
         let message = match namespace.deletable {
             true => format!(
                 "Deleting `{}` destroys all that is in it, and the API server then makes it again, empty.",
@@ -44,9 +44,9 @@ fn run(site: &Site, findings: &mut Findings) {
             findings,
         );
     }
-    let mut protected = site.system_namespaces();
+    let mut protected = model.system_namespaces();
     protected.retain(|namespace| !namespace.deletable);
-    for used in site.observed.namespaces.iter().filter(|used| used.action == Action::DeleteAll) {
+    for used in model.observed.namespaces.iter().filter(|used| used.action == Action::DeleteAll) {
         let message = match list(protected.iter().map(|namespace| namespace.name), "and").as_str() {
             "" => "This deletes the system namespaces too, with the cluster's own components in them."
                 .to_owned(),

@@ -4,13 +4,13 @@ mod creates_system;
 mod deletes_system;
 mod owns_system;
 
-use super::{Check, Site};
+use super::{Check, Model};
 use crate::cluster::namespaces::{self, SystemNamespace};
 use crate::observed::namespace::{Action, NamespaceUse};
 
 pub static CHECKS: &[&Check] = &[&creates_system::CHECK, &deletes_system::CHECK, &owns_system::CHECK];
 
-impl Site<'_> {
+impl Model<'_> {
     /// With the NamespaceLifecycle admission plugin off, each of them can be deleted.
     pub fn system_namespaces(&self) -> Vec<SystemNamespace> {
         let is_unprotected = self.observed.api_servers.iter().any(|server| !server.protects_namespaces);
@@ -21,10 +21,10 @@ impl Site<'_> {
 }
 
 /// Where the input does this to a system namespace.
-fn uses<'s>(site: &'s Site, action: Action) -> Vec<(&'s NamespaceUse, SystemNamespace)> {
-    let system = site.system_namespaces();
+fn uses<'s>(model: &'s Model, action: Action) -> Vec<(&'s NamespaceUse, SystemNamespace)> {
+    let system = model.system_namespaces();
     let with_namespace = |used: &'s NamespaceUse| {
         Some((used, system.iter().find(|namespace| namespace.name == used.name.text)?.clone()))
     };
-    site.observed.namespaces.iter().filter(|used| used.action == action).filter_map(with_namespace).collect()
+    model.observed.namespaces.iter().filter(|used| used.action == action).filter_map(with_namespace).collect()
 }

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::observed::namespace::Action;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -25,8 +25,8 @@ static RULE: Rule = Rule {
     sound: Example::of("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: monitoring\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for (used, namespace) in super::uses(site, Action::Declare) {
+fn run(model: &Model, findings: &mut Findings) {
+    for (used, namespace) in super::uses(model, Action::Declare) {
         let removal = if namespace.deletable { "deletes the namespace with all in it" } else { "fails" };
         let message = format!(
             "`{}` belongs to the API server. Creating this object fails, applying it changes the shared namespace's labels, and removing the bundle {removal}.",

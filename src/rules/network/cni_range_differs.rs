@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::{Check, Site};
+use super::{Check, Model};
 use crate::base::{Example, Findings, Rule, Severity, net};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -28,9 +28,9 @@ static RULE: Rule = Rule {
     "}),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let Some(cluster) = &site.cluster else { return };
-    for cni in &site.observed.host.cni_ranges {
+fn run(model: &Model, findings: &mut Findings) {
+    let Some(cluster) = &model.cluster else { return };
+    for cni in &model.observed.host.cni_ranges {
         let same_family = cluster.pod_ranges.iter().find(|pods| net::same_family(pods.value, cni.value));
         let Some(pods) = same_family.filter(|pods| !pods.is_assumed() && !pods.value.contains(&cni.value))
         else {

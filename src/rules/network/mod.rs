@@ -10,7 +10,7 @@ mod unusable_pod_range;
 
 pub use surroundings::layout;
 
-use super::{Check, Site};
+use super::{Check, Model};
 use crate::base::wording::{self, join};
 use crate::base::{Finding, Findings, Origin, Rule};
 use crate::cluster::layout::Block;
@@ -31,7 +31,7 @@ fn overlap<'f>(
     block: &Block,
     others: &[&Block],
     harm: &str,
-    site: &Site,
+    model: &Model,
     findings: &'f mut Findings,
 ) -> Option<&'f mut Finding> {
     let sides = || std::iter::once(block).chain(others.iter().copied());
@@ -41,7 +41,7 @@ fn overlap<'f>(
     let placed = || sides().filter_map(|side| Some((side, side.range.place.as_ref()?)));
     let place = match placed().find(|(side, _)| side.range.is_set()).or_else(|| placed().next()) {
         Some((_, place)) => place.clone(),
-        None => site.cluster.as_ref()?.place.clone(),
+        None => model.cluster.as_ref()?.place.clone(),
     };
     let names = join(others.iter().map(|other| describe(other)).collect(), "and");
     let finding =

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::{Check, Site, overlap};
+use super::{Check, Model, overlap};
 use crate::base::{Example, Findings, Origin, Rule, Severity};
 use crate::cluster::layout::{Block, BlockRole};
 
@@ -29,8 +29,8 @@ static RULE: Rule = Rule {
     ),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let layout = &site.layout;
+fn run(model: &Model, findings: &mut Findings) {
+    let layout = &model.layout;
     let mut has_subnets = vec![false; layout.blocks.len()];
     layout
         .with_role(BlockRole::Subnet)
@@ -53,7 +53,7 @@ fn run(site: &Site, findings: &mut Findings) {
                 "A Service can be given such an address, and then takes the traffic for what is really there."
             }
         };
-        match overlap(&RULE, own, &outside, harm, site, findings) {
+        match overlap(&RULE, own, &outside, harm, model, findings) {
             Some(finding) if is_unused_part => _ = finding.severity(Severity::Info),
             Some(finding) if own.range.origin == Origin::Default && own.range.place.is_none() => {
                 finding.help("This range is built in, so give the other side different addresses.");

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::{Check, Site, overlap};
+use super::{Check, Model, overlap};
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::cluster::layout::BlockRole;
 
@@ -31,12 +31,12 @@ static RULE: Rule = Rule {
     "}),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for pods in site.layout.with_role(BlockRole::Pods) {
+fn run(model: &Model, findings: &mut Findings) {
+    for pods in model.layout.with_role(BlockRole::Pods) {
         let services: Vec<_> =
-            site.layout.conflicts_of(pods).filter(|other| other.role == BlockRole::Services).collect();
+            model.layout.conflicts_of(pods).filter(|other| other.role == BlockRole::Services).collect();
         let harm = "A pod and a Service can get the same address, and then the pod cannot be reached.";
-        if let Some(finding) = overlap(&RULE, pods, &services, harm, site, findings) {
+        if let Some(finding) = overlap(&RULE, pods, &services, harm, model, findings) {
             finding.help("Move one of the two, before the cluster is built if you can.");
         }
     }

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::{Check, Site};
+use super::{Check, Model};
 use crate::base::{Example, Findings, Rule, Severity};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -18,8 +18,8 @@ static RULE: Rule = Rule {
     sound: Example::of("kubeadm init --pod-network-cidr=10.244.0.0/16\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let Some(cluster) = &site.cluster else { return };
+fn run(model: &Model, findings: &mut Findings) {
+    let Some(cluster) = &model.cluster else { return };
     let Some(nodes) = cluster.node_capacity().filter(|nodes| nodes.value == 1 && !nodes.is_assumed()) else {
         return;
     };

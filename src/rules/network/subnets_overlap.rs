@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::{Check, Site, overlap};
+use super::{Check, Model, overlap};
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::cluster::layout::BlockRole;
 
@@ -34,14 +34,14 @@ static RULE: Rule = Rule {
     "}),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let blocks = &site.layout.blocks;
+fn run(model: &Model, findings: &mut Findings) {
+    let blocks = &model.layout.blocks;
     for (index, subnet) in blocks.iter().enumerate().filter(|(_, block)| block.role == BlockRole::Subnet) {
         // Each pair is reported once, at the inner subnet.
         let outer = subnet.conflicts.iter().filter(|&&other| other < index).map(|&other| &blocks[other]);
         let outer: Vec<_> = outer.filter(|other| other.role == BlockRole::Subnet).collect();
         let harm = "The cloud will refuse to make both.";
-        if let Some(finding) = overlap(&RULE, subnet, &outer, harm, site, findings) {
+        if let Some(finding) = overlap(&RULE, subnet, &outer, harm, model, findings) {
             finding.help("Give each subnet a range of its own.");
         }
     }

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::{Check, Site};
+use super::{Check, Model};
 use crate::base::net::{self, IpNet};
 use crate::base::{Example, Findings, Rule, Severity, Sourced};
 
@@ -22,8 +22,8 @@ static RULE: Rule = Rule {
 /// The widest gap between an IPv6 range's prefix and the node mask.
 const MOST_IPV6_BLOCK_BITS: u8 = 16;
 
-fn run(site: &Site, findings: &mut Findings) {
-    let Some(cluster) = site.cluster.as_ref().filter(|cluster| !cluster.node_masks.is_empty()) else {
+fn run(model: &Model, findings: &mut Findings) {
+    let Some(cluster) = model.cluster.as_ref().filter(|cluster| !cluster.node_masks.is_empty()) else {
         return;
     };
     for (index, range) in cluster.pod_ranges.iter().enumerate().filter(|(_, range)| !range.is_assumed()) {

@@ -6,7 +6,7 @@ use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Set, Severity, Token};
 use crate::observed::workload::Workload;
 use crate::request::DnsPolicy;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -29,9 +29,9 @@ static RULE: Rule = Rule {
     sound: Example::of("hostNetwork: true\ndnsPolicy: ClusterFirstWithHostNet\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let services = service_names(site);
-    for (pod, workload) in workloads(site).filter(|(pod, _)| !pod.asks_for_cluster_dns()) {
+fn run(model: &Model, findings: &mut Findings) {
+    let services = service_names(model);
+    for (pod, workload) in workloads(model).filter(|(pod, _)| !pod.asks_for_cluster_dns()) {
         let (place, cause) = match (workload.policy, &workload.host_network) {
             (Some(DnsPolicy::ClusterFirst), Some(place)) => {
                 (place, "On the host network with `ClusterFirst`")
@@ -44,8 +44,8 @@ fn run(site: &Site, findings: &mut Findings) {
             _ => continue,
         };
         let remedy = if pod.host_network { "ClusterFirstWithHostNet" } else { "ClusterFirst" };
-        let Ok(resolv) = site.dns.resolv_of(pod, &site.observed) else { continue };
-        if site.dns.asks_cluster_dns(&resolv) {
+        let Ok(resolv) = model.dns.resolv_of(pod, &model.observed) else { continue };
+        if model.dns.asks_cluster_dns(&resolv) {
             continue;
         }
         let cause = format!("{cause}, {} gets the node's DNS", quote(&pod.name));
@@ -66,10 +66,10 @@ fn run(site: &Site, findings: &mut Findings) {
 }
 
 /// Each Service as `name` and as `name.namespace`. A bare `kubernetes` is too common a word.
-fn service_names(site: &Site) -> Set {
+fn service_names(model: &Model) -> Set {
     let mut names = Set::default();
     names.insert("kubernetes.default".to_owned());
-    for service in site.observed.services.iter().filter(|service| service.name != "kubernetes") {
+    for service in model.observed.services.iter().filter(|service| service.name != "kubernetes") {
         names.insert(service.name.clone());
         names.insert(format!("{}.{}", service.name, service.namespace));
     }

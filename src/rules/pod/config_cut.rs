@@ -5,7 +5,7 @@ use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::Contributor;
 use crate::input::resolv_conf::{NAMESERVER, SEARCH};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -21,9 +21,9 @@ static RULE: Rule = Rule {
     sound: Example::of("dnsConfig:\n  nameservers: [192.0.2.1]\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for (pod, _) in workloads(site).filter(|(_, workload)| workload.dns_config.is_some()) {
-        let Ok(resolv) = site.dns.resolv_of(pod, &site.observed) else { continue };
+fn run(model: &Model, findings: &mut Findings) {
+    for (pod, _) in workloads(model).filter(|(_, workload)| workload.dns_config.is_some()) {
+        let Ok(resolv) = model.dns.resolv_of(pod, &model.observed) else { continue };
         for keyword in [NAMESERVER, SEARCH] {
             let Some((place, cut)) = resolv.cut_from(keyword, Contributor::Pod) else { continue };
             let message = format!("{} does not get {cut} Those of its policy come first.", quote(&pod.name));

@@ -3,7 +3,7 @@ use indoc::indoc;
 use super::workloads;
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -24,10 +24,10 @@ static RULE: Rule = Rule {
 
 const LONGEST_HOSTNAME: usize = 64;
 
-fn run(site: &Site, findings: &mut Findings) {
-    for (pod, workload) in workloads(site).filter(|(pod, _)| !pod.host_network) {
+fn run(model: &Model, findings: &mut Findings) {
+    for (pod, workload) in workloads(model).filter(|(pod, _)| !pod.host_network) {
         let Some(start) = &workload.qualified_hostname else { continue };
-        let name = format!("{}.{}.svc.{}", start.text, pod.namespace, site.dns.domain().value);
+        let name = format!("{}.{}.svc.{}", start.text, pod.namespace, model.dns.domain().value);
         if name.len() > LONGEST_HOSTNAME {
             let message = format!(
                 "The host name {} has {} characters and Linux allows 64, so the pod never starts.",

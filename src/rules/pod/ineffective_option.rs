@@ -5,7 +5,7 @@ use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, Token, names};
 use crate::input::is_blank;
 use crate::observed::resolv_file::NUMERIC_OPTIONS;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -22,8 +22,8 @@ static RULE: Rule = Rule {
     sound: Example::of("dnsConfig:\n  options:\n  - name: ndots\n    value: \"2\"\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let configs = workloads(site).filter_map(|(_, workload)| workload.dns_config.as_ref());
+fn run(model: &Model, findings: &mut Findings) {
+    let configs = workloads(model).filter_map(|(_, workload)| workload.dns_config.as_ref());
     for (name, value) in configs.flat_map(|config| &config.options) {
         let Some((token, message)) = fault(name, value.as_ref()) else { continue };
         let help = "Write the option's exact name as `name`, and its number as `value`, in quotes.";

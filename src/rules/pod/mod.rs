@@ -6,7 +6,7 @@ mod hostname_too_long;
 mod ineffective_option;
 mod namespace_shadows_tld;
 
-use super::{Check, Site};
+use super::{Check, Model};
 use crate::dns::Pod;
 use crate::observed::workload::Workload;
 
@@ -19,7 +19,7 @@ pub static CHECKS: &[&Check] = &[
 ];
 
 /// The workloads that the API server admits.
-fn workloads<'a>(site: &'a Site) -> impl Iterator<Item = (&'a Pod, &'a Workload)> {
-    let all = site.dns.pods.iter().filter_map(|pod| Some((pod, pod.workload(&site.observed)?)));
+fn workloads<'a>(model: &'a Model) -> impl Iterator<Item = (&'a Pod, &'a Workload)> {
+    let all = model.dns.pods.iter().filter_map(|pod| Some((pod, pod.workload(&model.observed)?)));
     all.filter(|(_, workload)| !workload.is_refused)
 }

@@ -3,7 +3,7 @@ use indoc::indoc;
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Place, Rule, Severity};
 use crate::dns::COMMON_TLDS;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -26,11 +26,11 @@ static RULE: Rule = Rule {
 const ALSO_ORDINARY: [&str; 12] =
     ["ai", "app", "cloud", "co", "de", "dev", "eu", "info", "me", "sh", "uk", "us"];
 
-fn run(site: &Site, findings: &mut Findings) {
+fn run(model: &Model, findings: &mut Findings) {
     for domain in COMMON_TLDS.into_iter().chain(ALSO_ORDINARY) {
         let is_widely_used = COMMON_TLDS.contains(&domain);
-        let service = site.observed.services.iter().find(|service| service.namespace == domain);
-        let (place, hidden) = match (service, first_use(site, domain)) {
+        let service = model.observed.services.iter().find(|service| service.namespace == domain);
+        let (place, hidden) = match (service, first_use(model, domain)) {
             (Some(service), place) => {
                 (place.unwrap_or(&service.place), format!("the Service {} there", quote(&service.name)))
             }
@@ -49,13 +49,13 @@ fn run(site: &Site, findings: &mut Findings) {
     }
 }
 
-fn first_use<'a>(site: &'a Site, namespace: &str) -> Option<&'a Place> {
-    let declared = site
+fn first_use<'a>(model: &'a Model, namespace: &str) -> Option<&'a Place> {
+    let declared = model
         .observed
         .namespaces
         .iter()
         .find(|used| used.exists() && used.name.text == namespace)
         .map(|used| &used.name.place);
-    let mut workloads = site.observed.workloads.iter().filter(|workload| workload.namespace == namespace);
+    let mut workloads = model.observed.workloads.iter().filter(|workload| workload.namespace == namespace);
     declared.or_else(|| workloads.find_map(|workload| workload.namespace_place.as_ref()))
 }

@@ -3,7 +3,7 @@ use indoc::indoc;
 use super::read_files;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::input::resolv_conf::NAMESERVER;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -19,8 +19,8 @@ static RULE: Rule = Rule {
     sound: Example::of("nameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let lines = read_files(site).flat_map(|file| file.lines_of(NAMESERVER));
+fn run(model: &Model, findings: &mut Findings) {
+    let lines = read_files(model).flat_map(|file| file.lines_of(NAMESERVER));
     for line in lines.filter(|line| line.values.is_empty()) {
         let message = "This `nameserver` line has no address. The kubelet fails on it, so no new \
                        pod starts on this node.";

@@ -6,7 +6,7 @@ use crate::base::wording::{list, quote};
 use crate::base::{Example, Findings, Rule, Set, Severity, Token, names};
 use crate::input::resolv_conf::{Line, NAMESERVER, OPTIONS, SEARCH};
 use crate::observed::resolv_file::ResolvFile;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -24,8 +24,8 @@ static RULE: Rule = Rule {
     sound: Example::of("search a.example.com b.example.com\nnameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for file in read_files(site) {
+fn run(model: &Model, findings: &mut Findings) {
+    for file in read_files(model) {
         if let Some(line) = file.hidden_line.as_ref().filter(|line| is_known(&line.keyword.text)) {
             let message =
                 format!("A byte order mark hides this `{}` line from the kubelet.", line.keyword.text);
@@ -37,7 +37,7 @@ fn run(site: &Site, findings: &mut Findings) {
             misspelt_keyword(&line.keyword, findings);
             second_address(line, findings);
         }
-        if site.dns.kubelet.search_override.is_none() {
+        if model.dns.kubelet.search_override.is_none() {
             lost_domains(file, findings);
         }
     }

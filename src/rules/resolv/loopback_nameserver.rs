@@ -6,7 +6,7 @@ use crate::base::{Example, Findings, Rule, Severity, Sourced};
 use crate::cluster::{ResolvLists, ResolvSource};
 use crate::dns::{STUB_ADDRESS, is_loopback};
 use crate::input::resolv_conf::MAX_NAMESERVERS;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -26,28 +26,28 @@ static RULE: Rule = Rule {
     sound: Example::of("nameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for file in &site.dns.read_files {
-        check(&file.lists, file.is_certain, site, findings);
+fn run(model: &Model, findings: &mut Findings) {
+    for file in &model.dns.read_files {
+        check(&file.lists, file.is_certain, model, findings);
     }
-    if site.dns.read_files.is_empty() && (site.dns.forwards_to_node || default_policy(site).is_some()) {
-        site.dns.node.iter().for_each(|lists| check(lists, true, site, findings));
+    if model.dns.read_files.is_empty() && (model.dns.forwards_to_node || default_policy(model).is_some()) {
+        model.dns.node.iter().for_each(|lists| check(lists, true, model, findings));
     }
 }
 
-fn check(lists: &ResolvLists, is_certainly_read: bool, site: &Site, findings: &mut Findings) {
+fn check(lists: &ResolvLists, is_certainly_read: bool, model: &Model, findings: &mut Findings) {
     let server = lists.nameservers.iter().take(MAX_NAMESERVERS).find(|server| is_loopback(&server.value));
     let Some(Sourced { value: server, place: own, .. }) = server else { return };
     // A server that is built into the installer stands nowhere, and only the pod can be changed.
-    let Some(place) = own.as_ref().or(default_policy(site)) else { return };
+    let Some(place) = own.as_ref().or(default_policy(model)) else { return };
     let (severity, harm) = if server == STUB_ADDRESS && !is_certainly_read {
         (Severity::Info, "That is harmless as long as the kubelet reads another file, as installers arrange")
-    } else if site.dns.forwards_to_node {
+    } else if model.dns.forwards_to_node {
         (Severity::Warning, "CoreDNS inherits it, forwards to itself and exits")
     } else {
         (Severity::Warning, "Cluster DNS does not use it, but pods with `dnsPolicy: Default` get no answers")
     };
-    let (setting, help) = match &site.dns.kubelet.resolv_conf {
+    let (setting, help) = match &model.dns.kubelet.resolv_conf {
         _ if own.is_none() => (None, "Use `ClusterFirst`, or `None` with nameservers in `dnsConfig`."),
         Some(ResolvSource::Written(_)) => (None, "List servers here that pods can reach."),
         source => (
@@ -62,6 +62,6 @@ fn check(lists: &ResolvLists, is_certainly_read: bool, site: &Site, findings: &m
         .severity(severity)
         .help(help)
         .related(setting, "The file that the kubelet reads")
-        .related(corefile_forward(site), "CoreDNS forwards to it")
-        .related(own.as_ref().and(default_policy(site)), "This pod gets it too");
+        .related(corefile_forward(model), "CoreDNS forwards to it")
+        .related(own.as_ref().and(default_policy(model)), "This pod gets it too");
 }

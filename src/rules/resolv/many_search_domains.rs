@@ -4,7 +4,7 @@ use super::{OUTSIDE_NAME, read_files};
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::Contributor;
 use crate::input::resolv_conf::opens_comment;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -21,11 +21,11 @@ static RULE: Rule = Rule {
     sound: Example::of("search example.com\nnameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    if read_files(site).flat_map(|file| &file.lines).any(|line| line.lone_return.is_some()) {
+fn run(model: &Model, findings: &mut Findings) {
+    if read_files(model).flat_map(|file| &file.lines).any(|line| line.lone_return.is_some()) {
         return;
     }
-    let Some(resolv) = site.dns.ordinary_resolv(site.settings.namespace) else {
+    let Some(resolv) = model.dns.ordinary_resolv(model.settings.namespace) else {
         return;
     };
     // The words of a trailing comment have a finding of their own.

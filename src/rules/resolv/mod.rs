@@ -17,7 +17,7 @@ mod stray_text;
 mod too_many_nameservers;
 mod unusable_nameserver;
 
-use super::{Check, Site};
+use super::{Check, Model};
 use crate::base::wording::quote;
 use crate::base::{Finding, Place};
 use crate::cluster::ResolvSource;
@@ -48,25 +48,25 @@ pub static CHECKS: &[&Check] = &[
 const OUTSIDE_NAME: &str = "api.example.com";
 
 /// The pasted files that a kubelet reads. Any other does no harm, whatever it holds.
-fn read_files<'a>(site: &'a Site) -> impl Iterator<Item = &'a ResolvFile> {
-    site.dns.read_files.iter().map(|file| &site.observed.resolv_files[file.index])
+fn read_files<'a>(model: &'a Model) -> impl Iterator<Item = &'a ResolvFile> {
+    model.dns.read_files.iter().map(|file| &model.observed.resolv_files[file.index])
 }
 
-fn corefile_forward<'a>(site: &'a Site) -> Option<&'a Place> {
-    site.observed.corefiles.iter().find_map(|corefile| corefile.forwards_to_resolv_conf.as_ref())
+fn corefile_forward<'a>(model: &'a Model) -> Option<&'a Place> {
+    model.observed.corefiles.iter().find_map(|corefile| corefile.forwards_to_resolv_conf.as_ref())
 }
 
 /// The policy of a pod that has the node's nameservers but not its network.
-fn default_policy<'a>(site: &'a Site) -> Option<&'a Place> {
-    let mut workloads = site.observed.workloads.iter();
+fn default_policy<'a>(model: &'a Model) -> Option<&'a Place> {
+    let mut workloads = model.observed.workloads.iter();
     let found = workloads.find(|own| own.policy == Some(DnsPolicy::Default) && own.host_network.is_none());
     found.map(|workload| &workload.policy_place)
 }
 
 /// An outside name for which the request's zone, under this suffix, says anything but NXDOMAIN.
-fn zone_reply<'a>(site: &'a Site, suffix: &Suffix) -> Option<(&'a str, Outcome)> {
-    let zone = site.dns.zone.as_ref().filter(|_| !suffix.name.is_empty())?;
-    let asked = site.settings.request.lookups.iter().map(String::as_str);
+fn zone_reply<'a>(model: &'a Model, suffix: &Suffix) -> Option<(&'a str, Outcome)> {
+    let zone = model.dns.zone.as_ref().filter(|_| !suffix.name.is_empty())?;
+    let asked = model.settings.request.lookups.iter().map(String::as_str);
     asked.filter(|name| name.contains('.') && !name.ends_with('.')).chain([OUTSIDE_NAME]).find_map(|name| {
         let candidate = format!("{name}.{}", suffix.name);
         let outcome = zone.reply(&candidate).outcome;
@@ -83,11 +83,11 @@ fn reaches_pods(suffix: &Suffix) -> String {
 }
 
 /// The next step for a search domain that does harm.
-fn advise_removal(finding: &mut Finding, suffix: &Suffix, site: &Site) {
-    let is_written = matches!(site.dns.kubelet.resolv_conf, Some(ResolvSource::Written(_)));
+fn advise_removal(finding: &mut Finding, suffix: &Suffix, model: &Model) {
+    let is_written = matches!(model.dns.kubelet.resolv_conf, Some(ResolvSource::Written(_)));
     let help = match suffix.from {
         Contributor::Pod => "Take it out of `dnsConfig.searches`.",
-        _ if is_written || site.dns.kubelet.search_override.is_some() => {
+        _ if is_written || model.dns.kubelet.search_override.is_some() => {
             "Take it out of the installer's setting, then recreate the pods."
         }
         _ => {

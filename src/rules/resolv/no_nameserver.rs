@@ -4,7 +4,7 @@ use super::{corefile_forward, default_policy, read_files};
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::input::resolv_conf::NAMESERVER;
 use crate::observed::resolv_file::ResolvFile;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -21,9 +21,9 @@ static RULE: Rule = Rule {
     sound: Example::of("nameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let message = match default_policy(site) {
-        _ if site.dns.forwards_to_node => {
+fn run(model: &Model, findings: &mut Findings) {
+    let message = match default_policy(model) {
+        _ if model.dns.forwards_to_node => {
             "The node's resolv.conf names no nameserver. CoreDNS has nowhere to forward to and exits, so \
              pods have no DNS."
         }
@@ -32,13 +32,13 @@ fn run(site: &Site, findings: &mut Findings) {
         }
         None => return,
     };
-    for file in read_files(site).filter(|file| !file.is_partial && !tries_to_name_one(file)) {
+    for file in read_files(model).filter(|file| !file.is_partial && !tries_to_name_one(file)) {
         let place = file.first_word();
         findings
             .add(&RULE, place.clone(), message)
             .help("Add a `nameserver` line, or point the kubelet's `resolvConf` at a file that has one.")
-            .related(corefile_forward(site), "CoreDNS forwards to the servers in that file")
-            .related(default_policy(site), "This pod gets none either");
+            .related(corefile_forward(model), "CoreDNS forwards to the servers in that file")
+            .related(default_policy(model), "This pod gets none either");
     }
 }
 

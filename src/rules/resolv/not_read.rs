@@ -4,7 +4,7 @@ use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::cluster::UPLINK_PATH;
 use crate::dns::{STUB_ADDRESS, Unread};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -26,13 +26,13 @@ static RULE: Rule = Rule {
     sound: Example::of("nameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for unread in &site.dns.unread_files {
-        let file = &site.observed.resolv_files[unread.index];
+fn run(model: &Model, findings: &mut Findings) {
+    for unread in &model.dns.unread_files {
+        let file = &model.observed.resolv_files[unread.index];
 
         let place =
             unread.culprit.as_ref().and_then(|server| server.place.as_ref()).unwrap_or(file.first_word());
-        let (severity, effect) = effect(unread, site);
+        let (severity, effect) = effect(unread, model);
         let message = format!("The kubelet does not use this file, because {}. {effect}", unread.because);
         let finding = findings.add(&RULE, place.clone(), message).severity(severity);
         finding.related(unread.setting.as_ref(), "What it reads instead");
@@ -44,11 +44,11 @@ fn run(site: &Site, findings: &mut Findings) {
     }
 }
 
-fn effect(unread: &Unread, site: &Site) -> (Severity, String) {
+fn effect(unread: &Unread, model: &Model) -> (Severity, String) {
     if !unread.is_replaced {
         return (Severity::Info, "Nothing in it reaches pods.".to_owned());
     }
-    let servers = site.dns.node.iter().flat_map(|lists| &lists.nameservers);
+    let servers = model.dns.node.iter().flat_map(|lists| &lists.nameservers);
     let fallback = list(servers.map(|server| &server.value), "and");
     match &unread.culprit {
         Some(server) if server.value == STUB_ADDRESS => (

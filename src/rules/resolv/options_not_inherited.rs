@@ -3,7 +3,7 @@ use indoc::indoc;
 use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::observed::resolv_file::{NUMERIC_OPTIONS, option_name};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -19,8 +19,8 @@ static RULE: Rule = Rule {
     sound: Example::of("nameserver 192.0.2.53\noptions edns0\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for file in site.dns.read_files.iter().filter(|_| !site.dns.cluster_servers().is_empty()) {
+fn run(model: &Model, findings: &mut Findings) {
+    for file in model.dns.read_files.iter().filter(|_| !model.dns.cluster_servers().is_empty()) {
         let options = file.lists.options.iter();
         let tuned: Vec<_> =
             options.filter(|option| NUMERIC_OPTIONS.contains(&option_name(&option.value))).collect();

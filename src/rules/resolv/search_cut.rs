@@ -3,7 +3,7 @@ use indoc::indoc;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::Contributor;
 use crate::input::resolv_conf::SEARCH;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -23,8 +23,8 @@ static RULE: Rule = Rule {
     sound: Example::of("search a.example b.example c.example d.example\nnameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let resolv = site.dns.ordinary_resolv(site.settings.namespace);
+fn run(model: &Model, findings: &mut Findings) {
+    let resolv = model.dns.ordinary_resolv(model.settings.namespace);
     let Some((place, cut)) = resolv.and_then(|resolv| resolv.cut_from(SEARCH, Contributor::Node)) else {
         return;
     };

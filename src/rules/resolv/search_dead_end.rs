@@ -5,7 +5,7 @@ use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::Outcome;
 use crate::request::Resolver;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -28,10 +28,10 @@ static RULE: Rule = Rule {
     sound: Example::with(r#""zone": {}"#, "search lan.example.com\nnameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let rules_out_musl = site.settings.request.resolver.is_some_and(|resolver| resolver != Resolver::Musl);
-    for suffix in &site.dns.suffixes(&site.observed) {
-        let (name, answer) = match zone_reply(site, suffix) {
+fn run(model: &Model, findings: &mut Findings) {
+    let rules_out_musl = model.settings.request.resolver.is_some_and(|resolver| resolver != Resolver::Musl);
+    for suffix in &model.dns.suffixes(&model.observed) {
+        let (name, answer) = match zone_reply(model, suffix) {
             Some((name, Outcome::Nodata)) => (name, "an empty answer"),
             Some((name, Outcome::Servfail)) => (name, "SERVFAIL"),
             Some((name, Outcome::Refused)) => (name, "REFUSED"),
@@ -47,6 +47,6 @@ fn run(site: &Site, findings: &mut Findings) {
         if rules_out_musl && answer != "REFUSED" {
             finding.severity(Severity::Info);
         }
-        advise_removal(finding, suffix, site);
+        advise_removal(finding, suffix, model);
     }
 }

@@ -3,7 +3,7 @@ use indoc::indoc;
 use super::{OUTSIDE_NAME, advise_removal, reaches_pods};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, names};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -24,9 +24,12 @@ static RULE: Rule = Rule {
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for suffix in
-        site.dns.suffixes(&site.observed).iter().filter(|suffix| names::is_within(&suffix.name, "localhost"))
+fn run(model: &Model, findings: &mut Findings) {
+    for suffix in model
+        .dns
+        .suffixes(&model.observed)
+        .iter()
+        .filter(|suffix| names::is_within(&suffix.name, "localhost"))
     {
         let message = format!(
             "{}, so `{OUTSIDE_NAME}` is tried as {} first. Many upstream resolvers answer that \
@@ -34,6 +37,6 @@ fn run(site: &Site, findings: &mut Findings) {
             reaches_pods(suffix),
             quote(&format!("{OUTSIDE_NAME}.{}", suffix.name)),
         );
-        advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix, site);
+        advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix, model);
     }
 }

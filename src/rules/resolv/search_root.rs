@@ -3,7 +3,7 @@ use indoc::indoc;
 use super::read_files;
 use crate::base::{Example, Findings, Place, Rule, Severity};
 use crate::observed::resolv_file::ResolvFile;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -19,13 +19,13 @@ static RULE: Rule = Rule {
     sound: Example::of("nameserver 192.0.2.53\nsearch .\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
+fn run(model: &Model, findings: &mut Findings) {
     // From 1.33 a pod may ask for the dot itself.
-    let may_be_meant = site.kubernetes.value.since(1, 33) && !site.kubernetes.is_assumed();
-    let pasted = site.observed.resolv_files.iter();
+    let may_be_meant = model.kubernetes.value.since(1, 33) && !model.kubernetes.is_assumed();
+    let pasted = model.observed.resolv_files.iter();
     let of_pods = pasted.filter(|file| !may_be_meant && file.cluster_suffixes().is_some());
     // In a node's file, the reader keeps a lone dot only for the release that passes it on.
-    let found = read_files(site).chain(of_pods).find_map(|file| Some((file, lone_dot(file)?)));
+    let found = read_files(model).chain(of_pods).find_map(|file| Some((file, lone_dot(file)?)));
     let Some((file, place)) = found else { return };
     let message = "The kubelet of 1.25.0 passes this `.` from the node on to pods, where older musl \
                    (Alpine) fails every outside name with under five dots.";

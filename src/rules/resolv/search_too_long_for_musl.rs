@@ -3,7 +3,7 @@ use indoc::indoc;
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Set, Severity};
 use crate::dns::{MUSL_SEARCH_BYTES, PodResolv, Word};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -25,10 +25,10 @@ far-north.datacentre.example.com far-south.datacentre.example.com\nnameserver 19
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
+fn run(model: &Model, findings: &mut Findings) {
     let mut reported = Set::default();
-    for pod in &site.dns.pods {
-        let Ok(resolv) = site.dns.resolv_of(pod, &site.observed) else { continue };
+    for pod in &model.dns.pods {
+        let Ok(resolv) = model.dns.resolv_of(pod, &model.observed) else { continue };
         let Some(place) = first_over_the_limit(&resolv).and_then(|word| word.source.place.as_ref()) else {
             continue;
         };

@@ -4,7 +4,7 @@ use super::{OUTSIDE_NAME, advise_removal, reaches_pods, zone_reply};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, names};
 use crate::dns::{Outcome, wildcard_service};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -23,11 +23,14 @@ static RULE: Rule = Rule {
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for suffix in
-        site.dns.suffixes(&site.observed).iter().filter(|suffix| !names::is_within(&suffix.name, "localhost"))
+fn run(model: &Model, findings: &mut Findings) {
+    for suffix in model
+        .dns
+        .suffixes(&model.observed)
+        .iter()
+        .filter(|suffix| !names::is_within(&suffix.name, "localhost"))
     {
-        let shown = zone_reply(site, suffix).filter(|(_, outcome)| *outcome == Outcome::Answer);
+        let shown = zone_reply(model, suffix).filter(|(_, outcome)| *outcome == Outcome::Answer);
         let (name, witness) = match (shown, wildcard_service(&suffix.name)) {
             (Some((name, _)), _) => (name, "The given zone has an answer for that".to_owned()),
             (None, Some(service)) => (OUTSIDE_NAME, format!("`{service}` answers for any name below it")),
@@ -39,6 +42,6 @@ fn run(site: &Site, findings: &mut Findings) {
             quote(name),
             quote(&format!("{name}.{}", suffix.name)),
         );
-        advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix, site);
+        advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix, model);
     }
 }

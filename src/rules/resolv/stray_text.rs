@@ -5,7 +5,7 @@ use crate::base::wording::{list, quote};
 use crate::base::{Example, Findings, Replacement, Rule, Severity, Span, Token, names};
 use crate::input::is_blank;
 use crate::input::resolv_conf::{Line, OPTIONS, SEARCH};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -22,8 +22,8 @@ static RULE: Rule = Rule {
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for file in read_files(site) {
+fn run(model: &Model, findings: &mut Findings) {
+    for file in read_files(model) {
         for line in &file.lines {
             if let Some(span) = line.lone_return {
                 let message = "A lone carriage return does not end a line for the kubelet, so what \
@@ -31,7 +31,8 @@ fn run(site: &Site, findings: &mut Findings) {
                 findings.add(&RULE, span.into(), message).help("Save the file with line feeds.");
             }
         }
-        let search = file.lines_of(SEARCH).next_back().filter(|_| site.dns.kubelet.search_override.is_none());
+        let search =
+            file.lines_of(SEARCH).next_back().filter(|_| model.dns.kubelet.search_override.is_none());
         let lines = search.into_iter().chain(file.lines_of(OPTIONS));
         lines.filter(|line| line.lone_return.is_none()).for_each(|line| check_line(line, findings));
     }

@@ -4,7 +4,7 @@ use super::read_files;
 use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::input::resolv_conf::{MAX_NAMESERVERS, NAMESERVER};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -23,8 +23,8 @@ static RULE: Rule = Rule {
     sound: Example::of("nameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for file in read_files(site) {
+fn run(model: &Model, findings: &mut Findings) {
+    for file in read_files(model) {
         let lines =
             file.lines_of(NAMESERVER).filter_map(|line| Some((line.values.first()?, line.removal.clone())));
         let (servers, removals): (Vec<_>, Vec<_>) = lines.skip(MAX_NAMESERVERS).unzip();

@@ -5,7 +5,7 @@ use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::input::is_blank;
 use crate::input::resolv_conf::MAX_NAMESERVERS;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -22,9 +22,9 @@ static RULE: Rule = Rule {
     sound: Example::of("nameserver 192.0.2.53\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
+fn run(model: &Model, findings: &mut Findings) {
     for server in
-        site.dns.read_files.iter().flat_map(|file| file.lists.nameservers.iter().take(MAX_NAMESERVERS))
+        model.dns.read_files.iter().flat_map(|file| file.lists.nameservers.iter().take(MAX_NAMESERVERS))
     {
         let (Some(place), Some(fault)) = (&server.place, fault(&server.value)) else { continue };
         let message = format!(

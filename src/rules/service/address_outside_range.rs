@@ -9,7 +9,7 @@ use crate::base::net::{self, IpNet};
 use crate::base::wording::{count, list, quote};
 use crate::base::{Finding, Findings, Rule, Severity, Sourced};
 use crate::observed::apiserver::PROGRAM;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -30,9 +30,9 @@ static RULE: Rule = Rule {
     sound: with_service!("clusterIP: 10.96.0.80"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let ranges = super::known_ranges(site, findings);
-    let Some(cluster) = site.cluster.as_ref().filter(|_| !ranges.is_empty()) else { return };
+fn run(model: &Model, findings: &mut Findings) {
+    let ranges = super::known_ranges(model, findings);
+    let Some(cluster) = model.cluster.as_ref().filter(|_| !ranges.is_empty()) else { return };
     // Without an installer, the DNS Service's addresses are those of a pasted Service.
     for address in cluster.dns_service_ips.iter().filter(|address| address.is_set() && cluster.has_installer)
     {
@@ -48,7 +48,7 @@ fn run(site: &Site, findings: &mut Findings) {
         }
     }
     let mut stranded = Vec::new();
-    for service in &site.observed.services {
+    for service in &model.observed.services {
         let Some((address, why)) =
             service.cluster_ips.iter().find_map(|ip| Some((ip, fault(ip.value, &ranges)?)))
         else {

@@ -7,7 +7,7 @@ use crate::base::wording::quote;
 use crate::base::{Findings, Index, Place, Rule, Severity};
 use crate::observed::apiserver::PROGRAM;
 use crate::observed::service::Service;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -34,9 +34,9 @@ struct Holders {
     list: Vec<(String, Option<Place>)>,
 }
 
-fn run(site: &Site, findings: &mut Findings) {
+fn run(model: &Model, findings: &mut Findings) {
     let mut holders = Holders::default();
-    let api = site
+    let api = model
         .cluster
         .as_ref()
         .and_then(|cluster| cluster.api_service_ip())
@@ -44,15 +44,15 @@ fn run(site: &Site, findings: &mut Findings) {
     if let Some(api) = api {
         holders.claim(api.value.to_string(), API, &api.place);
     }
-    let services = &site.observed.services;
+    let services = &model.observed.services;
     for service in services.iter().filter(|service| service.is_live) {
         service
             .cluster_ips
             .iter()
             .for_each(|ip| _ = holders.claim(ip.value.to_string(), &title(service), &ip.place));
     }
-    if super::pasted_dns_addresses(site).is_empty() {
-        check_dns_service(site, &mut holders, findings);
+    if super::pasted_dns_addresses(model).is_empty() {
+        check_dns_service(model, &mut holders, findings);
     }
     for service in services.iter().filter(|service| !service.is_live) {
         check_new_service(service, &mut holders, findings);
@@ -60,8 +60,8 @@ fn run(site: &Site, findings: &mut Findings) {
 }
 
 /// The one that the installer will create.
-fn check_dns_service(site: &Site, holders: &mut Holders, findings: &mut Findings) {
-    for address in &site.dns_service_addresses() {
+fn check_dns_service(model: &Model, holders: &mut Holders, findings: &mut Findings) {
+    for address in &model.dns_service_addresses() {
         let is_apis = holders
             .claim(address.value.to_string(), DNS, &address.place)
             .is_some_and(|(holder, _)| holder == API);

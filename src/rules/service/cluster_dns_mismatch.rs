@@ -9,7 +9,7 @@ use crate::base::wording::{list, quote};
 use crate::base::{Example, Findings, Index, Place, Rule, Set, Severity, Sourced};
 use crate::cluster::{Cluster, Kubelet};
 use crate::input::resolv_conf::MAX_NAMESERVERS;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -32,7 +32,7 @@ static RULE: Rule = Rule {
 
 /// What the input shows of the addresses that a nameserver could have.
 struct Known<'s> {
-    site: &'s Site<'s>,
+    model: &'s Model<'s>,
     dns: Vec<Sourced<IpAddr>>,
     /// They are those of a pasted Service, rather than derived.
     is_dns_pasted: bool,
@@ -49,16 +49,16 @@ struct Fault {
     other_label: &'static str,
 }
 
-fn run(site: &Site, findings: &mut Findings) {
-    let known = Known::new(site, findings);
+fn run(model: &Model, findings: &mut Findings) {
+    let known = Known::new(model, findings);
     if known.dns.iter().any(|address| findings.is_refused(address.place.as_ref())) {
         return;
     }
     let shown: Vec<Kubelet> =
-        site.observed.resolv_files.iter().filter_map(|file| file.shown_kubelet()).collect();
-    let others = site.cluster.iter().flat_map(|cluster| &cluster.other_kubelets);
+        model.observed.resolv_files.iter().filter_map(|file| file.shown_kubelet()).collect();
+    let others = model.cluster.iter().flat_map(|cluster| &cluster.other_kubelets);
     let mut seen = Set::default();
-    for (position, kubelet) in shown.iter().chain([&site.dns.kubelet]).chain(others).enumerate() {
+    for (position, kubelet) in shown.iter().chain([&model.dns.kubelet]).chain(others).enumerate() {
         let Some(first) = kubelet.cluster_dns.iter().flatten().find(|server| address_of(server).is_some())
         else {
             continue;
@@ -75,20 +75,20 @@ fn address_of(server: &Sourced<String>) -> Option<IpAddr> {
 }
 
 impl<'s> Known<'s> {
-    fn new(site: &'s Site, findings: &mut Findings) -> Self {
+    fn new(model: &'s Model, findings: &mut Findings) -> Self {
         let mut services = Index::new();
-        for (position, service) in site.observed.services.iter().enumerate() {
+        for (position, service) in model.observed.services.iter().enumerate() {
             service
                 .cluster_ips
                 .iter()
                 .for_each(|address| _ = services.insert(address.value.to_string(), position));
         }
-        let is_dns_pasted = !super::pasted_dns_addresses(site).is_empty();
+        let is_dns_pasted = !super::pasted_dns_addresses(model).is_empty();
         Known {
-            site,
-            dns: site.dns_service_addresses(),
+            model,
+            dns: model.dns_service_addresses(),
             is_dns_pasted,
-            ranges: super::known_ranges(site, findings),
+            ranges: super::known_ranges(model, findings),
             services,
         }
     }
@@ -133,9 +133,9 @@ impl<'s> Known<'s> {
     fn fault(&self, address: IpAddr, kubelet: &Kubelet) -> Option<Fault> {
         let fault =
             |why, other: &Option<Place>, other_label| Some(Fault { why, other: other.clone(), other_label });
-        let cluster = self.site.cluster.as_ref();
+        let cluster = self.model.cluster.as_ref();
         let service =
-            self.services.get(&address.to_string()).map(|&position| &self.site.observed.services[position]);
+            self.services.get(&address.to_string()).map(|&position| &self.model.observed.services[position]);
         let cache = cluster.and_then(|cluster| cluster.node_local_dns.as_ref());
         let is_on_node = net::is_link_local(address)
             || cache.into_iter().chain(&kubelet.node_ip).any(|own| own.value == address);
@@ -166,7 +166,7 @@ impl<'s> Known<'s> {
             return fault(why, &first.place, "The DNS Service's address comes from this");
         }
         // An installer that sets up no DNS Service may mean pods to use a server outside the cluster.
-        let range = self.ranges.first().filter(|_| !self.site.observed.api_servers.is_empty())?;
+        let range = self.ranges.first().filter(|_| !self.model.observed.api_servers.is_empty())?;
         if self.ranges.iter().any(|range| range.value.contains(&address)) {
             return None;
         }

@@ -6,7 +6,7 @@ use super::with_service;
 use crate::base::wording::quote;
 use crate::base::{Findings, Rule, Severity, net};
 use crate::observed::apiserver::PROGRAM;
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -23,11 +23,11 @@ static RULE: Rule = Rule {
     sound: with_service!("ipFamilyPolicy: PreferDualStack"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let ranges = super::known_ranges(site, findings);
+fn run(model: &Model, findings: &mut Findings) {
+    let ranges = super::known_ranges(model, findings);
     let Some(first) = ranges.first() else { return };
     let has_range = |family: &str| ranges.iter().any(|range| net::family(range.value.network()) == family);
-    for service in site.observed.services.iter().filter(|service| !service.is_live) {
+    for service in model.observed.services.iter().filter(|service| !service.is_live) {
         // A fixed address of that family is already refused for lying in no range.
         let has_address =
             |family: &str| service.cluster_ips.iter().any(|address| net::family(address.value) == family);

@@ -9,7 +9,7 @@ mod unusable_range;
 
 use std::net::IpAddr;
 
-use super::{Check, Site};
+use super::{Check, Model};
 use crate::base::net::IpNet;
 use crate::base::{Findings, Sourced};
 
@@ -39,7 +39,7 @@ use with_service;
 const MOST_RANGES: usize = 64;
 const MOST_DNS_ADDRESSES: usize = 8;
 
-impl Site<'_> {
+impl Model<'_> {
     /// Those of the pasted DNS Services; failing that, those that the installer gives it.
     pub fn dns_service_addresses(&self) -> Vec<Sourced<IpAddr>> {
         let mut addresses = pasted_dns_addresses(self);
@@ -52,16 +52,16 @@ impl Site<'_> {
     }
 }
 
-fn pasted_dns_addresses(site: &Site) -> Vec<Sourced<IpAddr>> {
-    site.observed.dns_services().flat_map(|service| &service.cluster_ips).cloned().collect()
+fn pasted_dns_addresses(model: &Model) -> Vec<Sourced<IpAddr>> {
+    model.observed.dns_services().flat_map(|service| &service.cluster_ips).cloned().collect()
 }
 
 /// All that Services get addresses from. Empty unless each of them is known and accepted.
-fn known_ranges<'s>(site: &'s Site, findings: &mut Findings) -> Vec<&'s Sourced<IpNet>> {
-    let Some(cluster) = site.cluster.as_ref().filter(|cluster| !cluster.service_ranges.is_empty()) else {
+fn known_ranges<'s>(model: &'s Model, findings: &mut Findings) -> Vec<&'s Sourced<IpNet>> {
+    let Some(cluster) = model.cluster.as_ref().filter(|cluster| !cluster.service_ranges.is_empty()) else {
         return Vec::new();
     };
-    let ranges: Vec<_> = cluster.service_ranges.iter().chain(&site.observed.added_service_ranges).collect();
+    let ranges: Vec<_> = cluster.service_ranges.iter().chain(&model.observed.added_service_ranges).collect();
     let is_known =
         |range: &&Sourced<IpNet>| !range.is_assumed() && !findings.is_refused(range.place.as_ref());
     if ranges.len() <= MOST_RANGES && ranges.iter().all(is_known) { ranges } else { Vec::new() }

@@ -5,7 +5,7 @@ use indoc::indoc;
 use crate::base::net::IpNet;
 use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity, Sourced};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -31,12 +31,12 @@ static RULE: Rule = Rule {
     "}),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    let Some(cluster) = &site.cluster else { return };
-    let Some(first) = super::known_ranges(site, findings).first().copied() else { return };
+fn run(model: &Model, findings: &mut Findings) {
+    let Some(cluster) = &model.cluster else { return };
+    let Some(first) = super::known_ranges(model, findings).first().copied() else { return };
     let spelt = |ranges: &[Sourced<IpNet>]| list(ranges.iter().map(|range| range.value), "and");
     let expected = spelt(&cluster.service_ranges);
-    for server in &site.observed.api_servers {
+    for server in &model.observed.api_servers {
         let actual = spelt(&server.service_ranges);
         let Some(own) = server.service_ranges.first().filter(|_| actual != expected) else { continue };
         let message = format!(
@@ -47,7 +47,7 @@ fn run(site: &Site, findings: &mut Findings) {
             .related(first.place.as_ref(), "The other range")
             .help("Give both the range that existing Services are in; `kubectl get services -A` shows it.");
     }
-    let seen = site.observed.services.iter().find(|service| service.is_api() && service.is_live);
+    let seen = model.observed.services.iter().find(|service| service.is_api() && service.is_live);
     let (Some(seen), Some(derived)) =
         (seen.and_then(|service| service.cluster_ips.first()), cluster.api_service_ip())
     else {

@@ -5,7 +5,7 @@ use indoc::indoc;
 use crate::base::net::{self, IpNet};
 use crate::base::{Example, Findings, Rule, Severity, Version};
 use crate::observed::apiserver::service_range::{allows_wide_by_default, size_fault};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -35,11 +35,11 @@ static RULE: Rule = Rule {
 const MOST_IPV6_HOST_BITS: u8 = 64;
 const LAST_WITH_STRAY_ADDRESSES: Version = Version::new(1, 34, 3);
 
-fn run(site: &Site, findings: &mut Findings) {
-    let Some(cluster) = &site.cluster else { return };
-    let version = site.kubernetes.value;
+fn run(model: &Model, findings: &mut Findings) {
+    let Some(cluster) = &model.cluster else { return };
+    let version = model.kubernetes.value;
     let is_wide_allowed = allows_wide_by_default(version)
-        || site.observed.api_servers.iter().any(|server| server.allows_wide_ranges);
+        || model.observed.api_servers.iter().any(|server| server.allows_wide_ranges);
     let ranges = &cluster.service_ranges;
     for (position, range) in ranges.iter().enumerate().take(3) {
         if range.is_assumed() || findings.is_refused(range.place.as_ref()) {

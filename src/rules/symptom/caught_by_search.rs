@@ -6,7 +6,7 @@ use super::search::{Catch, Search, ends_at_top_level};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Set, Severity, names};
 use crate::observed::symptom::{Lookup, Outcome};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -40,11 +40,11 @@ const WITH_OWN_RULES: &[&str] = &["localhost", "nip.io", "sslip.io"];
 const HELP: &str = "Take the search domain out of the file that the kubelet reads, then recreate the pods. \
     Until then, a final dot on a name skips the search list.";
 
-fn run(site: &Site, findings: &mut Findings) {
-    let Some(search) = Search::of(site) else { return };
+fn run(model: &Model, findings: &mut Findings) {
+    let Some(search) = Search::of(model) else { return };
     let searches_localhost = search.suffixes.iter().any(|suffix| names::is_within(&suffix.name, "localhost"));
     let mut reported = Set::default();
-    for lookup in &site.observed.symptoms.lookups {
+    for lookup in &model.observed.symptoms.lookups {
         match search.catch(lookup) {
             Some(catch) if reported.insert(catch.suffix.to_owned()) => report(lookup, &catch, findings),
             None if !searches_localhost => check_loopback(lookup, findings),

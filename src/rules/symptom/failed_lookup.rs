@@ -6,7 +6,7 @@ use super::search::Search;
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Place, Rule, Set, Severity, Sourced, names, net};
 use crate::observed::symptom::{Lookup, Outcome};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -37,18 +37,18 @@ struct Cause<'s> {
     side: Option<&'s Place>,
 }
 
-fn run(site: &Site, findings: &mut Findings) {
-    let Some(search) = Search::of(site) else { return };
-    let servers = site.dns_service_addresses();
+fn run(model: &Model, findings: &mut Findings) {
+    let Some(search) = Search::of(model) else { return };
+    let servers = model.dns_service_addresses();
     let mut reported = Set::default();
 
     // The last line of a search is the one that the program gives up on.
-    for lookup in site.observed.symptoms.lookups.iter().rev().filter(|lookup| is_final_failure(lookup)) {
+    for lookup in model.observed.symptoms.lookups.iter().rev().filter(|lookup| is_final_failure(lookup)) {
         let name = lookup.asked.as_ref().unwrap_or(&lookup.name);
         if search.catch(lookup).is_some() || !reported.insert(name.clone()) {
             continue;
         }
-        let certain = other_server(lookup, name, &servers).or_else(|| other_domain(name, site));
+        let certain = other_server(lookup, name, &servers).or_else(|| other_domain(name, model));
         // Most names do not exist, and some nslookups leave out the search list.
         let is_ordinary = certain.is_none()
             && lookup.outcome == Outcome::NoSuchName
@@ -93,9 +93,10 @@ fn other_server<'s>(lookup: &Lookup, name: &str, servers: &'s [Sourced<IpAddr>])
     })
 }
 
-fn other_domain<'s>(name: &str, site: &'s Site) -> Option<Cause<'s>> {
+fn other_domain<'s>(name: &str, model: &'s Model) -> Option<Cause<'s>> {
     let (_, written) = name.split_once(".svc.")?;
-    let domain = Some(site.dns.domain()).filter(|domain| !domain.is_assumed() && !domain.value.is_empty())?;
+    let domain =
+        Some(model.dns.domain()).filter(|domain| !domain.is_assumed() && !domain.value.is_empty())?;
     (!names::is_within(written, &names::canonical(&domain.value))).then(|| Cause {
         text: format!("It ends in {}, but the cluster domain is {}.", quote(written), quote(&domain.value)),
         help: "End the name at `.svc`, so that the search list adds the right domain.",

@@ -4,7 +4,7 @@ use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::cluster::UPLINK_PATH;
 use crate::dns::{STUB_ADDRESS, is_loopback};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -26,9 +26,9 @@ static RULE: Rule = Rule {
 const HELP: &str =
     "Set the kubelet's `resolvConf` to a file that lists the real servers, then recreate the CoreDNS pods.";
 
-fn run(site: &Site, findings: &mut Findings) {
-    let Some(place) = &site.observed.symptoms.forwarding_loop else { return };
-    let node_files = site.observed.resolv_files.iter().filter(|file| !file.is_pods);
+fn run(model: &Model, findings: &mut Findings) {
+    let Some(place) = &model.observed.symptoms.forwarding_loop else { return };
+    let node_files = model.observed.resolv_files.iter().filter(|file| !file.is_pods);
     let loopback =
         node_files.flat_map(|file| &file.lists.nameservers).find(|server| is_loopback(&server.value));
     let cause = match loopback {

@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use crate::base::{Example, Findings, Rule, Severity};
-use crate::rules::{Check, Site};
+use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -18,8 +18,8 @@ static RULE: Rule = Rule {
     sound: Example::of("Warning  BackOff  4s  kubelet  pod: \"web\"\n"),
 };
 
-fn run(site: &Site, findings: &mut Findings) {
-    for (error, place) in &site.observed.symptoms.errors {
+fn run(model: &Model, findings: &mut Findings) {
+    for (error, place) in &model.observed.symptoms.errors {
         findings.add(&RULE, place.clone(), error.meaning).help(error.help);
     }
 }

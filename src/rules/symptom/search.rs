@@ -3,7 +3,7 @@
 use crate::base::{Index, names};
 use crate::dns::Suffix;
 use crate::observed::symptom::{Lookup, Outcome};
-use crate::rules::Site;
+use crate::rules::Model;
 
 /// Labels that end a full name, and hardly ever stand in the middle of one.
 const TOP_LEVEL: &[&str] = &["com", "org", "net", "io", "gov", "edu", "info", "local", "example"];
@@ -13,7 +13,7 @@ const CONTENT_NETWORKS: &[&str] = &["edgekey.", "edgesuite.", "akadns.", "akamai
 
 /// The search domains that lookups are held against.
 pub struct Search<'s> {
-    site: &'s Site<'s>,
+    model: &'s Model<'s>,
     pub suffixes: Vec<Suffix<'s>>,
     positions: Index,
 }
@@ -29,21 +29,21 @@ pub struct Catch<'c> {
 
 impl<'s> Search<'s> {
     /// `None` where the input shows no lookup.
-    pub fn of(site: &'s Site<'s>) -> Option<Self> {
-        site.observed.symptoms.lookups.first()?;
-        let suffixes = site.dns.suffixes(&site.observed);
+    pub fn of(model: &'s Model<'s>) -> Option<Self> {
+        model.observed.symptoms.lookups.first()?;
+        let suffixes = model.dns.suffixes(&model.observed);
         let mut positions = Index::new();
         for (position, suffix) in suffixes.iter().enumerate().rev() {
             positions.insert(suffix.name.clone(), position);
         }
-        Some(Search { site, suffixes, positions })
+        Some(Search { model, suffixes, positions })
     }
 
     pub fn catch<'c>(&'c self, lookup: &'c Lookup) -> Option<Catch<'c>> {
         let harm = harm(lookup)?;
-        let mut splits = splits(lookup, &self.site.dns.domain().value);
+        let mut splits = splits(lookup, &self.model.dns.domain().value);
         let listed = splits.clone().find(|(_, suffix)| self.positions.contains_key(*suffix));
-        let has_no_list = self.site.observed.resolv_files.is_empty();
+        let has_no_list = self.model.observed.resolv_files.is_empty();
         let (name, suffix) = listed
             .or_else(|| splits.find(|(name, suffix)| has_no_list && is_credible(lookup, name, suffix)))?;
         let setting = self.positions.get(suffix).map(|&position| &self.suffixes[position]);

@@ -29,7 +29,7 @@ mod zones;
 mod prelude {
     pub use crate::input::yaml::Node;
     pub use crate::installers::kops::cloud::Cloud::*;
-    pub use crate::installers::kops::table::Demand::*;
+    pub use crate::installers::kops::table::Constraint::*;
     pub use crate::installers::kops::table::When::*;
     pub use crate::installers::kops::table::{Check, Row, When};
 
@@ -47,7 +47,7 @@ mod prelude {
 
 use super::object::Object;
 use super::spec::Spec;
-use super::table::{Check, Demand, Row};
+use super::table::{Check, Constraint, Row};
 use crate::base::{Findings, Sourced, Version};
 
 static CLUSTER: &[&[Row]] = &[
@@ -92,6 +92,6 @@ pub fn groups(spec: &Spec, findings: &mut Findings) {
 pub fn credential<'t>(spec: &Spec<'t>, object: Object<'t>, findings: &mut Findings) {
     Check::run(spec, object, findings, &mut |check| {
         metadata::member(check);
-        check.rows(object.spec, &[("publicKey", Demand::Required("it is the key to install"), &[])]);
+        check.rows(object.spec, &[("publicKey", Constraint::Required("it is the key to install"), &[])]);
     });
 }

@@ -7,7 +7,7 @@ use crate::base::net::{self, IpNet};
 use crate::base::{Example, Finding, Rule, Severity, Sourced, Version};
 use crate::installers::kops::derive::ranges::{self, FIXED_SINCE};
 use crate::installers::kops::hazards::example;
-use crate::installers::kops::table::Demand;
+use crate::installers::kops::table::Constraint;
 
 pub static RANGE_CONFLICT: Rule = Rule {
     id: "kops/range-conflict",
@@ -25,7 +25,7 @@ pub static RANGE_CONFLICT: Rule = Rule {
 };
 
 const ACCESS_LIST: &[Row] = &[("", Custom(range_or_prefix_list), &[])];
-const MAIN_RANGE: Demand = Custom(|check, node| _ = main_range(check, node));
+const MAIN_RANGE: Constraint = Custom(|check, node| _ = main_range(check, node));
 const PRIVATE_ONLY: When = On(&[DigitalOcean, Linode]);
 
 pub static ROWS: &[Row] = &[

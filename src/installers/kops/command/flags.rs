@@ -4,7 +4,7 @@ use super::cluster_name;
 use super::draft::{Draft, UNKNOWN};
 use crate::base::wording::list;
 use crate::base::{Place, Set, Token, among};
-use crate::fields::Judge;
+use crate::fields::Validator;
 use crate::input::CommandLine;
 use crate::installers::kops::object;
 
@@ -53,9 +53,9 @@ const START: &[(&str, &str)] = &[
 /// No field of a spec has a longer path.
 const LONGEST_PATH: usize = 200;
 
-pub fn draft(line: &CommandLine, release: u16, judge: &mut Judge) -> Draft {
+pub fn draft(line: &CommandLine, release: u16, validator: &mut Validator) -> Draft {
     let program = Place::from(line.words.first().map(|program| program.place.span).unwrap_or_default());
-    let mut flags = Flags { line, release, program, judge, draft: Draft::default() };
+    let mut flags = Flags { line, release, program, validator, draft: Draft::default() };
     flags.add_plain_values();
     let is_private =
         flags.choice("--topology", &["public", "private"]).is_some_and(|topology| topology.text == "private");
@@ -72,7 +72,7 @@ struct Flags<'f, 'j> {
     release: u16,
     /// Where a value points that no flag gave.
     program: Place,
-    judge: &'f mut Judge<'j>,
+    validator: &'f mut Validator<'j>,
     draft: Draft,
 }
 
@@ -198,7 +198,7 @@ impl Flags<'_, '_> {
             None => (zones.len(), zones.into_iter().next().map(|zone| zone.place)),
         };
         if let Some(place) = place.filter(|_| machines > 0 && machines.is_multiple_of(2)) {
-            self.judge.invalid_at(
+            self.validator.invalid_at(
                 place,
                 &format!("it gives etcd {machines} members, and a quorum needs an odd number"),
             );
@@ -216,7 +216,7 @@ impl Flags<'_, '_> {
             value.text.make_ascii_lowercase();
         }
         if !allowed.contains(&value.text.as_str()) {
-            self.judge.invalid(&value, &format!("it must be {}", list(allowed, "or")));
+            self.validator.invalid(&value, &format!("it must be {}", list(allowed, "or")));
             return None;
         }
         Some(value)

@@ -9,7 +9,7 @@ use super::release::Release;
 use crate::base::net::LeadingZeros;
 use crate::base::{Finding, Findings, Place, Token, Version, among};
 use crate::cluster::Cluster;
-use crate::fields::{Judge, REQUIRED, UNKNOWN_KEY, WRONG_TYPE};
+use crate::fields::{REQUIRED, UNKNOWN_KEY, Validator, WRONG_TYPE};
 use crate::input::yaml::{self, Node};
 use crate::input::{CommandLine, is_blank};
 
@@ -36,22 +36,22 @@ pub fn cluster_name(line: &CommandLine) -> Option<Token> {
         .filter(|name| !is_blank(&name.text))
 }
 
-/// Lets `judge` read the Cluster that a command makes, and words its findings for the command.
+/// Lets `validate` read the Cluster that a command makes, and words its findings for the command.
 pub fn with_spec(
     line: &CommandLine,
     version: Version,
     findings: &mut Findings,
-    judge: &dyn Fn(Node, &mut Findings) -> Cluster,
+    validate: &dyn Fn(Node, &mut Findings) -> Cluster,
 ) -> Option<Cluster> {
     let draft = flags::draft(
         line,
         Release::nearest(version).minor,
-        &mut Judge::new(NAME, LeadingZeros::Refused, findings),
+        &mut Validator::new(NAME, LeadingZeros::Refused, findings),
     );
     let mut tree = yaml::parse(&draft.write(line.span())).ok()?;
     tree.is_fragment = line.words.iter().any(|word| word.text == "...");
     let mut found = Findings::default();
-    let mut cluster = judge(tree.root(), &mut found);
+    let mut cluster = validate(tree.root(), &mut found);
 
     // kOps fills in much that the draft leaves out, and converts the values of `--set` itself.
     let is_about_draft =

@@ -3,10 +3,10 @@
 use std::net::IpAddr;
 
 use super::decode::{AND_BELOW, decode};
-use super::{Demand, Row, When, is_item, text_of};
+use super::{Constraint, Row, When, is_item, text_of};
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::{Finding, Findings, Index, Rule, Text, Token};
-use crate::fields::{Judge, MALFORMED_RANGE, REQUIRED, subject};
+use crate::fields::{MALFORMED_RANGE, REQUIRED, Validator, subject};
 use crate::input::yaml::{Kind, Node};
 use crate::installers::kops::NAME;
 use crate::installers::kops::object::Object;
@@ -16,9 +16,9 @@ use crate::installers::kops::spec::Spec;
 pub struct Check<'c, 't> {
     pub spec: &'c Spec<'t>,
     pub object: Object<'t>,
-    judge: Judge<'c>,
+    validator: Validator<'c>,
     /// Takes the findings that would repeat another, so that callers need not ask first.
-    muted: Judge<'c>,
+    muted: Validator<'c>,
     /// The paths that are spoken for, with `AND_BELOW` where that covers what they hold.
     reported: Index,
 }
@@ -33,61 +33,63 @@ impl<'t> Check<'_, 't> {
     ) {
         let reported = decode(spec, &object, findings);
         let mut discarded = Findings::default();
-        let judge = Judge::new(NAME, LeadingZeros::Refused, findings);
-        let muted = Judge::new(NAME, LeadingZeros::Refused, &mut discarded);
-        body(&mut Check { spec, object, judge, muted, reported });
+        let validator = Validator::new(NAME, LeadingZeros::Refused, findings);
+        let muted = Validator::new(NAME, LeadingZeros::Refused, &mut discarded);
+        body(&mut Check { spec, object, validator, muted, reported });
     }
 
     pub fn rows(&mut self, block: Node<'t>, rows: &[Row]) {
-        for (path, demand, conditions) in rows {
+        for (path, constraint, conditions) in rows {
             let node = self.object.below(block, path);
-            let is_moot = !matches!(demand, Demand::Required(_) | Demand::Custom(_))
+            let is_moot = !matches!(constraint, Constraint::Required(_) | Constraint::Custom(_))
                 && !node.is_present()
                 && !is_item(node);
             if is_moot || !conditions.iter().all(|condition| condition.holds(self.spec, &self.object, block))
             {
                 continue;
             }
-            let earlier = self.judge.findings.list.len();
-            self.demand(node, *demand);
-            if !matches!(demand, Demand::Block(_) | Demand::Each(_)) {
+            let earlier = self.validator.findings.list.len();
+            self.enforce(node, *constraint);
+            if !matches!(constraint, Constraint::Block(_) | Constraint::Each(_)) {
                 self.name_causes(earlier, block, conditions);
             }
         }
     }
 
-    fn demand(&mut self, node: Node<'t>, demand: Demand) {
-        match demand {
-            Demand::Custom(check) => check(self, node),
-            Demand::Required(why) if node.is_lacking() => _ = self.missing(node, why),
-            Demand::KeyForm(fault) => _ = fault(node.key()).map(|why| self.forbid(node, why)),
-            Demand::Absent(why) => _ = self.forbid(node, why),
-            Demand::Unset(why) if node.is_filled() => _ = self.forbid(node, why),
-            Demand::Removed(why) => _ = self.forbid(node, why).fix("Remove it", &[node.remove()]),
-            Demand::NotTrue(why) if node.is_true() => _ = self.invalid(node, why),
-            Demand::NotFalse(why) if node.bool() == Some(false) => _ = self.invalid(node, why),
-            Demand::NotEmpty if node.text() == Some("") => {
+    fn enforce(&mut self, node: Node<'t>, constraint: Constraint) {
+        match constraint {
+            Constraint::Custom(check) => check(self, node),
+            Constraint::Required(why) if node.is_lacking() => _ = self.missing(node, why),
+            Constraint::KeyForm(fault) => _ = fault(node.key()).map(|why| self.forbid(node, why)),
+            Constraint::Absent(why) => _ = self.forbid(node, why),
+            Constraint::Unset(why) if node.is_filled() => _ = self.forbid(node, why),
+            Constraint::Removed(why) => _ = self.forbid(node, why).fix("Remove it", &[node.remove()]),
+            Constraint::NotTrue(why) if node.is_true() => _ = self.invalid(node, why),
+            Constraint::NotFalse(why) if node.bool() == Some(false) => _ = self.invalid(node, why),
+            Constraint::NotEmpty if node.text() == Some("") => {
                 _ = self.invalid(node, "give it a value or leave it out")
             }
-            Demand::OneOf(allowed) => self.one_of(node, allowed),
-            Demand::Between(least, most) => self.within(node, least.into(), most.into()),
-            Demand::AtLeast(least) => self.within(node, least.into(), i64::MAX),
-            Demand::Form(fault) => _ = text_of(node).and_then(fault).map(|why| self.invalid(node, why)),
-            Demand::Invalid(why) if text_of(node).is_some() || node.kind() == Kind::List => {
+            Constraint::OneOf(allowed) => self.one_of(node, allowed),
+            Constraint::Between(least, most) => self.within(node, least.into(), most.into()),
+            Constraint::AtLeast(least) => self.within(node, least.into(), i64::MAX),
+            Constraint::Form(fault) => _ = text_of(node).and_then(fault).map(|why| self.invalid(node, why)),
+            Constraint::Invalid(why) if text_of(node).is_some() || node.kind() == Kind::List => {
                 _ = self.invalid(node, why)
             }
-            Demand::Range => _ = self.clean_range(node),
-            Demand::Address => _ = self.address(node),
-            Demand::Distinct(key) => self.distinct(node, key),
-            Demand::Block(rows) if matches!(node.kind(), Kind::Map | Kind::List) => self.rows(node, rows),
-            Demand::Each(rows) => node.items().chain(node.fields()).for_each(|child| self.rows(child, rows)),
+            Constraint::Range => _ = self.clean_range(node),
+            Constraint::Address => _ = self.address(node),
+            Constraint::Distinct(key) => self.distinct(node, key),
+            Constraint::Block(rows) if matches!(node.kind(), Kind::Map | Kind::List) => self.rows(node, rows),
+            Constraint::Each(rows) => {
+                node.items().chain(node.fields()).for_each(|child| self.rows(child, rows))
+            }
             _ => {}
         }
     }
 
     /// Points the newest findings at the other settings that their row depends on.
     fn name_causes(&mut self, earlier: usize, block: Node<'t>, conditions: &[When]) {
-        for finding in self.judge.findings.list.iter_mut().skip(earlier) {
+        for finding in self.validator.findings.list.iter_mut().skip(earlier) {
             let causes =
                 conditions.iter().filter_map(|condition| condition.subject(self.spec, &self.object, block));
             for place in causes.filter(|cause| cause.is_present()).map(Node::place) {
@@ -100,13 +102,13 @@ impl<'t> Check<'_, 't> {
 
     pub fn one_of(&mut self, node: Node, allowed: &[&str]) {
         if node.text().is_some_and(|text| !text.is_empty() && !allowed.contains(&text)) {
-            self.judge_of(node).one_of(node, allowed);
+            self.validator_of(node).one_of(node, allowed);
         }
     }
 
     fn within(&mut self, node: Node, least: i64, most: i64) {
         if node.int().is_some_and(|number| number < least || number > most) {
-            self.judge_of(node).within(node, least, most);
+            self.validator_of(node).within(node, least, most);
         }
     }
 
@@ -115,11 +117,11 @@ impl<'t> Check<'_, 't> {
         let text = text_of(node)?;
         let range = net::parse_cidr(text, LeadingZeros::Refused);
         if range.is_none() {
-            let judge = self.judge_of(node);
-            judge.cidr(&token_of(node));
+            let validator = self.validator_of(node);
+            validator.cidr(&token_of(node));
             let address =
                 net::parse_ip(text, LeadingZeros::Refused).map(|address| IpNet::from(address).to_string());
-            let finding = judge.findings.list.last_mut().filter(|last| last.is(&MALFORMED_RANGE));
+            let finding = validator.findings.list.last_mut().filter(|last| last.is(&MALFORMED_RANGE));
             if let Some((finding, alone)) = finding.zip(address) {
                 finding.help(format!("Add a prefix length. That one address alone is `{alone}`."));
             }
@@ -140,7 +142,7 @@ impl<'t> Check<'_, 't> {
     pub fn address(&mut self, node: Node) -> Option<IpAddr> {
         let address = net::parse_ip(text_of(node)?, LeadingZeros::Refused);
         if address.is_none() {
-            self.judge_of(node).address(&token_of(node));
+            self.validator_of(node).address(&token_of(node));
         }
         address
     }
@@ -161,37 +163,37 @@ impl<'t> Check<'_, 't> {
         let place = node.place();
         let state = if node.is_present() { "empty" } else { "missing" };
         let message = format!("{} is {state}: {why}.", subject(&place));
-        self.judge_of(node).refuse(&REQUIRED, place, message)
+        self.validator_of(node).refuse(&REQUIRED, place, message)
     }
 
     pub fn forbid(&mut self, node: Node, why: &str) -> &mut Finding {
-        self.judge_of(node).forbidden(node, why)
+        self.validator_of(node).forbidden(node, why)
     }
 
     /// Shows the value if it is a scalar.
     pub fn invalid(&mut self, node: Node, why: &str) -> &mut Finding {
         match node.text() {
-            Some(_) => self.judge_of(node).invalid(&token_of(node), why),
+            Some(_) => self.validator_of(node).invalid(&token_of(node), why),
             None => self.invalid_unquoted(node, why),
         }
     }
 
     pub fn invalid_unquoted(&mut self, node: Node, why: &str) -> &mut Finding {
-        self.judge_of(node).invalid_at(node.place(), why)
+        self.validator_of(node).invalid_at(node.place(), why)
     }
 
     pub fn refuse(&mut self, rule: &'static Rule, node: Node, message: impl Into<Text>) -> &mut Finding {
-        self.judge_of(node).refuse(rule, token_of(node).place, message.into())
+        self.validator_of(node).refuse(rule, token_of(node).place, message.into())
     }
 
     /// A finding that is no refusal.
     pub fn note(&mut self, rule: &'static Rule, node: Node, message: String) -> &mut Finding {
-        self.judge.findings.add(rule, node.place(), message)
+        self.validator.findings.add(rule, node.place(), message)
     }
 }
 
 impl<'c> Check<'c, '_> {
-    fn judge_of(&mut self, node: Node) -> &mut Judge<'c> {
+    fn validator_of(&mut self, node: Node) -> &mut Validator<'c> {
         let path = node.path();
         let mut outer_paths = path.match_indices(['.', '[']).map(|(end, _)| &path[..end]);
         if self.reported.contains_key(&path)
@@ -201,7 +203,7 @@ impl<'c> Check<'c, '_> {
             return &mut self.muted;
         }
         self.reported.insert(path, 0);
-        &mut self.judge
+        &mut self.validator
     }
 }
 

@@ -10,11 +10,11 @@ pub use when::When;
 use crate::input::yaml::{Kind, Node};
 
 /// The path is v1alpha2's, from the block that the table is for. All conditions must hold.
-pub type Row = (&'static str, Demand, &'static [When]);
+pub type Row = (&'static str, Constraint, &'static [When]);
 
 /// A text is the reason, as the end of a sentence.
 #[derive(Clone, Copy)]
-pub enum Demand {
+pub enum Constraint {
     Required(&'static str),
     /// Not even as `false`, `""` or `[]`.
     Absent(&'static str),

@@ -10,21 +10,21 @@ use crate::input::is_blank;
 use crate::input::yaml::Node;
 
 /// Every check passes over what is blanked out or missing from a fragment.
-pub struct Judge<'f> {
+pub struct Validator<'f> {
     pub findings: &'f mut Findings,
     /// The `rejectedBy` of its findings. `None` where the value is accepted and does harm later.
     pub program: Option<&'static str>,
     pub zeros: LeadingZeros,
 }
 
-impl<'f> Judge<'f> {
+impl<'f> Validator<'f> {
     pub fn new(program: &'static str, zeros: LeadingZeros, findings: &'f mut Findings) -> Self {
-        Judge { findings, program: Some(program), zeros }
+        Validator { findings, program: Some(program), zeros }
     }
 
     /// The same checks in another program's name, or in none.
-    pub fn speaking_for(&mut self, program: Option<&'static str>) -> Judge<'_> {
-        Judge { findings: self.findings, program, zeros: self.zeros }
+    pub fn speaking_for(&mut self, program: Option<&'static str>) -> Validator<'_> {
+        Validator { findings: self.findings, program, zeros: self.zeros }
     }
 
     pub fn refuse(&mut self, rule: &'static Rule, place: Place, message: impl Into<Text>) -> &mut Finding {
