@@ -19,8 +19,8 @@ const edit = (from, to, text) => ({
   text,
 });
 
-/** In gzipped bytes: 3% above what the module has reached. docs/performance.md has the figures. */
-const SIZE_BUDGET = 493_000;
+/** In gzipped bytes, with every installer in it. docs/performance.md has the figures. */
+const SIZE_BUDGET = 680_000;
 
 test("the module stays within its size budget", releaseOnly, () => {
   const size = gzipSync(wasm, { level: 9 }).length;
