@@ -56,20 +56,20 @@ impl Clusters {
         let claims: Vec<_> = pieces.iter().map(claim).collect();
         // A file that repeats a piece of the latest cluster describes another, from its first piece on.
         for (installer, claim) in claims.iter().flatten() {
-            if self.known.get(installer.name).is_some_and(|&latest| self.repeats(latest, claim)) {
-                self.known.insert(installer.name.to_owned(), usize::MAX);
+            if self.known.get(installer.name()).is_some_and(|&latest| self.repeats(latest, claim)) {
+                self.known.insert(installer.name().to_owned(), usize::MAX);
             }
         }
         let mut previous = None;
         let owners = pieces.iter().zip(claims).map(|(piece, claimed)| {
             let (installer, mut claim) = claimed?;
             // An installer reads a whole file as one, and has its own word on a repeat in it.
-            let follows_own = previous.replace(installer.name) == Some(installer.name);
+            let follows_own = previous.replace(installer.name()) == Some(installer.name());
             if follows_own && piece.from.in_whole_file && claim.cluster_name.is_none() {
                 claim.singleton =
-                    claim.singleton.filter(|_| !self.repeats(self.known[installer.name], &claim));
+                    claim.singleton.filter(|_| !self.repeats(self.known[installer.name()], &claim));
             }
-            Some(self.add(installer.name, &claim))
+            Some(self.add(installer.name(), &claim))
         });
         owners.collect()
     }

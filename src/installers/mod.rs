@@ -36,15 +36,73 @@ static INSTALLERS: &[&Installer] = &[
     &k3s::INSTALLER,
 ];
 
+/// All that the rest of the crate knows of an installer. End one with `..Installer::BARE`.
 pub struct Installer {
-    /// Its key in `toolVersion`, and its name in `tool` and `rejectedBy`.
-    pub name: &'static str,
-    /// Where a whole file names this API group, the program refuses the file for broken YAML.
-    pub api_group: Option<&'static str>,
+    /// Every name that it gives as `tool` or `rejectedBy`, or takes in `toolVersion`. Its own is first.
+    pub tools: &'static [Tool],
+    /// The commands by which a user runs it.
+    pub programs: &'static [&'static str],
+    /// The API groups of its documents.
+    pub api_groups: &'static [&'static str],
+    /// The program that would load a whole file with this text, and so refuse it for broken YAML,
+    /// with the offset at which the text shows that.
+    pub loader: fn(&str) -> Option<(usize, &'static str)>,
+    /// Whether `read` follows `upgradeTo`.
+    pub checks_upgrades: bool,
     pub claim: fn(&Piece) -> Option<Claim>,
     /// Says with `Findings::identify` what each piece is. Gives no cluster for, say, a lone node group.
     pub read: fn(&Input, &mut Findings) -> Option<Cluster>,
     pub rules: &'static [&'static Rule],
+}
+
+impl Installer {
+    const BARE: Installer = Installer {
+        tools: &[],
+        programs: &[],
+        api_groups: &[],
+        loader: |_| None,
+        checks_upgrades: false,
+        claim: |_| None,
+        read: |_, _| None,
+        rules: &[],
+    };
+
+    fn name(&self) -> &'static str {
+        self.tools[0].id
+    }
+}
+
+/// A program or service that builds clusters, or refuses to.
+pub struct Tool {
+    pub id: &'static str,
+    /// As its makers spell it.
+    pub title: &'static str,
+}
+
+impl Tool {
+    const fn plain(id: &'static str) -> Tool {
+        Tool { id, title: id }
+    }
+}
+
+fn tools() -> impl Iterator<Item = &'static Tool> {
+    INSTALLERS.iter().flat_map(|installer| installer.tools)
+}
+
+/// How to spell a `tool` or a `rejectedBy` in a sentence.
+#[expect(dead_code)]
+pub fn title_of(id: &'static str) -> &'static str {
+    tools().find(|tool| tool.id == id).map_or(id, |tool| tool.title)
+}
+
+#[allow(dead_code)]
+pub fn programs() -> impl Iterator<Item = &'static str> {
+    INSTALLERS.iter().flat_map(|installer| installer.programs).copied()
+}
+
+#[allow(dead_code)]
+pub fn api_groups() -> impl Iterator<Item = &'static str> {
+    INSTALLERS.iter().flat_map(|installer| installer.api_groups).copied()
 }
 
 /// An installer's word that a piece is its own, with what is needed to keep clusters apart.
@@ -84,7 +142,7 @@ pub fn read(
 
 /// A version under a name that no installer has must not be dropped in silence.
 pub fn note_unknown_tools(settings: &Settings, findings: &mut Findings) {
-    let known = || INSTALLERS.iter().map(|installer| installer.name).chain([k3s::RKE2, talos::TALOSCTL]);
+    let known = || tools().map(|tool| tool.id);
     for name in settings.named_tools().filter(|name| !known().any(|known| known.eq_ignore_ascii_case(name))) {
         let advice = match names::closest(name, &mut known()) {
             Some(meant) => format!("Did you mean `{meant}`?"),
@@ -105,7 +163,7 @@ pub fn judge_syntax(pieces: &[Piece], sources: &Sources, findings: &mut Findings
     if !findings.list.iter().any(is_syntax) {
         return;
     }
-    let mut readers: Vec<_> = sources.files.iter().map(|file| named_in(file.text.text())).collect();
+    let mut readers: Vec<_> = sources.files.iter().map(|file| loader_of(file.text.text())).collect();
     for piece in pieces.iter().filter(|piece| !piece.from.in_whole_file) {
         readers[piece.from.file] = None;
     }
@@ -114,9 +172,10 @@ pub fn judge_syntax(pieces: &[Piece], sources: &Sources, findings: &mut Findings
     }
 }
 
-fn named_in(text: &str) -> Option<&'static str> {
-    let is_named = |installer: &&&Installer| installer.api_group.is_some_and(|group| text.contains(group));
-    talos::loader_of(text).or_else(|| INSTALLERS.iter().find(is_named).map(|installer| installer.name))
+/// A file may quote another program's documents, as kind's patches do. Its own sign comes first.
+fn loader_of(text: &str) -> Option<&'static str> {
+    let (_, program) = INSTALLERS.iter().filter_map(|installer| (installer.loader)(text)).min()?;
+    Some(program)
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

@@ -1,6 +1,6 @@
 //! An upgrade is the derivation at each release on the way, and what is new at each.
 
-use super::{Installer, kops, kubeadm};
+use super::INSTALLERS;
 use crate::base::{Example, Finding, Findings, Place, Rule, Set, Severity, Sourced, Version};
 use crate::cluster::{Cluster, Upgrade};
 
@@ -16,16 +16,14 @@ static UNCHECKED: Rule = Rule {
     sound: Example::of("k3s server --cluster-init\n"),
 };
 
-/// The installers that call `walk`, unless the target is older than their release.
-static UPGRADED: [&Installer; 2] = [&kops::INSTALLER, &kubeadm::INSTALLER];
-
 /// No upgrade in the report must not read as a safe one.
 pub fn note_unchecked(cluster: &Cluster, to: Version, findings: &mut Findings) {
     if cluster.upgrade.is_some() {
         return;
     }
     let (tool, release) = (cluster.tool, &cluster.tool_version);
-    let (cause, help) = if UPGRADED.iter().any(|installer| installer.name == tool) {
+    let is_checked = INSTALLERS.iter().any(|installer| installer.checks_upgrades && installer.name() == tool);
+    let (cause, help) = if is_checked {
         let source = if release.is_set() { "" } else { "inferred " };
         (
             format!(": the target, {to}, is older than its {source}release, {}", release.value),

@@ -4,7 +4,7 @@ mod network;
 
 use super::kubeadm::{self, Config, Dialect, Section, Setting};
 use super::shared::{PARTLY_CHECKED, versions};
-use super::{Claim, Input, Installer};
+use super::{Claim, Input, Installer, Tool};
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
 use crate::input::yaml::Node;
@@ -20,8 +20,14 @@ const NEWEST: Version = Version::series(1, 14);
 /// The last release that stores objects as v1beta1, in which a control plane has `networking`.
 const LAST_OF_V1BETA1: Version = Version::series(1, 10);
 
-pub static INSTALLER: Installer =
-    Installer { name: NAME, api_group: None, claim, read, rules: &[&network::TWO_SOURCES] };
+pub static INSTALLER: Installer = Installer {
+    tools: &[Tool { id: NAME, title: "Cluster API" }],
+    api_groups: &[API_GROUP],
+    claim,
+    read,
+    rules: &[&network::TWO_SOURCES],
+    ..Installer::BARE
+};
 
 /// Providers' objects are claimed too, so that they are accounted for.
 fn claim(piece: &Piece) -> Option<Claim> {

@@ -6,7 +6,7 @@ mod services;
 mod vpc;
 
 use super::shared::{PARTLY_CHECKED, strict_decoder, versions};
-use super::{Claim, Input, Installer};
+use super::{Claim, Input, Installer, Tool};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Version};
 use crate::cluster::{Cluster, address_in};
@@ -15,8 +15,16 @@ use crate::input::Piece;
 use crate::input::yaml::Node;
 use crate::settings::Settings;
 
-pub static INSTALLER: Installer =
-    Installer { name: EKSCTL, api_group: Some("eksctl.io/"), claim, read, rules: &[] };
+pub static INSTALLER: Installer = Installer {
+    tools: &[Tool::plain(EKSCTL), Tool { id: "eks", title: "EKS" }],
+    programs: &[EKSCTL],
+    api_groups: &["eksctl.io"],
+    loader: |text| Some((text.find("eksctl.io/")?, EKSCTL)),
+    claim,
+    read,
+    rules: &[],
+    ..Installer::BARE
+};
 
 const EKSCTL: &str = "eksctl";
 const NEWEST: Version = Version::new(0, 230, 0);

@@ -14,18 +14,24 @@ mod script;
 
 use self::flags::{Flag, Flags};
 use super::shared::overrides;
-use super::{Claim, Input, Installer};
+use super::{Claim, Input, Installer, Tool};
 use crate::base::Findings;
 use crate::base::net::LeadingZeros;
 use crate::cluster::Cluster;
 use crate::fields::Validator;
 use crate::input::Piece;
 
-pub static INSTALLER: Installer =
-    Installer { name: K3S, api_group: None, claim, read, rules: &[&script::VARIABLE_MISSES_SCRIPT] };
+pub static INSTALLER: Installer = Installer {
+    tools: &[Tool::plain(K3S), Tool { id: RKE2, title: "RKE2" }],
+    programs: &[K3S, RKE2],
+    claim,
+    read,
+    rules: &[&script::VARIABLE_MISSES_SCRIPT],
+    ..Installer::BARE
+};
 
 const K3S: &str = "k3s";
-pub(super) const RKE2: &str = "rke2";
+const RKE2: &str = "rke2";
 
 fn claim(piece: &Piece) -> Option<Claim> {
     (config::is_config(piece) || piece.command().and_then(command::program).is_some()).then(Claim::default)

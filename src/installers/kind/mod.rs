@@ -6,7 +6,7 @@ mod rules;
 
 use super::kubeadm::{self, Config, Setting};
 use super::shared::{Value, strict_decoder, versions};
-use super::{Claim, Input, Installer};
+use super::{Claim, Input, Installer, Tool};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
@@ -26,8 +26,16 @@ const DEFAULT_IMAGES: [(u16, u16); 9] =
 
 static SCHEMA: Schema = Schema::new(include_str!("schema.txt"));
 
-pub static INSTALLER: Installer =
-    Installer { name: NAME, api_group: Some(API_GROUP), claim, read, rules: rules::RULES };
+pub static INSTALLER: Installer = Installer {
+    tools: &[Tool::plain(NAME)],
+    programs: &[NAME],
+    api_groups: &[API_GROUP],
+    loader: |text| Some((text.find(API_GROUP)?, NAME)),
+    claim,
+    read,
+    rules: rules::RULES,
+    ..Installer::BARE
+};
 
 fn claim(piece: &Piece) -> Option<Claim> {
     const SIGNS: [&str; 4] = [

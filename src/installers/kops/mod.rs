@@ -16,7 +16,7 @@ mod release;
 mod spec;
 mod table;
 
-use super::{Input, Installer, upgrade};
+use super::{Input, Installer, Tool, upgrade};
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
 use crate::fields::UNKNOWN_KEY;
@@ -25,8 +25,11 @@ use documents::Documents;
 const NAME: &str = "kops";
 
 pub static INSTALLER: Installer = Installer {
-    name: NAME,
-    api_group: Some(documents::API_GROUP),
+    tools: &[Tool { id: NAME, title: "kOps" }],
+    programs: &[NAME],
+    api_groups: &[documents::API_GROUP, "kops"],
+    loader: |text| Some((text.find(documents::API_GROUP)?, NAME)),
+    checks_upgrades: true,
     claim: documents::claim,
     read,
     rules: &[
@@ -42,6 +45,7 @@ pub static INSTALLER: Installer = Installer {
         &hazards::service_range::SERVICE_RANGE_MOVES,
         &hazards::unchecked::UNCHECKED_VALUE,
     ],
+    ..Installer::BARE
 };
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {

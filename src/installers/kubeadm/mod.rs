@@ -21,7 +21,7 @@ pub(super) use config::{Argument, Config, Setting};
 pub(super) use derive::derive;
 pub(super) use document::{Dialect, Section};
 
-use super::{Claim, Input, Installer, upgrade};
+use super::{Claim, Input, Installer, Tool, upgrade};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
@@ -33,8 +33,17 @@ use document::Document;
 const NAME: &str = "kubeadm";
 const API_GROUP: &str = "kubeadm.k8s.io";
 
-pub static INSTALLER: Installer =
-    Installer { name: NAME, api_group: Some(API_GROUP), claim, read, rules: rules::RULES };
+pub static INSTALLER: Installer = Installer {
+    tools: &[Tool::plain(NAME)],
+    programs: &[NAME],
+    api_groups: &[API_GROUP],
+    loader: |text| Some((text.find(API_GROUP)?, NAME)),
+    checks_upgrades: true,
+    claim,
+    read,
+    rules: rules::RULES,
+    ..Installer::BARE
+};
 
 fn claim(piece: &Piece) -> Option<Claim> {
     let singleton = match Command::of(piece) {

@@ -6,7 +6,7 @@ mod variables;
 
 use super::kubeadm::{self, Config, Setting};
 use super::shared::{PARTLY_CHECKED, Value, versions};
-use super::{Claim, Input, Installer};
+use super::{Claim, Input, Installer, Tool};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
@@ -43,8 +43,13 @@ static SCHEMA: Schema = Schema::new(
   supplementary_addresses_in_ssl_keys apiserver_loadbalancer_domain_name *: any",
 );
 
-pub static INSTALLER: Installer =
-    Installer { name: NAME, api_group: None, claim, read, rules: &[&ranges::REFUSED_RANGE] };
+pub static INSTALLER: Installer = Installer {
+    tools: &[Tool { id: NAME, title: "Kubespray" }],
+    claim,
+    read,
+    rules: &[&ranges::REFUSED_RANGE],
+    ..Installer::BARE
+};
 
 fn claim(piece: &Piece) -> Option<Claim> {
     let root = piece.document()?.root();

@@ -7,17 +7,18 @@ mod identity;
 mod parameters;
 mod shape;
 
-use super::{Claim, Input, Installer};
+use super::{Claim, Input, Installer, Tool};
 use crate::base::Findings;
 use crate::cluster::Cluster;
 use crate::input::{Form, Piece};
 
 pub static INSTALLER: Installer = Installer {
-    name: NODE,
-    api_group: None,
+    tools: &[Tool { id: NODE, title: "Metropolis" }, Tool::plain(METROCTL)],
+    programs: &[METROCTL],
     claim,
     read,
     rules: &[&identity::NOT_THE_KUBERNETES_DOMAIN, &command::PARAMETERS_FLAG_CRASHES, &shape::SYNTAX],
+    ..Installer::BARE
 };
 
 /// The two programs that refuse things: the command line, and the node as it first boots.

@@ -14,7 +14,7 @@ mod schema;
 
 use self::config::Config;
 use super::shared::{overrides, versions};
-use super::{Claim, Input, Installer};
+use super::{Claim, Input, Installer, Tool};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
@@ -23,10 +23,18 @@ use crate::input::Piece;
 use crate::input::yaml::Kind;
 use crate::settings::Settings;
 
-pub static INSTALLER: Installer = Installer { name: TALOS, api_group: None, claim, read, rules: &[] };
+pub static INSTALLER: Installer = Installer {
+    tools: &[Tool { id: TALOS, title: "Talos" }, Tool::plain(TALOSCTL)],
+    programs: &[TALOSCTL],
+    loader,
+    claim,
+    read,
+    rules: &[],
+    ..Installer::BARE
+};
 
 const TALOS: &str = "talos";
-pub(super) const TALOSCTL: &str = "talosctl";
+const TALOSCTL: &str = "talosctl";
 
 /// Many formats have a key `cluster`. One of these below it means Talos.
 const CLUSTER_SIGNS: &[&str] =
@@ -47,10 +55,13 @@ fn claim(piece: &Piece) -> Option<Claim> {
         .then(|| Claim { cluster_name: None, singleton: is_whole.then_some("machine config") })
 }
 
-/// The program that loads a file with this text, if it is a machine config. That has no API group to tell it by.
-pub fn loader_of(text: &str) -> Option<&'static str> {
+/// A machine config has no API group to tell it by.
+fn loader(text: &str) -> Option<(usize, &'static str)> {
     let has_line = |start| text.lines().any(|line| line.starts_with(start));
-    (has_line("version: v1alpha1") && has_line("machine:")).then_some(TALOSCTL)
+    if !has_line("version: v1alpha1") || !has_line("machine:") {
+        return None;
+    }
+    Some((text.find("machine:")?, TALOSCTL))
 }
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
