@@ -28,6 +28,8 @@ pub struct Provenance {
     pub command: Option<Rc<CommandLine>>,
     /// The path that this command shows, such as `/etc/resolv.conf`.
     pub path: Option<String>,
+    /// The machine that it was typed at or shown on. `None` for what a pod or the API server printed.
+    pub host: Option<String>,
     /// Its key in the ConfigMap that held it.
     pub config_map_key: Option<String>,
     /// Lines were left out, by an elision or a filter such as `grep`, so nothing missing is a fault.

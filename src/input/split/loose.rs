@@ -34,7 +34,7 @@ impl<'w> Walk<'w, '_> {
         loose.prose_lead += if is_prose { 1 } else { -1 };
         if !is_log_line {
             for command in inline::commands_in(self.text, line) {
-                self.statement(&command, command.text());
+                self.statement(&command, command.text(), None);
             }
         }
         0

@@ -3,6 +3,7 @@
 
 mod clean;
 mod forms;
+mod host;
 mod inline;
 mod loose;
 mod margins;
@@ -61,6 +62,8 @@ struct Walk<'w, 'f> {
     shell: Shell,
     /// The prompt at which a shell in a pod was opened, until it is seen again.
     prompt_outside_pod: Option<&'w str>,
+    /// The machine that was logged in to, for prompts that name none.
+    session_host: Option<String>,
     /// Where the comments above the current line start.
     comments: Option<usize>,
     /// Lines that nothing recognised, to become one piece.
@@ -81,6 +84,7 @@ impl<'w, 'f> Walk<'w, 'f> {
             in_unit: false,
             shell: Shell::default(),
             prompt_outside_pod: None,
+            session_host: None,
             comments: None,
             loose: None,
         }
@@ -115,6 +119,13 @@ impl<'w, 'f> Walk<'w, 'f> {
         }
         if let Some(length) = self.marked_lines(rest) {
             return length;
+        }
+        if let Some(heading) = host::heading(content) {
+            self.end_loose();
+            (self.comments, self.may_be_whole, self.has_output) = (None, false, false);
+            self.from.host = heading.host.map(str::to_owned).or(self.from.host.take());
+            self.from.path = heading.path.and_then(origin::kept).or(self.from.path.take());
+            return 0;
         }
         let recogniser = forms::recognise(rest);
         if let Some(typed) =

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::host;
 use crate::base::among;
 use crate::input::shell::prompt::{VIEWERS, program_name};
 use crate::input::{CommandLine, Provenance};
@@ -16,11 +17,14 @@ pub fn of_output(pipeline: &[Rc<CommandLine>], outer: &Provenance, in_pod: bool)
     let Some(first) = pipeline.first() else { return outer.clone() };
     // `grep -v '^#'` is how people leave out comments.
     let filters = |command: &Rc<CommandLine>| runs(command, FILTERS) && command.flag("-v").is_none();
+    let in_pod = in_pod || enters_pod(first);
+    let host = if in_pod { None } else { host::of_output(first, outer.host.as_deref()) };
     Provenance {
+        host: host.map(str::to_owned),
         command: Some(first.clone()),
         path: path_shown(first),
         is_cut: pipeline.iter().any(filters),
-        in_pod: in_pod || enters_pod(first),
+        in_pod,
         ..outer.clone()
     }
 }
@@ -31,11 +35,13 @@ pub fn of_here_document(
     outer: &Provenance,
 ) -> Provenance {
     let path = target.and_then(kept).or_else(|| pipeline.iter().find_map(|command| path_shown(command)));
-    Provenance { command: pipeline.last().cloned(), path, ..outer.clone() }
+    let host = pipeline.last().and_then(|command| host::of_output(command, outer.host.as_deref()));
+    let host = if target.is_some() { outer.host.clone() } else { host.map(str::to_owned) };
+    Provenance { command: pipeline.last().cloned(), path, host, ..outer.clone() }
 }
 
 /// Every piece of the output gets a copy of the path.
-fn kept(path: &str) -> Option<String> {
+pub fn kept(path: &str) -> Option<String> {
     (path.len() <= LONGEST_PATH).then(|| path.to_owned())
 }
 

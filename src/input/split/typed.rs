@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Walk, origin, paste};
+use super::{Walk, host, origin, paste};
+use crate::base::among;
 use crate::input::lines::{after_line, first_line};
-use crate::input::{CommandLine, Content, Excerpt, Form, characters, limits};
+use crate::input::{CommandLine, Content, Excerpt, Form, Provenance, characters, limits};
 
 impl<'w> Walk<'w, '_> {
     /// Reads the statement that starts at `typed`, a part of the first line of `rest`.
@@ -13,10 +14,17 @@ impl<'w> Walk<'w, '_> {
         if self.prompt_outside_pod == Some(prompt) || typed.trim() == "exit" {
             self.prompt_outside_pod = None;
         }
-        let end = self.statement(self.text, &self.text.text()[self.offset(typed)..]);
+        if among("exit logout", typed.trim()) {
+            self.session_host = None;
+        }
+        let typed_at = host::of_prompt(prompt).map(str::to_owned).or(self.session_host.clone());
+        let end = self.statement(self.text, &self.text.text()[self.offset(typed)..], typed_at);
         let Some(command) = self.from.command.clone() else { return end - self.offset(rest) };
         if origin::enters_pod(&command) && origin::opens_shell(&command) {
             self.prompt_outside_pod = Some(prompt);
+        }
+        if host::logs_in(&command) {
+            self.session_host.clone_from(&self.from.host);
         }
         // The same prompt on the next line shows that the file is empty. A list of commands has `$` too.
         let next = after_line(&self.text.text()[end..]).trim_start();
@@ -30,8 +38,9 @@ impl<'w> Walk<'w, '_> {
     }
 
     /// Gives the offset in `text` at which the statement ends.
-    pub(super) fn statement(&mut self, text: &Excerpt, rest: &str) -> usize {
+    pub(super) fn statement(&mut self, text: &Excerpt, rest: &str, typed_at: Option<String>) -> usize {
         self.end_loose();
+        let here = Provenance { host: typed_at.or(self.outer.host.clone()), ..self.outer.clone() };
         (self.comments, self.may_be_whole, self.has_output) = (None, false, false);
         let mut statement = self.shell.statement(text, rest);
         characters::check_command(text, text.range_of(rest).start..statement.line_end, self.pieces.findings);
@@ -45,18 +54,18 @@ impl<'w> Walk<'w, '_> {
         }
         let commands: Vec<Rc<CommandLine>> = statement.commands.drain(..).map(Rc::new).collect();
         for command in &commands {
-            self.pieces.push(&self.outer, command.span(), Content::Command(command.clone()));
+            self.pieces.push(&here, command.span(), Content::Command(command.clone()));
         }
         let pipeline = &commands[statement.last_pipeline..];
         self.from = self.outer.clone();
         if let Some(body) = &statement.here_document {
             self.pieces.unwrap(
                 body,
-                &origin::of_here_document(statement.target.as_deref(), pipeline, &self.outer),
+                &origin::of_here_document(statement.target.as_deref(), pipeline, &here),
                 paste,
             );
         } else if statement.target.is_none() {
-            self.from = origin::of_output(pipeline, &self.outer, self.prompt_outside_pod.is_some());
+            self.from = origin::of_output(pipeline, &here, self.prompt_outside_pod.is_some());
         }
         statement.end
     }
