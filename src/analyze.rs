@@ -13,8 +13,9 @@ use crate::{dns, installers, observed, rules};
 pub fn analyze(request: &Request) -> Result<Analysis, RequestError> {
     let settings = Settings::new(request)?;
     let mut findings = Findings::default();
-    let (sources, pieces) = input::read(&request.files, &mut findings);
-    installers::judge_syntax(&pieces, &sources, &mut findings);
+    let mut in_text = Findings::default();
+    let (sources, pieces) = input::read(&request.files, &mut in_text);
+    installers::attribute_syntax_errors(in_text, &pieces, &sources, &mut findings);
     installers::note_unknown_tools(&settings, &mut findings);
 
     let mut report = Builder::new(&sources, &settings);
@@ -52,7 +53,7 @@ fn survey<'s>(
     }
     let dns = dns::derive(cluster.as_ref(), &observed, settings, &kubernetes, findings);
     let layout = rules::layout(cluster.as_ref(), &observed, &dns, settings);
-    Model { settings, kubernetes, cluster, observed, dns, layout }
+    Model { settings, kubernetes, cluster, observed, dns, layout, refusals: findings.refusals() }
 }
 
 fn admit_if_unknown(kubernetes: Version, findings: &mut Findings) {

@@ -1,88 +1,9 @@
 //! What the analysis has to say, gathered as it goes.
 
-use serde::Serialize;
+use std::collections::BTreeSet;
 
-use super::{Place, Rule, Set, Severity, Span, Text, Version};
-
-#[derive(Clone, Debug)]
-pub struct Finding {
-    pub rule: &'static Rule,
-    pub severity: Severity,
-    pub rejected_by: Option<&'static str>,
-    pub from_version: Option<Version>,
-    /// The fault and its harm, with the user's own values. Code stands in backticks.
-    pub message: Text,
-    /// The next step.
-    pub help: Option<Text>,
-    pub place: Place,
-    pub related: Vec<(Place, Text)>,
-    pub repair: Option<Repair>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Repair {
-    pub title: Text,
-    /// Every derived value of the running cluster stays as it is.
-    pub safe: bool,
-    pub replacements: Vec<Replacement>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Replacement {
-    pub span: Span,
-    pub text: String,
-}
-
-impl Finding {
-    pub fn is(&self, rule: &Rule) -> bool {
-        self.rule.id == rule.id
-    }
-
-    pub fn help(&mut self, help: impl Into<Text>) -> &mut Self {
-        self.help = Some(help.into());
-        self
-    }
-
-    pub fn severity(&mut self, severity: Severity) -> &mut Self {
-        self.severity = severity;
-        self
-    }
-
-    /// Only where that real program refuses the input. A refusal is always an error.
-    pub fn rejected_by(&mut self, program: &'static str) -> &mut Self {
-        self.rejected_by = Some(program);
-        self.severity(Severity::Error)
-    }
-
-    /// Names another side of the fault. A side with no place, such as a built-in value, is skipped.
-    pub fn related(&mut self, place: Option<&Place>, message: impl Into<Text>) -> &mut Self {
-        self.related.extend(place.map(|place| (place.clone(), message.into())));
-        self
-    }
-
-    /// A fix that changes what the cluster does. It is offered only if every edit could be made.
-    pub fn fix(&mut self, title: impl Into<Text>, edits: &[Option<Replacement>]) -> &mut Self {
-        self.offer(title.into(), false, edits)
-    }
-
-    /// A fix that leaves every derived value as it is.
-    pub fn safe_fix(&mut self, title: impl Into<Text>, edits: &[Option<Replacement>]) -> &mut Self {
-        self.offer(title.into(), true, edits)
-    }
-
-    /// Names what was most likely meant, and offers the edit that writes it.
-    pub fn suggest(&mut self, meant: &str, edit: Option<Replacement>) -> &mut Self {
-        self.help(format!("Did you mean `{meant}`?")).fix(format!("Write `{meant}`"), &[edit])
-    }
-
-    fn offer(&mut self, title: Text, safe: bool, edits: &[Option<Replacement>]) -> &mut Self {
-        if !edits.is_empty() && edits.iter().all(Option::is_some) {
-            let replacements = edits.iter().flatten().cloned().collect();
-            self.repair = Some(Repair { title, safe, replacements });
-        }
-        self
-    }
-}
+use super::consequences::{self, Refusals};
+use super::{Coverage, Finding, Place, PlaceKey, Reading, Rule, Severity, Text, Version};
 
 /// Something that had to be supposed.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,84 +13,87 @@ pub struct Assumption {
     pub command: Option<&'static str>,
 }
 
-/// How much of a piece of input was looked at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "lowercase")]
-pub enum Coverage {
-    Checked,
-    Partial,
-    Skipped,
-}
-
-/// What a piece was taken to be.
-#[derive(Clone, Debug)]
-pub struct Reading {
-    pub piece: usize,
-    pub kind: Text,
-    pub coverage: Coverage,
-    /// What was left unchecked, or how a guess was made.
-    pub note: Option<Text>,
-}
-
-impl Reading {
-    pub fn partial(&mut self, note: impl Into<Text>) -> &mut Self {
-        self.coverage = Coverage::Partial;
-        self.note(note)
-    }
-
-    pub fn skipped(&mut self, note: impl Into<Text>) -> &mut Self {
-        self.coverage = Coverage::Skipped;
-        self.note(note)
-    }
-
-    pub fn note(&mut self, note: impl Into<Text>) -> &mut Self {
-        self.note = Some(note.into());
-        self
-    }
-}
-
-#[derive(Debug, Default)]
+/// A step only adds to these. One that has to reword or sift what a check finds gives the check a list
+/// of its own, and passes on what it keeps.
+#[derive(Clone, Debug, Default)]
 pub struct Findings {
-    pub list: Vec<Finding>,
-    pub assumptions: Vec<Assumption>,
-    pub readings: Vec<Reading>,
-    /// Where the refusals among the first `indexed` findings point.
-    refused: Set,
-    indexed: usize,
+    list: Vec<Finding>,
+    assumptions: Vec<Assumption>,
+    readings: Vec<Reading>,
+}
+
+/// A point in the list, from which to ask what a check has found.
+#[derive(Clone, Copy)]
+pub struct Mark(usize);
+
+/// What tells a finding at a later release from those that are known already.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Likeness {
+    /// Its rule, place and severity. An installer words one fault differently at each release.
+    Place,
+    /// Its message too, since a rule's changes only with the values that it is about.
+    Message,
 }
 
 impl Findings {
     pub fn add(&mut self, rule: &'static Rule, place: Place, message: impl Into<Text>) -> &mut Finding {
-        self.push(rule, place, message.into())
+        self.push(Finding::new(rule, place, message.into()))
     }
 
-    fn push(&mut self, rule: &'static Rule, place: Place, message: Text) -> &mut Finding {
+    pub fn push(&mut self, finding: Finding) -> &mut Finding {
         let index = self.list.len();
-        self.list.push(Finding {
-            rule,
-            severity: rule.severity,
-            rejected_by: None,
-            from_version: None,
-            message,
-            help: None,
-            place,
-            related: Vec::new(),
-            repair: None,
-        });
+        self.list.push(finding);
         &mut self.list[index]
     }
 
-    /// Whether a refusal already points here, so that a shared rule would only say it again.
-    pub fn is_refused(&mut self, place: Option<&Place>) -> bool {
-        let key = |place: &Place| format!("{} {}", place.span.start, place.path.as_deref().unwrap_or(""));
-        for finding in self.list.iter().skip(self.indexed) {
-            if finding.rejected_by.is_some() && finding.from_version.is_none() {
-                self.refused.insert(key(&finding.place));
+    /// Takes over all that another list holds.
+    pub fn append(&mut self, other: Findings) {
+        self.append_with(other, |_| {});
+    }
+
+    /// The same, with a last word on each finding.
+    pub fn append_with(&mut self, mut other: Findings, amend: impl FnMut(&mut Finding)) {
+        other.list.iter_mut().for_each(amend);
+        self.list.append(&mut other.list);
+        self.assumptions.append(&mut other.assumptions);
+        self.readings.append(&mut other.readings);
+    }
+
+    /// Adds what is found at a later release and is not known yet, marked with that release.
+    pub fn add_from_release(&mut self, release: Version, later: Findings, likeness: Likeness) {
+        let identity = |finding: &Finding| -> (&str, PlaceKey, Severity, Option<Text>) {
+            let message = (likeness == Likeness::Message).then(|| finding.message.clone());
+            (finding.rule.id, finding.place.key(), finding.severity, message)
+        };
+        let mut known: BTreeSet<_> = self.list.iter().map(identity).collect();
+        for finding in later.without_consequences() {
+            if known.insert(identity(&finding)) {
+                let from_version = Some(Version::series(release.major, release.minor));
+                self.list.push(Finding { from_version, ..finding });
             }
         }
-        self.indexed = self.list.len();
-        place.is_some_and(|place| self.refused.contains(&key(place)))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Finding> + Clone {
+        self.list.iter()
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.list.len())
+    }
+
+    pub fn since(&self, Mark(start): Mark) -> &[Finding] {
+        &self.list[start..]
+    }
+
+    /// The values that programs have refused so far.
+    pub fn refusals(&self) -> Refusals {
+        Refusals::among(&self.list)
+    }
+
+    /// The last pass: one broken value gives one finding.
+    pub fn without_consequences(self) -> Vec<Finding> {
+        consequences::drop_from(self.list)
     }
 
     /// Says what was supposed, and what to paste or set in order to know. Repeats are shown once.
@@ -177,10 +101,33 @@ impl Findings {
         self.assumptions.push(Assumption { text: text.into(), command });
     }
 
+    pub fn assumptions(&self) -> &[Assumption] {
+        &self.assumptions
+    }
+
     /// Says what a piece was taken to be. The last word on a piece stands.
     pub fn identify(&mut self, piece: usize, kind: impl Into<Text>) -> &mut Reading {
         let index = self.readings.len();
-        self.readings.push(Reading { piece, kind: kind.into(), coverage: Coverage::Checked, note: None });
+        let coverage = Coverage::Checked;
+        self.readings.push(Reading { piece, kind: kind.into(), coverage, note: None, to_add: None });
         &mut self.readings[index]
+    }
+
+    /// The last word on each of a request's pieces, by its id.
+    pub fn readings(&self, piece_count: usize) -> Vec<Option<&Reading>> {
+        let mut last_words = vec![None; piece_count];
+        for reading in &self.readings {
+            last_words[reading.piece] = Some(reading);
+        }
+        last_words
+    }
+}
+
+impl IntoIterator for Findings {
+    type Item = Finding;
+    type IntoIter = std::vec::IntoIter<Finding>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.list.into_iter()
     }
 }

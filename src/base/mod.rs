@@ -1,20 +1,26 @@
 //! The vocabulary that every layer shares. Nothing here knows of any input format.
 
+mod consequences;
+mod finding;
 mod findings;
 pub mod names;
 pub mod net;
 mod order;
 mod place;
+mod reading;
 mod rule;
 mod sourced;
 mod version;
 pub mod wording;
 
-pub use findings::{Assumption, Coverage, Finding, Findings, Reading, Repair, Replacement};
+pub use consequences::Refusals;
+pub use finding::{Finding, Repair, Replacement};
+pub use findings::{Assumption, Findings, Likeness};
 pub use names::among;
 pub use order::{Index, Set, sorted_by};
-pub use place::{Place, Span, Token};
-pub use rule::{Example, Rule, Severity};
+pub use place::{Place, PlaceKey, Span, Token};
+pub use reading::{Coverage, Reading};
+pub use rule::{Example, Nature, Rule, Severity};
 pub use sourced::{Origin, Sourced};
 pub use version::Version;
 

@@ -33,7 +33,18 @@ pub struct Place {
     pub path: Option<Rc<str>>,
 }
 
+/// Tells one value from another. Missing fields share a span, and differ in their paths.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PlaceKey {
+    start: usize,
+    path: Option<Rc<str>>,
+}
+
 impl Place {
+    pub fn key(&self) -> PlaceKey {
+        PlaceKey { start: self.span.start, path: self.path.clone() }
+    }
+
     pub fn named(span: Span, path: &str) -> Place {
         Place { span, path: (!path.is_empty()).then(|| path.into()) }
     }

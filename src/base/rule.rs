@@ -29,6 +29,36 @@ pub struct Rule {
     pub faulty: Example,
     /// Does not draw it.
     pub sound: Example,
+    pub nature: Nature,
+    /// It says what is wrong with a value's spelling or type, so any other finding there only follows.
+    pub explains_value: bool,
+}
+
+impl Rule {
+    /// What most rules leave unsaid. End a rule with `..Rule::USUAL`.
+    pub const USUAL: Rule = Rule {
+        id: "",
+        severity: Severity::Warning,
+        summary: "",
+        explanation: "",
+        faulty: Example::of(""),
+        sound: Example::of(""),
+        nature: Nature::Harm,
+        explains_value: false,
+    };
+}
+
+/// What a finding is about, which decides how it is headed and what it means for the verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nature {
+    /// What a program will do with a setting.
+    Harm,
+    /// Output that shows something failing now.
+    Failure,
+    /// Text whose syntax is broken.
+    Unreadable,
+    /// Something that kubeplumb could not look at.
+    NotChecked,
 }
 
 /// A paste that shows a rule, with the request's options that it needs.

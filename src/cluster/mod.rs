@@ -12,7 +12,7 @@ use std::net::IpAddr;
 
 pub use kubelet::{Kubelet, ResolvLists, ResolvSource, UPLINK_PATH};
 pub use network::{Network, NetworkRole};
-pub use upgrade::{Step, Upgrade};
+pub use upgrade::{Stage, Step, Upgrade};
 
 use crate::base::net::{self, IpNet};
 use crate::base::{Place, Sourced, Text, Version};

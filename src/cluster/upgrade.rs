@@ -1,16 +1,31 @@
 //! The same input, derived again at a later release of its installer.
 
 use super::Cluster;
-use crate::base::{Text, Version};
+use crate::base::{Findings, Text, Version};
 
 #[derive(Clone, Debug)]
 pub struct Upgrade {
     pub to: Version,
-    /// Some release on the way refuses the input as it stands.
-    pub blocked: bool,
-    pub after: Box<Cluster>,
+    /// Each minor release on the way, and `to` last.
+    pub stages: Vec<Stage>,
     /// What to do, in order.
     pub steps: Vec<Step>,
+}
+
+impl Upgrade {
+    /// Whether some release on the way refuses the input as it stands.
+    pub fn is_blocked(&self) -> bool {
+        let mut found = self.stages.iter().flat_map(|stage| stage.findings.iter());
+        found.any(|finding| finding.rejected_by.is_some())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub release: Version,
+    pub cluster: Cluster,
+    /// What that release of the installer says of the input.
+    pub findings: Findings,
 }
 
 #[derive(Clone, Debug)]

@@ -34,6 +34,7 @@ pub static REQUIRED: Rule = Rule {
     "},
     faulty: kubeadm!("apiServer:\n  extraArgs:\n  - value: \"2\"\n"),
     sound: kubeadm!("apiServer:\n  extraArgs:\n  - name: v\n    value: \"2\"\n"),
+    ..Rule::USUAL
 };
 
 pub static INVALID: Rule = Rule {
@@ -46,6 +47,7 @@ pub static INVALID: Rule = Rule {
     "},
     faulty: kubeadm!("networking:\n  dnsDomain: Cluster.Local\n"),
     sound: kubeadm!("networking:\n  dnsDomain: cluster.local\n"),
+    ..Rule::USUAL
 };
 
 pub static UNSUPPORTED: Rule = Rule {
@@ -58,6 +60,7 @@ pub static UNSUPPORTED: Rule = Rule {
     "},
     faulty: kubeadm!("encryptionAlgorithm: rsa-2048\n"),
     sound: kubeadm!("encryptionAlgorithm: RSA-2048\n"),
+    ..Rule::USUAL
 };
 
 pub static FORBIDDEN: Rule = Rule {
@@ -70,6 +73,7 @@ pub static FORBIDDEN: Rule = Rule {
     "},
     faulty: kubeadm!("etcd:\n  local: {}\n  external:\n    endpoints: [\"http://10.0.0.5:2379\"]\n"),
     sound: kubeadm!("etcd:\n  local: {}\n"),
+    ..Rule::USUAL
 };
 
 pub static WRONG_TYPE: Rule = Rule {
@@ -83,6 +87,8 @@ pub static WRONG_TYPE: Rule = Rule {
     "#},
     faulty: kubeadm!("clusterName: no\n"),
     sound: kubeadm!("clusterName: \"no\"\n"),
+    explains_value: true,
+    ..Rule::USUAL
 };
 
 pub static UNKNOWN_KEY: Rule = Rule {
@@ -98,6 +104,7 @@ pub static UNKNOWN_KEY: Rule = Rule {
     "},
     faulty: kubeadm!("networking:\n  serviceSubnets: 10.32.0.0/16\n"),
     sound: kubeadm!("networking:\n  serviceSubnet: 10.32.0.0/16\n"),
+    ..Rule::USUAL
 };
 
 pub static DUPLICATE_KEY: Rule = Rule {
@@ -110,6 +117,7 @@ pub static DUPLICATE_KEY: Rule = Rule {
     "},
     faulty: kubeadm!("networking:\n  dnsDomain: k8s.internal\nnetworking:\n  podSubnet: 10.244.0.0/16\n"),
     sound: kubeadm!("networking:\n  dnsDomain: k8s.internal\n  podSubnet: 10.244.0.0/16\n"),
+    ..Rule::USUAL
 };
 
 pub static MALFORMED_RANGE: Rule = Rule {
@@ -122,4 +130,5 @@ pub static MALFORMED_RANGE: Rule = Rule {
     "},
     faulty: kubeadm!("networking:\n  serviceSubnet: 10.96.0.0\n"),
     sound: kubeadm!("networking:\n  serviceSubnet: 10.96.0.0/12\n"),
+    ..Rule::USUAL
 };

@@ -106,12 +106,15 @@ impl<'f> Validator<'f> {
     pub fn cidr(&mut self, value: &Token) -> Option<Sourced<IpNet>> {
         let range = net::parse_cidr(&value.text, self.zeros);
         if range.is_none() && !is_blank(&value.text) {
-            let (name, text) = (subject(&value.place), quote(&value.text));
-            let message =
-                format!("{name} holds {text}, which is not a range: {}.", net::cidr_fault(&value.text));
-            self.refuse(&MALFORMED_RANGE, value.place.clone(), message);
+            self.malformed_cidr(value);
         }
         Some(Sourced::set(range?, value.place.clone()))
+    }
+
+    pub fn malformed_cidr(&mut self, value: &Token) -> &mut Finding {
+        let (name, text) = (subject(&value.place), quote(&value.text));
+        let message = format!("{name} holds {text}, which is not a range: {}.", net::cidr_fault(&value.text));
+        self.refuse(&MALFORMED_RANGE, value.place.clone(), message)
     }
 
     pub fn address(&mut self, value: &Token) -> Option<Sourced<IpAddr>> {

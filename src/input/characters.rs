@@ -8,7 +8,7 @@ use super::documents::scan::{key_and_value, values};
 use super::lines::is_sentence;
 use super::shell::typographic_dash;
 use super::{Content, Encoding, Excerpt, Form, Piece, Source};
-use crate::base::{Example, Finding, Findings, Index, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity};
 
 pub static ENCODING: Rule = Rule {
     id: "input/encoding",
@@ -23,6 +23,7 @@ pub static ENCODING: Rule = Rule {
     "},
     faulty: Example::of("# caf\u{fffd}\nclusterDomain: cluster.local\n"),
     sound: Example::of("# café\nclusterDomain: cluster.local\n"),
+    ..Rule::USUAL
 };
 
 pub static INVISIBLE: Rule = Rule {
@@ -39,6 +40,7 @@ pub static INVISIBLE: Rule = Rule {
     "},
     faulty: Example::of("clusterDNS:\n-\u{a0}10.96.0.10\n"),
     sound: Example::of("clusterDNS:\n- 10.96.0.10\n"),
+    ..Rule::USUAL
 };
 
 pub static TYPOGRAPHY: Rule = Rule {
@@ -51,6 +53,8 @@ pub static TYPOGRAPHY: Rule = Rule {
     "},
     faulty: Example::of("clusterDomain: “cluster.local”\n"),
     sound: Example::of("clusterDomain: \"cluster.local\"\n"),
+    explains_value: true,
+    ..Rule::USUAL
 };
 
 const QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
@@ -201,25 +205,4 @@ fn report(text: &Excerpt, part: &str, message: &'static str, findings: &mut Find
         .add(&TYPOGRAPHY, text.token(part).place, message)
         .help("Type them again as plain characters.")
         .fix("Use plain characters", &edits);
-}
-
-/// A value in typographic quotes is also an invalid one. The finding that names the cause stays,
-/// and takes over the refusal.
-pub fn absorb_consequences(findings: &mut Findings) {
-    let mut causes = Index::new();
-    let list = &mut findings.list;
-    for (index, finding) in list.iter().enumerate().filter(|(_, finding)| finding.is(&TYPOGRAPHY)) {
-        causes.insert(finding.place.span.start.to_string(), index);
-    }
-    if causes.is_empty() {
-        return;
-    }
-    let cause_of = |finding: &Finding| causes.get(&finding.place.span.start.to_string()).copied();
-    for index in 0..list.len() {
-        if let Some(cause) = cause_of(&list[index]).filter(|&cause| cause != index) {
-            list[cause].rejected_by = list[cause].rejected_by.or(list[index].rejected_by);
-            list[cause].place.path = list[index].place.path.clone();
-        }
-    }
-    list.retain(|finding| finding.is(&TYPOGRAPHY) || cause_of(finding).is_none());
 }

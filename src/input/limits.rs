@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 
-use crate::base::{Example, Findings, Rule, Severity, Span};
+use crate::base::{Example, Findings, Nature, Rule, Severity, Span};
 
 pub const MAX_REQUEST_BYTES: usize = 8 << 20;
 pub const MAX_PIECES: usize = 50_000;
@@ -37,6 +37,8 @@ pub static LIMIT: Rule = Rule {
         d: [*c, *c, *c, *c, *c, *c, *c, *c]
     "}),
     sound: Example::of("clusterDNS: &servers [10.96.0.10]\n"),
+    nature: Nature::NotChecked,
+    ..Rule::USUAL
 };
 
 pub fn report(findings: &mut Findings, span: Span, message: &'static str) {

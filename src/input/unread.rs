@@ -5,9 +5,9 @@ use indoc::indoc;
 use super::lines::{is_filler, starts_with_any};
 use super::shell::prompt::is_cluster_program;
 use super::shell::starts_with_flag;
-use super::{CommandLine, Content, Form, Piece, Source, Sources, characters};
+use super::{CommandLine, Content, Form, Piece, Source, Sources};
 use crate::base::wording::quote;
-use crate::base::{Coverage, Example, Findings, Rule, Severity, Span, Text};
+use crate::base::{Coverage, Example, Findings, Nature, Rule, Severity, Span, Text};
 
 pub static EMPTY: Rule = Rule {
     id: "input/empty",
@@ -19,6 +19,8 @@ pub static EMPTY: Rule = Rule {
     "},
     faulty: Example::of("# to do\n"),
     sound: Example::of("nameserver 192.0.2.1\n"),
+    nature: Nature::NotChecked,
+    ..Rule::USUAL
 };
 
 pub static UNRECOGNISED: Rule = Rule {
@@ -35,6 +37,8 @@ pub static UNRECOGNISED: Rule = Rule {
     "},
     faulty: Example::of("hello\n"),
     sound: Example::of("nameserver 192.0.2.1\n"),
+    nature: Nature::NotChecked,
+    ..Rule::USUAL
 };
 
 const EXPECTED: &str = "Expected a cluster spec (such as a kOps `Cluster` or a kubeadm \
@@ -45,11 +49,13 @@ const EXPECTED: &str = "Expected a cluster spec (such as a kOps `Cluster` or a k
 const CLUSTER_GROUPS: &[&str] = &["kubeadm", "kops", "kubelet"];
 
 pub fn account_for_unread(pieces: &[Piece], sources: &Sources, findings: &mut Findings) {
-    characters::absorb_consequences(findings);
-    let mut coverage = vec![None; pieces.len()];
-    findings.readings.iter().for_each(|reading| coverage[reading.piece] = Some(reading.coverage));
+    let coverage: Vec<_> = findings
+        .readings(pieces.len())
+        .iter()
+        .map(|reading| reading.map(|reading| reading.coverage))
+        .collect();
     let mut is_explained = vec![false; sources.files.len().max(1)];
-    for finding in findings.list.iter().filter(|finding| finding.severity != Severity::Info) {
+    for finding in findings.iter().filter(|finding| finding.severity != Severity::Info) {
         is_explained[sources.file_of(finding.place.span)] = true;
     }
     for piece in

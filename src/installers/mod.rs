@@ -15,10 +15,12 @@ mod shared;
 mod talos;
 pub mod upgrade;
 
+use std::collections::BTreeMap;
+
 pub use grouping::group;
 
 use crate::base::wording::{list, quote};
-use crate::base::{Finding, Findings, Rule, Severity, names};
+use crate::base::{Finding, Findings, Nature, Rule, Severity, names};
 use crate::cluster::Cluster;
 use crate::input::{Piece, Sources};
 use crate::settings::Settings;
@@ -156,20 +158,29 @@ pub fn note_unknown_tools(settings: &Settings, findings: &mut Findings) {
     }
 }
 
-/// Broken YAML is a refusal where it stands in a whole file that is meant for an installer.
-pub fn judge_syntax(pieces: &[Piece], sources: &Sources, findings: &mut Findings) {
-    let is_syntax =
-        |finding: &Finding| finding.rule.id.starts_with("yaml/") && finding.severity == Severity::Error;
-    if !findings.list.iter().any(is_syntax) {
-        return;
+/// Passes on what was found in reading the input. Broken YAML is a refusal where it stands in a whole
+/// file that is meant for an installer.
+pub fn attribute_syntax_errors(
+    found: Findings,
+    pieces: &[Piece],
+    sources: &Sources,
+    findings: &mut Findings,
+) {
+    let is_syntax_error =
+        |finding: &Finding| finding.rule.nature == Nature::Unreadable && finding.severity == Severity::Error;
+    let mut loaders = BTreeMap::new();
+    for finding in found.iter().filter(|finding| is_syntax_error(finding)) {
+        let file = sources.file_of(finding.place.span);
+        loaders.entry(file).or_insert_with(|| loader_of(sources.files[file].text.text()));
     }
-    let mut readers: Vec<_> = sources.files.iter().map(|file| loader_of(file.text.text())).collect();
     for piece in pieces.iter().filter(|piece| !piece.from.in_whole_file) {
-        readers[piece.from.file] = None;
+        loaders.remove(&piece.from.file);
     }
-    for finding in findings.list.iter_mut().filter(|finding| is_syntax(finding)) {
-        finding.rejected_by = readers[sources.file_of(finding.place.span)];
-    }
+    findings.append_with(found, |finding| {
+        if is_syntax_error(finding) {
+            finding.rejected_by = loaders.get(&sources.file_of(finding.place.span)).copied().flatten();
+        }
+    });
 }
 
 /// A file may quote another program's documents, as kind's patches do. Its own sign comes first.

@@ -1,8 +1,8 @@
 //! An upgrade is the derivation at each release on the way, and what is new at each.
 
 use super::INSTALLERS;
-use crate::base::{Example, Finding, Findings, Place, Rule, Set, Severity, Sourced, Version};
-use crate::cluster::{Cluster, Upgrade};
+use crate::base::{Example, Findings, Likeness, Nature, Place, Rule, Severity, Sourced, Version};
+use crate::cluster::{Cluster, Stage, Upgrade};
 
 pub static RULES: &[&Rule] = &[&UNCHECKED];
 
@@ -14,6 +14,8 @@ static UNCHECKED: Rule = Rule {
                   For anything else, set the installer's version to the target and compare the two reports.",
     faulty: Example::with(r#""upgradeTo": "1.36""#, "k3s server --cluster-init\n"),
     sound: Example::of("k3s server --cluster-init\n"),
+    nature: Nature::NotChecked,
+    ..Rule::USUAL
 };
 
 /// No upgrade in the report must not read as a safe one.
@@ -50,34 +52,16 @@ pub fn walk(
     findings: &mut Findings,
     derive: &dyn Fn(Sourced<Version>, &mut Findings) -> Cluster,
 ) -> Upgrade {
-    let mut seen = Set::default();
-    for finding in &findings.list {
-        seen.insert(identity(finding));
-    }
     let on_the_way = (from.minor.saturating_add(1)..to.minor).take(LONGEST_SPAN);
-    let mut blocked = false;
-    let mut visit = |release: Version| {
+    let mut stages = Vec::new();
+    for release in on_the_way.map(|minor| Version::series(to.major, minor)).chain([to]) {
         let mut later = Findings::default();
         let cluster = derive(Sourced::derived(release, "A release on the way to `upgradeTo`."), &mut later);
-        blocked |= later.list.iter().any(|finding| finding.rejected_by.is_some());
-        for finding in later.list.into_iter().filter(|finding| seen.insert(identity(finding))) {
-            findings.list.push(Finding {
-                from_version: Some(Version::series(release.major, release.minor)),
-                ..finding
-            });
-        }
-        cluster
-    };
-    on_the_way.for_each(|minor| _ = visit(Version::series(to.major, minor)));
-    let after = Box::new(visit(to));
-    Upgrade { to, blocked, after, steps: Vec::new() }
+        findings.add_from_release(release, later.clone(), Likeness::Place);
+        stages.push(Stage { release, cluster, findings: later });
+    }
+    Upgrade { to, stages, steps: Vec::new() }
 }
 
 /// More releases than any installer has had, so that a wild version number costs nothing.
 const LONGEST_SPAN: usize = 40;
-
-/// The same fault at two releases may be worded differently, so the message is no part of it.
-fn identity(finding: &Finding) -> String {
-    let path = finding.place.path.as_deref().unwrap_or("");
-    format!("{} {} {path} {}", finding.rule.id, finding.place.span.start, finding.severity as u8)
-}

@@ -4,7 +4,6 @@ use super::location::Locator;
 use super::silence::Silence;
 use super::{Analysis, Cluster, Coverage, Diagnostic, Input, NextCommand, Omitted, certificate, pod};
 use crate::base::{Assumption, Finding, Findings, Reading, Set, sorted_by};
-use crate::fields::WRONG_TYPE;
 use crate::input::{Piece, Sources};
 use crate::rules::Model;
 use crate::settings::Settings;
@@ -61,19 +60,17 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(mut self, pieces: &[Piece], findings: Findings) -> Analysis {
-        self.add_inputs(pieces, &findings.readings);
-        self.add_assumptions(findings.assumptions);
-        self.add_diagnostics(findings.list);
+        self.add_inputs(pieces, &findings.readings(pieces.len()));
+        self.add_assumptions(findings.assumptions());
+        self.add_diagnostics(findings.without_consequences());
         self.report
     }
 
     /// A piece with no reading only frames others: prose, or the command above its output.
-    fn add_inputs(&mut self, pieces: &[Piece], readings: &[Reading]) {
-        let mut last_words = vec![None; pieces.len()];
-        readings.iter().for_each(|reading| last_words[reading.piece] = Some(reading));
+    fn add_inputs(&mut self, pieces: &[Piece], readings: &[Option<&Reading>]) {
         let mut clusters = vec![None; pieces.len()];
         self.memberships.iter().for_each(|&(piece, cluster)| clusters[piece] = Some(cluster));
-        for reading in last_words.into_iter().flatten() {
+        for reading in readings.iter().flatten() {
             let piece = &pieces[reading.piece];
             self.report.inputs.push(Input {
                 file: self.locator.file(piece.span),
@@ -87,10 +84,10 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_assumptions(&mut self, assumptions: Vec<Assumption>) {
+    fn add_assumptions(&mut self, assumptions: &[Assumption]) {
         let mut seen = Set::default();
         let mut commands: Vec<NextCommand> = Vec::new();
-        for Assumption { text, command } in assumptions {
+        for Assumption { text, command } in assumptions.iter().cloned() {
             let index = self.report.assumptions.len();
             if !seen.insert(text.to_string()) {
                 continue;
@@ -105,9 +102,8 @@ impl<'a> Builder<'a> {
         self.report.next_commands = sorted_by(commands, |a, b| b.settles.len().cmp(&a.settles.len()));
     }
 
-    fn add_diagnostics(&mut self, findings: Vec<Finding>) {
+    fn add_diagnostics(&mut self, mut kept: Vec<Finding>) {
         let silence = Silence::new(&self.settings.request.ignore, &self.locator);
-        let mut kept = without_cascades(findings);
         kept.retain(|finding| !silence.covers(finding));
         if kept.len() > MAX_DIAGNOSTICS {
             self.report.omitted.diagnostics = kept.len() - MAX_DIAGNOSTICS;
@@ -118,21 +114,4 @@ impl<'a> Builder<'a> {
         self.report.diagnostics =
             in_order.into_iter().map(|finding| Diagnostic::new(finding, &self.locator)).collect();
     }
-}
-
-/// One broken value gives one diagnostic. A value of the wrong type is never judged further by the
-/// real program, and one setting can reach a check by several ways.
-fn without_cascades(mut findings: Vec<Finding>) -> Vec<Finding> {
-    let mut mistyped = Set::default();
-    for finding in findings.iter().filter(|finding| finding.is(&WRONG_TYPE) && finding.from_version.is_none())
-    {
-        mistyped.insert(finding.place.span.start.to_string());
-    }
-    let mut seen = Set::default();
-    findings.retain(|finding| {
-        let start = finding.place.span.start;
-        (finding.is(&WRONG_TYPE) || !mistyped.contains(&start.to_string()))
-            && seen.insert(format!("{start} {}", finding.message))
-    });
-    findings
 }

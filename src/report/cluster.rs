@@ -173,8 +173,10 @@ impl Cluster {
 
 impl Upgrade {
     fn new(upgrade: &model::Upgrade, before: &Cluster, locator: &Locator) -> Upgrade {
-        let pairs =
-            before.plain_values().into_iter().zip(Cluster::facts(&upgrade.after, locator).plain_values());
+        let pairs = before
+            .plain_values()
+            .into_iter()
+            .zip(Cluster::facts(&upgrade.stages.last().unwrap().cluster, locator).plain_values());
         let changes = pairs
             .filter(|(before, after)| before != after)
             .map(|((fact, before), (_, after))| Change { fact: fact.to_owned(), before, after });
@@ -184,7 +186,7 @@ impl Upgrade {
         };
         Upgrade {
             to: upgrade.to.to_string(),
-            blocked: upgrade.blocked,
+            blocked: upgrade.is_blocked(),
             changes: changes.collect(),
             steps: upgrade.steps.iter().map(step).collect(),
         }

@@ -12,7 +12,7 @@ mod resolv;
 mod service;
 mod symptom;
 
-use crate::base::{Findings, Rule, Sourced, Version};
+use crate::base::{Findings, Refusals, Rule, Sourced, Version};
 use crate::cluster::Cluster;
 use crate::cluster::layout::Layout;
 use crate::dns::Dns;
@@ -43,6 +43,7 @@ pub struct Model<'s> {
     pub observed: Observed,
     pub dns: Dns,
     pub layout: Layout,
+    pub refusals: Refusals,
 }
 
 pub struct Check {

@@ -5,7 +5,7 @@ use indoc::indoc;
 
 use super::scan::{bracket_balance, key_and_value, values};
 use super::tabs;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Nature, Rule, Severity};
 use crate::input::Excerpt;
 use crate::input::lines::{first_line, is_filler, line_around, tails};
 
@@ -22,6 +22,8 @@ pub static SYNTAX: Rule = Rule {
     "},
     faulty: Example::of("clusterDNS:\n- 10.96.0.10\nclusterDomain: \"cluster.local\n"),
     sound: Example::of("clusterDNS:\n- 10.96.0.10\nclusterDomain: \"cluster.local\"\n"),
+    nature: Nature::Unreadable,
+    ..Rule::USUAL
 };
 
 /// Neither its words nor its edits repeat the document's text, which may be a secret.

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::parse;
 use super::scan::values;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Nature, Rule, Severity};
 use crate::input::Excerpt;
 use crate::input::lines::{Rewriter, indent, is_filler, line_around};
 use crate::input::yaml::Tree;
@@ -22,6 +22,8 @@ pub static TAB: Rule = Rule {
     "},
     faulty: Example::of("clusterDNS:\n\t- 10.96.0.10\nclusterDomain: cluster.local\n"),
     sound: Example::of("clusterDNS:\n  - 10.96.0.10\nclusterDomain: cluster.local\n"),
+    nature: Nature::Unreadable,
+    ..Rule::USUAL
 };
 
 const WIDTHS: [usize; 4] = [2, 4, 8, 6];

@@ -4,7 +4,7 @@
 use indoc::indoc;
 
 use super::scan::{brackets, is_json_members, values};
-use crate::base::{Example, Findings, Rule, Severity, Span, among};
+use crate::base::{Example, Findings, Nature, Rule, Severity, Span, among};
 use crate::input::lines::{ELISION, Rewriter, indent, is_elision, is_filler, is_unmarked, next_content};
 use crate::input::{Excerpt, Provenance, is_blank};
 
@@ -21,6 +21,8 @@ pub static TEMPLATE: Rule = Rule {
     "},
     faulty: Example::of("clusterDNS:\n- {{ dns_address }}\nclusterDomain: cluster.local\n"),
     sound: Example::of("clusterDNS:\n- 10.96.0.10\nclusterDomain: cluster.local\n"),
+    nature: Nature::NotChecked,
+    ..Rule::USUAL
 };
 
 pub struct Finished {

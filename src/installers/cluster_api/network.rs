@@ -36,6 +36,7 @@ pub static TWO_SOURCES: Rule = Rule {
     "},
     faulty: with_control_plane!("\n      networking:\n        dnsDomain: cluster.local\n"),
     sound: with_control_plane!(" {}\n"),
+    ..Rule::USUAL
 };
 
 pub fn fill(spec: Node, config: &mut Config, findings: &mut Findings) {

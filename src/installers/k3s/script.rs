@@ -22,6 +22,7 @@ pub static VARIABLE_MISSES_SCRIPT: Rule = Rule {
     sound: Example::of(
         "curl -sfL https://get.k3s.io | INSTALL_K3S_EXEC='--service-cidr 10.96.0.0/16' sh -\n",
     ),
+    ..Rule::USUAL
 };
 
 const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh"];

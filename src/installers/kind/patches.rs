@@ -4,7 +4,7 @@ use super::rules::{LOST_SANS, SKIPPED_PATCH};
 use super::validator;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Finding, Findings, Place, Version};
+use crate::base::{Findings, Place, Version};
 use crate::cluster::Kubelet;
 use crate::input;
 use crate::input::yaml::{self, Kind, Node, Tree};
@@ -183,6 +183,9 @@ impl<'a> Patcher<'a> {
 fn check_patch(section: Section, patch: Node, dialect: Dialect, findings: &mut Findings) {
     let mut found = Findings::default();
     section.check(patch, dialect, &mut found);
-    let is_kept = |finding: &Finding| finding.place.path.as_deref() != Some("metadata");
-    findings.list.extend(found.list.into_iter().filter(is_kept));
+    for finding in found {
+        if finding.place.path.as_deref() != Some("metadata") {
+            findings.push(finding);
+        }
+    }
 }

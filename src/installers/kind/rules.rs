@@ -31,6 +31,7 @@ pub static SKIPPED_PATCH: Rule = Rule {
     "},
     faulty: patched!("  apiVersion: kubeadm.k8s.io/v1beta4\n  networking:\n    dnsDomain: corp.internal\n"),
     sound: patched!("  networking:\n    dnsDomain: corp.internal\n"),
+    ..Rule::USUAL
 };
 
 pub static LOST_SANS: Rule = Rule {
@@ -44,4 +45,5 @@ pub static LOST_SANS: Rule = Rule {
     "},
     faulty: patched!("  apiServer:\n    certSANs: [host.docker.internal]\n"),
     sound: patched!("  apiServer:\n    certSANs: [host.docker.internal, localhost, 127.0.0.1]\n"),
+    ..Rule::USUAL
 };

@@ -155,7 +155,10 @@ impl<'t> Documents<'t> {
     ) -> Cluster {
         let journey = hazards::Journey { from, target };
         let validate_spec = |spec: &Spec, findings: &mut Findings| {
-            checks::cluster(spec, release, findings);
+            let mut refusals = Findings::default();
+            checks::cluster(spec, release, &mut refusals);
+            findings
+                .append_with(refusals, |refusal| hazards::service_range::advise_on(refusal, spec, journey));
             hazards::check(spec, journey, findings);
         };
         for &fragment in &self.fragments {

@@ -21,6 +21,7 @@ pub static EMPTY_DOCUMENT: Rule = Rule {
     "},
     faulty: Example::of(example!("---\n")),
     sound: Example::of(example!("")),
+    ..Rule::USUAL
 };
 
 pub static UNREAD_DOCUMENT: Rule = Rule {
@@ -34,6 +35,7 @@ pub static UNREAD_DOCUMENT: Rule = Rule {
     "},
     faulty: Example::of(example!("--- # workers\napiVersion: kops.k8s.io/v1alpha2\nkind: InstanceGroup\n")),
     sound: Example::of(example!("")),
+    ..Rule::USUAL
 };
 
 /// Checks the lines around a document, and tells whether kOps gets to see it.

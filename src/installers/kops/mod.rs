@@ -79,7 +79,7 @@ fn validate_at_likeliest_release(
         let mut found = Findings::default();
         let cluster = documents.validate(&release, None, target, &mut found);
         let objections =
-            found.list.iter().filter(|finding| finding.rejected_by.is_some() || finding.is(&UNKNOWN_KEY));
+            found.iter().filter(|finding| finding.rejected_by.is_some() || finding.is(&UNKNOWN_KEY));
         (objections.count(), cluster, found)
     };
     let (first, later) = release::candidates(documents.kubernetes_version());
@@ -90,10 +90,9 @@ fn validate_at_likeliest_release(
         }
         best = std::cmp::min_by_key(best, attempt(release), |attempt| attempt.0);
     }
-    let (_, cluster, mut found) = best;
+    let (_, cluster, found) = best;
     let release = cluster.tool_version.value;
-    findings.list.append(&mut found.list);
-    findings.assumptions.append(&mut found.assumptions);
+    findings.append(found);
     findings.assume(
         format!("A spec does not name its kOps release, so {release} is assumed. Give yours if it differs."),
         Some("kops version"),

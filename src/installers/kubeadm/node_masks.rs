@@ -37,9 +37,6 @@ pub fn derive(config: &Config, cluster: &mut Cluster, validator: &mut Validator)
 }
 
 fn passes_kubeadm(range: &Range, arguments: &[Argument], validator: &mut Validator) -> bool {
-    if validator.findings.is_refused(range.place.as_ref()) {
-        return false;
-    }
     let name = family_argument(range);
     let Some(mask) = mask_from(name, range, arguments, validator) else { return false };
     let Some(finding) = ranges::check_node_mask(range, &mask, name, validator) else { return true };

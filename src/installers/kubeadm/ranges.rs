@@ -20,12 +20,10 @@ pub fn derive(config: &Config, cluster: &mut Cluster, validator: &mut Validator)
         cluster.service_ranges.push(Sourced { place: place.clone(), ..default });
     }
     for range in cluster.service_ranges.iter().chain(&cluster.pod_ranges) {
-        if net::overlap(range.value, net::literal("fec0::/10"))
-            && !validator.findings.is_refused(range.place.as_ref())
-        {
+        if net::overlap(range.value, net::literal("fec0::/10")) {
             let message = format!("`{}` holds site-local addresses, which IPv6 has deprecated.", range.value);
             let finding = validator.findings.add(&DEPRECATED_VALUE, place_of(range), message);
-            finding.help("Use a unique local range, inside `fd00::/8`.");
+            finding.help("Use a unique local range, inside `fd00::/8`.").unless_refused_here();
         }
     }
 }

@@ -43,6 +43,7 @@ pub static API_VERSION: Rule = Rule {
     "},
     faulty: cluster!("v1beta2", ""),
     sound: cluster!(""),
+    ..Rule::USUAL
 };
 
 pub static OLD_API_VERSION: Rule = Rule {
@@ -55,6 +56,7 @@ pub static OLD_API_VERSION: Rule = Rule {
     "},
     faulty: cluster!("v1beta3", ""),
     sound: cluster!(""),
+    ..Rule::USUAL
 };
 
 pub static FEATURE_GATE: Rule = Rule {
@@ -68,6 +70,7 @@ pub static FEATURE_GATE: Rule = Rule {
     "},
     faulty: cluster!("featureGates:\n  EtcdLearnerMode: true\n"),
     sound: cluster!("featureGates:\n  RootlessControlPlane: true\n"),
+    ..Rule::USUAL
 };
 
 pub static FILE_LAYOUT: Rule = Rule {
@@ -83,6 +86,7 @@ pub static FILE_LAYOUT: Rule = Rule {
     "},
     faulty: cluster!("---\n# kind: InitConfiguration\n"),
     sound: cluster!("# kind: InitConfiguration\n"),
+    ..Rule::USUAL
 };
 
 pub static IGNORED_DOCUMENT: Rule = Rule {
@@ -92,6 +96,7 @@ pub static IGNORED_DOCUMENT: Rule = Rule {
     explanation: "The cluster is then made with defaults in place of that document's settings.\n",
     faulty: cluster!("---\napiVersion: kubeadm.k8s.io/v1beta4\nkind: initConfiguration\n"),
     sound: cluster!("---\napiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\n"),
+    ..Rule::USUAL
 };
 
 pub static DEPRECATED_VALUE: Rule = Rule {
@@ -104,6 +109,7 @@ pub static DEPRECATED_VALUE: Rule = Rule {
     "},
     faulty: cluster!("networking:\n  podSubnet: 10.244.0.0/16,fec0:1::/56\n"),
     sound: cluster!("networking:\n  podSubnet: 10.244.0.0/16,fd00:1::/56\n"),
+    ..Rule::USUAL
 };
 
 pub static MISREAD_ADDRESS: Rule = Rule {
@@ -117,6 +123,7 @@ pub static MISREAD_ADDRESS: Rule = Rule {
     "},
     faulty: cluster!("apiServer:\n  certSANs:\n  - 203.0.113.256\n"),
     sound: cluster!("apiServer:\n  certSANs:\n  - 203.0.113.25\n"),
+    ..Rule::USUAL
 };
 
 pub static CONFIG_NOT_SHOWN: Rule = Rule {
@@ -127,4 +134,5 @@ pub static CONFIG_NOT_SHOWN: Rule = Rule {
                   file. Without it nothing of the cluster is derived or checked.",
     faulty: Example::of("kubeadm init --config kubeadm.yaml\n"),
     sound: Example::of("kubeadm init --pod-network-cidr 10.244.0.0/16\n"),
+    ..Rule::USUAL
 };

@@ -191,7 +191,7 @@ pub fn upgrade_steps(from: Version, to: Version, findings: &Findings) -> Vec<Ste
     ];
     let mut steps = Vec::new();
     for (rule, task, command) in STEPS {
-        let mut found = findings.list.iter().filter(|finding| finding.is(rule));
+        let mut found = findings.iter().filter(|finding| finding.is(rule));
         if let Some(release) = found.find_map(|finding| finding.from_version) {
             steps.push(Step {
                 text: format!("Before {release}, {task}.").into(),

@@ -133,14 +133,15 @@ pub fn add_tenth_addresses(cluster: &mut Cluster, validator: &mut Validator) {
     for range in &cluster.service_ranges {
         if let Some(address) = address_in(range, 10) {
             cluster.dns_service_ips.push(address);
-        } else if !validator.findings.is_refused(range.place.as_ref()) {
+        } else {
             let message = format!(
                 "The service range `{}` has no tenth address for the DNS Service, so Kubernetes does not start.",
                 range.value
             );
             validator
                 .refuse(&RANGE_SIZE, place_of(range), message)
-                .help("Use a range of at least 16 addresses.");
+                .help("Use a range of at least 16 addresses.")
+                .unless_refused_here();
         }
     }
 }
@@ -171,8 +172,10 @@ pub fn check_node_mask<'j>(
         Some(_) => return None,
     };
     let message = format!("The pod range `{}` {fault} /{}.", range.value, mask.value);
-    let finding =
-        validator.refuse(&NODE_MASK, place_of(range), message).related(mask.place.as_ref(), "The node mask");
+    let finding = validator
+        .refuse(&NODE_MASK, place_of(range), message)
+        .related(mask.place.as_ref(), "The node mask")
+        .unless_refused_here();
     Some(finding.help(format!("Use a {size} range, or set `{setting}` {bound} {limit}.")))
 }
 

@@ -17,6 +17,7 @@ pub static RANGE_SIZE: Rule = Rule {
     "},
     faulty: Example::of("kubeadm init --service-cidr fd00:96::/64\n"),
     sound: Example::of("kubeadm init --service-cidr fd00:96::/112\n"),
+    ..Rule::USUAL
 };
 
 pub static HOST_BITS: Rule = Rule {
@@ -31,6 +32,7 @@ pub static HOST_BITS: Rule = Rule {
     "},
     faulty: Example::of("kubeadm init --service-cidr 10.100.0.0/12\n"),
     sound: Example::of("kubeadm init --service-cidr 10.100.0.0/16\n"),
+    ..Rule::USUAL
 };
 
 pub static WRONG_FAMILY: Rule = Rule {
@@ -47,6 +49,7 @@ pub static WRONG_FAMILY: Rule = Rule {
     sound: Example::of(
         "kubeadm init --apiserver-advertise-address 2001:db8::10 --service-cidr fd00:96::/112\n",
     ),
+    ..Rule::USUAL
 };
 
 pub static NODE_MASK: Rule = Rule {
@@ -63,6 +66,7 @@ pub static NODE_MASK: Rule = Rule {
     "},
     faulty: Example::of("kubeadm init --pod-network-cidr 10.244.0.0/26\n"),
     sound: Example::of("kubeadm init --pod-network-cidr 10.244.0.0/16\n"),
+    ..Rule::USUAL
 };
 
 pub static SKIPPED_NAMESERVER: Rule = Rule {
@@ -77,4 +81,5 @@ pub static SKIPPED_NAMESERVER: Rule = Rule {
     "},
     faulty: Example::of("machine:\n  network:\n    nameservers: [192.168.10.1:53]\n"),
     sound: Example::of("machine:\n  network:\n    nameservers: [192.168.10.1]\n"),
+    ..Rule::USUAL
 };

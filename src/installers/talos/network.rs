@@ -103,9 +103,7 @@ fn check_document(document: Node, cluster: &mut Cluster, validator: &mut Validat
             Some(bits) => Sourced::set(bits as u8, field.place()),
             None => ranges::default_node_mask(range),
         };
-        if !validator.findings.is_refused(range.place.as_ref()) {
-            ranges::check_node_mask(range, &mask, key, validator);
-        }
+        ranges::check_node_mask(range, &mask, key, validator);
         cluster.node_masks.push(mask);
     }
     if matches!((cluster.pod_ranges.len(), cluster.service_ranges.len()), (1, 2) | (2, 1)) {

@@ -37,7 +37,7 @@ fn upstreams(config: &Config, cluster: &mut Cluster, validator: &mut Validator) 
                 validator.address(&server.part(0..node::without_zone(&server.text).len())).is_none()
             }
             // A bare item of a `ResolverConfig` is refused for its type.
-            None => validator.findings.is_refused(Some(&item.place())),
+            None => item.path().starts_with("nameservers"),
         };
         let Some(server) = in_document.or_else(|| item.token()).filter(|_| !is_refused) else { continue };
         if node::add_nameserver(&server, cluster, validator.findings) {

@@ -35,6 +35,7 @@ pub static FAMILY_MISMATCH: Rule = Rule {
     sound: Example::of(
         "kube-apiserver --advertise-address=192.0.2.7 --service-cluster-ip-range=10.96.0.0/12\n",
     ),
+    ..Rule::USUAL
 };
 
 pub(super) fn read(

@@ -30,6 +30,7 @@ static PRIVATE_KEY: Rule = Rule {
         "-----BEGIN PRIVATE KEY-----\nbm90IGEga2V5LCBvbmx5IGFuIGV4YW1wbGUgb2Ygb25l\n-----END PRIVATE KEY-----\n",
     ),
     sound: Example::of("DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc\n"),
+    ..Rule::USUAL
 };
 
 static UNREADABLE: Rule = Rule {
@@ -44,6 +45,7 @@ static UNREADABLE: Rule = Rule {
     "},
     faulty: Example::of("-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n"),
     sound: Example::of("DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc\n"),
+    ..Rule::USUAL
 };
 
 fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {

@@ -36,6 +36,7 @@ static RANGE_DIFFERS: Rule = Rule {
     "},
     faulty: with_range!("10.32.0.0/16\n"),
     sound: with_range!("10.244.0.0/16\n"),
+    ..Rule::USUAL
 };
 
 fn read(piece: &Piece, context: &Context, _: &mut Observed, findings: &mut Findings) {

@@ -31,11 +31,11 @@ pub struct SeenKubelet {
 const EXPANDED_DNS_CONFIG: &str = "ExpandedDNSConfig";
 
 fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
-    let first = findings.list.len();
+    let first = findings.mark();
     let Some(seen) = config::read(piece, context, findings).or_else(|| flags::read(piece, findings)) else {
         return;
     };
-    let has_unknown_key = findings.list[first..].iter().any(|finding| finding.is(&UNKNOWN_KEY));
+    let has_unknown_key = findings.since(first).iter().any(|finding| finding.is(&UNKNOWN_KEY));
     observed.kubelets.push(SeenKubelet { has_unknown_key, ..seen });
 }
 

@@ -24,6 +24,7 @@ pub static AMBIGUOUS_ADDRESS: Rule = Rule {
     "},
     faulty: Example::with(r#""kubernetesVersion": "1.34""#, "dnsConfig:\n  nameservers: [192.0.2.053]\n"),
     sound: Example::of("dnsConfig:\n  nameservers: [192.0.2.53]\n"),
+    ..Rule::USUAL
 };
 
 static SCHEMA: Schema = Schema::new(include_str!("fields.txt"));
@@ -36,7 +37,7 @@ pub fn check(
     kubelets: &[SeenKubelet],
     findings: &mut Findings,
 ) -> bool {
-    let (first, kubernetes) = (findings.list.len(), context.kubernetes.value);
+    let (first, kubernetes) = (findings.mark(), context.kubernetes.value);
     let is_whole = !document.tree.is_fragment && !document.kind().is_empty();
     let decoder = Decoder { refuses_unknown_keys: true, ..Decoder::new(&SCHEMA, PROGRAM, kubernetes, "") };
     decoder.check(spec, if is_whole { "PodSpec" } else { "Fragment" }, findings);
@@ -59,7 +60,7 @@ pub fn check(
     pod.policy(spec);
     pod.dns_config(spec.get("dnsConfig"), SearchLimits::of(kubernetes, gate));
     spec.get("hostAliases").items().for_each(|alias| pod.host_alias(alias));
-    findings.list[first..].iter().any(|finding| finding.severity == Severity::Error)
+    findings.since(first).iter().any(|finding| finding.severity == Severity::Error)
 }
 
 /// A pod's DNS settings one level too high or too low.

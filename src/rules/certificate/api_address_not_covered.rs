@@ -20,13 +20,14 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("k3s server --kube-apiserver-arg=service-cluster-ip-range=10.32.0.0/16\n"),
     sound: Example::of("k3s server --service-cidr=10.32.0.0/16\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {
     let Some(cluster) = model.cluster.as_ref().filter(|cluster| cluster.lists_its_sans()) else { return };
     let Some(address) = cluster.api_service_ip().filter(|address| !address.is_assumed()) else { return };
     let text = address.value.to_string();
-    if cluster.sans.iter().any(|san| san.value == text) || findings.is_refused(address.place.as_ref()) {
+    if cluster.sans.iter().any(|san| san.value == text) {
         return;
     }
     let stray = cluster
@@ -41,6 +42,7 @@ fn run(model: &Model, findings: &mut Findings) {
     );
     findings
         .add(&RULE, cluster.place_of(&address), message)
+        .unless_refused_here()
         .related(stray.and_then(|dns| dns.place.as_ref()), "The range that the installer goes by")
         .help("Remove this argument, and state the range in the installer's own setting for it.");
 }

@@ -38,6 +38,7 @@ static RULE: Rule = Rule {
         X509v3 Subject Alternative Name:
             DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc, IP Address:10.32.0.1
     "}),
+    ..Rule::USUAL
 };
 
 const MOST_RELATED: usize = 12;
@@ -46,7 +47,7 @@ fn run(model: &Model, findings: &mut Findings) {
     let required = model.required_sans();
     for certificate in model.api_certificates().filter(|certificate| certificate.refused.is_none()) {
         let mut missing = certificate.lacking(&required);
-        missing.retain(|san| !findings.is_refused(san.place.as_ref()));
+        missing.retain(|san| !model.refusals.contains(san.place.as_ref()));
         // Another domain alone is one of the sides of `domain/mismatch`.
         let is_domain_alone =
             matches!(missing[..], [san] if !san.is_set() && domain_of(&san.value).is_some());

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::history::{history, issued_range, start_of_range};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity, Sourced, Token};
+use crate::base::{Example, Findings, Nature, Rule, Severity, Sourced, Token};
 use crate::observed::certificate::{Certificate, canonical_host, is_address};
 use crate::rules::{Check, Model};
 
@@ -25,6 +25,8 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("x509: certificate is valid for 10.96.0.1, 192.168.1.10, not 203.0.113.7\n"),
     sound: Example::of("DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc\n"),
+    nature: Nature::Failure,
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -22,20 +22,19 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("cluster-init: true\ntls-san:\n  - https://api.example.com:6443\n"),
     sound: Example::of("cluster-init: true\ntls-san:\n  - api.example.com\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {
     for san in model.cluster.iter().flat_map(|cluster| &cluster.sans).filter(|san| san.is_set()) {
         let (Some(why), Some(place)) = (fault(&san.value), &san.place) else { continue };
-        if findings.is_refused(Some(place)) {
-            continue;
-        }
         let message = format!(
             "{} goes into the certificate as it is, and no client will match it: {why}.",
             quote(&san.value)
         );
         let finding = findings
             .add(&RULE, place.clone(), message)
+            .unless_refused_here()
             .help("List each bare host name or address on its own.");
         let host = host_of(&san.value);
         let is_one_host = !host.is_empty()

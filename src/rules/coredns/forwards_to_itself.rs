@@ -32,6 +32,7 @@ static RULE: Rule = Rule {
     sound: Example::of(
         ".:53 {\n    kubernetes cluster.local in-addr.arpa\n    forward . 192.0.2.53\n    loop\n}\n",
     ),
+    ..Rule::USUAL
 };
 
 const HARM: &str =

@@ -25,6 +25,7 @@ static RULE: Rule = Rule {
     sound: Example::of(
         ".:53 {\n    kubernetes cluster.local in-addr.arpa ip6.arpa\n    forward . /etc/resolv.conf\n}\n",
     ),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -25,6 +25,7 @@ static RULE: Rule = Rule {
     sound: Example::of(
         ".:53 {\n    kubernetes cluster.local in-addr.arpa\n    forward . /etc/resolv.conf\n}\n",
     ),
+    ..Rule::USUAL
 };
 
 const HELP: &str = "Use `forward . /etc/resolv.conf` for the node's nameservers, or list addresses, with spaces between them.";

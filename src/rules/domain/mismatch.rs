@@ -38,14 +38,15 @@ static RULE: Rule = Rule {
         networking:
           dnsDomain: corp.internal
     "}),
+    ..Rule::USUAL
 };
 
 const MOST_RELATED: usize = 24;
 
 fn run(model: &Model, findings: &mut Findings) {
-    let Some(agreed) = agreed_domain(model, findings) else { return };
+    let Some(agreed) = agreed_domain(model) else { return };
     let mut sides = sides::gather(model, &agreed);
-    sides.retain(|side| !findings.is_refused(Some(&side.place)));
+    sides.retain(|side| !model.refusals.contains(Some(&side.place)));
     let odd: Vec<&Side> = sides.iter().filter(|side| side.domain != agreed).collect();
     let Some(first) = odd.first().filter(|_| odd.len() < sides.len()) else { return };
     let is_odd = |role| odd.iter().any(|side| side.role == role);
@@ -79,9 +80,9 @@ fn run(model: &Model, findings: &mut Findings) {
     }
 }
 
-fn agreed_domain(model: &Model, findings: &mut Findings) -> Option<String> {
+fn agreed_domain(model: &Model) -> Option<String> {
     match model.stated_domain() {
-        Some(domain) => (!findings.is_refused(domain.place.as_ref())).then_some(domain.value),
+        Some(domain) => (!model.refusals.contains(domain.place.as_ref())).then_some(domain.value),
         None => match model.api_certificates().next()?.domains()[..] {
             [(domain, _)] => Some(domain.to_owned()),
             _ => None,

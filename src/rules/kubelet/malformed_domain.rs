@@ -19,18 +19,22 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("clusterDomain: .cluster.local\n"),
     sound: Example::of("clusterDomain: cluster.local.\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {
     for domain in kubelets(model).filter_map(|kubelet| kubelet.cluster_domain.as_ref()) {
         let Some(fault) = fault(&domain.value) else { continue };
-        let Some(place) = domain.place.clone().filter(|place| !findings.is_refused(Some(place))) else {
+        let Some(place) = domain.place.clone() else {
             continue;
         };
         let searched = quote(&format!("{}.svc.{}", model.settings.namespace, domain.value));
         let message =
             format!("Pods are told to search {searched}, which {fault}, so short Service names fail.");
-        findings.add(&RULE, place, message).help("Write a plain domain, such as `cluster.local`.");
+        findings
+            .add(&RULE, place, message)
+            .unless_refused_here()
+            .help("Write a plain domain, such as `cluster.local`.");
     }
 }
 

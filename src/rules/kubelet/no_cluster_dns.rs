@@ -25,6 +25,7 @@ static RULE: Rule = Rule {
         "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n\
          clusterDomain: cluster.local\nclusterDNS: [10.96.0.10]\n",
     ),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

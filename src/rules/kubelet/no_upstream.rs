@@ -19,6 +19,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("resolvConf: /run/systemd/resolve/stub-resolv.conf\n"),
     sound: Example::of("resolvConf: /run/systemd/resolve/resolv.conf\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -21,6 +21,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("clusterDNS:\n- 169.254.20.10,10.96.0.10\n"),
     sound: Example::of("clusterDNS:\n- 169.254.20.10\n- 10.96.0.10\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {
@@ -35,13 +36,14 @@ fn run(model: &Model, findings: &mut Findings) {
             ""
         };
         for entry in skipped {
-            let Some(place) = entry.place.clone().filter(|place| !findings.is_refused(Some(place))) else {
+            let Some(place) = entry.place.clone() else {
                 continue;
             };
             let message =
                 format!("The kubelet skips {}, which is not an IP address.{harm}", quote(&entry.value));
             findings
                 .add(&RULE, place, message)
+                .unless_refused_here()
                 .help("Give each address an entry of its own, with no port, prefix length or space.");
         }
         if let Some(Sourced { value, place: Some(place), .. }) = usable.get(MAX_NAMESERVERS) {

@@ -23,6 +23,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("kubectl create namespace kube-system\n"),
     sound: Example::of("kubectl create namespace monitoring\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

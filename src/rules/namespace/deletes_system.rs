@@ -25,6 +25,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("kubectl delete namespace kube-system\n"),
     sound: Example::of("kubectl delete namespace monitoring\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -23,6 +23,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: kube-system\n"),
     sound: Example::of("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: monitoring\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

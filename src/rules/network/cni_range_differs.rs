@@ -26,6 +26,7 @@ static RULE: Rule = Rule {
         $ cat /run/flannel/subnet.env
         FLANNEL_NETWORK=10.244.0.0/16
     "}),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

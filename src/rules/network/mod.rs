@@ -35,7 +35,7 @@ fn overlap<'f>(
     findings: &'f mut Findings,
 ) -> Option<&'f mut Finding> {
     let sides = || std::iter::once(block).chain(others.iter().copied());
-    if others.is_empty() || sides().any(|side| findings.is_refused(side.range.place.as_ref())) {
+    if others.is_empty() {
         return None;
     }
     let placed = || sides().filter_map(|side| Some((side, side.range.place.as_ref()?)));
@@ -48,6 +48,9 @@ fn overlap<'f>(
         findings.add(rule, place.clone(), format!("{} overlaps {names}. {harm}", capitalised(block)));
     for (side, other) in placed().filter(|(_, other)| **other != place).take(MOST_SIDES) {
         finding.related(Some(other), capitalised(side));
+    }
+    for side in sides() {
+        finding.unless_refused(side.range.place.as_ref());
     }
     Some(finding)
 }

@@ -27,6 +27,7 @@ static RULE: Rule = Rule {
         r#""networks": [{"name": "office", "cidr": "192.168.1.0/24"}]"#,
         "kubeadm init --pod-network-cidr=10.244.0.0/16\n",
     ),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

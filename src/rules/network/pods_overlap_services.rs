@@ -29,6 +29,7 @@ static RULE: Rule = Rule {
         networking:
           podSubnet: 10.244.0.0/16
     "}),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -16,6 +16,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("kubeadm init --pod-network-cidr=10.244.0.0/24\n"),
     sound: Example::of("kubeadm init --pod-network-cidr=10.244.0.0/16\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {
@@ -23,10 +24,9 @@ fn run(model: &Model, findings: &mut Findings) {
     let Some(nodes) = cluster.node_capacity().filter(|nodes| nodes.value == 1 && !nodes.is_assumed()) else {
         return;
     };
-    if !findings.is_refused(nodes.place.as_ref()) {
-        let message = format!("{} That leaves none for a second node.", nodes.because);
-        findings
-            .add(&RULE, cluster.place_of(&nodes), message)
-            .help("Use a wider pod range: each bit less in its prefix doubles the number of nodes.");
-    }
+    let message = format!("{} That leaves none for a second node.", nodes.because);
+    findings
+        .add(&RULE, cluster.place_of(&nodes), message)
+        .unless_refused(nodes.place.as_ref())
+        .help("Use a wider pod range: each bit less in its prefix doubles the number of nodes.");
 }

@@ -17,6 +17,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("k3s server --cluster-cidr=10.42.0.0/25\n"),
     sound: Example::of("k3s server --cluster-cidr=10.42.0.0/16\n"),
+    ..Rule::USUAL
 };
 
 /// The widest gap between an IPv6 range's prefix and the node mask.
@@ -34,14 +35,13 @@ fn run(model: &Model, findings: &mut Findings) {
             _ => Some("is a second one of its family".to_owned()),
         };
         let mask_place = mask.filter(|mask| mask.is_set()).and_then(|mask| mask.place.as_ref());
-        if let Some(fault) = fault
-            && !findings.is_refused(range.place.as_ref())
-            && !findings.is_refused(mask_place)
-        {
+        if let Some(fault) = fault {
             let message =
                 format!("The pod range `{}` {fault}, so kube-controller-manager exits.", range.value);
             findings
                 .add(&RULE, cluster.place_of(range), message)
+                .unless_refused(range.place.as_ref())
+                .unless_refused(mask_place)
                 .related(mask_place, "The size of a node's block")
                 .help("Use one range for each family, 1 to 16 bits wider than a node's block.");
         }

@@ -27,6 +27,7 @@ static RULE: Rule = Rule {
         "kind: Pod\napiVersion: v1\nspec:\n  hostNetwork: true\n  containers:\n  - args: [db.shop.svc]\n",
     ),
     sound: Example::of("hostNetwork: true\ndnsPolicy: ClusterFirstWithHostNet\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -19,6 +19,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("dnsConfig:\n  nameservers: [192.0.2.1, 192.0.2.2, 192.0.2.3]\n"),
     sound: Example::of("dnsConfig:\n  nameservers: [192.0.2.1]\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -20,6 +20,7 @@ static RULE: Rule = Rule {
          setHostnameAsFQDN: true\ndnsPolicy: ClusterFirst\n",
     ),
     sound: Example::of("hostname: db-0\nsubdomain: db\nsetHostnameAsFQDN: true\ndnsPolicy: ClusterFirst\n"),
+    ..Rule::USUAL
 };
 
 const LONGEST_HOSTNAME: usize = 64;

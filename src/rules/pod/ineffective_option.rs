@@ -20,6 +20,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("dnsConfig:\n  options:\n  - name: ndots:2\n"),
     sound: Example::of("dnsConfig:\n  options:\n  - name: ndots\n    value: \"2\"\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -21,6 +21,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n  namespace: com\n"),
     sound: Example::of("apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n  namespace: dev\n"),
+    ..Rule::USUAL
 };
 
 const ALSO_ORDINARY: [&str; 12] =

@@ -17,6 +17,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("nameserver 192.0.2.53\nnameserver\n"),
     sound: Example::of("nameserver 192.0.2.53\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -22,6 +22,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("search a.example.com\nsearch b.example.com\nnameserver 192.0.2.53\n"),
     sound: Example::of("search a.example.com b.example.com\nnameserver 192.0.2.53\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -24,6 +24,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("nameserver 127.0.0.1\n"),
     sound: Example::of("nameserver 192.0.2.53\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -19,6 +19,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("search corp.example.com\noptions edns0\n"),
     sound: Example::of("nameserver 192.0.2.53\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

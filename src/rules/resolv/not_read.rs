@@ -24,6 +24,7 @@ static RULE: Rule = Rule {
         "$ cat /etc/resolv.conf\nnameserver 192.0.2.53\n$ kubelet --resolv-conf=/etc/kubelet.resolv\n",
     ),
     sound: Example::of("nameserver 192.0.2.53\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

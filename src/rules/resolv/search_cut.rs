@@ -21,6 +21,7 @@ static RULE: Rule = Rule {
         "search a.example b.example c.example d.example\nnameserver 192.0.2.53\n",
     ),
     sound: Example::of("search a.example b.example c.example d.example\nnameserver 192.0.2.53\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -26,6 +26,7 @@ static RULE: Rule = Rule {
         "search lan.example.com\nnameserver 192.0.2.53\n",
     ),
     sound: Example::with(r#""zone": {}"#, "search lan.example.com\nnameserver 192.0.2.53\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -17,6 +17,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::with(r#""kubernetesVersion": "1.25.0""#, "nameserver 192.0.2.53\nsearch .\n"),
     sound: Example::of("nameserver 192.0.2.53\nsearch .\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -23,6 +23,7 @@ south-east.datacentre.example.com south-west.datacentre.example.com \
 far-north.datacentre.example.com far-south.datacentre.example.com\nnameserver 192.0.2.53\n",
     ),
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

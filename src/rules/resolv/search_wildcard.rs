@@ -21,6 +21,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("search 203.0.113.7.nip.io\nnameserver 192.0.2.53\n"),
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -20,6 +20,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("search corp.example.com # office\nnameserver 192.0.2.53\n"),
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -21,6 +21,7 @@ static RULE: Rule = Rule {
         "nameserver 192.0.2.1\nnameserver 192.0.2.2\nnameserver 192.0.2.3\nnameserver 192.0.2.4\n",
     ),
     sound: Example::of("nameserver 192.0.2.53\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -20,6 +20,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("nameserver dns.example.com\n"),
     sound: Example::of("nameserver 192.0.2.53\n"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -28,22 +28,22 @@ static RULE: Rule = Rule {
     "},
     faulty: with_service!("clusterIP: 10.43.0.80"),
     sound: with_service!("clusterIP: 10.96.0.80"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    let ranges = super::known_ranges(model, findings);
+    let ranges = super::known_ranges(model);
     let Some(cluster) = model.cluster.as_ref().filter(|_| !ranges.is_empty()) else { return };
     // Without an installer, the DNS Service's addresses are those of a pasted Service.
     for address in cluster.dns_service_ips.iter().filter(|address| address.is_set() && cluster.has_installer)
     {
-        if let Some(why) =
-            fault(address.value, &ranges).filter(|_| !findings.is_refused(address.place.as_ref()))
-        {
+        if let Some(why) = fault(address.value, &ranges) {
             let message = format!(
                 "The DNS Service cannot be created at `{}`, which is {why}. The cluster will have no DNS.",
                 address.value
             );
             add(address, message, &ranges, findings)
+                .unless_refused_here()
                 .help("Choose an address in the service range, such as its tenth.");
         }
     }

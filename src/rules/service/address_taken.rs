@@ -22,6 +22,7 @@ static RULE: Rule = Rule {
     "},
     faulty: with_service!("clusterIP: 10.96.0.10"),
     sound: with_service!("clusterIP: 10.96.0.80"),
+    ..Rule::USUAL
 };
 
 const API: &str = "the API Service";
@@ -65,13 +66,14 @@ fn check_dns_service(model: &Model, holders: &mut Holders, findings: &mut Findin
         let is_apis = holders
             .claim(address.value.to_string(), DNS, &address.place)
             .is_some_and(|(holder, _)| holder == API);
-        if is_apis && !findings.is_refused(address.place.as_ref()) {
+        if is_apis {
             let message = format!(
                 "The DNS Service cannot be created at `{}`, which {API} has. The cluster will have no DNS.",
                 address.value
             );
             findings
                 .add(&RULE, address.place.clone().unwrap_or_default(), message)
+                .unless_refused_here()
                 .help("Choose another address, such as the range's tenth.");
         }
     }
@@ -83,9 +85,6 @@ fn check_new_service(service: &Service, holders: &mut Holders, findings: &mut Fi
         else {
             continue;
         };
-        if findings.is_refused(address.place.as_ref()) {
-            continue;
-        }
         let message = format!(
             "The Service {} cannot have `{}`, because {holder} has it.",
             quote(&service.name),
@@ -94,6 +93,7 @@ fn check_new_service(service: &Service, holders: &mut Holders, findings: &mut Fi
         findings
             .add(&RULE, address.place.clone().unwrap_or_default(), message)
             .rejected_by(PROGRAM)
+            .unless_refused_here()
             .related(place.as_ref(), format!("The address of {holder}"))
             .help("Choose a free address, or leave it to the API server.");
     }

@@ -28,6 +28,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("$ kubeadm init --service-cidr=10.32.0.0/16\n$ kubelet --cluster-dns=10.96.0.10\n"),
     sound: Example::of("$ kubeadm init --service-cidr=10.32.0.0/16\n$ kubelet --cluster-dns=10.32.0.10\n"),
+    ..Rule::USUAL
 };
 
 /// What the input shows of the addresses that a nameserver could have.
@@ -50,10 +51,7 @@ struct Fault {
 }
 
 fn run(model: &Model, findings: &mut Findings) {
-    let known = Known::new(model, findings);
-    if known.dns.iter().any(|address| findings.is_refused(address.place.as_ref())) {
-        return;
-    }
+    let known = Known::new(model);
     let shown: Vec<Kubelet> =
         model.observed.resolv_files.iter().filter_map(|file| file.shown_kubelet()).collect();
     let others = model.cluster.iter().flat_map(|cluster| &cluster.other_kubelets);
@@ -64,7 +62,7 @@ fn run(model: &Model, findings: &mut Findings) {
             continue;
         };
         let Some(place) = first.place.as_ref().filter(|_| !first.is_assumed()) else { continue };
-        if seen.insert(place.span.start.to_string()) && !findings.is_refused(Some(place)) {
+        if seen.insert(place.span.start.to_string()) {
             known.check(kubelet, first, position < shown.len(), findings);
         }
     }
@@ -75,7 +73,7 @@ fn address_of(server: &Sourced<String>) -> Option<IpAddr> {
 }
 
 impl<'s> Known<'s> {
-    fn new(model: &'s Model, findings: &mut Findings) -> Self {
+    fn new(model: &'s Model) -> Self {
         let mut services = Index::new();
         for (position, service) in model.observed.services.iter().enumerate() {
             service
@@ -88,7 +86,7 @@ impl<'s> Known<'s> {
             model,
             dns: model.dns_service_addresses(),
             is_dns_pasted,
-            ranges: super::known_ranges(model, findings),
+            ranges: super::known_ranges(model),
             services,
         }
     }
@@ -125,6 +123,10 @@ impl<'s> Known<'s> {
             .help(format!(
                 "Set the kubelet's cluster DNS to {target}, restart it, and create running pods anew."
             ));
+        finding.unless_refused_here();
+        for dns in &self.dns {
+            finding.unless_refused(dns.place.as_ref());
+        }
         if let Some(right) = right.filter(|_| !has_fallback) {
             finding.fix(format!("Write {target}"), &[first.rewrite(&right.value.to_string())]);
         }

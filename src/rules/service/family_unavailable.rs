@@ -21,10 +21,11 @@ static RULE: Rule = Rule {
     "},
     faulty: with_service!("ipFamilyPolicy: RequireDualStack"),
     sound: with_service!("ipFamilyPolicy: PreferDualStack"),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    let ranges = super::known_ranges(model, findings);
+    let ranges = super::known_ranges(model);
     let Some(first) = ranges.first() else { return };
     let has_range = |family: &str| ranges.iter().any(|range| net::family(range.value.network()) == family);
     for service in model.observed.services.iter().filter(|service| !service.is_live) {

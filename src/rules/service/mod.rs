@@ -10,8 +10,8 @@ mod unusable_range;
 use std::net::IpAddr;
 
 use super::{Check, Model};
+use crate::base::Sourced;
 use crate::base::net::IpNet;
-use crate::base::{Findings, Sourced};
 
 pub static CHECKS: &[&Check] = &[
     &unusable_range::CHECK,
@@ -57,12 +57,12 @@ fn pasted_dns_addresses(model: &Model) -> Vec<Sourced<IpAddr>> {
 }
 
 /// All that Services get addresses from. Empty unless each of them is known and accepted.
-fn known_ranges<'s>(model: &'s Model, findings: &mut Findings) -> Vec<&'s Sourced<IpNet>> {
+fn known_ranges<'s>(model: &'s Model) -> Vec<&'s Sourced<IpNet>> {
     let Some(cluster) = model.cluster.as_ref().filter(|cluster| !cluster.service_ranges.is_empty()) else {
         return Vec::new();
     };
     let ranges: Vec<_> = cluster.service_ranges.iter().chain(&model.observed.added_service_ranges).collect();
     let is_known =
-        |range: &&Sourced<IpNet>| !range.is_assumed() && !findings.is_refused(range.place.as_ref());
+        |range: &&Sourced<IpNet>| !range.is_assumed() && !model.refusals.contains(range.place.as_ref());
     if ranges.len() <= MOST_RANGES && ranges.iter().all(is_known) { ranges } else { Vec::new() }
 }

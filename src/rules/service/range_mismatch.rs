@@ -29,11 +29,12 @@ static RULE: Rule = Rule {
         $ kubeadm init --service-cidr=10.32.0.0/16
         $ kube-apiserver --service-cluster-ip-range=10.32.0.0/16
     "}),
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {
     let Some(cluster) = &model.cluster else { return };
-    let Some(first) = super::known_ranges(model, findings).first().copied() else { return };
+    let Some(first) = super::known_ranges(model).first().copied() else { return };
     let spelt = |ranges: &[Sourced<IpNet>]| list(ranges.iter().map(|range| range.value), "and");
     let expected = spelt(&cluster.service_ranges);
     for server in &model.observed.api_servers {

@@ -30,6 +30,7 @@ static RULE: Rule = Rule {
         r#""kubernetesVersion": "1.34""#,
         "kube-apiserver --service-cluster-ip-range=fd00:96::/108\n",
     ),
+    ..Rule::USUAL
 };
 
 const MOST_IPV6_HOST_BITS: u8 = 64;
@@ -42,7 +43,7 @@ fn run(model: &Model, findings: &mut Findings) {
         || model.observed.api_servers.iter().any(|server| server.allows_wide_ranges);
     let ranges = &cluster.service_ranges;
     for (position, range) in ranges.iter().enumerate().take(3) {
-        if range.is_assumed() || findings.is_refused(range.place.as_ref()) {
+        if range.is_assumed() {
             continue;
         }
         let repeats_family =
@@ -59,6 +60,7 @@ fn run(model: &Model, findings: &mut Findings) {
         let place = cluster.place_of(range);
         findings
             .add(&RULE, place, format!("The service range `{}` {verdict}: {why}.", range.value))
+            .unless_refused(range.place.as_ref())
             .severity(severity)
             .help("Use one range from /12 to /28, one from /108 to /124, or one of each.");
     }

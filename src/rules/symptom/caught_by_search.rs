@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::search::{Catch, Search, ends_at_top_level};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Set, Severity, names};
+use crate::base::{Example, Findings, Nature, Rule, Set, Severity, names};
 use crate::observed::symptom::{Lookup, Outcome};
 use crate::rules::{Check, Model};
 
@@ -32,6 +32,8 @@ static RULE: Rule = Rule {
         Name:    example.org
         Address: 203.0.113.7
     "}),
+    nature: Nature::Failure,
+    ..Rule::USUAL
 };
 
 /// Search domains that are reported with no lookup to show for them.

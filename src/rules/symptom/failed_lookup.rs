@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::search::Search;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Place, Rule, Set, Severity, Sourced, names, net};
+use crate::base::{Example, Findings, Nature, Place, Rule, Set, Severity, Sourced, names, net};
 use crate::observed::symptom::{Lookup, Outcome};
 use crate::rules::{Check, Model};
 
@@ -27,6 +27,8 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("dial tcp: lookup db.shop on 10.96.0.10:53: no such host\n"),
     sound: Example::of("db.shop.svc.cluster.local has address 10.96.4.7\n"),
+    nature: Nature::Failure,
+    ..Rule::USUAL
 };
 
 const ASK_FOR_SERVICE: &str = "kubectl -n kube-system get service kube-dns";

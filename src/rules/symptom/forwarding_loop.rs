@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Nature, Rule, Severity};
 use crate::cluster::UPLINK_PATH;
 use crate::dns::{STUB_ADDRESS, is_loopback};
 use crate::rules::{Check, Model};
@@ -21,6 +21,8 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("[FATAL] plugin/loop: Loop (127.0.0.1:40412 -> :53) detected for zone \".\"\n"),
     sound: Example::of("[INFO] plugin/reload: Running configuration\n"),
+    nature: Nature::Failure,
+    ..Rule::USUAL
 };
 
 const HELP: &str =

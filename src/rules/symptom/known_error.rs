@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Nature, Rule, Severity};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -16,6 +16,8 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("Warning  MissingClusterDNS  4s  kubelet  pod: \"web\"\n"),
     sound: Example::of("Warning  BackOff  4s  kubelet  pod: \"web\"\n"),
+    nature: Nature::Failure,
+    ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -27,6 +27,7 @@ pub static CLASSIC_LOAD_BALANCER: Rule = Rule {
         r#""toolVersion": "1.37""#,
         example!("  api:\n    loadBalancer:\n      type: Public\n      class: Network\n"),
     ),
+    ..Rule::USUAL
 };
 
 const CLASSIC_GONE_SINCE: u16 = 37;

@@ -23,6 +23,7 @@ pub static CLUSTER_DNS_MISMATCH: Rule = Rule {
     "},
     faulty: Example::of(example!("  kubelet:\n    clusterDNS: 10.96.0.10\n")),
     sound: Example::of(example!("  kubelet:\n    clusterDNS: 100.64.0.10\n")),
+    ..Rule::USUAL
 };
 
 const ADDRESS: &[Row] = &[("", Address, &[])];

@@ -19,6 +19,7 @@ pub static UNSUPPORTED_KUBERNETES: Rule = Rule {
     "},
     faulty: Example::with(r#""toolVersion": "1.36""#, example!("  kubernetesVersion: 1.30.4\n")),
     sound: Example::with(r#""toolVersion": "1.36""#, example!("  kubernetesVersion: 1.35.4\n")),
+    ..Rule::USUAL
 };
 
 pub fn check(check: &mut Check, release: &Sourced<Version>) {

@@ -56,7 +56,7 @@ pub fn with_spec(
     // kOps fills in much that the draft leaves out, and converts the values of `--set` itself.
     let is_about_draft =
         |finding: &Finding| [&REQUIRED, &UNKNOWN_KEY, &WRONG_TYPE].iter().any(|rule| finding.is(rule));
-    for mut finding in found.list.into_iter().filter(|finding| !is_about_draft(finding)) {
+    for mut finding in found.into_iter().filter(|finding| !is_about_draft(finding)) {
         if let Some((path, flag)) =
             finding.place.path.as_ref().and_then(|path| Some((path, draft.flag_at(path)?)))
         {
@@ -64,7 +64,7 @@ pub fn with_spec(
             finding.place.path = Some(flag.clone());
         }
         finding.repair = None;
-        findings.list.push(finding);
+        findings.push(finding);
     }
     let networks = cluster.networks.iter_mut().map(|network| &mut network.range);
     for range in cluster.service_ranges.iter_mut().chain(&mut cluster.pod_ranges).chain(networks) {

@@ -27,6 +27,7 @@ pub static WORKERS_LACK_CREDENTIALS: Rule = Rule {
         r#""toolVersion": "1.28""#,
         example!("shop.k8s.local", "openstack", "  configBase: swift://state/shop\n"),
     ),
+    ..Rule::USUAL
 };
 
 pub const SINCE: u16 = 27;

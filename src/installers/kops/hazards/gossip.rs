@@ -29,6 +29,7 @@ pub static GOSSIP: Rule = Rule {
         r#""toolVersion": "1.37""#,
         example!("shop.k8s.local", "aws", "  topology:\n    dns:\n      type: None\n"),
     ),
+    ..Rule::USUAL
 };
 
 const DEPRECATED_SINCE: u16 = 29;

@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use super::{Journey, example};
 use crate::base::net::{self, IpNet};
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Finding, Findings, Rule, Severity};
 use crate::installers::kops::checks::dns::CLUSTER_DNS_MISMATCH;
 use crate::installers::kops::derive::ranges::{FIXED_SERVICE_RANGE, FIXED_SINCE, Ranges};
 use crate::installers::kops::spec::Spec;
@@ -27,6 +27,7 @@ pub static SERVICE_RANGE_MOVES: Rule = Rule {
         r#""toolVersion": "1.27", "upgradeTo": "1.28""#,
         example!("  nonMasqueradeCIDR: 10.0.0.0/8\n  serviceClusterIPRange: 10.0.0.0/12\n"),
     ),
+    ..Rule::USUAL
 };
 
 pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
@@ -56,19 +57,26 @@ pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
         )
     };
     let pin = spec.at("serviceClusterIPRange");
-    let help = format!("Set `{}: {old}` before you upgrade.", pin.path());
-    // A kubelet pinned to the old DNS address is right, and following the new range would break it.
-    for refusal in findings.list.iter_mut().filter(|_| has_crossed) {
-        if refusal.is(&CLUSTER_DNS_MISMATCH) {
-            refusal.help(help.clone()).repair = None;
-        }
-    }
     let message = format!("kOps 1.28 changes the service range from `{old}` to `{new}`. {harm}");
     findings
         .add(&SERVICE_RANGE_MOVES, spec.at("nonMasqueradeCIDR").place(), message)
         .severity(if has_crossed { severity } else { Severity::Info })
-        .help(help)
+        .help(how_to_keep(old, spec))
         .safe_fix("Keep the present range", &[pin.set_string(&old.to_string())]);
+}
+
+/// A kubelet pinned to the old DNS address is right, and following the new range would break it.
+pub fn advise_on(refusal: &mut Finding, spec: &Spec, journey: Journey) {
+    if refusal.is(&CLUSTER_DNS_MISMATCH)
+        && journey.has_crossed(FIXED_SINCE, spec)
+        && let Some(old) = range_at_risk(spec)
+    {
+        refusal.help(how_to_keep(old, spec)).repair = None;
+    }
+}
+
+fn how_to_keep(old: IpNet, spec: &Spec) -> String {
+    format!("Set `{}: {old}` before you upgrade.", spec.at("serviceClusterIPRange").path())
 }
 
 /// The range that kOps up to 1.27 derives, if 1.28 would replace it.

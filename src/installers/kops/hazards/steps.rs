@@ -30,7 +30,7 @@ pub fn plan(spec: &Spec, to: Version, findings: &Findings) -> Vec<Step> {
     let is_left_to_mend = |finding: &Finding| {
         finding.rejected_by == Some(NAME) && !(leaves_gossip && finding.is(&gossip::GOSSIP))
     };
-    if findings.list.iter().any(is_left_to_mend) {
+    if findings.iter().any(is_left_to_mend) {
         let mend = "Mend each refusal, and apply that change before you take the release that refuses it.";
         plan.run(mend.to_owned(), "edit cluster", "");
     }

@@ -19,6 +19,7 @@ pub static UNCHECKED_VALUE: Rule = Rule {
     "},
     faulty: Example::of(example!("  kubeDNS:\n    domain: k8s.internal\n")),
     sound: Example::of(example!("  clusterDNSDomain: k8s.internal\n")),
+    ..Rule::USUAL
 };
 
 pub fn check(spec: &Spec, findings: &mut Findings) {

@@ -6,7 +6,8 @@ use super::decode::{AND_BELOW, decode};
 use super::{Constraint, Row, When, is_item, text_of};
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::{Finding, Findings, Index, Rule, Text, Token};
-use crate::fields::{MALFORMED_RANGE, REQUIRED, Validator, subject};
+use crate::fields::{REQUIRED, Validator, subject};
+use crate::input::is_blank;
 use crate::input::yaml::{Kind, Node};
 use crate::installers::kops::NAME;
 use crate::installers::kops::object::Object;
@@ -48,10 +49,10 @@ impl<'t> Check<'_, 't> {
             {
                 continue;
             }
-            let earlier = self.validator.findings.list.len();
-            self.enforce(node, *constraint);
-            if !matches!(constraint, Constraint::Block(_) | Constraint::Each(_)) {
-                self.name_causes(earlier, block, conditions);
+            if conditions.is_empty() || matches!(constraint, Constraint::Block(_) | Constraint::Each(_)) {
+                self.enforce(node, *constraint);
+            } else {
+                self.enforce_naming_causes(node, *constraint, block, conditions);
             }
         }
     }
@@ -87,9 +88,18 @@ impl<'t> Check<'_, 't> {
         }
     }
 
-    /// Points the newest findings at the other settings that their row depends on.
-    fn name_causes(&mut self, earlier: usize, block: Node<'t>, conditions: &[When]) {
-        for finding in self.validator.findings.list.iter_mut().skip(earlier) {
+    /// Points what a row finds at the other settings that it depends on.
+    fn enforce_naming_causes(
+        &mut self,
+        node: Node<'t>,
+        constraint: Constraint,
+        block: Node<'t>,
+        conditions: &[When],
+    ) {
+        let earlier = std::mem::take(self.validator.findings);
+        self.enforce(node, constraint);
+        let found = std::mem::replace(self.validator.findings, earlier);
+        self.validator.findings.append_with(found, |finding| {
             let causes =
                 conditions.iter().filter_map(|condition| condition.subject(self.spec, &self.object, block));
             for place in causes.filter(|cause| cause.is_present()).map(Node::place) {
@@ -97,7 +107,7 @@ impl<'t> Check<'_, 't> {
                     finding.related(Some(&place), "Because of this");
                 }
             }
-        }
+        });
     }
 
     pub fn one_of(&mut self, node: Node, allowed: &[&str]) {
@@ -116,13 +126,10 @@ impl<'t> Check<'_, 't> {
     pub fn range(&mut self, node: Node) -> Option<IpNet> {
         let text = text_of(node)?;
         let range = net::parse_cidr(text, LeadingZeros::Refused);
-        if range.is_none() {
-            let validator = self.validator_of(node);
-            validator.cidr(&token_of(node));
-            let address =
-                net::parse_ip(text, LeadingZeros::Refused).map(|address| IpNet::from(address).to_string());
-            let finding = validator.findings.list.last_mut().filter(|last| last.is(&MALFORMED_RANGE));
-            if let Some((finding, alone)) = finding.zip(address) {
+        if range.is_none() && !is_blank(text) {
+            let finding = self.validator_of(node).malformed_cidr(&token_of(node));
+            if let Some(address) = net::parse_ip(text, LeadingZeros::Refused) {
+                let alone = IpNet::from(address);
                 finding.help(format!("Add a prefix length. That one address alone is `{alone}`."));
             }
         }
@@ -199,7 +206,7 @@ impl<'c> Check<'c, '_> {
         if self.reported.contains_key(&path)
             || outer_paths.any(|outer| self.reported.get(outer) == Some(&AND_BELOW))
         {
-            self.muted.findings.list.clear();
+            *self.muted.findings = Findings::default();
             return &mut self.muted;
         }
         self.reported.insert(path, 0);

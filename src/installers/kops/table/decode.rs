@@ -24,14 +24,14 @@ pub fn decode(spec: &Spec, object: &Object, findings: &mut Findings) -> Index {
     Decoder::new(&SCHEMA, NAME, spec.release.series(), api_version).check(object.root, name, &mut found);
 
     let mut unread = Index::new();
-    for finding in found.list {
+    for finding in found {
         let is_unknown_key = finding.is(&UNKNOWN_KEY);
         if is_unknown_key || finding.is(&WRONG_TYPE) {
             unread.insert(finding.place.path.as_deref().unwrap_or("").to_owned(), AND_BELOW);
         }
         // In a fragment the lines between two keys may be gone, so only a near miss is telling.
         if !(is_unknown_key && object.root.tree().is_fragment && finding.repair.is_none()) {
-            findings.list.push(finding);
+            findings.push(finding);
         }
     }
     unread

@@ -1,0 +1,115 @@
+//! One fault, or one thing worth knowing.
+
+use super::{Place, PlaceKey, Rule, Severity, Span, Text, Version};
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub rejected_by: Option<&'static str>,
+    pub from_version: Option<Version>,
+    /// The fault and its harm, with the user's own values. Code stands in backticks.
+    pub message: Text,
+    /// The next step.
+    pub help: Option<Text>,
+    pub place: Place,
+    pub related: Vec<(Place, Text)>,
+    pub repair: Option<Repair>,
+    /// A rule for the same fault at the level of the cluster. Ignoring that one silences this too.
+    pub twin: Option<&'static str>,
+    /// The values that it takes for accepted.
+    pub(super) premises: Vec<PlaceKey>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Repair {
+    pub title: Text,
+    /// Every derived value of the running cluster stays as it is.
+    pub safe: bool,
+    pub replacements: Vec<Replacement>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replacement {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Finding {
+    pub(super) fn new(rule: &'static Rule, place: Place, message: Text) -> Finding {
+        Finding {
+            rule,
+            severity: rule.severity,
+            rejected_by: None,
+            from_version: None,
+            message,
+            help: None,
+            place,
+            related: Vec::new(),
+            repair: None,
+            twin: None,
+            premises: Vec::new(),
+        }
+    }
+
+    pub fn is(&self, rule: &Rule) -> bool {
+        self.rule.id == rule.id
+    }
+
+    pub fn help(&mut self, help: impl Into<Text>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn severity(&mut self, severity: Severity) -> &mut Self {
+        self.severity = severity;
+        self
+    }
+
+    /// Only where that real program refuses the input. A refusal is always an error.
+    pub fn rejected_by(&mut self, program: &'static str) -> &mut Self {
+        self.rejected_by = Some(program);
+        self.severity(Severity::Error)
+    }
+
+    /// It only follows if a program refuses the value at this place, and is then left out.
+    pub fn unless_refused(&mut self, place: Option<&Place>) -> &mut Self {
+        self.premises.extend(place.map(Place::key));
+        self
+    }
+
+    /// The same for its own place.
+    pub fn unless_refused_here(&mut self) -> &mut Self {
+        self.premises.push(self.place.key());
+        self
+    }
+
+    /// Names another side of the fault. A side with no place, such as a built-in value, is skipped.
+    pub fn related(&mut self, place: Option<&Place>, message: impl Into<Text>) -> &mut Self {
+        self.related.extend(place.map(|place| (place.clone(), message.into())));
+        self
+    }
+
+    /// A fix that changes what the cluster does. It is offered only if every edit could be made.
+    pub fn fix(&mut self, title: impl Into<Text>, edits: &[Option<Replacement>]) -> &mut Self {
+        self.offer(title.into(), false, edits)
+    }
+
+    /// A fix that leaves every derived value as it is.
+    pub fn safe_fix(&mut self, title: impl Into<Text>, edits: &[Option<Replacement>]) -> &mut Self {
+        self.offer(title.into(), true, edits)
+    }
+
+    /// Names what was most likely meant, and offers the edit that writes it.
+    pub fn suggest(&mut self, meant: &str, edit: Option<Replacement>) -> &mut Self {
+        self.help(format!("Did you mean `{meant}`?")).fix(format!("Write `{meant}`"), &[edit])
+    }
+
+    fn offer(&mut self, title: Text, safe: bool, edits: &[Option<Replacement>]) -> &mut Self {
+        if !edits.is_empty() && edits.iter().all(Option::is_some) {
+            let replacements = edits.iter().flatten().cloned().collect();
+            self.repair = Some(Repair { title, safe, replacements });
+        }
+        self
+    }
+}
