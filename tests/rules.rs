@@ -1,5 +1,6 @@
 //! Checks that hold for every rule: its examples do what they say, and its fixes work.
 
+mod safe_fixes;
 mod support;
 
 use std::collections::BTreeSet;
@@ -91,8 +92,12 @@ fn check_fix(request: &Request, before: &Analysis, diagnostic: &Diagnostic) -> R
     if line_ends(&fixed) != line_ends(request) {
         return Err("mixes line ends".into());
     }
+    if !diagnostic.fix.as_ref().unwrap().safe {
+        return Ok(());
+    }
+    safe_fixes::check(text_of(request, diagnostic), text_of(&fixed, diagnostic), before, diagnostic)?;
     // A file that does not parse has no derived values to keep.
-    if diagnostic.fix.as_ref().unwrap().safe && !is_syntax(diagnostic) && derived(before) != derived(&after) {
+    if !is_syntax(diagnostic) && derived(before) != derived(&after) {
         return Err(format!("is marked safe, but turns {} into {}", derived(before), derived(&after)));
     }
     Ok(())
@@ -117,6 +122,14 @@ fn with_fix(request: &Request, diagnostic: &Diagnostic) -> Request {
     request
 }
 
+/// The text of the file that a diagnostic's fix edits.
+fn text_of<'r>(request: &'r Request, diagnostic: &Diagnostic) -> &'r str {
+    let name = &diagnostic.fix.as_ref().unwrap().file;
+    let file = request.files.iter().find(|file| file.name.as_ref() == Some(name));
+    let FileContent::Text(text) = &file.unwrap().text else { unreachable!() };
+    text
+}
+
 /// For each file, whether it has CRLF and bare LF side by side.
 fn line_ends(request: &Request) -> Vec<bool> {
     let is_mixed = |text: &str| text.contains("\r\n") && text.replace("\r\n", "").contains('\n');
@@ -138,13 +151,23 @@ fn request_of(example: &RuleExample) -> Request {
     support::request(&example.options, &[("example", &example.text)])
 }
 
-/// Every rule's faulty example, also with CRLF, and every conformance case.
+/// Every rule's faulty example, also with CRLF, with comments and beside other documents, then the
+/// inputs that tempt a fix to do harm, and every conformance case.
 fn inputs() -> Vec<(String, Request)> {
     let mut inputs = Vec::new();
     for rule in rules() {
         let crlf = RuleExample { text: rule.faulty.text.replace('\n', "\r\n"), ..rule.faulty.clone() };
         inputs.push((format!("{} with CRLF", rule.id), request_of(&crlf)));
+        for (variant, text) in safe_fixes::variants(&rule.faulty.text) {
+            inputs.push((
+                format!("{} {variant}", rule.id),
+                request_of(&RuleExample { text, ..rule.faulty.clone() }),
+            ));
+        }
         inputs.push((rule.id, request_of(&rule.faulty)));
+    }
+    for (options, text) in safe_fixes::tempting_inputs() {
+        inputs.push((format!("{text:?}"), support::request(options, &[("example", &text)])));
     }
     for case in support::conformance_cases() {
         let mut request: Request = serde_json::from_value(case["request"].clone()).unwrap();

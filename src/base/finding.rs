@@ -95,7 +95,7 @@ impl Finding {
         self.offer(title.into(), false, edits)
     }
 
-    /// A fix that leaves every derived value as it is.
+    /// A fix that leaves every derived value, every other field and every comment as it is.
     pub fn safe_fix(&mut self, title: impl Into<Text>, edits: &[Option<Replacement>]) -> &mut Self {
         self.offer(title.into(), true, edits)
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::consequences::{self, Refusals};
-use super::{Coverage, Finding, Place, PlaceKey, Reading, Rule, Severity, Text, Version};
+use super::{Coverage, Finding, Place, PlaceKey, Reading, Replacement, Rule, Severity, Span, Text, Version};
 
 /// Something that had to be supposed.
 #[derive(Clone, Debug, PartialEq)]
@@ -94,6 +94,18 @@ impl Findings {
     /// The last pass: one broken value gives one finding.
     pub fn without_consequences(self) -> Vec<Finding> {
         consequences::drop_from(self.list)
+    }
+
+    /// Nothing is known of what an edit does to text that was not checked, so such a fix is not safe.
+    pub fn keep_safe_fixes_out_of(&mut self, mut unchecked: Vec<Span>) {
+        unchecked.sort_by_key(|span| span.start);
+        let touches = |edit: &Replacement| {
+            let before = unchecked.partition_point(|span| span.start < edit.span.end);
+            unchecked[..before].last().is_some_and(|span| edit.span.start < span.end)
+        };
+        for repair in self.list.iter_mut().filter_map(|finding| finding.repair.as_mut()) {
+            repair.safe &= !repair.replacements.iter().any(touches);
+        }
     }
 
     /// Says what was supposed, and what to paste or set in order to know. Repeats are shown once.

@@ -5,9 +5,8 @@ use std::ops::Range;
 use indoc::indoc;
 
 use super::documents::scan::{key_and_value, values};
-use super::lines::is_sentence;
 use super::shell::typographic_dash;
-use super::{Content, Encoding, Excerpt, Form, Piece, Source};
+use super::{Encoding, Excerpt, Form, Piece, Source};
 use crate::base::{Example, Findings, Rule, Severity};
 
 pub static ENCODING: Rule = Rule {
@@ -23,23 +22,6 @@ pub static ENCODING: Rule = Rule {
     "},
     faulty: Example::of("# caf\u{fffd}\nclusterDomain: cluster.local\n"),
     sound: Example::of("# café\nclusterDomain: cluster.local\n"),
-    ..Rule::USUAL
-};
-
-pub static INVISIBLE: Rule = Rule {
-    id: "input/invisible-character",
-    severity: Severity::Warning,
-    summary: "The text holds no-break spaces or characters of no width.",
-    explanation: indoc! {"
-        Web pages and chat clients put these in place of ordinary spaces. To YAML and to a shell they are
-        letters: an indented key becomes an unknown one at the top level, and a value gains a character
-        that nobody sees.
-
-        The rest of the report reads them as ordinary spaces. In a paste they may have come from the
-        copying and not from the file, so there this is only a note.
-    "},
-    faulty: Example::of("clusterDNS:\n-\u{a0}10.96.0.10\n"),
-    sound: Example::of("clusterDNS:\n- 10.96.0.10\n"),
     ..Rule::USUAL
 };
 
@@ -81,37 +63,6 @@ pub fn check_file(source: &Source, pieces: &[Piece], findings: &mut Findings) {
     if let Some(piece) = whole {
         check_encoding(source, piece.document().is_some(), findings);
     }
-    // The kubelet splits a resolv.conf at any kind of space.
-    let is_code = |piece: &&Piece| !matches!(piece.content, Content::Text(..));
-    let code: Vec<&Piece> = pieces.iter().filter(is_code).collect();
-    let text = &source.text;
-    let in_code = |found: &&str| {
-        let at = text.span(text.range_of(found)).start;
-        let next = code.partition_point(|piece| piece.span.end < at);
-        code.get(next).is_some_and(|piece| piece.span.start <= at)
-    };
-    let outside_strings = text
-        .text()
-        .lines()
-        .filter_map(|line| line.split(['#', '"', '\'']).next())
-        .filter(|code| !is_sentence(code));
-    let is_invisible = |character| is_odd_space(character) || is_zero_width(character);
-    let found: Vec<&str> =
-        outside_strings.flat_map(|line| line.matches(is_invisible)).filter(in_code).collect();
-    let Some(first) = found.first() else { return };
-    let plain = |found: &&str| {
-        text.replace(text.range_of(found), if found.starts_with(is_odd_space) { " " } else { "" })
-    };
-    let what = if first.starts_with(is_odd_space) { "a no-break space" } else { "a character of no width" };
-    let message = format!(
-        "This is {what}, which YAML and shells take for a letter. The real program would misread the line; \
-         this report reads it as it looks."
-    );
-    findings
-        .add(&INVISIBLE, text.token(first).place, message)
-        .severity(if whole.is_some() { Severity::Warning } else { Severity::Info })
-        .help("Use ordinary spaces.")
-        .safe_fix("Use ordinary spaces", &found.iter().map(plain).collect::<Vec<_>>());
 }
 
 fn check_encoding(source: &Source, is_yaml: bool, findings: &mut Findings) {

@@ -9,6 +9,7 @@ mod decode;
 mod documents;
 mod embedded;
 mod excerpt;
+mod invisible;
 mod limits;
 mod lines;
 mod piece;
@@ -36,7 +37,7 @@ use crate::base::Rule;
 
 pub static RULES: &[&Rule] = &[
     &characters::ENCODING,
-    &characters::INVISIBLE,
+    &invisible::INVISIBLE,
     &characters::TYPOGRAPHY,
     &documents::SYNTAX,
     &documents::TAB,

@@ -16,6 +16,9 @@ pub fn read(files: &[File], findings: &mut Findings) -> (Sources, Vec<Piece>) {
     let mut pieces =
         Pieces { list: Vec::new(), findings, overrides: Vec::new(), wrappers: 0, is_full: false };
     for (index, (file, source)) in files.iter().zip(&sources.files).enumerate() {
+        if !source.is_text {
+            continue;
+        }
         let first = pieces.list.len();
         pieces.overrides = overrides(file, source);
         split::file(source, &Provenance { file: index, ..Provenance::default() }, &mut pieces);

@@ -13,6 +13,7 @@ pub struct Source {
     pub span: Span,
     pub encoding: Encoding,
     pub has_byte_order_mark: bool,
+    pub is_text: bool,
 }
 
 #[derive(Debug, Default)]
@@ -25,7 +26,7 @@ impl Sources {
         let mut sources = Sources::default();
         let mut start = 0;
         for (index, file) in files.iter().enumerate() {
-            let Decoded { text, encoding, has_byte_order_mark, .. } = match &file.text {
+            let Decoded { text, encoding, has_byte_order_mark, is_text } = match &file.text {
                 FileContent::Text(text) => Decoded::from_text(text, Encoding::Utf8),
                 FileContent::Bytes(bytes) => decode(bytes),
             };
@@ -37,6 +38,7 @@ impl Sources {
                 span,
                 encoding,
                 has_byte_order_mark,
+                is_text,
             });
             // The gap keeps the end of one file apart from the start of the next.
             start = span.end + 1;

@@ -5,7 +5,7 @@ use indoc::indoc;
 use super::lines::{is_filler, starts_with_any};
 use super::shell::prompt::is_cluster_program;
 use super::shell::starts_with_flag;
-use super::{CommandLine, Content, Form, Piece, Source, Sources};
+use super::{CommandLine, Content, Form, Piece, Source, Sources, invisible};
 use crate::base::wording::quote;
 use crate::base::{Coverage, Example, Findings, Nature, Rule, Severity, Span, Text};
 
@@ -63,6 +63,9 @@ pub fn account_for_unread(pieces: &[Piece], sources: &Sources, findings: &mut Fi
     {
         is_explained[piece.from.file] = true;
     }
+    let is_checked = |piece: &Piece| coverage[piece.id].is_some_and(|read| read != Coverage::Skipped);
+    let unchecked = pieces.iter().filter(|piece| !is_checked(piece));
+    findings.keep_safe_fixes_out_of(unchecked.map(|piece| piece.span).collect());
     let has_result = is_explained.contains(&true);
     if sources.files.is_empty() {
         findings.add(&EMPTY, Span::default().into(), "The request has no files.").help(EXPECTED);
@@ -71,6 +74,7 @@ pub fn account_for_unread(pieces: &[Piece], sources: &Sources, findings: &mut Fi
     for (index, source) in sources.files.iter().enumerate() {
         let own;
         (own, rest) = rest.split_at(rest.partition_point(|piece| piece.from.file == index));
+        invisible::check(source, own, &is_checked, findings);
         let unread = own.iter().filter(|piece| coverage[piece.id].is_none());
         unread.for_each(|piece| pass_over(piece, is_explained[index], findings));
         if !is_explained[index] {
@@ -81,6 +85,14 @@ pub fn account_for_unread(pieces: &[Piece], sources: &Sources, findings: &mut Fi
 
 /// Speaks for a file of which nothing was checked. `has_result` tells whether another one was.
 fn account_for_file(source: &Source, pieces: &[Piece], has_result: bool, findings: &mut Findings) {
+    if !source.is_text {
+        let start = Span { start: source.span.start, end: source.span.start };
+        findings
+            .add(&UNRECOGNISED, start.into(), "This file is not text, so it was not checked.")
+            .severity(if has_result { Severity::Info } else { Severity::Error })
+            .help(EXPECTED);
+        return;
+    }
     let first_line = source.text.text().trim_start().lines().next().unwrap_or("");
     let Some(first) = pieces.first() else {
         // Past the limit on pieces, a file with content has none.

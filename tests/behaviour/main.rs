@@ -8,6 +8,7 @@ mod certificates;
 mod cluster_api;
 mod cluster_domain;
 mod eksctl;
+mod fixes;
 mod host_networks;
 mod k3s;
 mod kind;

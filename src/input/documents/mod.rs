@@ -101,7 +101,7 @@ fn broken(text: &Excerpt, fault: &Fault, from: &Provenance, pieces: &mut Pieces)
         limits::report(pieces.findings, text.span(fault.offset..fault.offset), message);
         return pieces.push_text(&broken, Form::Unknown, text.clone());
     };
-    if let Some(tree) = tabs::mend(text, fault.offset, pieces.findings) {
+    if let Some(tree) = tabs::mend(text, fault.offset, from, pieces.findings) {
         return add(tree, from, pieces);
     }
     if let Some(seam) = seam_before(text, fault.offset) {

@@ -4,10 +4,10 @@
 use indoc::indoc;
 
 use super::scan::{bracket_balance, key_and_value, values};
-use super::tabs;
+use super::{parse, tabs};
 use crate::base::{Example, Findings, Nature, Rule, Severity};
 use crate::input::Excerpt;
-use crate::input::lines::{first_line, is_filler, line_around, tails};
+use crate::input::lines::{Rewriter, first_line, is_filler, line_around};
 
 pub static SYNTAX: Rule = Rule {
     id: "yaml/syntax",
@@ -61,9 +61,13 @@ pub fn report(text: &Excerpt, said: &str, offset: usize, findings: &mut Findings
         stop: &all[offset..],
         start: construct_start(all, said).unwrap_or(&all[offset..]),
     };
-    let diagnoses = [Clues::escape, Clues::quote, Clues::character, Clues::bracket, Clues::colon];
-    let Slip { at, cause, help, edits } =
+    let diagnoses =
+        [Clues::escape, Clues::quote, Clues::character, Clues::bracket, Clues::line_break, Clues::colon];
+    let Slip { at, cause, help, mut edits } =
         diagnoses.iter().find_map(|diagnose| diagnose(&clues)).unwrap_or_else(|| clues.layout());
+    if !edits.is_empty() && !gets_past(text, &edits, offset) {
+        edits.clear();
+    }
     let edits: Vec<_> =
         edits.into_iter().map(|(part, mended)| text.replace(text.range_of(part), mended)).collect();
     findings
@@ -73,6 +77,19 @@ pub fn report(text: &Excerpt, said: &str, offset: usize, findings: &mut Findings
     text.range_of(at).start
 }
 
+/// Whether the parser no longer gives up at `offset` once the edits are made.
+fn gets_past(text: &Excerpt, edits: &[(&str, &str)], offset: usize) -> bool {
+    let mut rewriter = Rewriter::new(text);
+    for (part, mended) in edits {
+        rewriter.put(part, mended);
+    }
+    let mended = rewriter.finish();
+    match parse(&mended) {
+        Ok(_) => true,
+        Err(fault) => mended.span(fault.offset..fault.offset) != text.span(offset..offset),
+    }
+}
+
 /// The place in the parser's "while reading this at line 4 column 2".
 fn construct_start<'t>(text: &'t str, said: &str) -> Option<&'t str> {
     let (_, context) = said.split_once(", while ")?;
@@ -80,7 +97,8 @@ fn construct_start<'t>(text: &'t str, said: &str) -> Option<&'t str> {
         return said.contains(" at line ").then_some(text).filter(|_| context.contains("flow"));
     };
     let (line, column) = place.split_once(" column ")?;
-    let tail = tails(text).nth(line.parse::<usize>().ok()?.checked_sub(1)?)?;
+    let line = line.parse::<usize>().ok()?;
+    let tail = text.splitn(line, |character| character == '\n' || is_odd_break(character)).last()?;
     Some(&tail[tail.char_indices().nth(column.parse::<usize>().ok()?.checked_sub(1)?)?.0..])
 }
 
@@ -103,6 +121,11 @@ impl<'t> Slip<'t> {
             slip.mended(&value[..0], quote).mended(end_of(value), quote)
         }
     }
+}
+
+/// YAML ends a line at these, which most editors show within one.
+fn is_odd_break(character: char) -> bool {
+    matches!(character, '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
 fn end_of(part: &str) -> &str {
@@ -207,9 +230,19 @@ impl<'t> Clues<'t> {
         Some(Slip::new(code_of(first_line(self.stop)), "The brackets and commas do not add up here", help))
     }
 
+    fn line_break(&self) -> Option<Slip<'t>> {
+        let lines = [self.line_of(self.stop), self.line_of(self.start)];
+        let at = lines.iter().find_map(|line| line.trim_end().matches(is_odd_break).next())?;
+        let cause = match at {
+            "\r" => "This stray carriage return ends the line for YAML",
+            _ => "This Unicode line separator ends the line for YAML",
+        };
+        Some(Slip::new(at, cause, "Delete it, or put a real line end in its place."))
+    }
+
     fn colon(&self) -> Option<Slip<'t>> {
         if self.said.contains("expected ':'") {
-            return Some(lost_indicator(code_of(self.line_of(self.start))));
+            return lost_indicator(code_of(self.line_of(self.start)));
         }
         if !self.said.contains("mapping values") {
             return None;
@@ -224,7 +257,7 @@ impl<'t> Clues<'t> {
                 .previous_line()
                 .map(entry)
                 .filter(|line| key_and_value(line).is_none())
-                .map(lost_indicator),
+                .and_then(lost_indicator),
         }
     }
 
@@ -253,17 +286,20 @@ impl<'t> Clues<'t> {
 }
 
 /// For a line that is neither a key nor a list item, though it was meant as one.
-fn lost_indicator(line: &str) -> Slip<'_> {
+fn lost_indicator(line: &str) -> Option<Slip<'_>> {
     if let Some(item) = line.strip_prefix('-').filter(|item| !item.starts_with([' ', '-'])) {
-        return Slip::new(line, "The dash of this list item has no space after it", "Add the space.")
-            .mended(&item[..0], " ");
+        let slip = Slip::new(line, "The dash of this list item has no space after it", "Add the space.");
+        return Some(slip.mended(&item[..0], " "));
     }
     let after_key = &line[line.find([':', ' ', '=']).unwrap_or(line.len())..];
     if let Some(value) = after_key.strip_prefix(':') {
-        return Slip::new(line, "The colon of this key has no space after it", "Add the space.")
-            .mended(&value[..0], " ");
+        if value.is_empty() || value.starts_with(char::is_whitespace) {
+            return None;
+        }
+        let slip = Slip::new(line, "The colon of this key has no space after it", "Add the space.");
+        return Some(slip.mended(&value[..0], " "));
     }
     let gap = &after_key[..after_key.len() - after_key.trim_start_matches([' ', '=']).len()];
-    Slip::new(line, "This key has no colon after it", "Add the colon.")
-        .mended(gap, if gap.is_empty() { ":" } else { ": " })
+    let slip = Slip::new(line, "This key has no colon after it", "Add the colon.");
+    Some(slip.mended(gap, if gap.is_empty() { ":" } else { ": " }))
 }

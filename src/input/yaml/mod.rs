@@ -1,5 +1,6 @@
 //! One YAML document as a tree in which every key and value has its exact place.
 
+mod changes;
 mod cursor;
 mod edit;
 mod node;
@@ -7,6 +8,7 @@ mod parse;
 mod scalar;
 mod tree;
 
+pub use changes::{Change, change_together};
 pub use node::Node;
 pub use parse::{Cause, Fault, parse};
 pub use tree::{Kind, Tree};

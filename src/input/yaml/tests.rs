@@ -99,11 +99,50 @@ fn setting_a_field_keeps_the_style_around_it() {
 
 #[test]
 fn removing_a_field_takes_its_lines() {
-    check_edit("a: 1\r\nb:\r\n  c: 2 # c\r\nd: 3", |root| root.at("b").remove(), "a: 1\r\nd: 3");
+    check_edit("a: 1\r\nb:\r\n  c: 2 # c\r\nd: 3", |root| root.at("b").remove(), "a: 1\r\n# c\r\nd: 3");
     check_edit("a: 1\nb: 2", |root| root.at("a").remove(), "b: 2");
     check_edit("a:\n  b: 2\n", |root| root.at("a.b").remove(), "a: {}\n");
     check_edit("- a: 1\n  b: 2\n", |root| root.items().next()?.at("a").remove(), "- b: 2\n");
     check_edit("{a: 1, b: 2}", |root| root.at("b").remove(), "{a: 1}");
+}
+
+#[test]
+fn removing_a_field_keeps_its_comments_or_is_not_offered() {
+    check_edit("a: 1 # x\n# y\nb: 2", |root| root.at("a").remove(), "# x\n# y\nb: 2");
+    check_edit("a: # x\n  # y\n  b: 2 # z\n", |root| root.at("a.b").remove(), "a: {}\n  # x\n  # y\n  # z\n");
+    check_edit("a: 1\nb:\n  c: '# &'\n  d: | # x\n    # text\n", |root| root.at("b").remove(), "a: 1\n# x\n");
+    for text in ["{a: 1, # x\n b: 2}", "a: &n 1\nb: *n\n"] {
+        assert_eq!(tree(text).root().at("a").remove(), None, "{text}");
+    }
+}
+
+#[test]
+fn adding_a_field_leaves_a_block_of_text_as_it_is() {
+    check_edit(
+        "a:\n  b: |+\n    x\n\n",
+        |root| root.at("a.c").set_string("z"),
+        "a:\n  c: z\n  b: |+\n    x\n\n",
+    );
+}
+
+#[test]
+fn changes_that_meet_are_made_in_turn() {
+    let changed = |text: &str, changes: &[(&str, Change)]| {
+        let tree = tree(text);
+        let changes: Vec<_> = changes.iter().map(|&(path, change)| (tree.root().at(path), change)).collect();
+        let mut text = text.to_owned();
+        for edit in change_together(&changes).into_iter().rev().map(Option::unwrap) {
+            text.replace_range(edit.span.start..edit.span.end, &edit.text);
+        }
+        text
+    };
+    let (set, remove) = (Change::SetString("z"), Change::Remove);
+    assert_eq!(changed("a:\n  b:\n", &[("c", set), ("a.b", set)]), "a:\n  b: z\nc: z\n");
+    assert_eq!(changed("a: 1\n", &[("b.c", set), ("b.d", set)]), "a: 1\nb:\n  c: z\n  d: z\n");
+    assert_eq!(changed("a: {}\n", &[("a.b", set), ("a.c", set)]), "a: {c: z, b: z}\n");
+    assert_eq!(changed("a:\n  b: 1\n  c: 2\n", &[("a.b", remove), ("a.c", remove)]), "a: {}\n");
+    let around = [("f", set), ("a", set), ("b.d", remove), ("b.e", remove)];
+    assert_eq!(changed("a: 100\nb: {c: 1, d: 2, e: 3}\nf: 100\n", &around), "a: z\nb: {c: 1}\nf: z\n");
 }
 
 /// The text at each scalar's place, less white space and quoting, is its value.

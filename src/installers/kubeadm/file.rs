@@ -58,6 +58,7 @@ fn is_empty_line(line: &str) -> bool {
 }
 
 fn empty_document(file: &Excerpt, separator: &str, side: &str, validator: &mut Validator) {
+    let removed = &separator[..separator.find('#').unwrap_or(separator.len())];
     let message = format!(
         "Only comments or blank lines stand {side} this `---`. kubeadm takes them for a document with no \
          `kind`, and refuses the file."
@@ -65,7 +66,7 @@ fn empty_document(file: &Excerpt, separator: &str, side: &str, validator: &mut V
     validator
         .refuse(&FILE_LAYOUT, file.token(separator.trim_end()).place, message)
         .help("Remove this separator.")
-        .safe_fix("Remove the separator", &[file.replace(file.range_of(separator), "")]);
+        .safe_fix("Remove the separator", &[file.replace(file.range_of(removed), "")]);
 }
 
 fn type_fields(document: &Document, validator: &mut Validator) {

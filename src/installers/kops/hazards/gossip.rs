@@ -3,6 +3,7 @@ use indoc::indoc;
 use super::{Journey, example};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Replacement, Rule, Severity};
+use crate::input::yaml::{Change, change_together};
 use crate::installers::kops::NAME;
 use crate::installers::kops::cloud::Cloud;
 use crate::installers::kops::spec::Spec;
@@ -83,17 +84,20 @@ fn refuse_settings(spec: &Spec, findings: &mut Findings) {
 
 /// Without DNS, nodes reach the control plane through its load balancer.
 pub fn migration(spec: &Spec) -> Vec<Option<Replacement>> {
-    let mut edits = vec![spec.at("topology.dns.type").set_string("None")];
+    let mut changes = vec![(spec.at("topology.dns.type"), Change::SetString("None"))];
     let balancer = spec.at("api.loadBalancer");
     match (spec.cloud, balancer.is_present()) {
         (Some(Cloud::Aws), true) if balancer.get("class").str() != "Network" => {
-            edits.push(balancer.get("class").set_string("Network"));
+            changes.push((balancer.get("class"), Change::SetString("Network")));
         }
-        (Some(Cloud::Aws), false) => edits.push(balancer.set_yaml("{class: Network, type: Public}")),
+        (Some(Cloud::Aws), false) => {
+            changes.push((balancer, Change::SetYaml("{class: Network, type: Public}")))
+        }
         (Some(Cloud::OpenStack), _) | (_, true) => {}
-        (_, false) => edits.push(balancer.set_yaml("{type: Public}")),
+        (_, false) => changes.push((balancer, Change::SetYaml("{type: Public}"))),
     }
     let settings = SETTINGS.map(|path| spec.at(path));
-    edits.extend(settings.into_iter().filter(|block| block.is_present()).map(|block| block.remove()));
-    edits
+    changes
+        .extend(settings.into_iter().filter(|block| block.is_present()).map(|block| (block, Change::Remove)));
+    change_together(&changes)
 }
