@@ -13,7 +13,11 @@ export async function attempt<T>(verb: string, path: string, work: () => T | Pro
     return await work();
   } catch (error) {
     if (error instanceof Misuse) throw error;
-    const { errno = 0, message } = error as NodeJS.ErrnoException;
-    throw new Misuse(`cannot ${verb} \`${path}\`: ${getSystemErrorMap().get(errno)?.[1] ?? message}.`);
+    throw new Misuse(`cannot ${verb} \`${path}\`: ${reasonOf(error)}.`);
   }
+}
+
+export function reasonOf(error: unknown): string {
+  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
 }

@@ -1,7 +1,6 @@
 // Applies the safe fixes in memory, in each file's own encoding.
 import type { Analysis, Decoded, Edit, Fix, TextPosition } from "../node.ts";
 import { applyEdits, decode } from "../node.ts";
-import { Misuse } from "./exit.ts";
 import type { SourceFile } from "./files.ts";
 import type { Analyser } from "./request.ts";
 
@@ -12,18 +11,33 @@ export interface Mended {
   files: SourceFile[];
   applied: Fix[];
   report: Analysis;
+  /** Why a file keeps its faults, by its name. */
+  failures: Map<string, string>;
 }
 
 export function applySafeFixes(files: SourceFile[], analyse: Analyser): Mended {
-  const mended: Mended = { files, applied: [], report: analyse(files) };
+  const mended: Mended = { files, applied: [], report: analyse(files), failures: new Map() };
   for (let round = 0; round < MAX_ROUNDS; round += 1) {
-    const fixes = compatibleFixes(mended.report);
+    const fixes = compatibleFixes(mended.report).filter(({ file }) => !mended.failures.has(file));
     if (fixes.length === 0) break;
     mended.files = mended.files.map((file) => {
-      const edits = fixes.flatMap((fix) => (fix.file === file.name ? fix.edits : []));
-      return edits.length > 0 ? edited(file, edits) : file;
+      const own = fixes.filter((fix) => fix.file === file.name);
+      if (own.length === 0) return file;
+      const bytes = edited(
+        file.bytes,
+        own.flatMap(({ edits }) => edits),
+      );
+      if (bytes === undefined) {
+        const { encoding } = decode(file.bytes);
+        mended.failures.set(
+          file.name,
+          `cannot fix \`${file.name}\`: saving it as ${encoding} would alter other text.`,
+        );
+        return file;
+      }
+      mended.applied.push(...own);
+      return { name: file.name, bytes };
     });
-    mended.applied.push(...fixes);
     mended.report = analyse(mended.files);
   }
   return mended;
@@ -44,14 +58,12 @@ function compatibleFixes({ diagnostics }: Analysis): Fix[] {
   return chosen;
 }
 
-function edited({ name, bytes }: SourceFile, edits: Edit[]): SourceFile {
+/** Undefined where the bytes outside the edits would not come back as they are. */
+function edited(bytes: Uint8Array, edits: Edit[]): Uint8Array | undefined {
   const before = decode(bytes);
   const text = applyEdits(before.text, edits);
   const after = encode({ ...before, text });
-  if (!encode(before).equals(bytes) || decode(after).text !== text) {
-    throw new Misuse(`cannot fix \`${name}\`: saving it as ${before.encoding} would alter other text.`);
-  }
-  return { name, bytes: after };
+  return before.isText && encode(before).equals(bytes) && decode(after).text === text ? after : undefined;
 }
 
 function encode({ text, encoding, hasByteOrderMark }: Decoded): Buffer {

@@ -1,5 +1,7 @@
 // Everything that is printed passes through here, so that users' text stays text.
+import { fstatSync, writeFileSync } from "node:fs";
 import { choose } from "./arguments.ts";
+import { Exit, reasonOf } from "./exit.ts";
 
 const STYLES = { bold: "1", dim: "2", red: "1;31", green: "32", yellow: "1;33", blue: "1;34", cyan: "36" };
 
@@ -16,17 +18,33 @@ const UNPRINTABLE = /(?!\t)[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 const WORKFLOW_COMMAND = /:(?=:[a-z][\w-]*(?:\s|::))(?<=^\s*:)|#(?=#(?:vso)?\[)/giu;
 
 let hasColor = false;
+let isOutputLost = false;
 
 export function setUpOutput(when: string | undefined): void {
   const choice = choose("color", when, ["auto", "always", "never"]);
   const { NO_COLOR, TERM } = process.env;
   hasColor = choice === "auto" ? process.stdout.isTTY && !NO_COLOR && TERM !== "dumb" : choice === "always";
-  for (const stream of [process.stdout, process.stderr]) {
-    // A reader such as `head` may leave early. The verdict still stands.
-    stream.on("error", (error: NodeJS.ErrnoException) => {
-      if (error.code !== "EPIPE") process.exit(2);
-    });
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", loseOutput);
+  process.on("exit", () => {
+    if (isOutputLost) process.exitCode = Exit.Unusable;
+  });
+}
+
+/** Node's own stream to a file takes a short write, as on a full disk, for a whole one. */
+function write(stream: typeof process.stdout | typeof process.stderr, text: string): void {
+  try {
+    if (fstatSync(stream.fd).isFile()) writeFileSync(stream.fd, text);
+    else stream.write(text);
+  } catch (error) {
+    loseOutput(error);
   }
+}
+
+function loseOutput(error: unknown): void {
+  // A reader such as `head` may leave early. The verdict still stands.
+  if (isOutputLost || (error as NodeJS.ErrnoException).code === "EPIPE") return;
+  isOutputLost = true;
+  complain(`cannot write the output: ${reasonOf(error)}.`);
 }
 
 export const styled = (style: Style, text: string): Span => ({ text, style });
@@ -34,7 +52,7 @@ export const styled = (style: Style, text: string): Span => ({ text, style });
 export const textOf = (span: Span): string => (typeof span === "string" ? span : span.text);
 
 export function print(lines: Line[]): void {
-  process.stdout.write(lines.map((line) => `${render(line)}\n`).join(""));
+  write(process.stdout, lines.map((line) => `${render(line)}\n`).join(""));
 }
 
 /** For a patch, whose lines must keep the carriage return at their end. */
@@ -43,7 +61,7 @@ export function printPatch(lines: { text: string; style?: Style }[]): void {
     const bare = text.replace(/\r$/, "");
     return `${render(style ? [styled(style, bare)] : bare)}${text.slice(bare.length)}\n`;
   });
-  process.stdout.write(rendered.join(""));
+  write(process.stdout, rendered.join(""));
 }
 
 /** JSON reads these escapes back as the characters themselves, so nothing is lost. */
@@ -53,11 +71,11 @@ export function printJson(value: unknown): void {
 
 /** For the workflow commands that we mean. Their data must already be `harmless`. */
 export function printCommands(commands: string[]): void {
-  process.stdout.write(commands.map((command) => `${command}\n`).join(""));
+  write(process.stdout, commands.map((command) => `${command}\n`).join(""));
 }
 
 export function complain(message: string): void {
-  process.stderr.write(`kubeplumb: ${harmless(message)}\n`);
+  write(process.stderr, `kubeplumb: ${harmless(message)}\n`);
 }
 
 /** Spells out, as `\u001b`, each character that a terminal or a CI runner would act on. */

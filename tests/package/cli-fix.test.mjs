@@ -1,9 +1,11 @@
 // --fix and --diff.
 import assert from "node:assert/strict";
-import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, watch } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { KUBEADM, kubeplumb, RESOLV_CONF, run, scratch } from "./support.mjs";
+import { attempt, CLI, KUBEADM, kubeplumb, RESOLV_CONF, run, scratch } from "./support.mjs";
 
 /** Two safe fixes: each range starts below the address that is written. */
 const FAULTY = `# Zürich\n${KUBEADM.replace("10.32.0.0", "10.32.7.0").replace("10.244.0.0", "10.244.7.0")}`;
@@ -69,6 +71,57 @@ test("--fix refuses a file that it could not save unharmed", () => {
   assert.match(stderr, /cannot fix `a\.yaml`/);
   assert.equal(status, 2);
   assert.deepEqual(readFileSync(join(folder, "a.yaml")), bytes);
+});
+
+test("--fix leaves a Secret's password and an image as they are", () => {
+  const secret = "---\napiVersion: v1\nkind: Secret\nstringData:\n  password: open\u00a0sesa\u200bme\n";
+  const image = Buffer.from(`\x89PNG\r\n\x1a\n\0\0\0\rIHDR\n${FAULTY}a:\xa0b\n`, "latin1");
+  const folder = scratch({ "a.yaml": FAULTY + secret, "logo.png": image });
+  const { stdout } = kubeplumb(folder, "check a.yaml logo.png --fix");
+  assert.equal(readFileSync(join(folder, "a.yaml"), "utf8"), MENDED + secret);
+  assert.deepEqual(readFileSync(join(folder, "logo.png")), image);
+  assert.match(stdout, /This file is not text/);
+  assert.equal(kubeplumb(folder, "check logo.png --fix").status, 2);
+});
+
+test("a read-only file keeps its findings, and stops neither the other fixes nor the report", () => {
+  const folder = scratch({ "a.yaml": FAULTY, "b.yaml": FAULTY });
+  chmodSync(join(folder, "a.yaml"), 0o444);
+  const { status, stdout, stderr } = kubeplumb(folder, "check a.yaml b.yaml --fix --format json");
+  assert.equal(readFileSync(join(folder, "a.yaml"), "utf8"), FAULTY);
+  assert.equal(readFileSync(join(folder, "b.yaml"), "utf8"), MENDED);
+  const left = JSON.parse(stdout).diagnostics.filter(({ rule }) => rule === "network/host-bits");
+  assert.deepEqual(
+    left.map(({ location }) => location.file),
+    ["a.yaml", "a.yaml"],
+  );
+  assert.match(stderr, /cannot write `a\.yaml`/);
+  assert.equal(status, 2);
+});
+
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  test(`${signal} during --fix leaves whole files and no temporary copy`, async () => {
+    const names = Array.from({ length: 200 }, (_, index) => `${1000 + index}.yaml`);
+    const folder = scratch(Object.fromEntries(names.map((name) => [name, FAULTY])));
+    const child = spawn(process.execPath, [CLI, "check", ...names, "--fix"], {
+      cwd: folder,
+      stdio: "ignore",
+    });
+    const watcher = watch(folder).once("change", () => child.kill(signal));
+    const ending = await once(child, "exit");
+    watcher.close();
+    assert.deepEqual(ending, [null, signal]);
+    assert.deepEqual(readdirSync(folder), names);
+    for (const name of names) assert.ok([FAULTY, MENDED].includes(readFileSync(join(folder, name), "utf8")));
+  });
+}
+
+test("output that is cut short exits with status 2", () => {
+  const folder = scratch({ "a.yaml": KUBEADM });
+  const script = 'ulimit -f 1 && "$0" "$1" check a.yaml --format json > report.json';
+  const { status, stderr } = attempt(folder, "sh", ["-c", script, process.execPath, CLI]);
+  assert.match(stderr, /^kubeplumb: cannot write the output: file too large\.\n$/);
+  assert.equal(status, 2);
 });
 
 for (const [form, save] of Object.entries(SAVED_AS).filter(([form]) => !form.startsWith("UTF-16"))) {

@@ -1,14 +1,13 @@
 // kubeplumb check FILE|DIR|- ...
-import type { Analysis } from "../../node.ts";
 import { count } from "../../views/text.ts";
 import type { Flags } from "../arguments.ts";
-import { attempt, type Exit, Misuse } from "../exit.ts";
+import { attempt, Exit, Misuse } from "../exit.ts";
 import { readFiles, type SourceFile } from "../files.ts";
 import { applySafeFixes, type Mended } from "../fixes.ts";
 import { reportPrinter } from "../formats/index.ts";
 import { printDiff } from "../formats/patch.ts";
 import { complain } from "../output.ts";
-import { analyserFor } from "../request.ts";
+import { type Analyser, analyserFor } from "../request.ts";
 import { replaceFile } from "../save.ts";
 import { reportText } from "../text/report.ts";
 import { failingSeverities, verdict } from "../verdict.ts";
@@ -23,15 +22,21 @@ export async function check(paths: string[], flags: Flags): Promise<Exit> {
   const analyse = await analyserFor(flags);
   const files = await readFiles(paths);
 
-  if (flags.diff) {
-    showFixes(files, applySafeFixes(files, analyse));
-    return verdict(analyse(files), failing);
+  if (!flags.diff && !flags.fix) {
+    const report = analyse(files);
+    printReport(report, files);
+    return verdict(report, failing);
   }
-  const outcome: { files: SourceFile[]; report: Analysis } = flags.fix
-    ? await saveFixes(files, applySafeFixes(files, analyse))
-    : { files, report: analyse(files) };
-  printReport(outcome.report, outcome.files);
-  return verdict(outcome.report, failing);
+  const mended = applySafeFixes(files, analyse);
+  if (flags.diff) {
+    showFixes(files, mended);
+  } else {
+    await saveFixes(files, mended, analyse);
+    printReport(mended.report, mended.files);
+  }
+  for (const failure of mended.failures.values()) complain(failure);
+  const status = verdict(flags.diff ? analyse(files) : mended.report, failing);
+  return mended.failures.size > 0 ? Exit.Unusable : status;
 }
 
 function showFixes(files: SourceFile[], mended: Mended): void {
@@ -39,14 +44,22 @@ function showFixes(files: SourceFile[], mended: Mended): void {
   complain(`--fix would make ${count(mended.applied.length, "change")}.`);
 }
 
-async function saveFixes(files: SourceFile[], mended: Mended): Promise<Mended> {
+/** Leaves `mended` as the files are on disk: one that could not be written keeps its text and its findings. */
+async function saveFixes(files: SourceFile[], mended: Mended, analyse: Analyser): Promise<void> {
   for (const { name, before, after } of changes(files, mended)) {
-    await attempt("write", name, () => replaceFile(name, before, after));
+    try {
+      await attempt("write", name, () => replaceFile(name, before, after));
+    } catch (error) {
+      if (!(error instanceof Misuse)) throw error;
+      mended.failures.set(name, error.message);
+      mended.files = mended.files.map((file) => (file.name === name ? { name, bytes: before } : file));
+      continue;
+    }
     for (const { title } of mended.applied.filter(({ file }) => file === name)) {
       complain(`fixed ${name}: ${title}`);
     }
   }
-  return mended;
+  if (mended.failures.size > 0) mended.report = analyse(mended.files);
 }
 
 function changes(files: SourceFile[], mended: Mended) {
