@@ -1,5 +1,5 @@
 // npm test [-- [--dev] [STAGE ...]]
-// Sets everything up and runs every check, or only the stages named.
+// Sets everything up and runs the usual checks, or only the stages named.
 import { readdirSync } from "node:fs";
 import { findChromium } from "./lib/chromium.mjs";
 import { setUpLinters, setUpNodeModules, setUpWasmTarget, WASM_TARGET } from "./lib/setup.mjs";
@@ -27,7 +27,11 @@ const STAGES = {
   package: nodeTests,
   embed: nodeTests,
   browser: nodeTests,
+  real: nodeTests,
 };
+
+/** These run only when named: `real` needs Linux, network namespaces and micromamba. */
+const ON_REQUEST = ["real"];
 
 let built;
 
@@ -51,7 +55,8 @@ await main(async () => {
   const known = Object.keys(STAGES);
   const unknown = positionals.find((stage) => !known.includes(stage));
   if (unknown) throw new Failure(`There is no stage ${unknown}. Choose from: ${known.join(", ")}.`);
-  for (const stage of positionals.length > 0 ? positionals : known) {
+  const usual = known.filter((stage) => !ON_REQUEST.includes(stage));
+  for (const stage of positionals.length > 0 ? positionals : usual) {
     announce(`Testing: ${stage}`);
     await STAGES[stage](stage);
   }

@@ -9,7 +9,7 @@ export const WASM_TARGET = "wasm32-unknown-unknown";
 const WASM_PACK_VERSION = "0.15.1";
 
 /** Outside the checkout, so that a second clone does not compile the tools again. */
-const TOOL_CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "kubeplumb", "tools");
+export const TOOL_CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "kubeplumb", "tools");
 
 export function setUpNodeModules() {
   const packagesIn = (file) => JSON.parse(readIfPresent(file) ?? "{}").packages ?? {};
