@@ -3,7 +3,7 @@
 use crate::base::{Findings, Version};
 use crate::input::{self, Piece, Sources};
 use crate::installers::upgrade;
-use crate::report::{Analysis, Builder};
+use crate::report::{Analysis, Builder, conceal};
 use crate::request::{Request, RequestError};
 use crate::rules::Model;
 use crate::settings::Settings;
@@ -11,6 +11,13 @@ use crate::{dns, installers, observed, rules};
 
 /// Pure and deterministic. Bad file content gives diagnostics; only a malformed request is an error.
 pub fn analyze(request: &Request) -> Result<Analysis, RequestError> {
+    let (mut report, sources, pieces) = with_secrets(request)?;
+    conceal(&mut report, request, &sources, &pieces);
+    Ok(report)
+}
+
+/// The report while it may still quote a secret, and what it was made from.
+pub(crate) fn with_secrets(request: &Request) -> Result<(Analysis, Sources, Vec<Piece>), RequestError> {
     let settings = Settings::new(request)?;
     let mut findings = Findings::default();
     let mut in_text = Findings::default();
@@ -28,7 +35,7 @@ pub fn analyze(request: &Request) -> Result<Analysis, RequestError> {
         upgrade::note_no_cluster(first.span.into(), to, &mut findings);
     }
     input::account_for_unread(&pieces, &sources, &mut findings);
-    Ok(report.finish(&pieces, findings))
+    Ok((report.finish(&pieces, findings), sources, pieces))
 }
 
 /// Everything that follows from the pieces of one cluster.

@@ -30,8 +30,10 @@ fn may_be_blank(value: &str) -> bool {
     }
 }
 
+/// A secret of several lines is blanked line by line, and YAML may fold those into one.
 fn is_placeholder(text: &str) -> bool {
     WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+        || text.split(' ').all(|line| line == "REDACTED")
         || (text.starts_with('<') && text.ends_with('>'))
         || is_mask(text, 3, if text.starts_with('*') { usize::MAX } else { 5 })
 }

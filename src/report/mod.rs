@@ -4,6 +4,7 @@ mod address_map;
 mod builder;
 mod certificate;
 mod cluster;
+mod conceal;
 mod diagnostic;
 mod edits;
 mod location;
@@ -11,6 +12,7 @@ mod pod;
 mod redaction;
 mod rule_page;
 mod silence;
+mod strings;
 
 use serde::Serialize;
 
@@ -18,6 +20,7 @@ pub use address_map::{AddressBlock, Capacity};
 pub(crate) use builder::Builder;
 pub use certificate::*;
 pub use cluster::{Change, Cluster, LeftOut, Namespace, PlainValue, Upgrade, UpgradeStep};
+pub(crate) use conceal::conceal;
 pub use diagnostic::{Diagnostic, Fix, Related};
 pub use edits::{Edit, apply_edits};
 pub use location::{Fact, SourceLocation, TextPosition, TextRange};

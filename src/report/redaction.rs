@@ -2,13 +2,25 @@
 
 use serde::Serialize;
 
-use crate::input::secrets;
+use super::location::Locator;
+use super::{TextPosition, TextRange};
+use crate::base::Span;
+use crate::input::Sources;
+use crate::input::secrets::{self, Secret};
+use crate::request::{File, Request};
+
+/// The analysis takes it for unknown.
+pub(super) const BLANK: &str = "REDACTED";
+
+/// It is no blank, so whatever refused the secret refuses it too.
+const MALFORMED: &str = "REDACTED-MALFORMED";
 
 /// A text with its keys, tokens and passwords blanked out.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Redaction {
+    /// It has the same lines as the original.
     pub text: String,
     pub blanked: Vec<Blanked>,
 }
@@ -20,22 +32,76 @@ pub struct Redaction {
 pub struct Blanked {
     /// Such as "private key" or "token". Never the value.
     pub what: String,
-    /// In the original text.
+    /// Its first line.
     pub line: usize,
+    /// Its last line.
+    pub end_line: usize,
 }
 
-/// Replaces each secret with `REDACTED`, which the analysis takes for unknown.
+/// Replaces each line of each secret with `REDACTED`, so that the text keeps its structure and its findings.
 pub fn redact(text: &str) -> Redaction {
-    let mut redaction = Redaction { text: String::new(), blanked: Vec::new() };
-    let (mut copied, mut line) = (0, 1);
-    for secret in secrets::find(text) {
-        let kept = &text[copied..secret.range.start];
-        line += kept.matches('\n').count();
-        redaction.text.extend([kept, "REDACTED"]);
-        redaction.blanked.push(Blanked { what: secret.what.to_owned(), line });
-        line += text[secret.range.clone()].matches('\n').count();
-        copied = secret.range.end;
+    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let secrets = secrets::find(text);
+    if secrets.is_empty() {
+        return Redaction { text: text.to_owned(), blanked: Vec::new() };
     }
-    redaction.text += &text[copied..];
-    redaction
+    let request = Request { files: vec![File::new("", text)], ..Request::default() };
+    let sources = Sources::new(&request.files);
+    let locator = Locator::new(&sources);
+    let refused = refused_values(&request);
+    let stand_in = |span: Span| {
+        let range = locator.range(span);
+        let is_refused = is_among(range, &refused);
+        let is_number = body[span.start..span.end].bytes().all(|byte| byte.is_ascii_digit());
+        let before = body[..span.start].trim_end_matches(' ');
+        if is_number && (before.ends_with("\":") || (is_refused && before.ends_with(':'))) {
+            "0"
+        } else if is_refused {
+            MALFORMED
+        } else {
+            BLANK
+        }
+    };
+    let mut blanked: Vec<Blanked> = Vec::new();
+    for secret in &secrets {
+        let TextRange { start, end } = locator.range(secret.span);
+        let (line, end_line) = (start.line as usize, end.line as usize);
+        match blanked.last_mut() {
+            Some(last) if secret.continues => last.end_line = end_line,
+            _ => blanked.push(Blanked { what: secret.what.to_owned(), line, end_line }),
+        }
+    }
+    let mark = &text[..text.len() - body.len()];
+    Redaction { text: mark.to_owned() + &replaced(body, 0, &secrets, &stand_in), blanked }
+}
+
+/// `text`, whose first byte has the offset `start`, with a word in the place of each secret.
+pub(super) fn replaced(
+    text: &str,
+    start: usize,
+    secrets: &[Secret],
+    stand_in: &dyn Fn(Span) -> &'static str,
+) -> String {
+    let (mut result, mut copied) = (String::new(), 0);
+    for Secret { span, .. } in secrets {
+        result.extend([&text[copied..span.start - start], stand_in(*span)]);
+        copied = span.end - start;
+    }
+    result + &text[copied..]
+}
+
+/// What the real programs refuse in the text, in order.
+fn refused_values(request: &Request) -> Vec<TextRange> {
+    let Ok((report, ..)) = crate::analyze::with_secrets(request) else { return Vec::new() };
+    let refusals = report.diagnostics.iter().filter(|diagnostic| diagnostic.rejected_by.is_some());
+    refusals.map(|diagnostic| diagnostic.location.range).collect()
+}
+
+/// Whether one of `ranges` is this one, with or without quotes around it.
+fn is_among(range: TextRange, ranges: &[TextRange]) -> bool {
+    let quoted_start = TextPosition { column: range.start.column - 1, ..range.start };
+    let near = &ranges[ranges.partition_point(|other| other.start < quoted_start)..];
+    let mut from_here = near.iter().take_while(|other| other.start <= range.start);
+    from_here
+        .any(|other| other.end.line == range.end.line && other.end.column.abs_diff(range.end.column) <= 1)
 }

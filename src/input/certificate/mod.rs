@@ -17,6 +17,7 @@ pub enum Item {
     Certificate(Contents),
     /// The span is that of its first line, so that nothing which points at it shows the key.
     PrivateKey(Span),
+    BlankedKey,
     /// A PEM certificate that cannot be read, and why, as the end of a sentence.
     Damaged(Span, &'static str),
     /// A certificate whose names were cut out of the paste.

@@ -26,7 +26,7 @@ fn item(text: &Excerpt, block: &str) -> Option<Item> {
     let body = closed.map_or(rest, |(body, _)| body);
     if label.contains("PRIVATE KEY") {
         let holds_a_key = body.split_ascii_whitespace().any(|word| word.len() >= 32 && !is_masked(word));
-        return holds_a_key.then_some(Item::PrivateKey(header));
+        return Some(if holds_a_key { Item::PrivateKey(header) } else { Item::BlankedKey });
     }
     if !label.ends_with("CERTIFICATE") {
         return None;

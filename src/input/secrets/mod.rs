@@ -1,81 +1,162 @@
-//! Finds keys, tokens and passwords, so that they can be blanked before text is shared. It reads the
-//! raw text and not its pieces, since a secret in text that was not understood is as secret.
+//! Finds keys, tokens and passwords. What the readers have understood is searched by its structure.
+//! All other text is searched by its lines, since a secret in a comment or a broken file is as secret.
 
-mod named;
+mod arguments;
+mod lines;
+mod looks;
+mod names;
 mod objects;
-mod shapes;
+mod pairs;
+mod pieces;
+mod urls;
+mod values;
 
 use std::ops::Range;
 
-use super::is_blank;
-use super::shell::closing_quote;
-use crate::base::sorted_by;
+use super::characters::{is_odd_space, is_zero_width};
+use super::lines::Rewriter;
+use super::{Excerpt, Piece, Source, read};
+use crate::base::{Findings, Span, sorted_by};
+use crate::request::File;
 
+/// A secret, or one line of it. It holds no line end, margin or enclosing quote, so a word can take
+/// its place without changing the structure around it.
+#[derive(Clone, Copy)]
 pub struct Secret {
-    pub range: Range<usize>,
+    pub span: Span,
     /// Such as "private key" or "token". Never the value.
     pub what: &'static str,
+    /// It is a further line of the one before.
+    pub continues: bool,
 }
 
-/// In order, and not overlapping.
+/// The secrets of a text, by their offsets after any byte order mark. In order, and not overlapping.
 pub fn find(text: &str) -> Vec<Secret> {
-    let mut found = Found { text, list: Vec::new() };
-    shapes::find(&mut found);
-    named::find(&mut found);
+    find_nested(text, 0)
+}
+
+/// The same for a file that has been read, given its pieces.
+pub fn find_in(source: &Source, pieces: &[Piece]) -> Vec<Secret> {
+    search(&source.text, pieces, 0)
+}
+
+/// `depth` counts the strings that the text stands in.
+fn find_nested(text: &str, depth: usize) -> Vec<Secret> {
+    let (_, pieces) = read(&[File::new("", text)], &mut Findings::default());
+    // Past the limit on size there are no pieces, and the sources lack the text.
+    let bare = text.strip_prefix('\u{feff}').unwrap_or(text);
+    search(&Excerpt::of_file(bare.to_owned(), 0), &pieces, depth)
+}
+
+fn search(text: &Excerpt, pieces: &[Piece], depth: usize) -> Vec<Secret> {
+    let pieces::Outcome { mut secrets, scalars } = pieces::find(pieces, depth);
+    let plain = without_decoration(text);
+    let plain = plain.as_ref().unwrap_or(text);
+    let mut found = Found::new(plain.text());
+    pairs::find(&mut found, pairs::Within::File);
     objects::find(&mut found);
-    let mut secrets: Vec<Secret> = Vec::new();
-    for secret in sorted_by(found.list, |a, b| a.range.start.cmp(&b.range.start)) {
-        match secrets.last_mut() {
-            Some(last) if secret.range.start < last.range.end => {
-                last.range.end = last.range.end.max(secret.range.end)
-            }
-            _ => secrets.push(secret),
+    urls::find(&mut found);
+    looks::find(&mut found, names::Name::Other);
+    if !found.list.is_empty() {
+        // The parser knows better where a value ends, and each one has been searched on its own.
+        let scalars = sorted_by(scalars, Span::cmp);
+        let is_in_a_scalar = |span: Span| {
+            let next = scalars.partition_point(|scalar| scalar.end <= span.start);
+            scalars.get(next).is_some_and(|scalar| scalar.start < span.end)
+        };
+        secrets.extend(placed(found.list, plain).filter(|secret| !is_in_a_scalar(secret.span)));
+    }
+    merged(secrets)
+}
+
+/// The text without colour codes and invisible characters; `None` if it has none.
+fn without_decoration(text: &Excerpt) -> Option<Excerpt> {
+    let all = text.text();
+    if all.is_ascii() && !all.as_bytes().contains(&0x1b) && !all.as_bytes().contains(&b'\r') {
+        return None;
+    }
+    let mut plain = Rewriter::new(text);
+    for (at, found) in all.match_indices(|character: char| !matches!(character, ' '..='~' | '\n')) {
+        let rest = &all[at..];
+        if let Some(code) = rest.strip_prefix("\x1b[") {
+            let after = code.trim_start_matches(|character| matches!(character, '0'..='9' | ';' | '?'));
+            let after = after.strip_prefix(|last: char| last.is_ascii_alphabetic()).unwrap_or(after);
+            plain.put(&rest[..rest.len() - after.len()], "");
+        } else if found == "\r" {
+            plain.put(found, if rest[1..].starts_with(['\r', '\n']) { "" } else { "\n" });
+        } else if found.starts_with(is_zero_width) {
+            plain.put(found, "");
+        } else if found.starts_with(is_odd_space) {
+            plain.put(found, " ");
+        } else if found.starts_with(['“', '”', '‘', '’']) {
+            plain.put(found, if found.starts_with(['“', '”']) { "\"" } else { "'" });
+        } else if found.starts_with(['–', '—']) {
+            plain.put(found, "--");
         }
     }
-    secrets
+    Some(plain.finish())
 }
 
+/// From offsets in an excerpt's text to offsets in what it was cut from.
+fn placed(secrets: Vec<Secret>, text: &Excerpt) -> impl Iterator<Item = Secret> {
+    secrets.into_iter().map(|secret| Secret { span: text.span(secret.span.start..secret.span.end), ..secret })
+}
+
+fn merged(secrets: Vec<Secret>) -> Vec<Secret> {
+    let mut merged: Vec<Secret> = Vec::new();
+    for secret in sorted_by(secrets, |a, b| a.span.start.cmp(&b.span.start)) {
+        match merged.last_mut() {
+            Some(last) if secret.span.start < last.span.end => {
+                last.span.end = last.span.end.max(secret.span.end);
+                last.continues |= secret.continues;
+            }
+            _ if secret.span.start < secret.span.end => merged.push(secret),
+            _ => {}
+        }
+    }
+    merged
+}
+
+/// A text, and the secrets that have been found in it so far.
 struct Found<'t> {
     text: &'t str,
     list: Vec<Secret>,
 }
 
 impl<'t> Found<'t> {
+    fn new(text: &'t str) -> Self {
+        Found { text, list: Vec::new() }
+    }
+
     /// `value` is a slice of the text.
     fn add(&mut self, value: &str, what: &'static str) {
-        let value = value.trim();
-        if !value.is_empty() && !is_blank(value) {
-            let start = self.offset(value);
-            self.list.push(Secret { range: start..start + value.len(), what });
+        self.add_lines(value.lines(), what);
+    }
+
+    fn add_lines<'v>(&mut self, lines: impl IntoIterator<Item = &'v str>, what: &'static str) {
+        let first = self.list.len();
+        for line in lines.into_iter().map(str::trim) {
+            if !line.is_empty() && !values::is_stand_in(line) {
+                let Range { start, end } = self.range_of(line);
+                self.list.push(Secret {
+                    span: Span { start, end },
+                    what,
+                    continues: self.list.len() > first,
+                });
+            }
         }
     }
 
-    fn offset(&self, part: &str) -> usize {
-        part.as_ptr() as usize - self.text.as_ptr() as usize
+    fn range_of(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr() as usize - self.text.as_ptr() as usize;
+        start..start + part.len()
     }
 
-    /// The text from the line after the one that `part` ends on.
-    fn below(&self, part: &str) -> &'t str {
-        super::lines::after_line(&self.text[self.offset(part) + part.len()..])
+    fn before(&self, part: &str) -> &'t str {
+        &self.text[..self.range_of(part).start]
     }
-}
 
-/// The width of a line's indentation, with any quotation marks of Markdown.
-fn margin(line: &str) -> usize {
-    line.len() - line.trim_start_matches([' ', '\t', '>', '\u{a0}']).len()
-}
-
-/// The first lines of `text`, as far as they are deeper than `parent`.
-fn block(text: &str, parent: usize) -> &str {
-    let is_inside = |line: &&str| line.trim().is_empty() || margin(line) > parent;
-    let lines = &text[..text.split_inclusive('\n').take_while(is_inside).map(str::len).sum()];
-    &lines[margin(lines)..]
-}
-
-/// The inside of the quoted string that starts `text`, if one does. An open one ends with the text.
-fn quoted(text: &str) -> Option<&str> {
-    let quote = ["\\\"", "\"", "'"].into_iter().find(|quote| text.starts_with(quote))?;
-    let inside = &text[quote.len()..];
-    let end = if quote == "\"" { closing_quote(inside) } else { inside.find(quote) };
-    Some(&inside[..end.unwrap_or(inside.len())])
+    fn after(&self, part: &str) -> &'t str {
+        &self.text[self.range_of(part).end..]
+    }
 }

@@ -62,6 +62,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
             keep(contents, is_api_servers, &mut observed.certificates)
         }
         Item::PrivateKey(span) => warn_of_key(span, findings),
+        Item::BlankedKey => Outcome::Key,
         Item::Damaged(span, why) => report_unread(span, why, Severity::Error, findings),
         Item::Elided(span) => {
             report_unread(span, "the part with its names is cut out", Severity::Info, findings)

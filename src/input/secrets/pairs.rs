@@ -1,0 +1,347 @@
+//! Names with their values in text of any format: `name: value`, `name=value`, `--name value`,
+//! `name value` and `<name>value</name>`.
+
+use std::collections::BTreeSet;
+
+use super::Found;
+use super::arguments::Program;
+use super::lines::{block, content, is_encoded, opens_block, quoted, rest_of_line, word, wrapped};
+use super::names::{Name, classify};
+use super::values::{is_unlike_words, password_of, secret_under};
+use crate::input::documents::scan::key_and_value;
+use crate::input::lines::{after_line, first_line, lines_of, starts_with_any};
+
+/// What the text is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Within {
+    File,
+    /// One line of a document's string, where `name:value` may as well be an image and its tag.
+    Value,
+}
+
+/// How a value starts that is a collection, or an expression of Terraform.
+const NO_LITERALS: &[&str] = &["{", "[", "<", "(", "var.", "local.", "data.", "module.", "each.", "random_"];
+
+/// How many lines below a `name` its `value` may stand.
+const LABEL_REACH: usize = 4;
+
+pub fn find(found: &mut Found, within: Within) {
+    let text = found.text;
+    let mut scan = Scan {
+        found,
+        within,
+        line: "",
+        number: 0,
+        read_to: 0,
+        program: Program::Other,
+        label: None,
+        unlabelled: None,
+        anchors: None,
+    };
+    for line in lines_of(text) {
+        if !scan.line.ends_with(['\\', ',']) && !line.trim_ascii_start().starts_with('-') {
+            scan.program = Program::Other;
+        }
+        scan.line = line;
+        scan.number += 1;
+        scan.read_line();
+    }
+}
+
+struct Scan<'s, 't> {
+    found: &'s mut Found<'t>,
+    within: Within,
+    line: &'t str,
+    number: usize,
+    /// The text up to this offset is a value that has been dealt with.
+    read_to: usize,
+    program: Program,
+    /// The last `name: DB_PASSWORD` or `variable "db_password"`, and the last `value`, with their lines.
+    label: Option<(Name, usize)>,
+    unlabelled: Option<(&'t str, usize)>,
+    anchors: Option<BTreeSet<&'t str>>,
+}
+
+impl<'t> Scan<'_, 't> {
+    fn read_line(&mut self) {
+        let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.');
+        let (line, mut at, mut starts_line) = (self.line, 0, true);
+        let offset = self.found.range_of(line).start;
+        loop {
+            at = at.max(self.read_to.saturating_sub(offset));
+            let Some(rest) = line.get(at..) else { return };
+            let Some(start) = rest.bytes().position(is_name_byte) else { return };
+            let end = start + rest[start..].bytes().take_while(|&byte| is_name_byte(byte)).count();
+            at += end;
+            let name = &rest[start..end];
+            if name.bytes().any(|byte| byte.is_ascii_alphabetic()) {
+                self.read_name(name, &rest[end..], std::mem::take(&mut starts_line));
+            }
+        }
+    }
+
+    fn read_name(&mut self, name: &'t str, after: &'t str, starts_line: bool) {
+        if name.starts_with('-') && !after.starts_with(':') {
+            return self.flag(name, after);
+        }
+        if !after.starts_with([':', '=']) {
+            self.program.notice(name);
+        }
+        match name {
+            "name" | "Name" | "variable" | "output" => self.read_label(after),
+            "value" | "Value" | "default" => self.read_labelled(after),
+            "Bearer" | "bearer" | "Basic" => self.credentials(after, name != "Basic"),
+            "echo" | "printf" => self.piped_password(after),
+            _ => {
+                if let kind @ (Name::Secret(_) | Name::Doubtful) = classify(name) {
+                    self.pair(name, kind, after, starts_line);
+                }
+            }
+        }
+    }
+
+    fn flag(&mut self, flag: &'t str, after: &'t str) {
+        let with_rest = &self.line[self.line.len() - after.len() - flag.len()..];
+        if let Some(password) = self.program.joined_password(with_rest) {
+            return self.add(password, "password");
+        }
+        if !self.program.may_take_secret(flag) {
+            return;
+        }
+        let Some(text) = after.strip_prefix('=').or_else(|| self.next_argument(after)) else { return };
+        let value = match (word(text), text.split_once('=')) {
+            // The quotes of `--from-literal=key="a b"` open in the middle of the word.
+            (bare, Some((key, literal))) if flag == "--from-literal" && key.len() < bare.len() => {
+                let end = self.found.range_of(word(literal)).end;
+                &self.found.text[self.found.range_of(bare).start..end.max(self.found.range_of(bare).end)]
+            }
+            (bare, _) => bare,
+        };
+        match self.program.secret_of(flag, value) {
+            Some((secret, what)) => self.add(secret, what),
+            None => self.pass_over(value),
+        }
+    }
+
+    /// The text from the word after a flag on, which may be on a continued line or be a list's next item.
+    fn next_argument(&self, after: &'t str) -> Option<&'t str> {
+        let unquoted = after.strip_prefix("\\\"").or(after.strip_prefix(['"', '\''])).unwrap_or(after);
+        let spaced = unquoted.strip_prefix(',').unwrap_or(unquoted);
+        let mut text = spaced.trim_ascii_start();
+        if text.trim_ascii_end() == "\\" || text.is_empty() {
+            let below = content(first_line(after_line(self.found.after(self.line))));
+            let goes_on = !text.is_empty() || spaced.len() < unquoted.len();
+            text = if goes_on { below } else { below.strip_prefix("- ")? };
+        } else if text.len() == unquoted.len() {
+            return None;
+        }
+        if text.trim_start_matches(['"', '\'', '\\']).starts_with(['-', '|', '>', '<', '#']) {
+            None
+        } else {
+            Some(text)
+        }
+    }
+
+    fn pair(&mut self, name: &'t str, kind: Name, after: &'t str, starts_line: bool) {
+        let closed = after.trim_start_matches(['\\', '"', '\'', '*', '`', ']']);
+        let spaced = closed.trim_ascii_start();
+        if let Some(text) = [":=", "=>", "="].iter().find_map(|sign| spaced.strip_prefix(sign)) {
+            let is_setting = spaced.len() < closed.len();
+            let text = if is_setting { text.trim_ascii_start() } else { text };
+            let value = if is_setting && starts_line { rest_of_line(text) } else { word(text) };
+            self.literal(kind, text, value);
+            // A plan of Terraform shows the old value and the new.
+            if let Some(new) = self.rest_after(value).strip_prefix("\" -> ") {
+                self.literal(kind, new, word(new));
+            }
+        } else if let Some(text) = spaced.strip_prefix(':') {
+            self.after_colon(name, kind, text.strip_prefix("** ").unwrap_or(text), starts_line);
+        } else if let Some(text) = after.strip_prefix('>').filter(|_| self.found.before(name).ends_with('<'))
+        {
+            self.literal(kind, text, text.split('<').next().unwrap_or(text));
+        } else if spaced.len() < closed.len() {
+            self.after_space(name, kind, spaced, starts_line);
+        }
+    }
+
+    fn after_colon(&mut self, name: &'t str, kind: Name, after: &'t str, starts_line: bool) {
+        let text = after.trim_ascii_start();
+        if name.ends_with("uthorization") {
+            let header = quoted(text).unwrap_or(text);
+            if let Some(credentials) = header[word(header).len()..].strip_prefix(' ') {
+                return self.credentials(credentials, true);
+            }
+        }
+        let is_spaced = text.len() < after.len() || text.is_empty();
+        if starts_line && (is_spaced || self.within == Within::File) {
+            return self.entry(name, kind, text);
+        }
+        // In the middle of a line, a colon is as likely to go on with a sentence.
+        let value = word(text);
+        let rest = self.rest_after(value).trim_ascii_start();
+        let is_last = rest.is_empty() || rest.starts_with([',', '}', '"', '\'', '\\', '#', '`']);
+        let is_plainly_a_value = quoted(text).is_some() || (is_spaced && is_last);
+        self.literal(if is_plainly_a_value { kind } else { Name::Doubtful }, text, value);
+    }
+
+    /// A line of YAML, whose value may stand on the lines below.
+    fn entry(&mut self, name: &'t str, kind: Name, mut text: &'t str) {
+        if text.starts_with(['&', '!'])
+            && let Some((_, value)) = text.split_once(' ')
+        {
+            text = value.trim_ascii_start();
+        }
+        let value = rest_of_line(text);
+        let is_bare = quoted(text).is_none();
+        if is_bare && value.strip_prefix('*').is_some_and(|alias| self.is_anchor(alias)) {
+            return;
+        }
+        let margin = self.line[..self.found.range_of(name).start - self.found.range_of(self.line).start]
+            .trim_end_matches(['"', '\'']);
+        let below = after_line(self.found.after(self.line));
+        let next = block(margin, first_line(below)).pop().map(str::trim);
+        let opens_collection =
+            next.is_some_and(|next| next.starts_with(['-', '#', '{', '[']) || key_and_value(next).is_some());
+        if is_bare && (opens_block(value) || (value.is_empty() && !opens_collection)) {
+            let lines = block(margin, below);
+            if let Some(what) = lines.first().and_then(|first| secret_under(kind, first)) {
+                self.pass_over(lines[lines.len() - 1]);
+                self.found.add_lines(lines.into_iter().map(|line| quoted(line.trim()).unwrap_or(line)), what);
+            }
+        } else if is_bare && value.starts_with(['*', '&', '!', '@', '%', '`']) && !value.starts_with("**") {
+            // The first character stays, since it is what YAML refuses or misreads.
+            if !opens_collection {
+                self.literal(kind, &value[1..], value[1..].trim_end_matches('`'));
+            }
+        } else {
+            self.literal(kind, text, value);
+        }
+    }
+
+    /// A directive of a Corefile or redis.conf, a row of a table, or a sentence.
+    fn after_space(&mut self, name: &'t str, kind: Name, text: &'t str, starts_line: bool) {
+        let Name::Secret(what) = kind else { return };
+        let text = ["is ", "| "].iter().find_map(|filler| text.strip_prefix(filler)).unwrap_or(text);
+        let value = word(text.trim_ascii_start());
+        let rest = self.rest_after(value).trim_ascii_start();
+        let is_directive =
+            starts_line && self.within == Within::File && !name.starts_with(char::is_uppercase);
+        let is_like_a_password = (what == "password" || name.contains('_'))
+            && value.len() >= 6
+            && value.contains(char::is_numeric);
+        if is_directive && matches!(name, "aws_access_key" | "credentials") && !rest.is_empty() {
+            // CoreDNS's plugins take a user or a key's id first.
+            self.literal(kind, rest, word(rest));
+        } else if is_directive
+            && (rest.len() <= 1 || rest.starts_with('#'))
+            && !self.line.trim_ascii_start().starts_with(['#', '-'])
+        {
+            self.literal(kind, text, value);
+        } else if is_like_a_password || (is_unlike_words(value) && !value.contains(['-', '/', '=', ':'])) {
+            self.literal(kind, text, value);
+        }
+    }
+
+    /// What follows the scheme in an `Authorization` header.
+    fn credentials(&mut self, after: &'t str, is_certain: bool) {
+        let value = word(after.trim_ascii_start());
+        let is_encoded = is_encoded(value) && is_unlike_words(value);
+        if is_encoded
+            || (is_certain && value.len() >= 6 && !value.bytes().all(|byte| byte.is_ascii_alphabetic()))
+        {
+            self.literal(Name::Secret("token"), value, value);
+        }
+    }
+
+    /// `echo` in front of a program that reads a password.
+    fn piped_password(&mut self, after: &'t str) {
+        let text = after.trim_ascii_start();
+        let value = word(text.strip_prefix("-n ").unwrap_or(text));
+        let rest = self.rest_after(value);
+        let reader = &rest[..rest.floor_char_boundary(200)];
+        if reader.contains("chpasswd") {
+            self.literal(Name::Secret("password"), value, password_of(value).unwrap_or(&value[..0]));
+        } else if ["password-stdin", "passwd --stdin", "sudo -S"].iter().any(|sign| reader.contains(sign)) {
+            self.literal(Name::Secret("password"), value, value);
+        }
+    }
+
+    fn read_label(&mut self, after: &'t str) {
+        let label = classify(word(operand(after)));
+        self.label = Some((label, self.number));
+        let opens_item = self.line.trim_ascii_start().starts_with(['-', '{']);
+        if let Some((value, number)) = self.unlabelled.take()
+            && number + 1 == self.number
+            && !opens_item
+            && let Some(what) = secret_under(label, value)
+        {
+            self.found.add(value, what);
+            self.label = None;
+        }
+    }
+
+    fn read_labelled(&mut self, after: &'t str) {
+        if !after.trim_start_matches(['\\', '"', ' ']).starts_with([':', '=']) {
+            return;
+        }
+        let text = operand(after);
+        let opens_item = self.line.trim_ascii_start().starts_with("- value");
+        match self.label.take() {
+            Some((kind @ (Name::Secret(_) | Name::Doubtful), number))
+                if self.number <= number + LABEL_REACH && !opens_item =>
+            {
+                self.literal(kind, text, word(text));
+            }
+            _ if opens_item => self.unlabelled = Some((word(text), self.number)),
+            _ => {}
+        }
+    }
+
+    /// Adds `value`, which was read from the start of `text`, if it is a secret.
+    fn literal(&mut self, kind: Name, text: &'t str, value: &'t str) {
+        let is_quoted = quoted(text).is_some();
+        let is_call = value.split_once('(').is_some_and(|(function, _)| {
+            function.bytes().all(|byte| byte.is_ascii_lowercase() || b"_.46".contains(&byte))
+        });
+        if let Some((_, default)) = value.strip_prefix("${").and_then(|inside| inside.split_once(":-")) {
+            if let Some(what) = secret_under(kind, default.trim_end_matches('}')) {
+                self.add(default.trim_end_matches('}'), what);
+            }
+        } else if !is_quoted && (is_call || starts_with_any(value, NO_LITERALS)) {
+            self.pass_over(&value[..value.find(['{', '[', '(', '<']).unwrap_or(value.len())]);
+        } else if let Some(what) = secret_under(kind, value) {
+            self.add(value, what);
+        } else if !is_quoted && !value.contains(' ') && !value.contains("://") {
+            self.pass_over(value);
+        }
+    }
+
+    fn add(&mut self, value: &'t str, what: &'static str) {
+        let mut lines = vec![value];
+        lines.extend(wrapped(value, self.found.after(value)));
+        self.pass_over(lines[lines.len() - 1]);
+        self.found.add_lines(lines, what);
+    }
+
+    fn pass_over(&mut self, value: &str) {
+        self.read_to = self.read_to.max(self.found.range_of(value).end);
+    }
+
+    /// The rest of the current line, after a part of it.
+    fn rest_after(&self, part: &str) -> &'t str {
+        &self.found.text[self.found.range_of(part).end..self.found.range_of(self.line).end]
+    }
+
+    fn is_anchor(&mut self, name: &str) -> bool {
+        let words = self.found.text.split_ascii_whitespace();
+        self.anchors
+            .get_or_insert_with(|| words.filter_map(|word| word.strip_prefix('&')).collect())
+            .contains(name)
+    }
+}
+
+/// What follows a name, its closing quote, and any `:` or `=`.
+fn operand(after: &str) -> &str {
+    let spaced = after.trim_start_matches(['\\', '"', '\'']).trim_ascii_start();
+    spaced.strip_prefix([':', '=']).unwrap_or(spaced).trim_ascii_start()
+}

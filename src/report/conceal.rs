@@ -1,0 +1,179 @@
+//! Takes the input's secrets out of a finished report, so that no rule has to think of them.
+//!
+//! Each step runs only if the one before found something: the files that the report points into are
+//! searched for secrets, the report is searched for parts of those, and then the input is analysed
+//! again without them. A string that both reports have owes nothing to a secret, so a password such as
+//! `kubernetes` does not blank the certificate's names.
+
+use std::collections::BTreeSet;
+
+use super::location::Locator;
+use super::redaction::{BLANK, replaced};
+use super::strings::{Part, Strings};
+use super::{Analysis, Edit, Fix, TextRange};
+use crate::input::secrets::{self, Secret};
+use crate::input::{Piece, Source, Sources};
+use crate::request::{FileContent, Request};
+
+pub(crate) fn conceal(report: &mut Analysis, request: &Request, sources: &Sources, pieces: &[Piece]) {
+    let secrets = secrets_of_quoted_files(report, sources, pieces);
+    if secrets.is_empty() {
+        return;
+    }
+    let fragments = Fragments::of(&secrets, sources);
+    let mut suspects = BTreeSet::new();
+    each_text(report, &mut |text| {
+        if fragments.blanked(text).is_some() {
+            suspects.insert(text.clone());
+        }
+    });
+    if suspects.is_empty() {
+        return;
+    }
+    if let Ok((mut harmless, ..)) = crate::analyze::with_secrets(&blanked(request, sources, &secrets)) {
+        each_text(&mut harmless, &mut |text| {
+            suspects.remove(text);
+        });
+    }
+    let locator = Locator::new(sources);
+    for diagnostic in &mut report.diagnostics {
+        let Some(fix) = &mut diagnostic.fix else { continue };
+        if !fix.edits.iter().any(|edit| suspects.contains(&edit.text)) {
+            continue;
+        }
+        // A blank in an edit would be written over the user's secret.
+        edit_around_secrets(fix, &secrets, &locator);
+        if fix.edits.iter().any(|edit| fragments.blanked(&edit.text).is_some()) {
+            diagnostic.fix = None;
+        }
+    }
+    each_text(report, &mut |text| {
+        if suspects.contains(text)
+            && let Some(blanked) = fragments.blanked(text)
+        {
+            *text = blanked;
+        }
+    });
+}
+
+fn each_text(report: &mut Analysis, visit: &mut dyn FnMut(&mut String)) {
+    report.strings(&mut |part| {
+        if let Part::Text(text) = part {
+            visit(text);
+        }
+    });
+}
+
+/// In order, as `Sources` has the files.
+fn secrets_of_quoted_files(report: &mut Analysis, sources: &Sources, pieces: &[Piece]) -> Vec<Secret> {
+    let mut quoted = BTreeSet::new();
+    report.strings(&mut |part| {
+        if let Part::QuotedFile(name) = part
+            && !quoted.contains(name)
+        {
+            quoted.insert(name.to_owned());
+        }
+    });
+    let mut secrets = Vec::new();
+    for (index, source) in sources.files.iter().enumerate() {
+        if quoted.contains(&source.name) {
+            let first = pieces.partition_point(|piece| piece.from.file < index);
+            let end = pieces.partition_point(|piece| piece.from.file <= index);
+            secrets.extend(secrets::find_in(source, &pieces[first..end]));
+        }
+    }
+    secrets
+}
+
+fn secrets_of<'s>(source: &Source, secrets: &'s [Secret]) -> &'s [Secret] {
+    let first = secrets.partition_point(|secret| secret.span.start < source.span.start);
+    &secrets[first..secrets.partition_point(|secret| secret.span.start <= source.span.end)]
+}
+
+fn spelling<'s>(secret: &Secret, sources: &'s Sources) -> &'s str {
+    let source = &sources.files[sources.file_of(secret.span)];
+    &source.text.text()[secret.span.start - source.span.start..secret.span.end - source.span.start]
+}
+
+fn blanked(request: &Request, sources: &Sources, secrets: &[Secret]) -> Request {
+    let mut request = request.clone();
+    for (file, source) in request.files.iter_mut().zip(&sources.files) {
+        let own = secrets_of(source, secrets);
+        if !own.is_empty() {
+            file.text = FileContent::Text(replaced(source.text.text(), source.span.start, own, &|_| BLANK));
+        }
+    }
+    request
+}
+
+/// Parts each edit that writes a secret back as it stood into the edits on both sides of the secret.
+fn edit_around_secrets(fix: &mut Fix, secrets: &[Secret], locator: &Locator) {
+    let Some(source) = locator.sources.files.iter().find(|source| source.name == fix.file) else { return };
+    let secrets = secrets_of(source, secrets);
+    for mut edit in std::mem::take(&mut fix.edits) {
+        let first = secrets.partition_point(|secret| locator.range(secret.span).start < edit.range.start);
+        for secret in &secrets[first..] {
+            let kept = locator.range(secret.span);
+            let around = edit.text.split_once(spelling(secret, locator.sources));
+            let Some((before, after)) = around.filter(|_| kept.end <= edit.range.end) else { break };
+            fix.edits
+                .push(Edit { range: TextRange { end: kept.start, ..edit.range }, text: before.to_owned() });
+            edit = Edit { range: TextRange { start: kept.end, ..edit.range }, text: after.to_owned() };
+        }
+        fix.edits.push(edit);
+    }
+}
+
+/// A message may cut a value short, split it or change its case. So a secret is known by every run of
+/// eight bytes in it, and by its shorter words where they stand whole.
+struct Fragments(Vec<u64>);
+
+const RUN: usize = 8;
+const SHORTEST_WORD: usize = 4;
+
+impl Fragments {
+    fn of(secrets: &[Secret], sources: &Sources) -> Fragments {
+        let mut keys = Vec::new();
+        for secret in secrets {
+            let text = spelling(secret, sources);
+            keys.extend(text.as_bytes().windows(RUN).map(key));
+            let words = text.split(|character: char| !character.is_ascii_alphanumeric()).chain([text]);
+            let short = words.filter(|word| (SHORTEST_WORD..RUN).contains(&word.len()));
+            keys.extend(short.map(|word| key(word.as_bytes())));
+        }
+        keys.sort_unstable();
+        Fragments(keys)
+    }
+
+    /// The text with a blank for each stretch of fragments; `None` if it has none.
+    fn blanked(&self, text: &str) -> Option<String> {
+        let bytes = text.as_bytes();
+        let is_word_edge = |at: usize| {
+            at == 0
+                || at == bytes.len()
+                || !bytes[at - 1].is_ascii_alphanumeric()
+                || !bytes[at].is_ascii_alphanumeric()
+        };
+        let (mut result, mut copied) = (String::new(), 0);
+        for start in 0..bytes.len() {
+            let shortest = if is_word_edge(start) { SHORTEST_WORD } else { RUN };
+            let is_fragment = |&end: &usize| {
+                (end - start == RUN || is_word_edge(end))
+                    && self.0.binary_search(&key(&bytes[start..end])).is_ok()
+            };
+            let Some(end) = (start + shortest..=bytes.len().min(start + RUN)).rfind(is_fragment) else {
+                continue;
+            };
+            let start = text.floor_char_boundary(start);
+            if start > copied || result.is_empty() {
+                result.extend([&text[copied..start], BLANK]);
+            }
+            copied = copied.max(text.ceil_char_boundary(end));
+        }
+        if result.is_empty() { None } else { Some(result + &text[copied..]) }
+    }
+}
+
+fn key(fragment: &[u8]) -> u64 {
+    fragment.iter().fold(0, |key, byte| key << 8 | u64::from(byte.to_ascii_lowercase()))
+}

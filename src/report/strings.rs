@@ -1,0 +1,126 @@
+//! Reaches every string of a report, for `conceal`. Each type names all its fields here, so a new
+//! field does not compile until it is listed.
+
+use super::*;
+
+pub(super) enum Part<'r> {
+    Text(&'r mut String),
+    /// The name of a file that the report may quote from.
+    QuotedFile(&'r str),
+}
+
+pub(super) trait Strings {
+    fn strings(&mut self, visit: &mut dyn FnMut(Part));
+}
+
+/// The fields before the `;` can hold the user's text. Those after it are numbers, enums, ranges, and
+/// names of our own.
+macro_rules! fields {
+    ($($type:ident { $($text:ident)* ; $($other:ident)* })*) => {$(
+        impl Strings for $type {
+            fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
+                // "Pattern requires `..`" here means that a field is missing from the list below.
+                let $type { $($text,)* $($other: _,)* } = self;
+                $($text.strings(visit);)*
+            }
+        }
+    )*};
+}
+
+fields! {
+    Analysis {
+        inputs assumptions next_commands diagnostics clusters pods certificates verifications
+        kubernetes_version; schema_version omitted
+    }
+    NextCommand { command; settles }
+    Diagnostic { message help location related fix; rule severity rejected_by from_version }
+    Fix { title edits; file safe }
+    Edit { text; range }
+    Cluster {
+        name tool_version kubernetes_version cluster_domain service_cidrs pod_cidrs api_service_ip
+        dns_service_ips api_server_sans runtime_sans namespaces left_out capacity address_map upgrade; tool
+    }
+    Namespace { name because; deletable recreated }
+    LeftOut { because; fact }
+    Capacity { services nodes pods_per_node; }
+    AddressBlock { label range; role family first last host_bits inside conflicts }
+    Upgrade { changes steps; to blocked }
+    Change { before after; fact }
+    UpgradeStep { text command; }
+    Pod { name namespace location dns no_dns_because lookups; cluster dns_policy host_network }
+    PodDns { nameservers searches options dropped resolv_conf; }
+    DnsWord { value because location; origin from }
+    Dropped { word; list }
+    Lookup { name steps addresses because differing; resolver status queries }
+    LookupStep { query because; outcome assumed }
+    Certificate { location sans missing extra unreachable; cluster is_partial }
+    Verification { name because; cluster verdict }
+}
+
+impl Strings for Input {
+    fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
+        let Input { file, kind, note, cluster, range: _, status: _, read_as: _ } = self;
+        if cluster.is_some() || kind.contains('`') || note.as_ref().is_some_and(|note| note.contains('`')) {
+            visit(Part::QuotedFile(file));
+        }
+        kind.strings(visit);
+        note.strings(visit);
+    }
+}
+
+impl Strings for SourceLocation {
+    fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
+        let SourceLocation { file, path, range: _ } = self;
+        visit(Part::QuotedFile(file));
+        path.strings(visit);
+    }
+}
+
+impl Strings for Related {
+    fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
+        let Related { file, path, message, range: _ } = self;
+        visit(Part::QuotedFile(file));
+        path.strings(visit);
+        message.strings(visit);
+    }
+}
+
+impl<T: Strings> Strings for Fact<T> {
+    fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
+        let Fact { value, because, location, origin: _ } = self;
+        value.strings(visit);
+        because.strings(visit);
+        location.strings(visit);
+    }
+}
+
+impl Strings for PlainValue {
+    fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
+        match self {
+            PlainValue::One(value) => value.strings(visit),
+            PlainValue::Many(values) => values.strings(visit),
+        }
+    }
+}
+
+impl Strings for String {
+    fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
+        visit(Part::Text(self));
+    }
+}
+
+impl<T: Strings> Strings for Option<T> {
+    fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
+        if let Some(inner) = self {
+            inner.strings(visit);
+        }
+    }
+}
+
+impl<T: Strings> Strings for Vec<T> {
+    fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
+        for item in self {
+            item.strings(visit);
+        }
+    }
+}
