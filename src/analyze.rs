@@ -7,6 +7,7 @@ use crate::report::{Analysis, Builder, conceal};
 use crate::request::{Request, RequestError};
 use crate::rules::Model;
 use crate::settings::Settings;
+use crate::vocabulary::vocabulary;
 use crate::{dns, installers, observed, rules};
 
 /// Pure and deterministic. Bad file content gives diagnostics; only a malformed request is an error.
@@ -21,7 +22,7 @@ pub(crate) fn with_secrets(request: &Request) -> Result<(Analysis, Sources, Vec<
     let settings = Settings::new(request)?;
     let mut findings = Findings::default();
     let mut in_text = Findings::default();
-    let (sources, pieces) = input::read(&request.files, &mut in_text);
+    let (sources, pieces) = input::read(&request.files, &vocabulary(), &mut in_text);
     installers::attribute_syntax_errors(in_text, &pieces, &sources, &mut findings);
     installers::note_unknown_tools(&settings, &mut findings);
 

@@ -30,6 +30,7 @@ pub mod report;
 mod request;
 mod rules;
 mod settings;
+mod vocabulary;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 

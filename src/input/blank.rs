@@ -1,5 +1,7 @@
 //! Values that the user blanked out before pasting. A blank is unknown, not invalid.
 
+use crate::base::net::{self, LeadingZeros};
+
 const WORDS: &[&str] = &["redacted", "[redacted]", "(redacted)", "data+omitted", "...", "…"];
 
 /// Only a whole value is a blank: `v1.34.x` and `${SERVICE_CIDR}` are judged as written. A scheme, a
@@ -13,6 +15,11 @@ pub fn is_blank(value: &str) -> bool {
     let host =
         address.rsplit_once([':', '/']).filter(|(_, end)| is_number(end)).map_or(address, |(host, _)| host);
     value.contains("{{") || is_placeholder(value) || is_placeholder(host) || is_masked_address(host)
+}
+
+/// An address or a CIDR in a program's output, or the blank that was put in its place.
+pub fn is_shown_address(word: &str) -> bool {
+    net::parse_ip(word.split('/').next().unwrap_or(word), LeadingZeros::Decimal).is_some() || is_blank(word)
 }
 
 /// Every scalar comes through here, and most hold nothing that a blank is written with: a mask, a

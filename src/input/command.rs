@@ -20,6 +20,8 @@ pub struct CommandLine {
     pub is_partial: bool,
     /// It runs only after another command has failed, or inside an `if`.
     pub is_conditional: bool,
+    /// Its program is an installer or a part of Kubernetes, so its flags describe a cluster.
+    pub is_cluster_program: bool,
     /// The values of words such as `--name="value"`, in order, since quotes hide where they stand.
     pub quoted_values: Vec<Token>,
 }

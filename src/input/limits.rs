@@ -8,6 +8,9 @@ pub const MAX_REQUEST_BYTES: usize = 8 << 20;
 pub const MAX_PIECES: usize = 50_000;
 pub const MAX_WORDS: usize = 10_000;
 
+/// Each use of a variable copies its value, and each command gets a copy of those that are exported.
+pub const MAX_EXPANDED_BYTES: usize = 16 << 20;
+
 /// Quotes in quotes, here-documents and ConfigMaps, each of which costs a copy of its text.
 pub const MAX_WRAPPERS: usize = 8;
 
@@ -24,6 +27,7 @@ pub static LIMIT: Rule = Rule {
 
         - 8 MiB and 50,000 pieces for a request
         - 100 levels of nesting in a document, and 10,000 words in a command
+        - 16 MiB of shell variables, counted at each use and each command that inherits them
         - 2 values reached through aliases for each byte of a document
         - 8 quotations, here-documents or ConfigMaps inside one another
 

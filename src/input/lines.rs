@@ -12,7 +12,7 @@ use crate::base::among;
 pub const ELISION: &str = "#...";
 
 /// Looking ahead is bounded, so that a long run of comments costs no more than its length.
-const LOOKAHEAD_LINES: usize = 12;
+pub const LOOKAHEAD_LINES: usize = 12;
 
 /// Each slice of an excerpt has a copy of its margin. Behind a wider one no lines are added.
 const WIDEST_MARGIN: usize = 100;

@@ -11,27 +11,35 @@ mod embedded;
 mod excerpt;
 mod invisible;
 mod limits;
+mod line;
 mod lines;
+mod log_line;
 mod piece;
 pub mod prototext;
 mod reading;
+mod recogniser;
 pub mod resolv_conf;
 pub mod secrets;
 mod shell;
 mod sources;
 mod split;
+mod unit;
 mod unread;
+mod vocabulary;
 pub mod yaml;
 
-pub use blank::is_blank;
+pub use blank::{is_blank, is_shown_address};
 pub use command::CommandLine;
 pub use decode::{Decoded, Encoding, decode};
 pub use embedded::embedded;
 pub use excerpt::Excerpt;
+pub use lines::{first_line, starts_with_any};
 pub use piece::{Content, Document, Form, Piece, Provenance};
 pub use reading::read;
+pub use recogniser::{Next, Recogniser};
 pub use sources::{Source, Sources};
 pub use unread::account_for_unread;
+pub use vocabulary::Vocabulary;
 
 use crate::base::Rule;
 

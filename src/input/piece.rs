@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::split::origin;
 use super::yaml::{Node, Tree};
 use super::{CommandLine, Excerpt, resolv_conf};
 use crate::base::Span;
@@ -42,6 +43,17 @@ pub struct Provenance {
     pub read_as: Option<ReadAs>,
 }
 
+impl Provenance {
+    pub fn shows_resolv_conf(&self) -> bool {
+        self.path.as_ref().is_some_and(|path| path.ends_with("resolv.conf"))
+    }
+
+    /// Whether one of these programs printed it, also through `kubectl exec`, `ssh` or the like.
+    pub fn is_output_of(&self, programs: &str) -> bool {
+        self.command.as_ref().is_some_and(|command| origin::runs(command, programs))
+    }
+}
+
 #[derive(Debug)]
 pub enum Content {
     Document(Document),
@@ -57,12 +69,10 @@ pub enum Form {
     /// PEM blocks, `openssl x509` output, or the "valid for X, not Y" line.
     Certificate,
     ProtoText,
-    /// `kubectl get services`.
-    ServiceTable,
-    /// `ip route`, `ip addr`, flannel's `subnet.env`.
-    HostNetwork,
     /// nslookup, dig, ping and the like.
     LookupOutput,
+    /// Any further form, by a name for the report. Its recogniser declares it as a constant.
+    Other(&'static str),
     LogLine,
     Prose,
     Unknown,

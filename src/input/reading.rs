@@ -2,19 +2,27 @@
 
 use super::limits::{self, MAX_PIECES, MAX_REQUEST_BYTES, MAX_WRAPPERS};
 use super::lines::tails;
-use super::{Content, Excerpt, Form, Piece, Provenance, Source, Sources, characters, split};
+use super::shell::ExpansionBudget;
+use super::{Content, Excerpt, Form, Piece, Provenance, Source, Sources, Vocabulary, characters, split};
 use crate::base::{Findings, Span};
 use crate::request::{File, FileContent, ReadAs};
 
-pub fn read(files: &[File], findings: &mut Findings) -> (Sources, Vec<Piece>) {
+pub fn read(files: &[File], vocabulary: &Vocabulary, findings: &mut Findings) -> (Sources, Vec<Piece>) {
     if let Some(index) = first_over_limit(files) {
         let sources = Sources::new(&[File::new(&files[index].name_at(index), "")]);
         limits::report(findings, Span::default(), "The input is larger than 8 MiB, so none of it was read.");
         return (sources, Vec::new());
     }
     let sources = Sources::new(files);
-    let mut pieces =
-        Pieces { list: Vec::new(), findings, overrides: Vec::new(), wrappers: 0, is_full: false };
+    let mut pieces = Pieces {
+        list: Vec::new(),
+        vocabulary,
+        expansion_budget: ExpansionBudget::default(),
+        findings,
+        overrides: Vec::new(),
+        wrappers: 0,
+        is_full: false,
+    };
     for (index, (file, source)) in files.iter().zip(&sources.files).enumerate() {
         if !source.is_text {
             continue;
@@ -52,6 +60,8 @@ fn overrides(file: &File, source: &Source) -> Vec<(Span, ReadAs)> {
 /// The pieces found so far.
 pub(super) struct Pieces<'f> {
     list: Vec<Piece>,
+    pub vocabulary: &'f Vocabulary,
+    pub expansion_budget: ExpansionBudget,
     pub findings: &'f mut Findings,
     overrides: Vec<(Span, ReadAs)>,
     wrappers: usize,

@@ -3,7 +3,6 @@
 use indoc::indoc;
 
 use super::lines::{is_filler, starts_with_any};
-use super::shell::prompt::is_cluster_program;
 use super::shell::starts_with_flag;
 use super::{CommandLine, Content, Form, Piece, Source, Sources, invisible};
 use crate::base::wording::quote;
@@ -164,7 +163,7 @@ fn pass_over(piece: &Piece, among_checked: bool, findings: &mut Findings) {
 fn is_framing(piece: &Piece) -> bool {
     let sets_nothing = |command: &CommandLine| {
         let has_flags = command.words.iter().any(|word| starts_with_flag(&word.text));
-        !has_flags || !(command.program().is_empty() || is_cluster_program(command.program()))
+        !has_flags || !(command.program().is_empty() || command.is_cluster_program)
     };
     piece.text_of(Form::Prose).is_some() || piece.command().is_some_and(sets_nothing)
 }

@@ -97,12 +97,10 @@ pub fn title_of(id: &'static str) -> &'static str {
     tools().find(|tool| tool.id == id).map_or(id, |tool| tool.title)
 }
 
-#[allow(dead_code)]
 pub fn programs() -> impl Iterator<Item = &'static str> {
     INSTALLERS.iter().flat_map(|installer| installer.programs).copied()
 }
 
-#[allow(dead_code)]
 pub fn api_groups() -> impl Iterator<Item = &'static str> {
     INSTALLERS.iter().flat_map(|installer| installer.api_groups).copied()
 }

@@ -17,7 +17,7 @@ pub mod workload;
 use crate::base::net::IpNet;
 use crate::base::{Findings, Rule, Sourced, Version};
 use crate::cluster::Cluster;
-use crate::input::{Piece, Sources};
+use crate::input::{Piece, Recogniser, Sources};
 use crate::settings::Settings;
 
 /// Every reader sees every piece, since one can be two things: a Pod, and the API server's flags.
@@ -34,6 +34,9 @@ static READERS: &[&Reader] = &[
     &host_network::READER,
     &symptom::READER,
 ];
+
+/// The forms of text that these readers parse. The first that starts at a line has it.
+pub static FORMS: &[&Recogniser] = &[&service::RECOGNISER, &host_network::RECOGNISER, &symptom::RECOGNISER];
 
 #[derive(Default)]
 pub struct Observed {

@@ -4,9 +4,11 @@ mod der;
 mod error_line;
 mod openssl;
 mod pem;
+mod recognisers;
 
 /// Only the clients' complaints, which may also stand in a sentence or a log.
 pub use error_line::parse as complaints;
+pub use recognisers::{ERROR_LINE, OPENSSL, PEM};
 
 use super::Excerpt;
 use crate::base::net::{self, LeadingZeros};
@@ -49,11 +51,6 @@ pub struct Refusal {
     pub wanted: Token,
     /// The line itself shows that the server was some other one, such as a kubelet or a webhook.
     pub is_of_another_server: bool,
-}
-
-/// Whether this form starts at the first line of `rest`.
-pub fn starts_at(rest: &str) -> bool {
-    pem::starts_at(rest) || openssl::starts_at(rest) || error_line::starts_at(rest)
 }
 
 /// Text around and between the items is passed over.

@@ -1,5 +1,9 @@
 //! CoreDNS's Corefile: server blocks, each with the zones that it answers for and its plugins.
 
+mod recogniser;
+
+pub use recogniser::RECOGNISER;
+
 use super::Excerpt;
 use crate::base::{Token, among};
 
@@ -25,22 +29,6 @@ pub struct Block {
 pub struct Plugin {
     pub name: Token,
     pub arguments: Vec<Token>,
-}
-
-/// Whether this form starts at the first line of `rest`.
-pub fn starts_at(rest: &str) -> bool {
-    let mut lines = rest.lines().take(8).map(|line| words(line).take(16).collect::<Vec<_>>());
-    match lines.next().unwrap_or_default().as_slice() {
-        ["forward" | "proxy", ".", _, ..] => true,
-        ["kubernetes", zones @ ..] if zones.iter().any(|zone| zone.contains(".arpa")) => true,
-        ["kubernetes", zone, "{"] => zone.contains('.'),
-        [keys @ .., "{"] if keys.iter().any(|key| *key == "." || key.starts_with(".:")) => true,
-        [keys @ .., "{"] if !keys.is_empty() && keys.iter().all(|key| is_key(key)) => {
-            lines.find_map(|line| line.first().copied()).is_some_and(is_plugin)
-        }
-        [key, "{", first, ..] => is_key(key) && is_plugin(first),
-        _ => false,
-    }
 }
 
 pub fn parse(text: &Excerpt) -> Syntax {
@@ -111,9 +99,4 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 
 fn is_plugin(word: &str) -> bool {
     among(PLUGINS, word)
-}
-
-fn is_key(word: &str) -> bool {
-    !word.ends_with(':')
-        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".:/-_,()".contains(&byte))
 }

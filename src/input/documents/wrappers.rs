@@ -37,7 +37,8 @@ fn open(document: Document, from: &Provenance, all_are_cut: bool, pieces: &mut P
             pieces,
         );
     }
-    if let Some(command) = flags_in(root) {
+    if let Some(mut command) = flags_in(root) {
+        command.is_cluster_program = pieces.vocabulary.is_cluster_program(command.program());
         return pieces.push(from, root.extent().span, Content::Command(Rc::new(command)));
     }
     let before = pieces.len();

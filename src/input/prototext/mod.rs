@@ -2,14 +2,13 @@
 //! YAML and is not: colons before braces are optional, fields repeat, and lines mean nothing.
 
 mod lexer;
+mod recogniser;
 
 use lexer::{Lexer, PUNCTUATION, QUOTES};
+pub use recogniser::RECOGNISER;
 
 use super::{Excerpt, is_blank};
 use crate::base::{Place, Span, Token};
-
-const OPENING_MESSAGES: &[&str] =
-    &["cluster_bootstrap", "cluster_register", "network_config", "initial_cluster_configuration"];
 
 /// A bare cluster configuration is told by these, since `cluster_domain` alone may well be YAML.
 const CONFIGURATION_SIGNS: &[&str] = &["tpm_mode", "storage_security_policy"];
@@ -17,23 +16,6 @@ const CONFIGURATION_SIGNS: &[&str] = &["tpm_mode", "storage_security_policy"];
 /// These bound the length of a path, which every field carries.
 const DEEPEST: usize = 16;
 const LONGEST_NAME: usize = 100;
-
-/// Whether this form starts at the first line of `rest`.
-pub fn starts_at(rest: &str) -> bool {
-    let mut lexer = Lexer(rest.lines().next().unwrap_or(""));
-    let name = lexer.next();
-    if OPENING_MESSAGES.contains(&name) {
-        return lexer.opens_message();
-    }
-    let has_sign = |line: &str| CONFIGURATION_SIGNS.iter().any(|sign| line.contains(sign));
-    is_configuration_field(name) && lexer.next() == ":" && rest.lines().take(8).any(has_sign)
-}
-
-/// Whether a line outside all braces goes on with a message that has started.
-pub fn continues_at(line: &str) -> bool {
-    let mut lexer = Lexer(line);
-    is_configuration_field(lexer.next()) || lexer.opens_message()
-}
 
 pub fn is_configuration_field(name: &str) -> bool {
     name == "cluster_domain" || CONFIGURATION_SIGNS.contains(&name)

@@ -2,15 +2,19 @@
 
 pub mod prompt;
 mod simple;
+mod variables;
 mod words;
 
+pub use simple::is_assignment;
+pub use variables::ExpansionBudget;
+use variables::Variables;
 use words::{Item, Lexer};
 pub use words::{closing_quote, starts_with_flag, typographic_dash};
 
 use super::limits::MAX_WORDS;
 use super::lines::{after_line, first_line, is_fence, tails, without_margin};
-use super::{CommandLine, Excerpt};
-use crate::base::{Index, Token, among};
+use super::{CommandLine, Excerpt, Vocabulary};
+use crate::base::among;
 
 /// One logical line: a pipeline or a list.
 #[derive(Default)]
@@ -21,35 +25,50 @@ pub struct Statement {
     /// The file that its output goes to.
     pub target: Option<String>,
     pub here_document: Option<Excerpt>,
-    /// It is past the limit on words, and so has no commands.
-    pub is_too_long: bool,
+    /// What to tell the user, if it reached a limit.
+    pub over_limit: Option<&'static str>,
     /// Where it ends in the text, without and with its here-document.
     pub line_end: usize,
     pub end: usize,
 }
 
 /// What earlier lines of a script or session leave behind.
-#[derive(Default)]
-pub struct Shell {
+pub struct Shell<'v> {
+    vocabulary: &'v Vocabulary,
     variables: Variables,
-    exported: Vec<Token>,
     open_ifs: usize,
 }
 
-impl Shell {
+impl<'v> Shell<'v> {
+    pub fn new(vocabulary: &'v Vocabulary, budget: ExpansionBudget) -> Self {
+        Shell { vocabulary, variables: Variables::new(budget), open_ifs: 0 }
+    }
+
     /// Reads the statement at the start of `rest`, a slice of `text`.
     pub fn statement(&mut self, text: &Excerpt, rest: &str) -> Statement {
+        let had_budget = !self.variables.budget.is_spent();
+        let mut statement = self.read_statement(text, rest);
+        if had_budget && self.variables.budget.is_spent() {
+            statement.over_limit = Some(
+                "The shell variables in the input expand to more than 16 MiB, so from here on they are unknown.",
+            );
+        }
+        statement
+    }
+
+    fn read_statement(&mut self, text: &Excerpt, rest: &str) -> Statement {
         let mut lexer = Lexer::new(text, rest);
         let mut statement = Statement::default();
         let (mut words, mut before, mut delimiter) = (Vec::new(), ";", None);
         let mut list_start = 0;
         for count in 0.. {
             if count == MAX_WORDS {
-                while lexer.next(&mut self.variables).is_some() {}
+                while lexer.next(&self.variables).is_some() {}
                 let end = text.range_of(lexer.rest).start;
-                return Statement { is_too_long: true, line_end: end, end, ..Statement::default() };
+                let over_limit = Some("This command has more than 10,000 words, so it was not read.");
+                return Statement { over_limit, line_end: end, end, ..Statement::default() };
             }
-            let operator = match lexer.next(&mut self.variables) {
+            let operator = match lexer.next(&self.variables) {
                 Some(Item::Word(word)) => {
                     words.push(word);
                     continue;
@@ -59,7 +78,7 @@ impl Shell {
             };
             if operator.contains(['<', '>']) {
                 let is_quoted = lexer.rest.trim_start_matches(' ').starts_with(['\'', '"', '\\']);
-                let Some(Item::Word(operand)) = lexer.next(&mut self.variables) else { continue };
+                let Some(Item::Word(operand)) = lexer.next(&self.variables) else { continue };
                 match operator {
                     "<<" | "<<-" => delimiter = Some((operand.text().to_owned(), is_quoted)),
                     ">" | ">>" if operand.text() != "/dev/null" => {
@@ -128,32 +147,6 @@ impl Shell {
         let body = without_margin(text, lines, &|line| if line.starts_with("> ") { 2 } else { 0 });
         let expand = !is_literal && body.text().contains(['$', '\\']);
         to.here_document =
-            Some(if expand { Lexer::new(&body, body.text()).expanded(&mut self.variables) } else { body });
-    }
-}
-
-/// Variables that were set to one plain word.
-#[derive(Default)]
-pub struct Variables {
-    names: Index,
-    values: Vec<String>,
-}
-
-impl Variables {
-    /// Room for any address range or host name that is likely, while expansion stays linear.
-    const LONGEST_VALUE: usize = 64;
-
-    fn set(&mut self, name: &str, value: &str) {
-        let is_plain = (1..=Self::LONGEST_VALUE).contains(&value.len())
-            && !value.starts_with('-')
-            && !value.contains(char::is_whitespace);
-        self.names.insert(name.to_owned(), self.values.len());
-        self.values.push(if is_plain { value.to_owned() } else { String::new() });
-    }
-
-    /// The value of an expansion, or else the expansion in the braces that make it a blank.
-    fn expand(&self, spelt: &str) -> String {
-        let known = self.names.get(spelt.trim_matches(['$', '{', '}'])).map(|&index| &self.values[index]);
-        known.filter(|value| !value.is_empty()).cloned().unwrap_or_else(|| format!("{{{{{spelt}}}}}"))
+            Some(if expand { Lexer::new(&body, body.text()).expanded(&self.variables) } else { body });
     }
 }

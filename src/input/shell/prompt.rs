@@ -3,11 +3,8 @@
 use super::simple::is_assignment;
 use super::starts_with_flag;
 use crate::base::among;
+use crate::input::Vocabulary;
 use crate::input::lines::{is_sentence, starts_with_any};
-
-/// Programs whose flags describe a cluster.
-const CLUSTER_PROGRAMS: &str = "kubelet kube-apiserver kube-controller-manager kube-proxy hyperkube kubeadm \
-    kops k3s rke2 kind eksctl talosctl metroctl flanneld";
 
 /// Programs that print a file.
 pub const VIEWERS: &str = "cat less more bat head tail grep egrep rg sed awk yq jq vi vim nano tee";
@@ -29,16 +26,30 @@ const OTHER_PROGRAMS: &str = "nslookup dig ping ping6 host getent ip ifconfig ro
 /// Keys of a systemd unit whose values are shell words.
 const UNIT_KEYS: &[&str] = &["ExecStart=-", "ExecStart=", "Environment="];
 
+const ARROWS: [char; 4] = ['➜', '❯', '›', 'λ'];
+
+const WORDS_IN_PROMPT: usize = 8;
 const LONGEST_PROMPT: usize = 120;
 const ARGUMENTS_SEEN: usize = 8;
 
 /// The command on a line, without its prompt, if the line is one.
-pub fn command_in(line: &str) -> Option<&str> {
+pub fn command_in<'t>(line: &'t str, vocabulary: &Vocabulary) -> Option<&'t str> {
     let line = line.trim_start();
-    after_prompt(line).or_else(|| {
-        let unit_value = UNIT_KEYS.iter().find_map(|key| line.strip_prefix(key));
-        unit_value.or(Some(without_weak_prompt(line)).filter(|typed| looks_like_command(typed)))
-    })
+    after_prompt(line, vocabulary).or_else(|| without_prompt(line, vocabulary))
+}
+
+/// The command on a trimmed line that has no prompt, or a doubtful one.
+pub fn without_prompt<'t>(line: &'t str, vocabulary: &Vocabulary) -> Option<&'t str> {
+    if let Some(value) = unit_command(line) {
+        return Some(value);
+    }
+    let typed = without_weak_prompt(line);
+    if looks_like_command(typed, vocabulary) { Some(typed) } else { None }
+}
+
+/// The shell words in a line of a systemd unit.
+pub fn unit_command(line: &str) -> Option<&str> {
+    UNIT_KEYS.iter().find_map(|key| line.strip_prefix(key))
 }
 
 /// `#` is a comment as often as a prompt, and a number is one only in a shell's history.
@@ -56,12 +67,20 @@ fn without_weak_prompt(line: &str) -> &str {
 }
 
 /// What follows a prompt that cannot be anything else.
-pub fn after_prompt(line: &str) -> Option<&str> {
+pub fn after_prompt<'t>(line: &'t str, vocabulary: &Vocabulary) -> Option<&'t str> {
     let line = line.trim_start();
-    if let Some(after) = line.strip_prefix(['➜', '❯', '›', 'λ']) {
-        let mut starts = after.match_indices(' ').take(8).map(|(at, _)| after[at..].trim_start());
-        return Some(starts.find(|typed| looks_like_command(typed)).unwrap_or(after.trim_start()));
-    }
+    let Some(after) = line.strip_prefix(ARROWS) else { return after_sign(line) };
+    // A directory and a branch may stand between the arrow and the command.
+    let mut starts = after.match_indices(' ').take(WORDS_IN_PROMPT).map(|(at, _)| after[at..].trim_start());
+    Some(starts.find(|typed| looks_like_command(typed, vocabulary)).unwrap_or(after.trim_start()))
+}
+
+pub fn has_prompt(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with(ARROWS) || after_sign(line).is_some()
+}
+
+fn after_sign(line: &str) -> Option<&str> {
     if line.starts_with("PS ") {
         return line.split_once("> ").map(|(_, typed)| typed);
     }
@@ -85,7 +104,7 @@ pub fn after_prompt(line: &str) -> Option<&str> {
 }
 
 /// Whether text with no prompt is a command: a known program with arguments that no sentence has.
-fn looks_like_command(text: &str) -> bool {
+fn looks_like_command(text: &str, vocabulary: &Vocabulary) -> bool {
     if among("fi done", text.trim_end()) {
         return true;
     }
@@ -101,8 +120,8 @@ fn looks_like_command(text: &str) -> bool {
     let mut words = text.split_whitespace().skip_while(is_prefix);
     let Some(first) = words.next().filter(|_| !is_sentence(text)) else { return false };
     let program = stands_for(first).unwrap_or(program_name(first));
-    let is_known =
-        [CLUSTER_PROGRAMS, VIEWERS, KUBECTLS, OTHER_PROGRAMS].iter().any(|list| among(list, program));
+    let is_known = vocabulary.is_cluster_program(program)
+        || [VIEWERS, KUBECTLS, OTHER_PROGRAMS].iter().any(|list| among(list, program));
     let arguments: Vec<&str> = words.take(ARGUMENTS_SEEN).collect();
     let is_typed = match arguments[..] {
         ["kubectl", ..] => true,
@@ -134,8 +153,4 @@ pub fn program_name(word: &str) -> &str {
 pub fn stands_for(word: &str) -> Option<&'static str> {
     let name = program_name(word).trim_matches(['$', '{', '}', '"']);
     ALIASES.iter().find(|(_, aliases)| among(aliases, name)).map(|(program, _)| *program)
-}
-
-pub fn is_cluster_program(word: &str) -> bool {
-    among(CLUSTER_PROGRAMS, program_name(word))
 }

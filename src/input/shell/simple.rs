@@ -1,6 +1,7 @@
 //! From the words between two operators to a command line.
 
 use super::prompt::{program_name, stands_for};
+use super::variables::Assignment;
 use super::words::{Item, Lexer};
 use super::{Shell, starts_with_flag};
 use crate::base::{Token, among};
@@ -12,24 +13,20 @@ const PREFIXES: &str = "sudo doas env time exec nohup command export readonly lo
 const CONDITIONS: &str = "if elif while until !";
 const SUDO_OPTIONS_WITH_VALUE: &str = "-u -g -C -p";
 
-/// Programs that carry another inside them, as in `k3s kubectl`.
-const BUNDLES: &str = "k3s microk8s minikube hyperkube";
+/// Programs that carry another inside them, as in `minikube kubectl`. An installer may too.
+const BUNDLES: &str = "microk8s minikube hyperkube";
 const BUNDLED: &str = "kubectl kubelet kube-apiserver kube-controller-manager kube-proxy";
 
 /// Variables of units and environment files, by how their names start, and whose flags they hold.
 const FLAG_VARIABLES: &[(&str, &str)] =
     &[("KUBELET", "kubelet"), ("KUBE_API", "kube-apiserver"), ("KUBE_SERVICE", "kube-apiserver")];
 
-/// Each later command gets a copy of these.
-const MAX_EXPORTED: usize = 16;
-const MAX_EXPORTED_BYTES: usize = 1024;
-
 pub fn is_assignment(word: &str) -> bool {
     let name = word.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
     name > 0 && word[name..].starts_with('=')
 }
 
-impl Shell {
+impl Shell<'_> {
     /// One command, or for a line that only sets variables, one for each variable that holds flags.
     pub(super) fn commands_of(&mut self, words: &[Excerpt]) -> Vec<CommandLine> {
         let mut command = CommandLine { is_conditional: self.open_ifs > 0, ..CommandLine::default() };
@@ -49,19 +46,35 @@ impl Shell {
             }
             (previous, start) = (text, start + 1);
         }
-        let arguments = unbundled(&words[start..]);
+        let arguments = self.unbundled(&words[start..]);
+        let is_export = words[..start].iter().any(|word| word.text() == "export");
+        if is_export && arguments.first().is_none_or(|first| !starts_with_flag(first.text())) {
+            // Names and assignments may be mixed.
+            assignments.extend(arguments.iter().filter(|word| is_assignment(word.text())));
+            let commands = self.assign(&assignments, &[], true);
+            for name in arguments {
+                self.variables.export(name.text());
+            }
+            return commands;
+        }
         if !assignments.is_empty() && arguments.first().is_none_or(|first| starts_with_flag(first.text())) {
-            return self.assign(&assignments, arguments, words[0].text() == "export");
+            return self.assign(&assignments, arguments, is_export);
         }
         if arguments.is_empty() {
             return Vec::new();
         }
-        command.environment.clone_from(&self.exported);
+        if arguments[0].text() == "unset" {
+            for name in &arguments[1..] {
+                self.variables.unset(name.text());
+            }
+        }
+        self.variables.pass_to(&mut command);
         for word in assignments {
             let token = token_of(word, &mut command);
             command.environment.push(token);
         }
         add_words(arguments, &mut command);
+        command.is_cluster_program = self.vocabulary.is_cluster_program(command.program());
         vec![command]
     }
 
@@ -75,19 +88,19 @@ impl Shell {
         let mut commands = Vec::new();
         for (index, &word) in assignments.iter().enumerate() {
             let (name, value) = word.text().split_once('=').unwrap_or_default();
-            self.variables.set(name, value);
+            self.variables.set(name, Assignment::new(word, value));
+            if is_export {
+                self.variables.export(name);
+            }
             let mut command = CommandLine { is_partial: true, ..CommandLine::default() };
             if starts_with_flag(value) && !name.starts_with("INSTALL_") {
                 let program = FLAG_VARIABLES.iter().find(|(prefix, _)| name.starts_with(prefix));
                 command.words.extend(program.map(|(_, program)| Token::new(program, word.token(name).place)));
                 add_words(&self.words_in(word, value), &mut command);
                 add_words(if index + 1 == assignments.len() { unquoted } else { &[] }, &mut command);
+                command.is_cluster_program = program.is_some();
             } else {
                 let token = token_of(word, &mut command);
-                let bytes: usize = self.exported.iter().chain([&token]).map(|token| token.text.len()).sum();
-                if is_export && self.exported.len() < MAX_EXPORTED && bytes <= MAX_EXPORTED_BYTES {
-                    self.exported.push(token.clone());
-                }
                 command.environment.push(token);
             }
             commands.push(command);
@@ -95,21 +108,21 @@ impl Shell {
         commands
     }
 
-    fn words_in(&mut self, word: &Excerpt, value: &str) -> Vec<Excerpt> {
+    /// The bundle may itself be an argument, of `docker run` for one.
+    fn unbundled<'w>(&self, words: &'w [Excerpt]) -> &'w [Excerpt] {
+        let is_bundle = |word: &str| self.vocabulary.is_installer(word) || among(BUNDLES, program_name(word));
+        let is_bundled = |pair: &[Excerpt]| among(BUNDLED, pair[1].text()) && is_bundle(pair[0].text());
+        words.windows(2).position(is_bundled).map_or(words, |bundle| &words[bundle + 1..])
+    }
+
+    fn words_in(&self, word: &Excerpt, value: &str) -> Vec<Excerpt> {
         let mut lexer = Lexer::new(word, value);
         let mut words = Vec::new();
-        while let Some(Item::Word(word)) = lexer.next(&mut self.variables) {
+        while let Some(Item::Word(word)) = lexer.next(&self.variables) {
             words.push(word);
         }
         words
     }
-}
-
-/// The bundle may itself be an argument, of `docker run` for one.
-fn unbundled(words: &[Excerpt]) -> &[Excerpt] {
-    let is_bundled =
-        |pair: &[Excerpt]| among(BUNDLES, program_name(pair[0].text())) && among(BUNDLED, pair[1].text());
-    words.windows(2).position(is_bundled).map_or(words, |bundle| &words[bundle + 1..])
 }
 
 fn add_words(words: &[Excerpt], command: &mut CommandLine) {

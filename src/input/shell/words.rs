@@ -1,8 +1,8 @@
 //! Cuts shell text into words and operators. It is lenient where pasting does damage: lost
 //! backslashes, typographic quotes and `<placeholders>`.
 
-use super::Variables;
-use super::prompt::{VIEWERS, after_prompt};
+use super::prompt::{VIEWERS, has_prompt};
+use super::variables::Variables;
 use crate::base::among;
 use crate::input::Excerpt;
 use crate::input::lines::{after_line, first_line, is_fence};
@@ -34,7 +34,7 @@ impl<'t> Lexer<'t> {
     }
 
     /// `None` at the end of the logical line, whose line feed is left in `rest`.
-    pub fn next(&mut self, variables: &mut Variables) -> Option<Item> {
+    pub fn next(&mut self, variables: &Variables) -> Option<Item> {
         self.skip_space();
         if self.rest.is_empty() || self.rest.starts_with('\n') {
             return None;
@@ -66,7 +66,7 @@ impl<'t> Lexer<'t> {
             let is_continued = after_backslash.is_some()
                 || self.awaits_command
                 || (self.joins_flags && starts_with_flag(next));
-            if !is_continued || is_fence(next) || after_prompt(first_line(next)).is_some() {
+            if !is_continued || is_fence(next) || has_prompt(first_line(next)) {
                 return;
             }
             // A terminal shows `> ` in front of each further line.
@@ -84,7 +84,7 @@ impl<'t> Lexer<'t> {
         Some(operator)
     }
 
-    fn word(&mut self, variables: &mut Variables) -> Excerpt {
+    fn word(&mut self, variables: &Variables) -> Excerpt {
         let mut word = self.text.empty_like();
         self.copy(0, &mut word);
         if let Some(dash) = typographic_dash(self.rest) {
@@ -114,7 +114,7 @@ impl<'t> Lexer<'t> {
         }) && !self.rest.strip_prefix("\\ ").is_some_and(|next| next.starts_with(char::is_alphanumeric))
     }
 
-    fn copy_quoted(&mut self, is_literal: bool, variables: &mut Variables, word: &mut Excerpt) {
+    fn copy_quoted(&mut self, is_literal: bool, variables: &Variables, word: &mut Excerpt) {
         if is_literal {
             return self.copy(self.rest.len(), word);
         }
@@ -124,7 +124,7 @@ impl<'t> Lexer<'t> {
     }
 
     /// The body of a here-document as the shell passes it on.
-    pub fn expanded(mut self, variables: &mut Variables) -> Excerpt {
+    pub fn expanded(mut self, variables: &Variables) -> Excerpt {
         let mut body = self.text.empty_like();
         while !self.rest.is_empty() {
             self.copy_one(|escaped| "\\$`".contains(escaped), variables, &mut body);
@@ -133,7 +133,7 @@ impl<'t> Lexer<'t> {
     }
 
     /// Takes one character, escape or expansion.
-    fn copy_one(&mut self, can_escape: fn(char) -> bool, variables: &mut Variables, word: &mut Excerpt) {
+    fn copy_one(&mut self, can_escape: fn(char) -> bool, variables: &Variables, word: &mut Excerpt) {
         if let Some(length) = expansion(self.rest) {
             let value = variables.expand(&self.rest[..length]);
             return self.put(length, &value, word);
@@ -206,7 +206,7 @@ fn quoted(text: &str, quote: char) -> Option<(&str, &str)> {
     let mut after = inside[end..].chars();
     after.next();
     // A stray apostrophe must not take in the rest of a transcript.
-    let is_stray = inside[..end].lines().skip(1).any(|line| is_fence(line) || after_prompt(line).is_some());
+    let is_stray = inside[..end].lines().skip(1).any(|line| is_fence(line) || has_prompt(line));
     (!is_stray).then_some((&inside[..end], after.as_str()))
 }
 

@@ -96,7 +96,7 @@ fn flag_value<'c>(command: &'c CommandLine, names: &[&str]) -> Option<&'c str> {
 }
 
 /// A line that a tool prints above each file or each machine's output.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Heading<'t> {
     pub host: Option<&'t str>,
     pub path: Option<&'t str>,
@@ -144,11 +144,12 @@ mod tests {
     use crate::base::Findings;
     use crate::input::{Form, read};
     use crate::request::File;
+    use crate::vocabulary::vocabulary;
 
     /// The host of each resolv.conf, where `FILE` stands for one.
     fn hosts(paste: &str) -> Vec<Option<String>> {
         let text = paste.replace("FILE", "nameserver 192.0.2.1");
-        let (_, pieces) = read(&[File::new("paste", &text)], &mut Findings::default());
+        let (_, pieces) = read(&[File::new("paste", &text)], &vocabulary(), &mut Findings::default());
         let files = pieces.iter().filter(|piece| piece.text_of(Form::ResolvConf).is_some());
         files.map(|piece| piece.from.host.clone()).collect()
     }

@@ -10,7 +10,6 @@ use crate::input::{CommandLine, Provenance};
 /// Programs that print only some lines of what they are given.
 const FILTERS: &str = "grep egrep rg head tail sed awk";
 const LONGEST_PATH: usize = 256;
-const LOOKUP_PROGRAMS: &str = "nslookup dig ping ping6 host getent drill";
 
 /// The origin of a pipeline's output. `outer` is that of the text in which it was typed.
 pub fn of_output(pipeline: &[Rc<CommandLine>], outer: &Provenance, in_pod: bool) -> Provenance {
@@ -51,7 +50,7 @@ fn all_words(command: &CommandLine) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 /// Whether it runs one of these programs, itself or through `kubectl exec`, `ssh` or the like.
-fn runs(command: &CommandLine, programs: &str) -> bool {
+pub fn runs(command: &CommandLine, programs: &str) -> bool {
     all_words(command).any(|word| among(programs, program_name(word)))
 }
 
@@ -74,12 +73,4 @@ pub fn enters_pod(command: &CommandLine) -> bool {
 
 pub fn opens_shell(command: &CommandLine) -> bool {
     all_words(command).next_back().is_some_and(|last| among("sh bash ash zsh", program_name(last)))
-}
-
-pub fn shows_resolv_conf(from: &Provenance) -> bool {
-    from.path.as_ref().is_some_and(|path| path.ends_with("resolv.conf"))
-}
-
-pub fn shows_lookup(from: &Provenance) -> bool {
-    from.command.as_ref().is_some_and(|command| runs(command, LOOKUP_PROGRAMS))
 }

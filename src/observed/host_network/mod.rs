@@ -2,12 +2,16 @@
 
 mod listing;
 mod objects;
+mod recogniser;
+
+use recogniser::LISTING;
+pub use recogniser::RECOGNISER;
 
 use super::{Context, Observed, Reader};
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::{Findings, Origin, Sourced, Token};
 use crate::cluster::Network;
-use crate::input::{CommandLine, Content, Form, Piece};
+use crate::input::{CommandLine, Content, Piece};
 
 pub static READER: Reader = Reader { read, rules: &[] };
 
@@ -27,7 +31,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     let lacks_pod_range = context.cluster.is_none_or(|cluster| cluster.pod_ranges.is_empty());
     let kind = match &piece.content {
         // A pod's own address and routes lie in the pod range.
-        Content::Text(Form::HostNetwork, text) if !piece.from.in_pod => Some(listing::read(text, host)),
+        Content::Text(LISTING, text) if !piece.from.in_pod => Some(listing::read(text, host)),
         Content::Document(document) => objects::read(document, host),
         Content::Command(command) if lacks_pod_range => pod_range_flag(command, host),
         _ => None,

@@ -2,9 +2,12 @@
 
 mod manifest;
 mod printout;
+mod recogniser;
 mod table;
 
 use std::net::IpAddr;
+
+pub use recogniser::RECOGNISER;
 
 use super::apiserver::PROGRAM;
 use super::{Context, Observed, Reader};

@@ -1,14 +1,15 @@
 //! The table that `kubectl get services` prints, with or without its heading.
 
+use super::recogniser::TABLE;
 use super::{Service, namespace_shown, usual_namespace};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::count;
 use crate::base::{Findings, Sourced};
-use crate::input::{Excerpt, Form, Piece};
+use crate::input::{Excerpt, Piece};
 use crate::observed::Context;
 
 pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Vec<Service> {
-    let Some(text) = piece.text_of(Form::ServiceTable) else { return Vec::new() };
+    let Some(text) = piece.text_of(TABLE) else { return Vec::new() };
     let namespace = namespace_shown(piece);
     let is_row = |line: &&str| !matches!(line.trim(), "" | "...") && !line.contains("CLUSTER-IP");
     let rows: Vec<&str> = text.text().lines().filter(is_row).collect();

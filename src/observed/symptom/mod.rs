@@ -3,9 +3,11 @@
 
 mod errors;
 mod lookups;
+mod recogniser;
 
 use errors::KnownError;
 pub use lookups::{Lookup, Outcome};
+pub use recogniser::RECOGNISER;
 
 use super::{Context, Observed, Reader};
 use crate::base::{Findings, Place};

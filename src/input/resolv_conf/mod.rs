@@ -1,7 +1,11 @@
 //! A resolv.conf, word by word, split as the kubelet splits it: lines end at a line feed alone,
 //! words at any Unicode space, and only a whole line can be a comment.
 
+mod recogniser;
+
 use std::ops::Range;
+
+pub use recogniser::{RECOGNISER, starts_at};
 
 use super::{Excerpt, Provenance};
 use crate::base::{Replacement, Span, Token, Version};
@@ -81,35 +85,6 @@ fn removal(text: &Excerpt, line: &str) -> Option<Replacement> {
 
 pub fn opens_comment(word: &str) -> bool {
     word.starts_with(['#', ';'])
-}
-
-/// Whether this form starts at the first line of `rest`. A sentence that starts with a keyword does not.
-pub fn starts_at(rest: &str) -> bool {
-    let mut lines = rest.lines();
-    let first = lines.next().unwrap_or("");
-    is_plainly_a_setting(first)
-        || (keyword_of(first).is_some() && lines.next().is_some_and(is_plainly_a_setting))
-}
-
-/// The keyword that a line starts with, in any letter case.
-fn keyword_of(line: &str) -> Option<&'static str> {
-    let first = line.split_whitespace().next()?;
-    [NAMESERVER, SEARCH, OPTIONS, "domain", "sortlist"]
-        .into_iter()
-        .find(|known| first.eq_ignore_ascii_case(known))
-}
-
-fn is_plainly_a_setting(line: &str) -> bool {
-    let Some(keyword) = keyword_of(line) else { return false };
-    let values: Vec<&str> = line.split_whitespace().skip(1).take(4).collect();
-    let is_technical = |word: &&str| word.trim_end_matches(['.', ':']).contains(['.', ':', '<']);
-    let is_exact = line.trim_start().starts_with(keyword);
-    match values[..] {
-        [] => is_exact && keyword == NAMESERVER,
-        ["=" | "{" | ":", ..] => false,
-        [_] if is_exact => true,
-        _ => is_technical(&values[0]) || (is_exact && ["localhost", "edns0", "rotate"].contains(&values[0])),
-    }
 }
 
 /// Whether it is a node's file or a pod's.
