@@ -14,6 +14,7 @@ use super::{Analysis, Edit, Fix, TextRange};
 use crate::input::secrets::{self, Secret};
 use crate::input::{Piece, Source, Sources};
 use crate::request::{FileContent, Request};
+use crate::vocabulary::vocabulary;
 
 pub(crate) fn conceal(report: &mut Analysis, request: &Request, sources: &Sources, pieces: &[Piece]) {
     let secrets = secrets_of_quoted_files(report, sources, pieces);
@@ -79,7 +80,7 @@ fn secrets_of_quoted_files(report: &mut Analysis, sources: &Sources, pieces: &[P
         if quoted.contains(&source.name) {
             let first = pieces.partition_point(|piece| piece.from.file < index);
             let end = pieces.partition_point(|piece| piece.from.file <= index);
-            secrets.extend(secrets::find_in(source, &pieces[first..end]));
+            secrets.extend(secrets::find_in(source, &pieces[first..end], &vocabulary()));
         }
     }
     secrets

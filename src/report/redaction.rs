@@ -8,6 +8,7 @@ use crate::base::Span;
 use crate::input::Sources;
 use crate::input::secrets::{self, Secret};
 use crate::request::{File, Request};
+use crate::vocabulary::vocabulary;
 
 /// The analysis takes it for unknown.
 pub(super) const BLANK: &str = "REDACTED";
@@ -41,7 +42,7 @@ pub struct Blanked {
 /// Replaces each line of each secret with `REDACTED`, so that the text keeps its structure and its findings.
 pub fn redact(text: &str) -> Redaction {
     let body = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let secrets = secrets::find(text);
+    let secrets = secrets::find(text, &vocabulary());
     if secrets.is_empty() {
         return Redaction { text: text.to_owned(), blanked: Vec::new() };
     }

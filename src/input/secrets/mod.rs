@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use super::characters::{is_odd_space, is_zero_width};
 use super::lines::Rewriter;
-use super::{Excerpt, Piece, Source, read};
+use super::{Excerpt, Piece, Source, Vocabulary, read};
 use crate::base::{Findings, Span, sorted_by};
 use crate::request::File;
 
@@ -31,25 +31,25 @@ pub struct Secret {
 }
 
 /// The secrets of a text, by their offsets after any byte order mark. In order, and not overlapping.
-pub fn find(text: &str) -> Vec<Secret> {
-    find_nested(text, 0)
+pub fn find(text: &str, vocabulary: &Vocabulary) -> Vec<Secret> {
+    find_nested(text, 0, vocabulary)
 }
 
 /// The same for a file that has been read, given its pieces.
-pub fn find_in(source: &Source, pieces: &[Piece]) -> Vec<Secret> {
-    search(&source.text, pieces, 0)
+pub fn find_in(source: &Source, pieces: &[Piece], vocabulary: &Vocabulary) -> Vec<Secret> {
+    search(&source.text, pieces, 0, vocabulary)
 }
 
 /// `depth` counts the strings that the text stands in.
-fn find_nested(text: &str, depth: usize) -> Vec<Secret> {
-    let (_, pieces) = read(&[File::new("", text)], &mut Findings::default());
+fn find_nested(text: &str, depth: usize, vocabulary: &Vocabulary) -> Vec<Secret> {
+    let (_, pieces) = read(&[File::new("", text)], vocabulary, &mut Findings::default());
     // Past the limit on size there are no pieces, and the sources lack the text.
     let bare = text.strip_prefix('\u{feff}').unwrap_or(text);
-    search(&Excerpt::of_file(bare.to_owned(), 0), &pieces, depth)
+    search(&Excerpt::of_file(bare.to_owned(), 0), &pieces, depth, vocabulary)
 }
 
-fn search(text: &Excerpt, pieces: &[Piece], depth: usize) -> Vec<Secret> {
-    let pieces::Outcome { mut secrets, scalars } = pieces::find(pieces, depth);
+fn search(text: &Excerpt, pieces: &[Piece], depth: usize, vocabulary: &Vocabulary) -> Vec<Secret> {
+    let pieces::Outcome { mut secrets, scalars } = pieces::find(pieces, depth, vocabulary);
     let plain = without_decoration(text);
     let plain = plain.as_ref().unwrap_or(text);
     let mut found = Found::new(plain.text());

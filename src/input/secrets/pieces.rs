@@ -10,7 +10,7 @@ use super::{Found, Secret, find_nested, looks, objects, pairs, placed, urls};
 use crate::base::Span;
 use crate::input::lines::after_line;
 use crate::input::yaml::{Kind, Node};
-use crate::input::{CommandLine, Document, Piece, embedded};
+use crate::input::{CommandLine, Document, Piece, Vocabulary, embedded};
 
 /// Strings in strings that are parsed in their turn. Deeper ones are searched by their lines.
 const MAX_DEPTH: usize = 3;
@@ -22,8 +22,8 @@ pub struct Outcome {
     pub scalars: Vec<Span>,
 }
 
-pub fn find(pieces: &[Piece], depth: usize) -> Outcome {
-    let mut walk = Walk { outcome: Outcome::default(), depth };
+pub fn find(pieces: &[Piece], depth: usize, vocabulary: &Vocabulary) -> Outcome {
+    let mut walk = Walk { outcome: Outcome::default(), depth, vocabulary };
     let mut previous: Option<&Document> = None;
     for piece in pieces {
         if let Some(command) = piece.command() {
@@ -121,12 +121,13 @@ impl<'t> Siblings<'t> {
     }
 }
 
-struct Walk {
+struct Walk<'v> {
     outcome: Outcome,
     depth: usize,
+    vocabulary: &'v Vocabulary,
 }
 
-impl Walk {
+impl Walk<'_> {
     /// A word that is not spelt as it reads has quotes or a variable in it, and is left to `pairs`.
     fn command(&mut self, command: &CommandLine) {
         let mut arguments = Arguments::default();
@@ -220,7 +221,7 @@ impl Walk {
         let Some(text) = embedded(node) else { return };
         let is_one_value = name == Name::Public && !text.text().contains([':', '=', ' ']);
         let secrets = if self.depth < MAX_DEPTH && !is_one_value && !text.text().starts_with('\u{feff}') {
-            find_nested(text.text(), self.depth + 1)
+            find_nested(text.text(), self.depth + 1, self.vocabulary)
         } else {
             let mut found = Found::new(text.text());
             pairs::find(&mut found, pairs::Within::File);
