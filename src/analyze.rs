@@ -1,14 +1,16 @@
-//! The pipeline: input, then installers and observations, then the model and pod DNS, rules, report.
+//! The pipeline: input, then installers and observations, then the model, the rules and the report.
 
-use crate::base::{Findings, Version};
+use std::rc::Rc;
+
+use crate::base::{Findings, Likeness, Version};
 use crate::input::{self, Piece, Sources};
 use crate::installers::upgrade;
+use crate::model::{Model, Parts};
 use crate::report::{Analysis, Builder, conceal};
 use crate::request::{Request, RequestError};
-use crate::rules::Model;
 use crate::settings::Settings;
 use crate::vocabulary::vocabulary;
-use crate::{dns, installers, observed, rules};
+use crate::{installers, observed, rules};
 
 /// Pure and deterministic. Bad file content gives diagnostics; only a malformed request is an error.
 pub fn analyze(request: &Request) -> Result<Analysis, RequestError> {
@@ -30,7 +32,8 @@ pub(crate) fn with_secrets(request: &Request) -> Result<(Analysis, Sources, Vec<
     for group in installers::group(&pieces, &sources) {
         let model = survey(&group, &sources, &settings, &mut findings);
         rules::check(&model, &mut findings);
-        report.add_model(&model, &group);
+        let upgraded = check_upgrade(&model, &mut findings);
+        report.add_model(&model, upgraded.as_ref(), &group);
     }
     if let Some((to, first)) = settings.upgrade_to.zip(pieces.first()).filter(|_| !report.has_cluster()) {
         upgrade::note_no_cluster(first.span.into(), to, &mut findings);
@@ -53,15 +56,32 @@ fn survey<'s>(
     };
     admit_if_unknown(kubernetes.value, findings);
     let context = observed::Context { settings, sources, kubernetes, cluster: installed.as_ref() };
-    let observed = observed::read(pieces, &context, findings);
+    let observed = Rc::new(observed::read(pieces, &context, findings));
     let kubernetes = context.kubernetes;
-    let cluster = installed.or_else(|| installers::apiserver::cluster(&observed, findings));
-    if let Some((cluster, to)) = cluster.as_ref().zip(settings.upgrade_to) {
-        upgrade::note_unchecked(cluster, to, findings);
+    let refusals = findings.refusals();
+    Model::new(Parts { settings, kubernetes, installed, observed, refusals }, findings)
+}
+
+/// Runs the shared rules on the cluster at each release on the way, and gives the last of these models.
+fn check_upgrade<'s>(model: &Model<'s>, findings: &mut Findings) -> Option<Model<'s>> {
+    let cluster = model.cluster.as_ref()?;
+    upgrade::note_unchecked(cluster, model.settings.upgrade_to?, findings);
+    let mut upgraded = None;
+    for stage in &cluster.upgrade.as_ref()?.stages {
+        let parts = Parts {
+            settings: model.settings,
+            kubernetes: stage.cluster.kubernetes_version.clone(),
+            installed: Some(stage.cluster.clone()),
+            observed: model.observed.clone(),
+            refusals: model.refusals.joined(&stage.findings.refusals()),
+        };
+        let mut found = Findings::default();
+        let later = upgraded.insert(Model::new(parts, &mut found));
+        rules::check(later, &mut found);
+        found.drop_consequences_of(&later.refusals);
+        findings.add_from_release(stage.release, found, Likeness::Message);
     }
-    let dns = dns::derive(cluster.as_ref(), &observed, settings, &kubernetes, findings);
-    let layout = rules::layout(cluster.as_ref(), &observed, &dns, settings);
-    Model { settings, kubernetes, cluster, observed, dns, layout, refusals: findings.refusals() }
+    upgraded
 }
 
 fn admit_if_unknown(kubernetes: Version, findings: &mut Findings) {

@@ -25,6 +25,7 @@ mod dns;
 mod fields;
 mod input;
 mod installers;
+mod model;
 mod observed;
 pub mod report;
 mod request;

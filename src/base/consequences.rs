@@ -17,8 +17,18 @@ impl Refusals {
         refusals
     }
 
+    pub fn joined(&self, other: &Refusals) -> Refusals {
+        let mut joined = self.clone();
+        joined.0.extend(other.0.iter().cloned());
+        joined
+    }
+
     pub fn contains(&self, place: Option<&Place>) -> bool {
         !self.0.is_empty() && place.is_some_and(|place| self.0.contains(&place.key()))
+    }
+
+    pub(super) fn explain(&self, finding: &Finding) -> bool {
+        finding.premises.iter().any(|premise| self.0.contains(premise))
     }
 
     fn note(&mut self, finding: &Finding) {
@@ -41,7 +51,7 @@ pub(super) fn drop_from(mut findings: Vec<Finding>) -> Vec<Finding> {
 fn drop_what_follows_from_refusals(findings: &mut Vec<Finding>) {
     let mut refusals = Refusals::among(findings.iter().filter(|finding| finding.premises.is_empty()));
     findings.retain(|finding| {
-        if finding.premises.iter().any(|premise| refusals.0.contains(premise)) {
+        if refusals.explain(finding) {
             return false;
         }
         refusals.note(finding);

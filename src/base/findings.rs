@@ -13,6 +13,16 @@ pub struct Assumption {
     pub command: Option<&'static str>,
 }
 
+/// Something that keeps a result from being clean, though no rule reports it.
+#[derive(Clone, Debug)]
+pub struct Gap {
+    /// What was not read, or what fails with no known cause.
+    pub what: Text,
+    /// What to add or do in order to know.
+    pub to_add: Text,
+    pub place: Option<Place>,
+}
+
 /// A step only adds to these. One that has to reword or sift what a check finds gives the check a list
 /// of its own, and passes on what it keeps.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +30,7 @@ pub struct Findings {
     list: Vec<Finding>,
     assumptions: Vec<Assumption>,
     readings: Vec<Reading>,
+    gaps: Vec<Gap>,
 }
 
 /// A point in the list, from which to ask what a check has found.
@@ -57,6 +68,7 @@ impl Findings {
         self.list.append(&mut other.list);
         self.assumptions.append(&mut other.assumptions);
         self.readings.append(&mut other.readings);
+        self.gaps.append(&mut other.gaps);
     }
 
     /// Adds what is found at a later release and is not known yet, marked with that release.
@@ -91,6 +103,11 @@ impl Findings {
         Refusals::among(&self.list)
     }
 
+    /// Leaves out what only follows from values that another list refuses.
+    pub fn drop_consequences_of(&mut self, refusals: &Refusals) {
+        self.list.retain(|finding| !refusals.explain(finding));
+    }
+
     /// The last pass: one broken value gives one finding.
     pub fn without_consequences(self) -> Vec<Finding> {
         consequences::drop_from(self.list)
@@ -117,11 +134,20 @@ impl Findings {
         &self.assumptions
     }
 
+    /// Keeps the verdict from being clean.
+    pub fn leave_open(&mut self, what: impl Into<Text>, to_add: impl Into<Text>, place: Option<Place>) {
+        self.gaps.push(Gap { what: what.into(), to_add: to_add.into(), place });
+    }
+
+    pub fn gaps(&self) -> &[Gap] {
+        &self.gaps
+    }
+
     /// Says what a piece was taken to be. The last word on a piece stands.
     pub fn identify(&mut self, piece: usize, kind: impl Into<Text>) -> &mut Reading {
         let index = self.readings.len();
         let coverage = Coverage::Checked;
-        self.readings.push(Reading { piece, kind: kind.into(), coverage, note: None, to_add: None });
+        self.readings.push(Reading { piece, kind: kind.into(), coverage, note: None });
         &mut self.readings[index]
     }
 

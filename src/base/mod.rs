@@ -15,7 +15,7 @@ pub mod wording;
 
 pub use consequences::Refusals;
 pub use finding::{Finding, Repair, Replacement};
-pub use findings::{Assumption, Findings, Likeness};
+pub use findings::{Assumption, Findings, Gap, Likeness};
 pub use names::among;
 pub use order::{Index, Set, sorted_by};
 pub use place::{Place, PlaceKey, Span, Token};

@@ -22,8 +22,6 @@ pub struct Reading {
     pub coverage: Coverage,
     /// What was left unchecked, or how a guess was made.
     pub note: Option<Text>,
-    /// Set where what was left unread may set addresses, names or DNS: what to add or change.
-    pub to_add: Option<Text>,
 }
 
 impl Reading {
@@ -35,12 +33,6 @@ impl Reading {
     pub fn skipped(&mut self, note: impl Into<Text>) -> &mut Self {
         self.coverage = Coverage::Skipped;
         self.note(note)
-    }
-
-    /// What was left unread matters, so the verdict cannot be clean. Give the note first.
-    pub fn needs(&mut self, to_add: impl Into<Text>) -> &mut Self {
-        self.to_add = Some(to_add.into());
-        self
     }
 
     pub fn note(&mut self, note: impl Into<Text>) -> &mut Self {

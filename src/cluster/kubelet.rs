@@ -28,7 +28,7 @@ pub struct Kubelet {
 }
 
 /// Where the kubelet gets the node's DNS settings.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ResolvSource {
     /// The file at this path. The empty path means that none is read.
     Path(Sourced<String>),
@@ -39,7 +39,7 @@ pub enum ResolvSource {
 }
 
 /// The three lists of a resolv.conf.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ResolvLists {
     pub nameservers: Vec<Sourced<String>>,
     pub searches: Vec<Sourced<String>>,
@@ -59,6 +59,19 @@ impl Kubelet {
             cluster_dns: (!addresses.is_empty()).then(|| addresses.iter().map(server).collect()),
             cluster_domain: Some(domain.clone()),
             ..Kubelet::default()
+        }
+    }
+
+    /// Only the settings that it does not have from `base`.
+    pub fn difference_from(&self, base: &Kubelet) -> Kubelet {
+        fn own<T: Clone + PartialEq>(setting: &Option<T>, base: &Option<T>) -> Option<T> {
+            if setting == base { None } else { setting.clone() }
+        }
+        Kubelet {
+            cluster_dns: own(&self.cluster_dns, &base.cluster_dns),
+            cluster_domain: own(&self.cluster_domain, &base.cluster_domain),
+            resolv_conf: own(&self.resolv_conf, &base.resolv_conf),
+            ..self.clone()
         }
     }
 

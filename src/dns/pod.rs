@@ -1,11 +1,11 @@
-//! The pods that an input speaks of.
+//! What DNS needs to know of a pod.
 
 use crate::base::Place;
 use crate::observed::Observed;
 use crate::observed::workload::Workload;
 use crate::request::DnsPolicy;
-use crate::settings::Settings;
 
+#[derive(Clone)]
 pub struct Pod {
     pub name: String,
     pub namespace: String,
@@ -14,6 +14,8 @@ pub struct Pod {
     pub policy: Option<DnsPolicy>,
     pub host_network: bool,
     pub origin: PodOrigin,
+    /// Its position in `Model::nodes`. For a pasted file that is not known, and the first stands in.
+    pub node: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,46 +27,8 @@ pub enum PodOrigin {
     Sample,
 }
 
-pub fn list(has_cluster: bool, observed: &Observed, settings: &Settings) -> Vec<Pod> {
-    let mut pods = Vec::new();
-    for (index, workload) in observed.workloads.iter().enumerate() {
-        pods.push(Pod {
-            name: workload.name.clone(),
-            namespace: workload.namespace.clone(),
-            place: Some(workload.place.clone()),
-            policy: workload.policy,
-            host_network: workload.host_network.is_some(),
-            origin: PodOrigin::Workload(index),
-        });
-    }
-    for (index, file) in observed.resolv_files.iter().enumerate().filter(|(_, file)| file.is_pods) {
-        let namespace = file.cluster_suffixes().map(|(namespace, _)| namespace);
-        pods.push(Pod {
-            name: file.pod_name.as_deref().unwrap_or("pasted").to_owned(),
-            namespace: namespace.unwrap_or(settings.namespace).to_owned(),
-            place: Some(file.place.clone()),
-            policy: namespace.map(|_| DnsPolicy::ClusterFirst),
-            host_network: false,
-            origin: PodOrigin::File(index),
-        });
-    }
-    let request = settings.request;
-    let bears_on_pods = has_cluster
-        || !observed.kubelets.is_empty()
-        || !observed.resolv_files.is_empty()
-        || !request.lookups.is_empty();
-    let (policy, host_network) = (request.dns_policy.unwrap_or_default(), request.host_network == Some(true));
-    // A pasted file already shows an ordinary pod, so the sample joins it only to show another sort.
-    let is_ordinary = policy == DnsPolicy::ClusterFirst && !host_network;
-    if bears_on_pods && observed.workloads.is_empty() && (pods.is_empty() || !is_ordinary) {
-        let namespace = pods.first().map_or(settings.namespace, |pasted| &pasted.namespace);
-        pods.push(Pod { host_network, ..Pod::sample(namespace, policy) });
-    }
-    pods
-}
-
 impl Pod {
-    pub(super) fn sample(namespace: &str, policy: DnsPolicy) -> Pod {
+    pub fn sample(namespace: &str, policy: DnsPolicy) -> Pod {
         Pod {
             name: "sample".to_owned(),
             namespace: namespace.to_owned(),
@@ -72,6 +36,7 @@ impl Pod {
             policy: Some(policy),
             host_network: false,
             origin: PodOrigin::Sample,
+            node: 0,
         }
     }
 

@@ -1,22 +1,25 @@
 //! The file that the container runtime writes from the kubelet's lists.
 
-use super::{Dns, PodResolv, Word};
-use crate::observed::Observed;
+use super::{PodResolv, Word};
+use crate::observed::resolv_file::ResolvFile;
 use crate::request::Runtime;
 
-pub fn file_text(resolv: &PodResolv, runtime: Runtime, dns: &Dns, observed: &Observed) -> String {
+pub fn written_by(runtime: Runtime, resolv: &PodResolv, node_file: Option<&ResolvFile>) -> String {
+    let text = file_text(resolv);
+    match node_file {
+        // Given nothing, CRI-O copies the node's own file, where containerd writes an empty one.
+        Some(file) if text.is_empty() && runtime == Runtime::CriO => file.text.clone(),
+        _ => text,
+    }
+}
+
+pub fn file_text(resolv: &PodResolv) -> String {
     let mut text = String::new();
     push_line(&mut text, "search", &resolv.searches);
-    resolv.nameservers.chunks(1).for_each(|server| push_line(&mut text, "nameserver", server));
-    push_line(&mut text, "options", &resolv.options);
-    if text.is_empty() && runtime == Runtime::CriO {
-        // Given nothing, CRI-O copies the node's own file, where containerd writes an empty one.
-        return dns
-            .read_files
-            .first()
-            .map(|file| observed.resolv_files[file.index].text.clone())
-            .unwrap_or_default();
+    for server in resolv.nameservers.chunks(1) {
+        push_line(&mut text, "nameserver", server);
     }
+    push_line(&mut text, "options", &resolv.options);
     text
 }
 

@@ -18,6 +18,7 @@ mod piece;
 pub mod prototext;
 mod reading;
 mod recogniser;
+mod relevance;
 pub mod resolv_conf;
 pub mod secrets;
 mod shell;

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::lines::{is_filler, starts_with_any};
 use super::shell::starts_with_flag;
-use super::{CommandLine, Content, Form, Piece, Source, Sources, invisible};
+use super::{CommandLine, Content, Form, Piece, Source, Sources, invisible, relevance};
 use crate::base::wording::quote;
 use crate::base::{Coverage, Example, Findings, Nature, Rule, Severity, Span, Text};
 
@@ -29,8 +29,8 @@ pub static UNRECOGNISED: Rule = Rule {
     explanation: indoc! {"
         A report with no findings says nothing about text that was not understood. This is an error if
         nothing at all was recognised, and a warning for a file or an installer's document that was
-        passed over. Prose, commands and manifests that have no bearing on addresses or DNS get a note
-        at most.
+        skipped. Prose, commands and manifests of other kinds get a note at most. If they name a setting
+        of addresses or DNS, or tell of a failure, the verdict is `inconclusive`.
 
         If a document was cut, paste it with its `apiVersion` and `kind`.
     "},
@@ -74,8 +74,12 @@ pub fn account_for_unread(pieces: &[Piece], sources: &Sources, findings: &mut Fi
         let own;
         (own, rest) = rest.split_at(rest.partition_point(|piece| piece.from.file == index));
         invisible::check(source, own, &is_checked, findings);
-        let unread = own.iter().filter(|piece| coverage[piece.id].is_none());
-        unread.for_each(|piece| pass_over(piece, is_explained[index], findings));
+        for piece in own.iter().filter(|piece| !is_checked(piece)) {
+            relevance::note_if_relevant(piece, source, findings);
+            if coverage[piece.id].is_none() {
+                pass_over(piece, is_explained[index], findings);
+            }
+        }
         if !is_explained[index] {
             account_for_file(source, own, has_result, findings);
         }
@@ -113,7 +117,7 @@ fn account_for_file(source: &Source, pieces: &[Piece], has_result: bool, finding
         if has_result {
             return;
         }
-        (Severity::Info, "Nothing here bears on a cluster's addresses or DNS, so nothing was checked.")
+        (Severity::Info, "None of these kinds of object or command is read, so nothing was checked.")
     } else if has_result {
         let is_prose = pieces.iter().all(|piece| piece.document().is_none());
         (
@@ -186,17 +190,17 @@ fn is_ordinary(piece: &Piece) -> bool {
 }
 
 fn describe(piece: &Piece) -> (Text, &'static str) {
-    const UNRELATED: &str = "It has no bearing on addresses or DNS.";
+    const OTHER_KIND: &str = "Objects of this kind are not read.";
     const UNKNOWN: &str = "It is in none of the forms that are read.";
     match &piece.content {
         Content::Document(document) if document.kind().is_empty() => ("YAML fragment".into(), UNKNOWN),
         Content::Document(document)
             if is_ordinary(piece) && !is_meant_for_cluster(piece) && document.kind().len() < 64 =>
         {
-            (document.kind().to_owned().into(), UNRELATED)
+            (document.kind().to_owned().into(), OTHER_KIND)
         }
         Content::Document(_) => ("YAML document".into(), UNKNOWN),
-        Content::Command(_) => ("command".into(), "It sets nothing that is checked."),
+        Content::Command(_) => ("command".into(), "This command is not read."),
         Content::Text(..) if piece.from.is_broken => {
             ("unreadable YAML".into(), "It is checked once the fault is mended.")
         }

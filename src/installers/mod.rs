@@ -1,7 +1,6 @@
 //! One folder for each installer. Each recognises its own input, refuses what the real program
 //! refuses, applies its defaults and produces the one cluster model.
 
-pub mod apiserver;
 mod cluster_api;
 mod eksctl;
 mod grouping;
@@ -92,7 +91,6 @@ fn tools() -> impl Iterator<Item = &'static Tool> {
 }
 
 /// How to spell a `tool` or a `rejectedBy` in a sentence.
-#[expect(dead_code)]
 pub fn title_of(id: &'static str) -> &'static str {
     tools().find(|tool| tool.id == id).map_or(id, |tool| tool.title)
 }

@@ -41,7 +41,9 @@ pub fn note_unchecked(cluster: &Cluster, to: Version, findings: &mut Findings) {
 /// The same for an input that describes no cluster at all.
 pub fn note_no_cluster(place: Place, to: Version, findings: &mut Findings) {
     let message = format!("The input does not describe the cluster, so its upgrade to {to} was not checked.");
-    findings.add(&UNCHECKED, place, message).severity(Severity::Info).help("Add the cluster's own spec.");
+    let help = "Add the cluster's own spec.";
+    findings.leave_open(format!("The upgrade to {to} was not checked."), help, None);
+    findings.add(&UNCHECKED, place, message).severity(Severity::Info).help(help);
 }
 
 /// Runs `derive` at every minor release after `from` up to `to`. A finding that `findings` lacks is

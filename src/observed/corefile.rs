@@ -91,14 +91,6 @@ impl Corefile {
     }
 }
 
-/// The zone that has the Service names, if Corefiles show one and it is not the one that pods search.
-pub fn unsearched_zone<'c>(corefiles: &'c [Corefile], searched: &str) -> Option<&'c Token> {
-    let zones = corefiles.iter().flat_map(|corefile| &corefile.cluster_zones);
-    let mut zones = zones.filter(|zone| !zone.text.is_empty());
-    let searched = names::canonical(searched);
-    zones.clone().next().filter(|_| zones.all(|zone| zone.text != searched))
-}
-
 /// The address and port of an upstream such as `192.0.2.1`, `[::1]:5353` or `tls://9.9.9.9`.
 pub fn endpoint(upstream: &str) -> Option<(IpAddr, u16)> {
     let (host, port) = split_port(upstream);

@@ -8,6 +8,7 @@ pub mod host_network;
 mod kube_proxy;
 mod kubectl;
 pub mod kubelet;
+pub mod machine;
 pub mod namespace;
 pub mod resolv_file;
 pub mod service;
@@ -15,7 +16,7 @@ pub mod symptom;
 pub mod workload;
 
 use crate::base::net::IpNet;
-use crate::base::{Findings, Rule, Sourced, Version};
+use crate::base::{Findings, Rule, Sourced, Version, sorted_by};
 use crate::cluster::Cluster;
 use crate::input::{Piece, Recogniser, Sources};
 use crate::settings::Settings;
@@ -77,14 +78,21 @@ pub struct Context<'a> {
 impl Context<'_> {
     /// Who refuses a component's configuration. An installer that is given it in its own file loads it first.
     fn loader_of(&self, piece: &Piece, component: &'static str) -> &'static str {
-        let is_its_file = |cluster: &&Cluster| {
-            piece.from.in_whole_file && self.sources.file_of(cluster.place.span) == piece.from.file
-        };
-        self.cluster.filter(is_its_file).map_or(component, |cluster| cluster.tool)
+        self.installer_of(piece).unwrap_or(component)
+    }
+
+    /// The installer in whose own file a piece stands.
+    fn installer_of(&self, piece: &Piece) -> Option<&'static str> {
+        let cluster = self.cluster?;
+        let is_its_file = self.sources.file_of(cluster.place.span) == piece.from.file;
+        if piece.from.in_whole_file && is_its_file { Some(cluster.tool) } else { None }
     }
 }
 
+/// Files are read in the order of their names, so that the order in which they were given changes nothing.
 pub fn read(pieces: &[&Piece], context: &Context, findings: &mut Findings) -> Observed {
+    let name_of = |piece: &Piece| &context.sources.files[piece.from.file].name;
+    let pieces = sorted_by(pieces.to_vec(), |a, b| name_of(a).cmp(name_of(b)));
     let mut observed = Observed::default();
     for reader in READERS {
         pieces.iter().for_each(|piece| (reader.read)(piece, context, &mut observed, findings));

@@ -1,5 +1,6 @@
 //! A node's resolv.conf as the kubelet reads it, or a pod's as it stands.
 
+use super::machine::Whereabouts;
 use super::{Context, Observed, Reader, kubectl};
 use crate::base::{Findings, Origin, Place, Replacement, Sourced, Span, Token, Version, names};
 use crate::cluster::{Kubelet, ResolvLists};
@@ -11,6 +12,7 @@ pub static READER: Reader = Reader { read, rules: &[] };
 
 pub struct ResolvFile {
     pub place: Place,
+    pub from: Whereabouts,
     pub is_pods: bool,
     /// Its path on the machine, where a command shows it.
     pub path: Option<String>,
@@ -52,6 +54,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
 
     let mut file = ResolvFile {
         place: piece.span.into(),
+        from: Whereabouts::of(piece, context.sources),
         is_pods,
         path: piece.from.path.clone(),
         pod_name: command.and_then(pod_name).filter(|_| is_pods),

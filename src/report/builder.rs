@@ -2,15 +2,20 @@
 
 use super::location::Locator;
 use super::silence::Silence;
-use super::{Analysis, Cluster, Coverage, Diagnostic, Input, NextCommand, Omitted, certificate, pod};
-use crate::base::{Assumption, Finding, Findings, Reading, Set, sorted_by};
+use super::{
+    Analysis, Cluster, Coverage, Diagnostic, Gap, Input, NextCommand, Omitted, ReportVerdict, certificate,
+    node, pod, verdict,
+};
+use crate::base::{self, Assumption, Finding, Findings, Reading, Set, sorted_by};
 use crate::input::{Piece, Sources};
-use crate::rules::Model;
+use crate::model::Model;
 use crate::settings::Settings;
 
 /// Beyond these a report helps nobody, and `omitted` says how many more there are.
 const MAX_DIAGNOSTICS: usize = 1000;
 const MAX_PODS: usize = 500;
+const MAX_NODES: usize = 500;
+const MAX_GAPS: usize = 100;
 
 pub(crate) struct Builder<'a> {
     settings: &'a Settings<'a>,
@@ -26,6 +31,10 @@ impl<'a> Builder<'a> {
         let locator = Locator::new(sources);
         let report = Analysis {
             schema_version: 1,
+            verdict: ReportVerdict::Unchecked,
+            headline: String::new(),
+            gaps: Vec::new(),
+            nodes: Vec::new(),
             inputs: Vec::new(),
             assumptions: Vec::new(),
             next_commands: Vec::new(),
@@ -35,22 +44,33 @@ impl<'a> Builder<'a> {
             certificates: Vec::new(),
             verifications: Vec::new(),
             kubernetes_version: locator.fact(&settings.kubernetes_version()),
-            omitted: Omitted { diagnostics: 0, pods: 0 },
+            omitted: Omitted { diagnostics: 0, pods: 0, nodes: 0, gaps: 0 },
         };
         Builder { settings, locator, report, memberships: Vec::new(), has_model: false }
     }
 
-    pub fn add_model(&mut self, model: &Model, pieces: &[&Piece]) {
+    pub fn add_model(&mut self, model: &Model, upgraded: Option<&Model>, pieces: &[&Piece]) {
         let Builder { locator, report, .. } = self;
         if !std::mem::replace(&mut self.has_model, true) {
             report.kubernetes_version = locator.fact(&model.kubernetes);
         }
         let index = model.cluster.as_ref().map(|_| report.clusters.len());
-        report.clusters.extend(model.cluster.as_ref().map(|cluster| Cluster::new(cluster, model, locator)));
+        report
+            .clusters
+            .extend(model.cluster.as_ref().map(|cluster| Cluster::new(cluster, model, upgraded, locator)));
         self.memberships.extend(pieces.iter().filter_map(|piece| Some((piece.id, index?))));
-        let (pods, omitted) = pod::pods(model, index, MAX_PODS.saturating_sub(report.pods.len()), locator);
+        let mut node_indexes = vec![None; model.nodes.len()];
+        if !model.pods.is_empty() {
+            let nodes = node::nodes(model, index, MAX_NODES - report.nodes.len(), locator);
+            report.omitted.nodes += model.nodes.len() - nodes.len();
+            for (position, node) in nodes {
+                node_indexes[position] = Some(report.nodes.len());
+                report.nodes.push(node);
+            }
+        }
+        let pods = pod::pods(model, index, &node_indexes, MAX_PODS - report.pods.len(), locator);
+        report.omitted.pods += model.pods.len() - pods.len();
         report.pods.extend(pods);
-        report.omitted.pods += omitted;
         report.certificates.extend(certificate::certificates(model, index, locator));
         report.verifications.extend(certificate::verifications(model, index));
     }
@@ -62,7 +82,13 @@ impl<'a> Builder<'a> {
     pub fn finish(mut self, pieces: &[Piece], findings: Findings) -> Analysis {
         self.add_inputs(pieces, &findings.readings(pieces.len()));
         self.add_assumptions(findings.assumptions());
-        self.add_diagnostics(findings.without_consequences());
+        let mut gaps = findings.gaps().to_vec();
+        let reported = self.choose_reported(findings.without_consequences());
+        gaps.extend(reported.iter().filter_map(verdict::gap_of_note));
+        self.add_gaps(gaps);
+        (self.report.verdict, self.report.headline) = verdict::judge(&self.report, &reported);
+        self.report.diagnostics =
+            reported.into_iter().map(|finding| Diagnostic::new(finding, &self.locator)).collect();
         self.report
     }
 
@@ -102,7 +128,15 @@ impl<'a> Builder<'a> {
         self.report.next_commands = sorted_by(commands, |a, b| b.settles.len().cmp(&a.settles.len()));
     }
 
-    fn add_diagnostics(&mut self, mut kept: Vec<Finding>) {
+    fn add_gaps(&mut self, gaps: Vec<base::Gap>) {
+        let start = |gap: &base::Gap| gap.place.as_ref().map(|place| place.span.start);
+        let gaps = sorted_by(gaps, |a, b| start(a).cmp(&start(b)));
+        self.report.omitted.gaps = gaps.len().saturating_sub(MAX_GAPS);
+        self.report.gaps = gaps.iter().take(MAX_GAPS).map(|gap| Gap::new(gap, &self.locator)).collect();
+    }
+
+    /// In the order of the input.
+    fn choose_reported(&mut self, mut kept: Vec<Finding>) -> Vec<Finding> {
         let silence = Silence::new(&self.settings.request.ignore, &self.locator);
         kept.retain(|finding| !silence.covers(finding));
         if kept.len() > MAX_DIAGNOSTICS {
@@ -110,8 +144,6 @@ impl<'a> Builder<'a> {
             kept = sorted_by(kept, |a, b| a.severity.cmp(&b.severity));
             kept.truncate(MAX_DIAGNOSTICS);
         }
-        let in_order = sorted_by(kept, |a, b| a.place.span.start.cmp(&b.place.span.start));
-        self.report.diagnostics =
-            in_order.into_iter().map(|finding| Diagnostic::new(finding, &self.locator)).collect();
+        sorted_by(kept, |a, b| a.place.span.start.cmp(&b.place.span.start))
     }
 }

@@ -4,12 +4,12 @@ use serde::Serialize;
 
 use super::location::Locator;
 use super::{Fact, SourceLocation};
-use crate::base::wording::{join, quote};
-use crate::base::{Index, Sourced};
+use crate::base::{Sourced, sorted_by};
 use crate::cluster::Cluster;
 use crate::input::certificate::San;
-use crate::observed::certificate::{self as observed, canonical_host, domain_of, matching_san};
-use crate::rules::Model;
+pub use crate::model::Verdict;
+use crate::model::{self, Model};
+use crate::observed::certificate as observed;
 
 /// An API server certificate that was really issued.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -45,17 +45,6 @@ pub struct Verification {
     pub because: String,
 }
 
-/// The answer to "will it verify?".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Verifies,
-    Fails,
-    /// It depends on SANs that are known only at run time.
-    Unknown,
-}
-
 pub(super) fn certificates(model: &Model, cluster: Option<usize>, locator: &Locator) -> Vec<Certificate> {
     let required = model.required_sans();
     // Against a list that is itself only a part, nothing is extra.
@@ -82,68 +71,16 @@ pub(super) fn certificates(model: &Model, cluster: Option<usize>, locator: &Loca
                 .collect(),
         }
     };
-    model.api_certificates().map(describe).collect()
+    let in_order = sorted_by(model.api_certificates().collect(), |a, b| a.place.span.cmp(&b.place.span));
+    in_order.into_iter().map(describe).collect()
 }
 
 pub(super) fn verifications(model: &Model, cluster: Option<usize>) -> Vec<Verification> {
-    let mut derived = Index::new();
-    for (position, san) in model.cluster.iter().flat_map(|cluster| &cluster.sans).enumerate() {
-        derived.entry(canonical_host(&san.value)).or_insert(position);
-    }
-    let verify = |name: &String| {
-        let host = canonical_host(observed::host_of(name));
-        let (verdict, because) = by_pasted(model, &host)
-            .or_else(|| Some(by_derived(model.cluster.as_ref()?, &derived, &host)))
-            .unwrap_or_else(|| (Verdict::Unknown, format!("Nothing in the input settles it. {SETTLE}")));
-        Verification { name: name.clone(), cluster, verdict, because }
+    let describe = |found: &model::Verification| Verification {
+        name: found.name.clone(),
+        cluster,
+        verdict: found.verdict,
+        because: found.because.clone(),
     };
-    model.settings.request.verify.iter().map(verify).collect()
-}
-
-const SETTLE: &str =
-    "Paste the output of `openssl x509 -in apiserver.crt -noout -ext subjectAltName` to know.";
-
-/// Each API server has a certificate of its own, and a client may reach any of them.
-fn by_pasted(model: &Model, host: &str) -> Option<(Verdict, String)> {
-    if let Some(lacking) =
-        model.api_certificates().find(|certificate| certificate.covers(host) == Some(false))
-    {
-        return Some((
-            Verdict::Fails,
-            format!("The pasted certificate does not cover it.{}", lacking.near_miss(host)),
-        ));
-    }
-    let san = model
-        .api_certificates()
-        .find_map(|certificate| certificate.sans.get(certificate.position_of(host)?))?;
-    Some((Verdict::Verifies, format!("The pasted certificate holds {}.", quote(&san.value))))
-}
-
-fn by_derived(cluster: &Cluster, derived: &Index, host: &str) -> (Verdict, String) {
-    let san = matching_san(derived, host).map(|position| &cluster.sans[position]);
-    if let Some(san) = san.filter(|san| !san.is_assumed() && cluster.has_installer) {
-        return (
-            Verdict::Verifies,
-            format!("The certificate will hold {}. {}", quote(&san.value), san.because),
-        );
-    }
-    if san.is_some() || !cluster.lists_its_sans() {
-        return (
-            Verdict::Unknown,
-            format!("The input does not show which names the certificate has. {SETTLE}"),
-        );
-    }
-    // What is added at run time names a machine or a load balancer, which these never do.
-    let is_of_no_machine = domain_of(host).is_some() || ["localhost", "127.0.0.1", "::1"].contains(&host);
-    if cluster.runtime_sans.is_empty() || is_of_no_machine {
-        return (
-            Verdict::Fails,
-            format!("The certificate will not cover it. {}", cluster.how_to_add_san(host)),
-        );
-    }
-    let later = join(cluster.runtime_sans.iter().map(|san| san.to_string()).collect(), "or");
-    (
-        Verdict::Unknown,
-        format!("It is not among the derived names, so it verifies only if it is {later}. {SETTLE}"),
-    )
+    model.verifications.iter().map(describe).collect()
 }

@@ -6,7 +6,9 @@ use super::location::Locator;
 use super::{AddressBlock, Capacity, Fact, address_map};
 use crate::base::Set;
 use crate::cluster as model;
-use crate::rules::Model;
+use crate::installers::title_of;
+pub use crate::model::PlainValue;
+use crate::model::{Model, Transition};
 
 /// What follows from one cluster's input. A value that cannot be known is left out, never guessed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -16,6 +18,8 @@ pub struct Cluster {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     pub tool: String,
+    /// `tool` as its makers spell it.
+    pub tool_title: String,
     pub tool_version: Fact<String>,
     pub kubernetes_version: Fact<String>,
     pub cluster_domain: Fact<String>,
@@ -90,15 +94,6 @@ pub struct Change {
     pub after: Option<PlainValue>,
 }
 
-/// A fact's value, without its reason.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(untagged)]
-pub enum PlainValue {
-    One(String),
-    Many(Vec<String>),
-}
-
 /// One thing to do for an upgrade.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -110,7 +105,12 @@ pub struct UpgradeStep {
 }
 
 impl Cluster {
-    pub(super) fn new(cluster: &model::Cluster, model: &Model, locator: &Locator) -> Cluster {
+    pub(super) fn new(
+        cluster: &model::Cluster,
+        model: &Model,
+        upgraded: Option<&Model>,
+        locator: &Locator,
+    ) -> Cluster {
         let mut report = Cluster::facts(cluster, locator);
         report.address_map = address_map::blocks(&model.layout, locator);
         report.namespaces = model
@@ -123,7 +123,9 @@ impl Cluster {
                 because: namespace.because.to_owned(),
             })
             .collect();
-        report.upgrade = cluster.upgrade.as_ref().map(|upgrade| Upgrade::new(upgrade, &report, locator));
+        if let (Some(upgrade), Some(after)) = (&cluster.upgrade, upgraded) {
+            report.upgrade = Some(Upgrade::new(upgrade, &Transition { before: model, after }));
+        }
         report
     }
 
@@ -137,6 +139,7 @@ impl Cluster {
         Cluster {
             name: cluster.name.clone(),
             tool: cluster.tool.to_owned(),
+            tool_title: title_of(cluster.tool).to_owned(),
             tool_version: locator.fact(&cluster.tool_version),
             kubernetes_version: locator.fact(&cluster.kubernetes_version),
             cluster_domain: locator.fact(&cluster.domain),
@@ -153,33 +156,19 @@ impl Cluster {
             upgrade: None,
         }
     }
+}
 
-    /// The facts that an upgrade can change.
-    fn plain_values(&self) -> [(&'static str, Option<PlainValue>); 6] {
-        let one = |fact: Option<&Fact<String>>| fact.map(|fact| PlainValue::One(fact.value.clone()));
-        let many =
-            |fact: &Option<Fact<Vec<String>>>| fact.as_ref().map(|fact| PlainValue::Many(fact.value.clone()));
-        let sans = self.api_server_sans.iter().map(|san| san.value.clone()).collect();
-        [
-            ("clusterDomain", one(Some(&self.cluster_domain))),
-            ("serviceCidrs", many(&self.service_cidrs)),
-            ("podCidrs", many(&self.pod_cidrs)),
-            ("apiServiceIp", one(self.api_service_ip.as_ref())),
-            ("dnsServiceIps", many(&self.dns_service_ips)),
-            ("apiServerSans", Some(PlainValue::Many(sans))),
-        ]
+impl Change {
+    pub(super) fn all(transition: &Transition) -> Vec<Change> {
+        let differences = transition.differences().into_iter();
+        differences
+            .map(|found| Change { fact: found.fact.to_owned(), before: found.before, after: found.after })
+            .collect()
     }
 }
 
 impl Upgrade {
-    fn new(upgrade: &model::Upgrade, before: &Cluster, locator: &Locator) -> Upgrade {
-        let pairs = before
-            .plain_values()
-            .into_iter()
-            .zip(Cluster::facts(&upgrade.stages.last().unwrap().cluster, locator).plain_values());
-        let changes = pairs
-            .filter(|(before, after)| before != after)
-            .map(|((fact, before), (_, after))| Change { fact: fact.to_owned(), before, after });
+    fn new(upgrade: &model::Upgrade, transition: &Transition) -> Upgrade {
         let step = |step: &model::Step| UpgradeStep {
             text: step.text.to_string(),
             command: step.command.as_deref().map(str::to_owned),
@@ -187,7 +176,7 @@ impl Upgrade {
         Upgrade {
             to: upgrade.to.to_string(),
             blocked: upgrade.is_blocked(),
-            changes: changes.collect(),
+            changes: Change::all(transition),
             steps: upgrade.steps.iter().map(step).collect(),
         }
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::location::Locator;
-use super::{Edit, SourceLocation, TextRange};
+use super::{Edit, SourceLocation, TextRange, verdict};
 use crate::base::{Finding, Place, Repair, Severity};
 
 /// A fault, or something worth knowing.
@@ -20,6 +20,8 @@ pub struct Diagnostic {
     /// Set where it holds only on the way to `upgradeTo`: the first version at which it does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub from_version: Option<String>,
+    /// What follows from it, in a few words: "kOps refuses this from 1.37", "Already failing".
+    pub consequence: String,
     /// Plain text, with code in backticks.
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,6 +59,7 @@ pub struct Fix {
 impl Diagnostic {
     pub(super) fn new(finding: Finding, locator: &Locator) -> Diagnostic {
         Diagnostic {
+            consequence: verdict::consequence(&finding),
             rule: finding.rule.id.to_owned(),
             severity: finding.severity,
             rejected_by: finding.rejected_by.map(str::to_owned),

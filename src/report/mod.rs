@@ -8,11 +8,13 @@ mod conceal;
 mod diagnostic;
 mod edits;
 mod location;
+mod node;
 mod pod;
 mod redaction;
 mod rule_page;
 mod silence;
 mod strings;
+mod verdict;
 
 use serde::Serialize;
 
@@ -24,9 +26,11 @@ pub(crate) use conceal::conceal;
 pub use diagnostic::{Diagnostic, Fix, Related};
 pub use edits::{Edit, apply_edits};
 pub use location::{Fact, SourceLocation, TextPosition, TextRange};
+pub use node::{Node, NodeSetting};
 pub use pod::*;
 pub use redaction::{Blanked, Redaction, redact};
 pub use rule_page::{RuleExample, RulePage};
+pub use verdict::{Gap, ReportVerdict};
 
 pub use crate::base::{Coverage, Origin, Severity};
 pub use crate::cluster::layout::BlockRole;
@@ -39,6 +43,11 @@ use crate::request::ReadAs;
 pub struct Analysis {
     #[cfg_attr(target_arch = "wasm32", tsify(type = "1"))]
     pub schema_version: u8,
+    pub verdict: ReportVerdict,
+    /// The verdict in a few words, such as "kubeadm refuses this".
+    pub headline: String,
+    /// What keeps the verdict from being clean, besides errors and warnings.
+    pub gaps: Vec<Gap>,
     /// What each piece of input was taken to be. "Not understood" never looks like "fine".
     pub inputs: Vec<Input>,
     /// What had to be supposed, and what to paste or set in order to know.
@@ -49,7 +58,9 @@ pub struct Analysis {
     pub diagnostics: Vec<Diagnostic>,
     /// One per cluster that the input describes; none for a lone resolv.conf.
     pub clusters: Vec<Cluster>,
-    /// One per pod or workload in the input; with none, a sample pod.
+    /// One per machine or node group that the input tells apart.
+    pub nodes: Vec<Node>,
+    /// One per pod or workload in the input; with none, a sample pod for each sort of node.
     pub pods: Vec<Pod>,
     /// One per pasted API server certificate.
     pub certificates: Vec<Certificate>,
@@ -99,4 +110,6 @@ pub struct NextCommand {
 pub struct Omitted {
     pub diagnostics: usize,
     pub pods: usize,
+    pub nodes: usize,
+    pub gaps: usize,
 }

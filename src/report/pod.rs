@@ -4,10 +4,11 @@ use serde::Serialize;
 
 use super::location::Locator;
 use super::{Fact, SourceLocation};
-use crate::dns::{self, PodResolv, Trace, Word};
+use crate::base::sorted_by;
+use crate::dns::{self, PodOrigin, PodResolv, Trace, Word};
 pub use crate::dns::{Contributor, LookupStatus, LookupStep, Outcome};
+use crate::model::Model;
 use crate::request::{DnsPolicy, Resolver};
-use crate::rules::Model;
 
 /// A pod or workload of the input, the pod whose resolv.conf was pasted, or the sample pod.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -19,6 +20,9 @@ pub struct Pod {
     /// Index into `clusters`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster: Option<usize>,
+    /// Index into `nodes`: the node that its resolv.conf is for. Absent where that file was pasted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node: Option<usize>,
     /// Absent for the sample pod.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<SourceLocation>,
@@ -91,36 +95,55 @@ pub struct Lookup {
     pub differing: Vec<Lookup>,
 }
 
-/// The site's first `room` pods, and how many more it has.
+/// At most `room` pods, in the order of the input. `nodes` has the report's index for each of the model's.
 pub(super) fn pods(
     model: &Model,
     cluster: Option<usize>,
+    nodes: &[Option<usize>],
     room: usize,
     locator: &Locator,
-) -> (Vec<Pod>, usize) {
-    let pods = model.dns.pods.iter().take(room).map(|pod| {
-        let resolv = model.dns.resolv_of(pod, &model.observed);
+) -> Vec<Pod> {
+    let describe = |pod: &dns::Pod| {
+        let resolv = model.resolv_of(pod);
         Pod {
             name: pod.name.clone(),
             namespace: pod.namespace.clone(),
             cluster,
+            node: if matches!(pod.origin, PodOrigin::File(_)) { None } else { nodes[pod.node] },
             location: pod.place.as_ref().map(|place| locator.location(place)),
             dns_policy: pod.policy,
             host_network: pod.host_network,
-            dns: resolv.as_ref().ok().map(|resolv| PodDns::new(resolv, model, locator)),
+            dns: resolv.as_ref().ok().map(|resolv| PodDns::new(pod, resolv, model, locator)),
             no_dns_because: resolv.as_ref().err().map(|&because| because.to_owned()),
             lookups: resolv.map(|resolv| lookups(pod, &resolv, model)).unwrap_or_default(),
         }
-    });
-    (pods.collect(), model.dns.pods.len().saturating_sub(room))
+    };
+    chosen(model, room).into_iter().map(|position| describe(&model.pods[position])).collect()
+}
+
+/// Where there is no room for all, those with a failing lookup stay.
+fn chosen(model: &Model, room: usize) -> Vec<usize> {
+    let order = |&position: &usize| {
+        let pod = &model.pods[position];
+        let sort = match pod.origin {
+            PodOrigin::Workload(_) => 0,
+            PodOrigin::File(_) => 1,
+            PodOrigin::Sample => 2,
+        };
+        (sort, pod.place.as_ref().map(|place| place.span.start))
+    };
+    let is_sound = |position: &usize| model.failing_pods.binary_search(position).is_err();
+    let all = (0..model.pods.len()).collect();
+    let mut kept = sorted_by(all, |a, b| (is_sound(a), order(a)).cmp(&(is_sound(b), order(b))));
+    kept.truncate(room);
+    sorted_by(kept, |a, b| (order(a), a).cmp(&(order(b), b)))
 }
 
 impl PodDns {
-    fn new(resolv: &PodResolv, model: &Model, locator: &Locator) -> PodDns {
+    fn new(pod: &dns::Pod, resolv: &PodResolv, model: &Model, locator: &Locator) -> PodDns {
         let words = |words: &[Word]| words.iter().map(|word| DnsWord::new(word, locator)).collect();
         let cut = resolv.cut.iter().map(|(list, word)| (*list, &word.source));
         let dropped = cut.chain(resolv.dropped.iter().map(|dropped| (dropped.list, &dropped.word)));
-        let runtime = model.settings.request.runtime.unwrap_or_default();
         PodDns {
             nameservers: words(&resolv.nameservers),
             searches: words(&resolv.searches),
@@ -128,7 +151,7 @@ impl PodDns {
             dropped: dropped
                 .map(|(list, word)| Dropped { list: list.to_owned(), word: locator.fact(word) })
                 .collect(),
-            resolv_conf: dns::file_text(resolv, runtime, &model.dns, &model.observed),
+            resolv_conf: model.file_text(pod, resolv),
         }
     }
 }
@@ -144,7 +167,7 @@ fn lookups(pod: &dns::Pod, resolv: &PodResolv, model: &Model) -> Vec<Lookup> {
     let request = model.settings.request;
     let chosen = request.resolver.unwrap_or_default();
     let lookup = |name: &String| {
-        let trace = |resolver| model.dns.trace(name, resolver, pod, resolv, &model.observed);
+        let trace = |resolver| model.trace(name, resolver, pod, resolv);
         let own = trace(chosen);
         let others =
             [Resolver::Glibc, Resolver::Musl, Resolver::Go].into_iter().filter(|&other| other != chosen);

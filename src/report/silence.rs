@@ -34,14 +34,14 @@ impl<'a> Silence<'a> {
     /// A disagreement can be silenced at any of its sides.
     pub fn covers(&self, finding: &Finding) -> bool {
         let id = finding.rule.id;
-        let names = [id, id.split('/').next().unwrap_or(id)];
+        let names = [id, id.split('/').next().unwrap_or(id), finding.twin.unwrap_or(id)];
         let mut places =
             std::iter::once(&finding.place).chain(finding.related.iter().map(|(place, _)| place));
         self.ignored.iter().any(|ignored| names.contains(&ignored.trim_end_matches('/')))
             || (!self.comments.is_empty() && places.any(|place| self.has_comment(place.span, names)))
     }
 
-    fn has_comment(&self, span: Span, names: [&str; 2]) -> bool {
+    fn has_comment(&self, span: Span, names: [&str; 3]) -> bool {
         let file = self.locator.sources.file_of(span);
         let lines = [WHOLE_FILE, self.locator.range(span).start.line];
         lines.iter().any(|&line| names.iter().any(|name| self.comments.contains(&key(file, line, name))))

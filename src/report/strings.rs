@@ -30,15 +30,18 @@ macro_rules! fields {
 fields! {
     Analysis {
         inputs assumptions next_commands diagnostics clusters pods certificates verifications
-        kubernetes_version; schema_version omitted
+        kubernetes_version gaps nodes; schema_version omitted verdict headline
     }
+    Gap { what to_add location; }
+    Node { name settings; cluster }
+    NodeSetting { fact; name differs }
     NextCommand { command; settles }
-    Diagnostic { message help location related fix; rule severity rejected_by from_version }
+    Diagnostic { message help location related fix; rule severity rejected_by from_version consequence }
     Fix { title edits; file safe }
     Edit { text; range }
     Cluster {
         name tool_version kubernetes_version cluster_domain service_cidrs pod_cidrs api_service_ip
-        dns_service_ips api_server_sans runtime_sans namespaces left_out capacity address_map upgrade; tool
+        dns_service_ips api_server_sans runtime_sans namespaces left_out capacity address_map upgrade; tool tool_title
     }
     Namespace { name because; deletable recreated }
     LeftOut { because; fact }
@@ -47,7 +50,7 @@ fields! {
     Upgrade { changes steps; to blocked }
     Change { before after; fact }
     UpgradeStep { text command; }
-    Pod { name namespace location dns no_dns_because lookups; cluster dns_policy host_network }
+    Pod { name namespace location dns no_dns_because lookups; cluster node dns_policy host_network }
     PodDns { nameservers searches options dropped resolv_conf; }
     DnsWord { value because location; origin from }
     Dropped { word; list }

@@ -12,14 +12,8 @@ mod resolv;
 mod service;
 mod symptom;
 
-use crate::base::{Findings, Refusals, Rule, Sourced, Version};
-use crate::cluster::Cluster;
-use crate::cluster::layout::Layout;
-use crate::dns::Dns;
-use crate::observed::Observed;
-use crate::settings::Settings;
-
-pub use network::layout;
+use crate::base::{Findings, Rule};
+use crate::model::Model;
 
 static FAMILIES: &[&[&Check]] = &[
     network::CHECKS,
@@ -33,18 +27,6 @@ static FAMILIES: &[&[&Check]] = &[
     coredns::CHECKS,
     symptom::CHECKS,
 ];
-
-/// All that is known of one cluster. Rules read this, never the text.
-pub struct Model<'s> {
-    pub settings: &'s Settings<'s>,
-    pub kubernetes: Sourced<Version>,
-    /// Absent where no piece describes the cluster itself, as with a lone resolv.conf.
-    pub cluster: Option<Cluster>,
-    pub observed: Observed,
-    pub dns: Dns,
-    pub layout: Layout,
-    pub refusals: Refusals,
-}
 
 pub struct Check {
     pub rule: &'static Rule,

@@ -9,13 +9,12 @@ mod zone;
 use serde::Serialize;
 
 pub use outside::{COMMON_TLDS, wildcard_service};
-pub(super) use records::Records;
+pub use records::Records;
 pub use resolver::MUSL_SEARCH_BYTES;
 pub use zone::Zone;
 
-use super::{Dns, Pod, PodResolv, is_loopback};
+use super::{PodResolv, is_loopback};
 use crate::base::{Text, names};
-use crate::observed::Observed;
 use crate::request::Resolver;
 
 pub struct Trace {
@@ -94,52 +93,71 @@ impl Trace {
         Trace { status, steps: Vec::new(), addresses, queries: 0, because: because.to_owned() }
     }
 
+    /// Why it gives no address, whether that is certain or rests on an assumed answer.
+    pub fn failure(&self) -> Option<&str> {
+        match self.steps.last() {
+            Some(step) if step.outcome == Outcome::Answer => None,
+            None if self.status != LookupStatus::Failed => None,
+            _ => Some(&self.because),
+        }
+    }
+
     pub fn takes_same_way(&self, other: &Trace) -> bool {
         let queries = self.steps.iter().map(|step| &step.query);
         self.addresses == other.addresses && queries.eq(other.steps.iter().map(|step| &step.query))
     }
 }
 
-impl Dns {
-    pub fn trace(
-        &self,
-        name: &str,
-        resolver: Resolver,
-        pod: &Pod,
-        resolv: &PodResolv,
-        observed: &Observed,
-    ) -> Trace {
-        if let Some(address) = resolver::literal(name, resolver) {
-            return Trace::without_query(vec![address.to_string()], "It is an address, so nothing is asked.");
-        }
-        let aliases = pod.workload(observed).into_iter().flat_map(|workload| &workload.host_aliases);
-        let aliased: Vec<_> =
-            aliases.filter(|(alias, _)| alias.eq_ignore_ascii_case(name)).map(|(_, ip)| ip.clone()).collect();
-        if !aliased.is_empty() {
-            return Trace::without_query(
-                aliased,
-                "`hostAliases` puts it into the pod's hosts file, which is read first.",
-            );
-        }
-        if let Some(zone) = &self.zone {
-            return walk::walk(name, resolver, resolv, &|query, _| zone.reply(query));
-        }
-        if name.eq_ignore_ascii_case("localhost") {
-            return Trace::without_query(
-                outside::loopback(),
-                "It stands in every pod's hosts file, which is read first.",
-            );
-        }
-        if !pod.host_network && resolv.nameservers.iter().all(|server| is_loopback(server.text())) {
-            return Trace::without_query(
-                Vec::new(),
-                "The pod has no nameserver but its own loopback, so no query is answered.",
-            );
-        }
-        let asks_cluster = self.asks_cluster_dns(resolv);
-        walk::walk(name, resolver, resolv, &|query, suffix| {
-            let query = names::canonical(query);
-            self.records.reply(&query, asks_cluster).unwrap_or_else(|| outside::reply(&query, suffix))
-        })
+/// A pod that looks a name up.
+pub struct Client<'a> {
+    pub resolv: &'a PodResolv,
+    pub resolver: Resolver,
+    pub host_network: bool,
+    /// Each name of `hostAliases` with its address.
+    pub host_aliases: &'a [(String, String)],
+    /// The cluster domain of its kubelet.
+    pub searched_domain: &'a str,
+    pub server: Server,
+}
+
+/// Who is at a pod's nameservers.
+#[derive(PartialEq)]
+pub enum Server {
+    ClusterDns,
+    Outside,
+    /// With the reason, as a sentence.
+    Nobody(String),
+}
+
+pub fn trace(name: &str, client: &Client, records: &Records, zone: Option<&Zone>) -> Trace {
+    let &Client { resolv, resolver, .. } = client;
+    if let Some(address) = resolver::literal(name, resolver) {
+        return Trace::without_query(vec![address.to_string()], "It is an address, so nothing is asked.");
     }
+    let aliases = client.host_aliases.iter().filter(|(alias, _)| alias.eq_ignore_ascii_case(name));
+    let aliased: Vec<_> = aliases.map(|(_, address)| address.clone()).collect();
+    if !aliased.is_empty() {
+        let because = "`hostAliases` puts it into the pod's hosts file, which is read first.";
+        return Trace::without_query(aliased, because);
+    }
+    if let Some(zone) = zone {
+        return walk::walk(name, resolver, resolv, &|query, _| zone.reply(query));
+    }
+    if name.eq_ignore_ascii_case("localhost") {
+        let because = "It stands in every pod's hosts file, which is read first.";
+        return Trace::without_query(outside::loopback(), because);
+    }
+    if !client.host_network && resolv.nameservers.iter().all(|server| is_loopback(server.text())) {
+        let because = "The pod has no nameserver but its own loopback, so no query is answered.";
+        return Trace::without_query(Vec::new(), because);
+    }
+    if let Server::Nobody(because) = &client.server {
+        return Trace::without_query(Vec::new(), &format!("{because} No query is answered."));
+    }
+    let searched = names::canonical(client.searched_domain);
+    walk::walk(name, resolver, resolv, &|query, suffix| {
+        let query = names::canonical(query);
+        let reply = records.reply(&query, client.server == Server::ClusterDns, &searched);
+        reply.unwrap_or_else(|| outside::reply(&query, suffix))
+    })
 }

@@ -6,16 +6,14 @@ use super::{COMMON_TLDS, Outcome, Reply};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Index, Set, Sourced, Version, names};
-use crate::cluster::{Cluster, DEFAULT_DOMAIN, namespaces};
+use crate::cluster::{Cluster, namespaces};
 use crate::dns::Pod;
 use crate::observed::Observed;
-use crate::observed::corefile::unsearched_zone;
 use crate::observed::service::Service;
 
 pub struct Records {
     /// The zone that cluster DNS serves, which need not be the one that pods search.
     domain: String,
-    searched: String,
     namespaces: Set,
     /// From `name.namespace` to a position in `replies`.
     services: Index,
@@ -25,14 +23,13 @@ pub struct Records {
 impl Records {
     pub fn new(
         cluster: Option<&Cluster>,
-        searched: &str,
+        domain: &str,
         observed: &Observed,
         pods: &[Pod],
         kubernetes: Version,
     ) -> Records {
         let mut records = Records {
-            domain: names::canonical(served_domain(cluster, searched, observed)),
-            searched: names::canonical(searched),
+            domain: domain.to_owned(),
             namespaces: Set::default(),
             services: Index::new(),
             replies: Vec::new(),
@@ -62,10 +59,10 @@ impl Records {
     }
 
     /// `None` for a name that has nothing to do with the cluster.
-    pub fn reply(&self, name: &str, asks_cluster: bool) -> Option<Reply> {
+    pub fn reply(&self, name: &str, asks_cluster: bool, searched: &str) -> Option<Reply> {
         let Some(below) = name.strip_suffix(&self.domain).filter(|_| names::is_within(name, &self.domain))
         else {
-            return self.reply_outside(name, asks_cluster);
+            return self.reply_outside(name, asks_cluster, searched);
         };
         if !asks_cluster {
             return Some(Reply::assumed(Outcome::Nxdomain, "This pod does not ask cluster DNS."));
@@ -99,11 +96,11 @@ impl Records {
     }
 
     /// For a name outside the cluster domain that is nevertheless meant for the cluster.
-    fn reply_outside(&self, name: &str, asks_cluster: bool) -> Option<Reply> {
+    fn reply_outside(&self, name: &str, asks_cluster: bool, searched: &str) -> Option<Reply> {
         let is_public = COMMON_TLDS.iter().any(|domain| names::is_within(name, domain));
         let because = if self.services.contains_key(name) && !is_public {
             "A Service's short name is assumed not to exist as it is written.".to_owned()
-        } else if asks_cluster && !self.searched.is_empty() && names::is_within(name, &self.searched) {
+        } else if asks_cluster && !searched.is_empty() && names::is_within(name, searched) {
             format!("Cluster DNS serves {}, not this domain.", quote(&self.domain))
         } else {
             return None;
@@ -113,18 +110,6 @@ impl Records {
 
     fn service(&self, name: &str, namespace: &str) -> Option<&Reply> {
         self.replies.get(*self.services.get(&format!("{name}.{namespace}"))?)
-    }
-}
-
-/// A Corefile's word counts before the installer's. With neither, pods are taken to search the right one.
-fn served_domain<'a>(cluster: Option<&'a Cluster>, searched: &'a str, observed: &'a Observed) -> &'a str {
-    let has_zones = observed.corefiles.iter().any(|corefile| !corefile.cluster_zones.is_empty());
-    let stated = cluster.map(|cluster| &cluster.domain).filter(|domain| !has_zones && !domain.is_assumed());
-    match (unsearched_zone(&observed.corefiles, searched), stated) {
-        (Some(zone), _) => &zone.text,
-        (None, Some(stated)) => &stated.value,
-        _ if searched.is_empty() => DEFAULT_DOMAIN,
-        _ => searched,
     }
 }
 

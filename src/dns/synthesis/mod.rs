@@ -6,9 +6,7 @@ mod resolv;
 
 pub use resolv::{Contributor, PodResolv, Word};
 
-use super::kubelet::Wiring;
-use super::node::Node;
-use super::{Pod, PodOrigin};
+use super::{NodeResolv, Pod, PodOrigin};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Sourced, Version};
 use crate::cluster::{Kubelet, ResolvLists, ResolvSource};
@@ -22,6 +20,12 @@ use crate::request::DnsPolicy;
 /// Every pod repeats the node's lists, so absurd ones are cut, far beyond the kubelet's own limits.
 const MOST_WORDS: usize = 100;
 const MOST_BYTES: usize = 8192;
+
+/// `clusterDNS` and `clusterDomain`, with the likeliest values standing in for unknown ones.
+pub struct Wiring {
+    pub servers: Vec<Sourced<String>>,
+    pub domain: Sourced<String>,
+}
 
 /// What all pods of a node have in common.
 pub struct Synthesis {
@@ -42,10 +46,10 @@ pub struct Synthesis {
 }
 
 impl Synthesis {
-    pub(super) fn new(
+    pub fn new(
         kubelet: &Kubelet,
         wiring: Wiring,
-        node: &Node,
+        node: &NodeResolv,
         observed: &Observed,
         kubernetes: Version,
     ) -> Self {

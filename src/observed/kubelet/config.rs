@@ -1,6 +1,6 @@
 //! A KubeletConfiguration: whole, cut off, served by `/configz`, or a few lines that `grep` found.
 
-use super::{EXPANDED_DNS_CONFIG, SeenKubelet};
+use super::{EXPANDED_DNS_CONFIG, Layer, Mentions, SeenKubelet};
 use crate::base::wording::quote;
 use crate::base::{Findings, Sourced};
 use crate::cluster::{Kubelet, ResolvSource};
@@ -26,8 +26,27 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     Decoder::new(&SCHEMA, program, context.kubernetes.value, "").check(config, shape, findings);
     misnamed_keys(config, findings);
 
-    let mentions = KEYS.map(|key| config.get(key).is_filled());
-    Some(SeenKubelet { settings: settings(config), is_whole, mentions, ..SeenKubelet::default() })
+    let [cluster_dns, cluster_domain, resolv_conf] = KEYS.map(|key| config.get(key).is_filled());
+    Some(SeenKubelet {
+        settings: settings(config),
+        is_whole,
+        layer: layer(piece, document, context),
+        mentions: Mentions { cluster_dns, cluster_domain, resolv_conf },
+        ..SeenKubelet::default()
+    })
+}
+
+fn layer(piece: &Piece, document: &Document, context: &Context) -> Layer {
+    let path = piece.from.path.as_ref().unwrap_or(&context.sources.files[piece.from.file].name);
+    if document.root().get("kubeletconfig").kind() == Kind::Map {
+        Layer::Served
+    } else if piece.from.config_map_key.is_some() || context.installer_of(piece).is_some() {
+        Layer::Cluster
+    } else if path.contains(".d/") && path.ends_with(".conf") {
+        Layer::DropIn
+    } else {
+        Layer::Config
+    }
 }
 
 fn find(document: &Document) -> Option<Node<'_>> {

@@ -1,6 +1,6 @@
 //! The kubelet's flags, from a command line, a systemd unit or `ps`.
 
-use super::{EXPANDED_DNS_CONFIG, SeenKubelet};
+use super::{EXPANDED_DNS_CONFIG, Layer, Mentions, SeenKubelet};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Findings, Sourced, Token, names};
@@ -20,12 +20,13 @@ pub fn read(piece: &Piece, findings: &mut Findings) -> Option<SeenKubelet> {
         reading.partial("Further settings may stand in a file or a variable.");
     }
     misspelt_flags(command, findings);
-    let mentions = FLAGS.map(|flag| values(command, flag).iter().any(|value| !value.text.is_empty()));
+    let [cluster_dns, cluster_domain, resolv_conf] =
+        FLAGS.map(|flag| values(command, flag).iter().any(|value| !value.text.is_empty()));
     Some(SeenKubelet {
         settings: settings(command),
         is_whole,
-        is_flags: true,
-        mentions,
+        layer: Layer::Flags,
+        mentions: Mentions { cluster_dns, cluster_domain, resolv_conf },
         ..SeenKubelet::default()
     })
 }

@@ -6,6 +6,7 @@ mod flags;
 pub use config::settings as from_config;
 pub use flags::settings as from_flags;
 
+use super::machine::Whereabouts;
 use super::{Context, Observed, Reader};
 use crate::base::Findings;
 use crate::cluster::Kubelet;
@@ -20,12 +21,33 @@ pub struct SeenKubelet {
     pub settings: Kubelet,
     /// What it does not state is unset, unless an installer supplies it.
     pub is_whole: bool,
-    /// Flags win over a configuration, wherever they stand in the paste.
-    pub is_flags: bool,
-    /// Whether it writes something for `clusterDNS`, `clusterDomain` and `resolvConf`, even a blank.
-    pub mentions: [bool; 3],
+    pub layer: Layer,
+    pub from: Whereabouts,
+    pub mentions: Mentions,
     /// A key or flag has been reported as misspelt, which explains a setting that is missing.
     pub has_unknown_key: bool,
+}
+
+/// On one node, a later layer wins over an earlier one, wherever they stand in the paste.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    /// What an installer hands to every node: a document of its own file, or its ConfigMap.
+    Cluster,
+    #[default]
+    Config,
+    /// A file under `--config-dir`.
+    DropIn,
+    Flags,
+    /// What the running kubelet reports at `/configz`.
+    Served,
+}
+
+/// The settings for which something is written, even a blank.
+#[derive(Clone, Copy, Default)]
+pub struct Mentions {
+    pub cluster_dns: bool,
+    pub cluster_domain: bool,
+    pub resolv_conf: bool,
 }
 
 const EXPANDED_DNS_CONFIG: &str = "ExpandedDNSConfig";
@@ -36,14 +58,6 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         return;
     };
     let has_unknown_key = findings.since(first).iter().any(|finding| finding.is(&UNKNOWN_KEY));
-    observed.kubelets.push(SeenKubelet { has_unknown_key, ..seen });
-}
-
-/// What the installer's settings become once the pasted ones are laid over them.
-pub fn overlaid(installed: Option<&Kubelet>, seen: &[SeenKubelet]) -> Kubelet {
-    let mut kubelet = installed.cloned().unwrap_or_default();
-    for flags in [false, true] {
-        seen.iter().filter(|seen| seen.is_flags == flags).for_each(|seen| kubelet.overlay(&seen.settings));
-    }
-    kubelet
+    let from = Whereabouts::of(piece, context.sources);
+    observed.kubelets.push(SeenKubelet { has_unknown_key, from, ..seen });
 }

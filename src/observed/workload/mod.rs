@@ -17,6 +17,7 @@ pub struct Workload {
     pub place: Place,
     /// Where its namespace is stated.
     pub namespace_place: Option<Place>,
+    pub node_name: Option<String>,
     /// The API server refuses it, or the pods that are made from it.
     pub is_refused: bool,
     /// `None` where a fragment does not tell, or it is not one of the four.
@@ -86,6 +87,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         namespace: namespace.as_ref().map_or(context.settings.namespace, |name| &name.text).to_owned(),
         place: name.map_or_else(|| spec.key_place(), Node::place),
         namespace_place: namespace.map(|name| name.place),
+        node_name: spec.get("nodeName").token().map(|name| name.text),
         is_refused,
         policy: policy_of(policy),
         policy_place: policy.place(),

@@ -11,7 +11,12 @@ use crate::rules::Model;
 /// Sentences, each behind a space, on the settings that the certificate seems to date from.
 pub fn history(model: &Model, certificate: &Certificate, missing: &[&Sourced<String>]) -> String {
     let mut sentences = String::new();
-    if model.api_address().is_some_and(|address| missing.iter().any(|san| san.value == address.value)) {
+    if model
+        .effective
+        .api_address
+        .as_ref()
+        .is_some_and(|address| missing.iter().any(|san| san.value == address.value))
+    {
         sentences += " Without the API Service's address, no program in a pod can reach the API.";
         if let Some(start) = issued_range(certificate) {
             sentences += &format!(" It looks issued for a service range that starts at `{start}`.");

@@ -4,7 +4,6 @@ mod api_address_not_covered;
 mod history;
 mod missing_name;
 mod name_refused;
-mod required;
 mod unreachable_name;
 mod unusable_name;
 

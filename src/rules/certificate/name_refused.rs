@@ -56,7 +56,7 @@ fn of_api_server(
         history(model, certificate, &certificate.lacking(required)),
     );
     if let (None, Some(issued), Some(used)) =
-        (model.api_address(), issued_range(certificate), start_of_range(&host))
+        (&model.effective.api_address, issued_range(certificate), start_of_range(&host))
     {
         message += &format!(
             " It looks issued for a service range that starts at `{issued}`, while the cluster's may start at `{used}`."

@@ -4,8 +4,6 @@ use indoc::indoc;
 
 use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
-use crate::cluster::DEFAULT_DOMAIN;
-use crate::observed::certificate::{Certificate, domain_of};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -45,28 +43,4 @@ fn run(model: &Model, findings: &mut Findings) {
             .add(&RULE, first.span.into(), message)
             .help("Leave it out when the certificate is next issued, and make the full name from the cluster domain.");
     }
-}
-
-impl Model<'_> {
-    /// Positions in the certificate's `sans`.
-    pub fn unreachable_sans(&self, certificate: &Certificate) -> Vec<usize> {
-        let stated = self.stated_domain().map(|domain| domain.value);
-        let issued_for =
-            certificate.domains().into_iter().map(|(domain, _)| domain).max_by_key(|domain| domain.len());
-        let domain = stated.as_deref().or(issued_for).unwrap_or(DEFAULT_DOMAIN);
-        (0..certificate.sans.len())
-            .filter(|&at| is_unreachable(&certificate.sans[at].value, domain))
-            .collect()
-    }
-}
-
-fn is_unreachable(name: &str, domain: &str) -> bool {
-    if let Some(tail) = domain_of(name) {
-        let is_cut_off = domain.strip_prefix(tail).is_some_and(|rest| rest.starts_with('.'));
-        return is_cut_off || (tail == "cluster" && domain != tail);
-    }
-    let skips_a_label = ["kubernetes.svc.", "kubernetes.default."]
-        .iter()
-        .any(|start| name.strip_prefix(start) == Some(domain));
-    skips_a_label || name == "kubernetes.svc"
 }

@@ -39,7 +39,7 @@ const HARM: &str =
     "Questions circle instead of being answered, and the `loop` plugin stops CoreDNS when it notices.";
 
 fn run(model: &Model, findings: &mut Findings) {
-    let own = model.dns_service_addresses();
+    let own = &model.effective.dns_addresses;
     // A cache on the node's own network is meant to forward to the DNS Service, and can reach the node's loopback.
     let mut corefiles = model.observed.corefiles.iter().filter(|corefile| !corefile.binds_addresses);
     for corefile in corefiles.clone() {
@@ -51,7 +51,7 @@ fn run(model: &Model, findings: &mut Findings) {
     if let Some(corefile) =
         corefiles.find(|file| file.kubernetes.is_some() && file.forwards_to_resolv_conf.is_some())
     {
-        check_node_servers(model, corefile, &own, findings);
+        check_node_servers(model, corefile, own, findings);
     }
 }
 
@@ -71,7 +71,8 @@ fn check_upstream(upstream: &Token, own: &[Sourced<IpAddr>], findings: &mut Find
 }
 
 fn check_node_servers(model: &Model, corefile: &Corefile, own: &[Sourced<IpAddr>], findings: &mut Findings) {
-    for (lists, _) in model.dns.node_lists(&model.observed) {
+    for (lists, _) in model.nodes.iter().flat_map(|node| node.resolv.all_lists(&model.observed.resolv_files))
+    {
         for server in lists.nameservers.iter().take(MAX_NAMESERVERS) {
             let address = net::parse_ip(&server.value, LeadingZeros::Refused);
             let service = own.iter().find(|service| Some(service.value) == address);

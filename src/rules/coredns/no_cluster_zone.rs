@@ -33,7 +33,7 @@ fn run(model: &Model, findings: &mut Findings) {
     if corefiles.iter().any(|corefile| !corefile.cluster_zones.is_empty() || corefile.has_unknown_zones) {
         return;
     }
-    let stated = model.stated_domain();
+    let stated = model.effective.domains.stated.clone();
     let is_plain_forwarder = |corefile: &Corefile| {
         corefile.is_whole && !corefile.binds_addresses && corefile.other_zones.is_empty()
     };
@@ -54,7 +54,7 @@ fn run(model: &Model, findings: &mut Findings) {
     };
     let line = format!(
         "kubernetes {} in-addr.arpa ip6.arpa",
-        stated.as_ref().map_or(&model.dns.domain().value, |domain| &domain.value)
+        stated.as_ref().map_or(&model.searched_domain().value, |domain| &domain.value)
     );
     finding
         .related(stated.as_ref().and_then(|domain| domain.place.as_ref()), "The cluster domain")

@@ -81,7 +81,7 @@ fn run(model: &Model, findings: &mut Findings) {
 }
 
 fn agreed_domain(model: &Model) -> Option<String> {
-    match model.stated_domain() {
+    match model.effective.domains.stated.clone() {
         Some(domain) => (!model.refusals.contains(domain.place.as_ref())).then_some(domain.value),
         None => match model.api_certificates().next()?.domains()[..] {
             [(domain, _)] => Some(domain.to_owned()),

@@ -1,10 +1,10 @@
-//! Every place that states the cluster domain, and which of them to go by.
+//! Every place that states the cluster domain.
 
 use super::workload_names;
-use crate::base::{Place, Set, Sourced, Text, names};
+use crate::base::{Place, Set, Sourced, Text};
 use crate::cluster::sans::SERVICE_NAME;
+use crate::model::{Model, known_domain};
 use crate::observed::certificate::domain_of;
-use crate::rules::Model;
 
 pub struct Side {
     pub role: Role,
@@ -26,31 +26,11 @@ pub enum Role {
     Workload,
 }
 
-impl Model<'_> {
-    /// The domain to go by, in canonical form: the installer's, else the one that DNS serves, else
-    /// the one that pods search. Never an assumed one.
-    pub fn stated_domain(&self) -> Option<Sourced<String>> {
-        let searched = self.dns.kubelet.cluster_domain.as_ref().and_then(known);
-        let served = || {
-            let zone = self
-                .observed
-                .corefiles
-                .iter()
-                .flat_map(|file| &file.cluster_zones)
-                .find(|zone| !zone.text.is_empty())?;
-            let is_served =
-                searched.as_ref().is_some_and(|domain| served_zones(self).contains(&domain.value));
-            (!is_served).then(|| Sourced::from(zone.clone()))
-        };
-        spec_domain(self).or_else(served).or(searched)
-    }
-}
-
 /// A place that knows several domains counts with `agreed` if that is among them.
 pub fn gather(model: &Model, agreed: &str) -> Vec<Side> {
-    let served = served_zones(model);
+    let served = &model.effective.domains.answered;
     let mut sides = Vec::new();
-    if let (Some(cluster), Some(domain)) = (&model.cluster, spec_domain(model)) {
+    if let (Some(cluster), Some(domain)) = (&model.cluster, &model.effective.domains.installed) {
         let label = match domain.place.as_ref().and_then(|place| place.path.as_deref()) {
             Some(path) if domain.is_set() => format!("`{path}`"),
             _ => "the installer's default".to_owned(),
@@ -63,9 +43,9 @@ pub fn gather(model: &Model, agreed: &str) -> Vec<Side> {
         ));
     }
     add_kubelets(model, &mut sides);
-    sides.extend(corefile(model, agreed, &served));
+    sides.extend(corefile(model, agreed, served));
     add_certificates(model, agreed, &mut sides);
-    sides.extend(workload_names::sides(model, agreed, &served));
+    sides.extend(workload_names::sides(model, agreed, served));
     if served.contains(agreed) {
         // DNS answers under both, so searching the other one works too.
         sides.retain(|side| {
@@ -87,35 +67,11 @@ impl Side {
     }
 }
 
-fn spec_domain(model: &Model) -> Option<Sourced<String>> {
-    known(&model.cluster.as_ref().filter(|cluster| cluster.has_installer)?.domain)
-}
-
-/// A domain that is unset or has an empty label is a fault of its own.
-fn known(domain: &Sourced<String>) -> Option<Sourced<String>> {
-    let name = names::canonical(&domain.value);
-    (!domain.is_assumed() && !name.split('.').any(str::is_empty) && !name.contains('$'))
-        .then(|| domain.with(name))
-}
-
-/// Every domain under which the pasted Corefiles answer in some way.
-fn served_zones(model: &Model) -> Set {
-    let mut served = Set::default();
-    for corefile in &model.observed.corefiles {
-        let own = corefile.cluster_zones.iter().map(|zone| &zone.text);
-        for zone in
-            own.chain(&corefile.other_zones).chain(corefile.forwards.iter().map(|forward| &forward.zone))
-        {
-            served.insert(zone.clone());
-        }
-    }
-    served
-}
-
 fn add_kubelets(model: &Model, sides: &mut Vec<Side>) {
     let mut seen = Set::default();
     let mut add = |label: Text, written: Option<&Sourced<String>>| {
-        let Some((written, domain)) = written.and_then(|written| Some((written, known(written)?))) else {
+        let Some((written, domain)) = written.and_then(|written| Some((written, known_domain(written)?)))
+        else {
             return;
         };
         let Some(place) = &written.place else { return };
@@ -129,8 +85,7 @@ fn add_kubelets(model: &Model, sides: &mut Vec<Side>) {
     for shown in model.observed.resolv_files.iter().filter_map(|file| file.shown_kubelet()) {
         add("the pod's resolv.conf".into(), shown.cluster_domain.as_ref());
     }
-    let others = model.cluster.iter().flat_map(|cluster| &cluster.other_kubelets);
-    for kubelet in std::iter::once(&model.dns.kubelet).chain(others) {
+    for kubelet in model.nodes.iter().map(|node| &node.kubelet) {
         add(kubelet.label.clone().unwrap_or("the kubelet".into()), kubelet.cluster_domain.as_ref());
     }
 }

@@ -29,10 +29,13 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    let Kubelet { cluster_dns, cluster_domain, place: Some(place), .. } = &model.dns.kubelet else { return };
-    if model.observed.kubelets.iter().any(|seen| seen.has_unknown_key) {
-        return;
+    for node in model.nodes.iter().filter(|node| !node.has_unknown_key) {
+        check(&node.kubelet, findings);
     }
+}
+
+fn check(kubelet: &Kubelet, findings: &mut Findings) {
+    let Kubelet { cluster_dns, cluster_domain, place: Some(place), .. } = kubelet else { return };
     let (place, message, help) = match (cluster_dns, cluster_domain) {
         (Some(servers), _) if servers.is_empty() => (
             place,

@@ -1,6 +1,5 @@
 use indoc::indoc;
 
-use super::kubelets;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::cluster::{ResolvSource, UPLINK_PATH};
 use crate::dns::STUB_ADDRESS;
@@ -23,12 +22,16 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    for kubelet in kubelets(model).filter(|_| model.dns.forwards_to_node) {
+    if !model.effective.forwards_to_node {
+        return;
+    }
+    for node in &model.nodes {
+        let kubelet = &node.kubelet;
         let Some(ResolvSource::Path(path)) = &kubelet.resolv_conf else { continue };
         let (cause, server) = match &*path.value {
             "" => ("With an empty path the kubelet reads no resolv.conf", "127.0.0.1"),
             // Where the file itself is pasted, its nameserver is reported.
-            path if path.ends_with("/stub-resolv.conf") && model.dns.read_files.is_empty() => {
+            path if path.ends_with("/stub-resolv.conf") && node.resolv.read.is_empty() => {
                 ("This is systemd-resolved's stub file", STUB_ADDRESS)
             }
             _ => continue,

@@ -5,20 +5,10 @@ mod deletes_system;
 mod owns_system;
 
 use super::{Check, Model};
-use crate::cluster::namespaces::{self, SystemNamespace};
+use crate::cluster::namespaces::SystemNamespace;
 use crate::observed::namespace::{Action, NamespaceUse};
 
 pub static CHECKS: &[&Check] = &[&creates_system::CHECK, &deletes_system::CHECK, &owns_system::CHECK];
-
-impl Model<'_> {
-    /// With the NamespaceLifecycle admission plugin off, each of them can be deleted.
-    pub fn system_namespaces(&self) -> Vec<SystemNamespace> {
-        let is_unprotected = self.observed.api_servers.iter().any(|server| !server.protects_namespaces);
-        let mut namespaces = namespaces::system_namespaces(self.kubernetes.value);
-        namespaces.iter_mut().for_each(|namespace| namespace.deletable |= is_unprotected);
-        namespaces
-    }
-}
 
 /// Where the input does this to a system namespace.
 fn uses<'s>(model: &'s Model, action: Action) -> Vec<(&'s NamespaceUse, SystemNamespace)> {

@@ -5,10 +5,7 @@ mod overlaps_outside;
 mod pods_overlap_services;
 mod room_for_one_node;
 mod subnets_overlap;
-mod surroundings;
 mod unusable_pod_range;
-
-pub use surroundings::layout;
 
 use super::{Check, Model};
 use crate::base::wording::{self, join};

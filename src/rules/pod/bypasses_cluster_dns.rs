@@ -45,8 +45,8 @@ fn run(model: &Model, findings: &mut Findings) {
             _ => continue,
         };
         let remedy = if pod.host_network { "ClusterFirstWithHostNet" } else { "ClusterFirst" };
-        let Ok(resolv) = model.dns.resolv_of(pod, &model.observed) else { continue };
-        if model.dns.asks_cluster_dns(&resolv) {
+        let Ok(resolv) = model.resolv_of(pod) else { continue };
+        if model.node_of(pod).points_at_cluster_dns(&resolv) {
             continue;
         }
         let cause = format!("{cause}, {} gets the node's DNS", quote(&pod.name));

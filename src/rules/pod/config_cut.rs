@@ -24,7 +24,7 @@ static RULE: Rule = Rule {
 
 fn run(model: &Model, findings: &mut Findings) {
     for (pod, _) in workloads(model).filter(|(_, workload)| workload.dns_config.is_some()) {
-        let Ok(resolv) = model.dns.resolv_of(pod, &model.observed) else { continue };
+        let Ok(resolv) = model.resolv_of(pod) else { continue };
         for keyword in [NAMESERVER, SEARCH] {
             let Some((place, cut)) = resolv.cut_from(keyword, Contributor::Pod) else { continue };
             let message = format!("{} does not get {cut} Those of its policy come first.", quote(&pod.name));

@@ -28,7 +28,7 @@ const LONGEST_HOSTNAME: usize = 64;
 fn run(model: &Model, findings: &mut Findings) {
     for (pod, workload) in workloads(model).filter(|(pod, _)| !pod.host_network) {
         let Some(start) = &workload.qualified_hostname else { continue };
-        let name = format!("{}.{}.svc.{}", start.text, pod.namespace, model.dns.domain().value);
+        let name = format!("{}.{}.svc.{}", start.text, pod.namespace, model.node_of(pod).domain().value);
         if name.len() > LONGEST_HOSTNAME {
             let message = format!(
                 "The host name {} has {} characters and Linux allows 64, so the pod never starts.",

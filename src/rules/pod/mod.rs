@@ -20,6 +20,6 @@ pub static CHECKS: &[&Check] = &[
 
 /// The workloads that the API server admits.
 fn workloads<'a>(model: &'a Model) -> impl Iterator<Item = (&'a Pod, &'a Workload)> {
-    let all = model.dns.pods.iter().filter_map(|pod| Some((pod, pod.workload(&model.observed)?)));
+    let all = model.pods.iter().filter_map(|pod| Some((pod, pod.workload(&model.observed)?)));
     all.filter(|(_, workload)| !workload.is_refused)
 }

@@ -21,7 +21,7 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    let lines = read_files(model).flat_map(|file| file.lines_of(NAMESERVER));
+    let lines = read_files(model).flat_map(|(_, file)| file.lines_of(NAMESERVER));
     for line in lines.filter(|line| line.values.is_empty()) {
         let message = "This `nameserver` line has no address. The kubelet fails on it, so no new \
                        pod starts on this node.";

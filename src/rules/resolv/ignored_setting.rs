@@ -26,7 +26,7 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    for file in read_files(model) {
+    for (node, file) in read_files(model) {
         if let Some(line) = file.hidden_line.as_ref().filter(|line| is_known(&line.keyword.text)) {
             let message =
                 format!("A byte order mark hides this `{}` line from the kubelet.", line.keyword.text);
@@ -38,7 +38,7 @@ fn run(model: &Model, findings: &mut Findings) {
             misspelt_keyword(&line.keyword, findings);
             second_address(line, findings);
         }
-        if model.dns.kubelet.search_override.is_none() {
+        if node.kubelet.search_override.is_none() {
             lost_domains(file, findings);
         }
     }

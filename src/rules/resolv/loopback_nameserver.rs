@@ -6,6 +6,7 @@ use crate::base::{Example, Findings, Rule, Severity, Sourced};
 use crate::cluster::{ResolvLists, ResolvSource};
 use crate::dns::{STUB_ADDRESS, is_loopback};
 use crate::input::resolv_conf::MAX_NAMESERVERS;
+use crate::model::Node;
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -28,27 +29,30 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    for file in &model.dns.read_files {
-        check(&file.lists, file.is_certain, model, findings);
-    }
-    if model.dns.read_files.is_empty() && (model.dns.forwards_to_node || default_policy(model).is_some()) {
-        model.dns.node.iter().for_each(|lists| check(lists, true, model, findings));
+    let reaches_pods = model.effective.forwards_to_node || default_policy(model).is_some();
+    for node in &model.nodes {
+        for file in &node.resolv.read {
+            check(&file.lists, file.is_certain, node, model, findings);
+        }
+        if let (Some(lists), true) = (&node.resolv.lists, node.resolv.read.is_empty() && reaches_pods) {
+            check(lists, true, node, model, findings);
+        }
     }
 }
 
-fn check(lists: &ResolvLists, is_certainly_read: bool, model: &Model, findings: &mut Findings) {
+fn check(lists: &ResolvLists, is_certainly_read: bool, node: &Node, model: &Model, findings: &mut Findings) {
     let server = lists.nameservers.iter().take(MAX_NAMESERVERS).find(|server| is_loopback(&server.value));
     let Some(Sourced { value: server, place: own, .. }) = server else { return };
     // A server that is built into the installer stands nowhere, and only the pod can be changed.
     let Some(place) = own.as_ref().or(default_policy(model)) else { return };
     let (severity, harm) = if server == STUB_ADDRESS && !is_certainly_read {
         (Severity::Info, "That is harmless as long as the kubelet reads another file, as installers arrange")
-    } else if model.dns.forwards_to_node {
+    } else if model.effective.forwards_to_node {
         (Severity::Warning, "CoreDNS inherits it, forwards to itself and exits")
     } else {
         (Severity::Warning, "Cluster DNS does not use it, but pods with `dnsPolicy: Default` get no answers")
     };
-    let (setting, help) = match &model.dns.kubelet.resolv_conf {
+    let (setting, help) = match &node.kubelet.resolv_conf {
         _ if own.is_none() => (None, "Use `ClusterFirst`, or `None` with nameservers in `dnsConfig`."),
         Some(ResolvSource::Written(_)) => (None, "List servers here that pods can reach."),
         source => (

@@ -1,8 +1,8 @@
 use indoc::indoc;
 
-use super::{OUTSIDE_NAME, read_files};
+use super::OUTSIDE_NAME;
 use crate::base::{Example, Findings, Rule, Severity};
-use crate::dns::Contributor;
+use crate::dns::{Contributor, PodResolv};
 use crate::input::resolv_conf::opens_comment;
 use crate::rules::{Check, Model};
 
@@ -23,12 +23,18 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    if read_files(model).flat_map(|file| &file.lines).any(|line| line.lone_return.is_some()) {
-        return;
+    for node in &model.nodes {
+        let mut lines = node.read_files(&model.observed).flat_map(|file| &file.lines);
+        if lines.any(|line| line.lone_return.is_some()) {
+            continue;
+        }
+        if let Some(resolv) = node.ordinary_resolv(model.settings.namespace) {
+            check(&resolv, findings);
+        }
     }
-    let Some(resolv) = model.dns.ordinary_resolv(model.settings.namespace) else {
-        return;
-    };
+}
+
+fn check(resolv: &PodResolv, findings: &mut Findings) {
     // The words of a trailing comment have a finding of their own.
     let meant = resolv.searches.iter().take_while(|word| !opens_comment(word.text()));
     let inherited: Vec<_> = meant.filter(|word| word.from == Contributor::Node).collect();

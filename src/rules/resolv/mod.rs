@@ -20,8 +20,8 @@ mod unusable_nameserver;
 use super::{Check, Model};
 use crate::base::wording::quote;
 use crate::base::{Finding, Place};
-use crate::cluster::ResolvSource;
-use crate::dns::{Contributor, Outcome, Suffix};
+use crate::dns::{Contributor, Outcome};
+use crate::model::{Node, Suffix};
 use crate::observed::resolv_file::ResolvFile;
 use crate::request::DnsPolicy;
 
@@ -48,8 +48,8 @@ pub static CHECKS: &[&Check] = &[
 const OUTSIDE_NAME: &str = "api.example.com";
 
 /// The pasted files that a kubelet reads. Any other does no harm, whatever it holds.
-fn read_files<'a>(model: &'a Model) -> impl Iterator<Item = &'a ResolvFile> {
-    model.dns.read_files.iter().map(|file| &model.observed.resolv_files[file.index])
+fn read_files<'a>(model: &'a Model) -> impl Iterator<Item = (&'a Node, &'a ResolvFile)> {
+    model.nodes.iter().flat_map(|node| node.read_files(&model.observed).map(move |file| (node, file)))
 }
 
 fn corefile_forward<'a>(model: &'a Model) -> Option<&'a Place> {
@@ -65,7 +65,7 @@ fn default_policy<'a>(model: &'a Model) -> Option<&'a Place> {
 
 /// An outside name for which the request's zone, under this suffix, says anything but NXDOMAIN.
 fn zone_reply<'a>(model: &'a Model, suffix: &Suffix) -> Option<(&'a str, Outcome)> {
-    let zone = model.dns.zone.as_ref().filter(|_| !suffix.name.is_empty())?;
+    let zone = model.zone.as_ref().filter(|_| !suffix.name.is_empty())?;
     let asked = model.settings.request.lookups.iter().map(String::as_str);
     asked.filter(|name| name.contains('.') && !name.ends_with('.')).chain([OUTSIDE_NAME]).find_map(|name| {
         let candidate = format!("{name}.{}", suffix.name);
@@ -83,13 +83,10 @@ fn reaches_pods(suffix: &Suffix) -> String {
 }
 
 /// The next step for a search domain that does harm.
-fn advise_removal(finding: &mut Finding, suffix: &Suffix, model: &Model) {
-    let is_written = matches!(model.dns.kubelet.resolv_conf, Some(ResolvSource::Written(_)));
+fn advise_removal(finding: &mut Finding, suffix: &Suffix) {
     let help = match suffix.from {
         Contributor::Pod => "Take it out of `dnsConfig.searches`.",
-        _ if is_written || model.dns.kubelet.search_override.is_some() => {
-            "Take it out of the installer's setting, then recreate the pods."
-        }
+        _ if suffix.is_installers => "Take it out of the installer's setting, then recreate the pods.",
         _ => {
             "Remove it from the node's resolv.conf, and from whatever writes that file (DHCP, \
              NetworkManager, the host name). Then recreate the pods. Until then, a final dot on a name \

@@ -24,7 +24,7 @@ static RULE: Rule = Rule {
 
 fn run(model: &Model, findings: &mut Findings) {
     let message = match default_policy(model) {
-        _ if model.dns.forwards_to_node => {
+        _ if model.effective.forwards_to_node => {
             "The node's resolv.conf names no nameserver. CoreDNS has nowhere to forward to and exits, so \
              pods have no DNS."
         }
@@ -33,7 +33,7 @@ fn run(model: &Model, findings: &mut Findings) {
         }
         None => return,
     };
-    for file in read_files(model).filter(|file| !file.is_partial && !tries_to_name_one(file)) {
+    for (_, file) in read_files(model).filter(|(_, file)| !file.is_partial && !tries_to_name_one(file)) {
         let place = file.first_word();
         findings
             .add(&RULE, place.clone(), message)

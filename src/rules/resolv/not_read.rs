@@ -4,6 +4,7 @@ use crate::base::wording::list;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::cluster::UPLINK_PATH;
 use crate::dns::{STUB_ADDRESS, Unread};
+use crate::model::Node;
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -28,12 +29,17 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    for unread in &model.dns.unread_files {
+    let mut is_read = vec![false; model.observed.resolv_files.len()];
+    for file in model.nodes.iter().flat_map(|node| &node.resolv.read) {
+        is_read[file.index] = true;
+    }
+    let unread = model.nodes.iter().flat_map(|node| node.resolv.unread.iter().map(move |file| (node, file)));
+    for (node, unread) in unread.filter(|(_, file)| !is_read[file.index]) {
         let file = &model.observed.resolv_files[unread.index];
 
         let place =
             unread.culprit.as_ref().and_then(|server| server.place.as_ref()).unwrap_or(file.first_word());
-        let (severity, effect) = effect(unread, model);
+        let (severity, effect) = effect(unread, node);
         let message = format!("The kubelet does not use this file, because {}. {effect}", unread.because);
         let finding = findings.add(&RULE, place.clone(), message).severity(severity);
         finding.related(unread.setting.as_ref(), "What it reads instead");
@@ -45,11 +51,11 @@ fn run(model: &Model, findings: &mut Findings) {
     }
 }
 
-fn effect(unread: &Unread, model: &Model) -> (Severity, String) {
+fn effect(unread: &Unread, node: &Node) -> (Severity, String) {
     if !unread.is_replaced {
         return (Severity::Info, "Nothing in it reaches pods.".to_owned());
     }
-    let servers = model.dns.node.iter().flat_map(|lists| &lists.nameservers);
+    let servers = node.resolv.lists.iter().flat_map(|lists| &lists.nameservers);
     let fallback = list(servers.map(|server| &server.value), "and");
     match &unread.culprit {
         Some(server) if server.value == STUB_ADDRESS => (

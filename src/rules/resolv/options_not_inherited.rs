@@ -21,7 +21,8 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    for file in model.dns.read_files.iter().filter(|_| !model.dns.cluster_servers().is_empty()) {
+    let nodes = model.nodes.iter().filter(|node| !node.cluster_servers().is_empty());
+    for file in nodes.flat_map(|node| &node.resolv.read) {
         let options = file.lists.options.iter();
         let tuned: Vec<_> =
             options.filter(|option| NUMERIC_OPTIONS.contains(&option_name(&option.value))).collect();

@@ -25,12 +25,11 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    let resolv = model.dns.ordinary_resolv(model.settings.namespace);
-    let Some((place, cut)) = resolv.and_then(|resolv| resolv.cut_from(SEARCH, Contributor::Node)) else {
-        return;
-    };
-    let message = format!("Pods do not search {cut} Short names there resolve on the node only.");
-    findings
-        .add(&RULE, place, message)
-        .help("Shorten the node's list, and put the domains that pods need first.");
+    for resolv in model.nodes.iter().filter_map(|node| node.ordinary_resolv(model.settings.namespace)) {
+        let Some((place, cut)) = resolv.cut_from(SEARCH, Contributor::Node) else { continue };
+        let message = format!("Pods do not search {cut} Short names there resolve on the node only.");
+        findings
+            .add(&RULE, place, message)
+            .help("Shorten the node's list, and put the domains that pods need first.");
+    }
 }

@@ -31,7 +31,7 @@ static RULE: Rule = Rule {
 
 fn run(model: &Model, findings: &mut Findings) {
     let rules_out_musl = model.settings.request.resolver.is_some_and(|resolver| resolver != Resolver::Musl);
-    for suffix in &model.dns.suffixes(&model.observed) {
+    for suffix in &model.suffixes() {
         let (name, answer) = match zone_reply(model, suffix) {
             Some((name, Outcome::Nodata)) => (name, "an empty answer"),
             Some((name, Outcome::Servfail)) => (name, "SERVFAIL"),
@@ -48,6 +48,6 @@ fn run(model: &Model, findings: &mut Findings) {
         if rules_out_musl && answer != "REFUSED" {
             finding.severity(Severity::Info);
         }
-        advise_removal(finding, suffix, model);
+        advise_removal(finding, suffix);
     }
 }

@@ -26,18 +26,13 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    for suffix in model
-        .dns
-        .suffixes(&model.observed)
-        .iter()
-        .filter(|suffix| names::is_within(&suffix.name, "localhost"))
-    {
+    for suffix in model.suffixes().iter().filter(|suffix| names::is_within(&suffix.name, "localhost")) {
         let message = format!(
             "{}, so `{OUTSIDE_NAME}` is tried as {} first. Many upstream resolvers answer that \
              with `::1` and `127.0.0.1`, and the pod then connects to itself.",
             reaches_pods(suffix),
             quote(&format!("{OUTSIDE_NAME}.{}", suffix.name)),
         );
-        advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix, model);
+        advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix);
     }
 }

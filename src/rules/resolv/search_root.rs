@@ -26,8 +26,17 @@ fn run(model: &Model, findings: &mut Findings) {
     let pasted = model.observed.resolv_files.iter();
     let of_pods = pasted.filter(|file| !may_be_meant && file.cluster_suffixes().is_some());
     // In a node's file, the reader keeps a lone dot only for the release that passes it on.
-    let found = read_files(model).chain(of_pods).find_map(|file| Some((file, lone_dot(file)?)));
-    let Some((file, place)) = found else { return };
+    let dot_in = |file| Some((file, lone_dot(file)?));
+    let mut found: Vec<_> = read_files(model).filter_map(|(_, file)| dot_in(file)).collect();
+    if found.is_empty() {
+        found.extend(of_pods.filter_map(dot_in).next());
+    }
+    for (file, place) in found {
+        report(file, place, findings);
+    }
+}
+
+fn report(file: &ResolvFile, place: &Place, findings: &mut Findings) {
     let message = "The kubelet of 1.25.0 passes this `.` from the node on to pods, where older musl \
                    (Alpine) fails every outside name with under five dots.";
     findings

@@ -2,7 +2,8 @@ use indoc::indoc;
 
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Set, Severity};
-use crate::dns::{MUSL_SEARCH_BYTES, PodResolv, Word};
+use crate::dns::{MUSL_SEARCH_BYTES, Pod, PodResolv, Word};
+use crate::request::DnsPolicy;
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -28,8 +29,15 @@ far-north.datacentre.example.com far-south.datacentre.example.com\nnameserver 19
 
 fn run(model: &Model, findings: &mut Findings) {
     let mut reported = Set::default();
-    for pod in &model.dns.pods {
-        let Ok(resolv) = model.dns.resolv_of(pod, &model.observed) else { continue };
+    let mut hosts_pod = vec![false; model.nodes.len()];
+    for pod in &model.pods {
+        hosts_pod[pod.node] = true;
+    }
+    let others = (0..model.nodes.len()).filter(|&node| !hosts_pod[node] && !model.pods.is_empty());
+    let sample = Pod::sample(model.settings.namespace, DnsPolicy::ClusterFirst);
+    let samples: Vec<_> = others.map(|node| Pod { node, ..sample.clone() }).collect();
+    for pod in model.pods.iter().chain(&samples) {
+        let Ok(resolv) = model.resolv_of(pod) else { continue };
         let Some(place) = first_over_the_limit(&resolv).and_then(|word| word.source.place.as_ref()) else {
             continue;
         };

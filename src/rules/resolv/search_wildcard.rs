@@ -25,12 +25,7 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    for suffix in model
-        .dns
-        .suffixes(&model.observed)
-        .iter()
-        .filter(|suffix| !names::is_within(&suffix.name, "localhost"))
-    {
+    for suffix in model.suffixes().iter().filter(|suffix| !names::is_within(&suffix.name, "localhost")) {
         let shown = zone_reply(model, suffix).filter(|(_, outcome)| *outcome == Outcome::Answer);
         let (name, witness) = match (shown, wildcard_service(&suffix.name)) {
             (Some((name, _)), _) => (name, "The given zone has an answer for that".to_owned()),
@@ -43,6 +38,6 @@ fn run(model: &Model, findings: &mut Findings) {
             quote(name),
             quote(&format!("{name}.{}", suffix.name)),
         );
-        advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix, model);
+        advise_removal(findings.add(&RULE, suffix.place.clone(), message), suffix);
     }
 }

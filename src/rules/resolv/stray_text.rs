@@ -24,7 +24,7 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    for file in read_files(model) {
+    for (node, file) in read_files(model) {
         for line in &file.lines {
             if let Some(span) = line.lone_return {
                 let message = "A lone carriage return does not end a line for the kubelet, so what \
@@ -32,8 +32,7 @@ fn run(model: &Model, findings: &mut Findings) {
                 findings.add(&RULE, span.into(), message).help("Save the file with line feeds.");
             }
         }
-        let search =
-            file.lines_of(SEARCH).next_back().filter(|_| model.dns.kubelet.search_override.is_none());
+        let search = file.lines_of(SEARCH).next_back().filter(|_| node.kubelet.search_override.is_none());
         let lines = search.into_iter().chain(file.lines_of(OPTIONS));
         lines.filter(|line| line.lone_return.is_none()).for_each(|line| check_line(line, findings));
     }

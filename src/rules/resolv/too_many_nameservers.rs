@@ -25,7 +25,7 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    for file in read_files(model) {
+    for (_, file) in read_files(model) {
         let lines =
             file.lines_of(NAMESERVER).filter_map(|line| Some((line.values.first()?, line.removal.clone())));
         let (servers, removals): (Vec<_>, Vec<_>) = lines.skip(MAX_NAMESERVERS).unzip();

@@ -24,9 +24,8 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    for server in
-        model.dns.read_files.iter().flat_map(|file| file.lists.nameservers.iter().take(MAX_NAMESERVERS))
-    {
+    let files = model.nodes.iter().flat_map(|node| &node.resolv.read);
+    for server in files.flat_map(|file| file.lists.nameservers.iter().take(MAX_NAMESERVERS)) {
         let (Some(place), Some(fault)) = (&server.place, fault(&server.value)) else { continue };
         let message = format!(
             "The nameserver {} {fault}. CoreDNS and other pods with `dnsPolicy: Default` get it as \

@@ -32,17 +32,17 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    let ranges = super::known_ranges(model);
+    let ranges = &model.effective.service_cidrs;
     let Some(cluster) = model.cluster.as_ref().filter(|_| !ranges.is_empty()) else { return };
     // Without an installer, the DNS Service's addresses are those of a pasted Service.
     for address in cluster.dns_service_ips.iter().filter(|address| address.is_set() && cluster.has_installer)
     {
-        if let Some(why) = fault(address.value, &ranges) {
+        if let Some(why) = fault(address.value, ranges) {
             let message = format!(
                 "The DNS Service cannot be created at `{}`, which is {why}. The cluster will have no DNS.",
                 address.value
             );
-            add(address, message, &ranges, findings)
+            add(address, message, ranges, findings)
                 .unless_refused_here()
                 .help("Choose an address in the service range, such as its tenth.");
         }
@@ -50,7 +50,7 @@ fn run(model: &Model, findings: &mut Findings) {
     let mut stranded = Vec::new();
     for service in &model.observed.services {
         let Some((address, why)) =
-            service.cluster_ips.iter().find_map(|ip| Some((ip, fault(ip.value, &ranges)?)))
+            service.cluster_ips.iter().find_map(|ip| Some((ip, fault(ip.value, ranges)?)))
         else {
             continue;
         };
@@ -60,7 +60,7 @@ fn run(model: &Model, findings: &mut Findings) {
         }
         let message =
             format!("The Service {} cannot have `{}`, which is {why}.", quote(&service.name), address.value);
-        add(address, message, &ranges, findings)
+        add(address, message, ranges, findings)
             .rejected_by(PROGRAM)
             .help("Choose a free address in the range, or leave it to the API server.");
     }
@@ -75,7 +75,7 @@ fn run(model: &Model, findings: &mut Findings) {
             quote(&service.full_name()),
             address.value
         );
-        add(address, message, &ranges, findings).severity(Severity::Warning).help(
+        add(address, message, ranges, findings).severity(Severity::Warning).help(
             "State the range that the Services are in. To move to the new one, create each Service anew.",
         );
     }
@@ -84,7 +84,7 @@ fn run(model: &Model, findings: &mut Findings) {
 fn add<'f>(
     address: &Sourced<IpAddr>,
     message: String,
-    ranges: &[&Sourced<IpNet>],
+    ranges: &[Sourced<IpNet>],
     findings: &'f mut Findings,
 ) -> &'f mut Finding {
     findings
@@ -93,7 +93,7 @@ fn add<'f>(
 }
 
 /// As the end of "which is ...".
-fn fault(address: IpAddr, ranges: &[&Sourced<IpNet>]) -> Option<String> {
+fn fault(address: IpAddr, ranges: &[Sourced<IpNet>]) -> Option<String> {
     let ranges = ranges.iter().map(|range| range.value);
     let is_reserved =
         |range: &IpNet| address == range.network() || (address.is_ipv4() && address == range.broadcast());

@@ -52,7 +52,7 @@ fn run(model: &Model, findings: &mut Findings) {
             .iter()
             .for_each(|ip| _ = holders.claim(ip.value.to_string(), &title(service), &ip.place));
     }
-    if super::pasted_dns_addresses(model).is_empty() {
+    if !model.effective.is_dns_service_pasted {
         check_dns_service(model, &mut holders, findings);
     }
     for service in services.iter().filter(|service| !service.is_live) {
@@ -62,7 +62,7 @@ fn run(model: &Model, findings: &mut Findings) {
 
 /// The one that the installer will create.
 fn check_dns_service(model: &Model, holders: &mut Holders, findings: &mut Findings) {
-    for address in &model.dns_service_addresses() {
+    for address in &model.effective.dns_addresses {
         let is_apis = holders
             .claim(address.value.to_string(), DNS, &address.place)
             .is_some_and(|(holder, _)| holder == API);

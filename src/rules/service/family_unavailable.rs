@@ -25,7 +25,7 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    let ranges = super::known_ranges(model);
+    let ranges = &model.effective.service_cidrs;
     let Some(first) = ranges.first() else { return };
     let has_range = |family: &str| ranges.iter().any(|range| net::family(range.value.network()) == family);
     for service in model.observed.services.iter().filter(|service| !service.is_live) {

@@ -34,7 +34,7 @@ static RULE: Rule = Rule {
 
 fn run(model: &Model, findings: &mut Findings) {
     let Some(cluster) = &model.cluster else { return };
-    let Some(first) = super::known_ranges(model).first().copied() else { return };
+    let Some(first) = model.effective.service_cidrs.first() else { return };
     let spelt = |ranges: &[Sourced<IpNet>]| list(ranges.iter().map(|range| range.value), "and");
     let expected = spelt(&cluster.service_ranges);
     for server in &model.observed.api_servers {

@@ -41,7 +41,7 @@ struct Cause<'s> {
 
 fn run(model: &Model, findings: &mut Findings) {
     let Some(search) = Search::of(model) else { return };
-    let servers = model.dns_service_addresses();
+    let servers = &model.effective.dns_addresses;
     let mut reported = Set::default();
 
     // The last line of a search is the one that the program gives up on.
@@ -50,7 +50,7 @@ fn run(model: &Model, findings: &mut Findings) {
         if search.catch(lookup).is_some() || !reported.insert(name.clone()) {
             continue;
         }
-        let certain = other_server(lookup, name, &servers).or_else(|| other_domain(name, model));
+        let certain = other_server(lookup, name, servers).or_else(|| other_domain(name, model));
         // Most names do not exist, and some nslookups leave out the search list.
         let is_ordinary = certain.is_none()
             && lookup.outcome == Outcome::NoSuchName
@@ -98,7 +98,7 @@ fn other_server<'s>(lookup: &Lookup, name: &str, servers: &'s [Sourced<IpAddr>])
 fn other_domain<'s>(name: &str, model: &'s Model) -> Option<Cause<'s>> {
     let (_, written) = name.split_once(".svc.")?;
     let domain =
-        Some(model.dns.domain()).filter(|domain| !domain.is_assumed() && !domain.value.is_empty())?;
+        Some(model.searched_domain()).filter(|domain| !domain.is_assumed() && !domain.value.is_empty())?;
     (!names::is_within(written, &names::canonical(&domain.value))).then(|| Cause {
         text: format!("It ends in {}, but the cluster domain is {}.", quote(written), quote(&domain.value)),
         help: "End the name at `.svc`, so that the search list adds the right domain.",

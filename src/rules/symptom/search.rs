@@ -1,7 +1,7 @@
 //! Whether a lookup ended at a search domain, rather than at the name that was meant.
 
 use crate::base::{Index, names};
-use crate::dns::Suffix;
+use crate::model::Suffix;
 use crate::observed::symptom::{Lookup, Outcome};
 use crate::rules::Model;
 
@@ -31,7 +31,7 @@ impl<'s> Search<'s> {
     /// `None` where the input shows no lookup.
     pub fn of(model: &'s Model<'s>) -> Option<Self> {
         model.observed.symptoms.lookups.first()?;
-        let suffixes = model.dns.suffixes(&model.observed);
+        let suffixes = model.suffixes();
         let mut positions = Index::new();
         for (position, suffix) in suffixes.iter().enumerate().rev() {
             positions.insert(suffix.name.clone(), position);
@@ -41,7 +41,7 @@ impl<'s> Search<'s> {
 
     pub fn catch<'c>(&'c self, lookup: &'c Lookup) -> Option<Catch<'c>> {
         let harm = harm(lookup)?;
-        let mut splits = splits(lookup, &self.model.dns.domain().value);
+        let mut splits = splits(lookup, &self.model.searched_domain().value);
         let listed = splits.clone().find(|(_, suffix)| self.positions.contains_key(*suffix));
         let has_no_list = self.model.observed.resolv_files.is_empty();
         let (name, suffix) = listed

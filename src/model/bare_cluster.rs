@@ -1,14 +1,14 @@
 //! A cluster that is known only by its API server's flags. Those are judged where they are read,
 //! since they also turn up beside an installer's input.
 
-use crate::base::{Findings, Sourced, names};
+use super::domains::Domains;
+use crate::base::Findings;
 use crate::cluster::{Cluster, Network};
 use crate::observed::Observed;
 use crate::observed::apiserver::PROGRAM;
-use crate::observed::corefile::unsearched_zone;
 
 /// Used where no installer's input describes the cluster.
-pub fn cluster(observed: &Observed, findings: &mut Findings) -> Option<Cluster> {
+pub fn derive(observed: &Observed, domains: &Domains, findings: &mut Findings) -> Option<Cluster> {
     let with_ranges = observed.api_servers.iter().find(|server| !server.service_ranges.is_empty());
     let server = with_ranges.or(observed.api_servers.first())?;
     let mut cluster =
@@ -35,24 +35,12 @@ pub fn cluster(observed: &Observed, findings: &mut Findings) -> Option<Cluster> 
             Some("kubectl get services --all-namespaces"),
         );
     }
-    if let Some(domain) = shown_domain(observed) {
-        cluster.domain = domain;
+    // The API server does not know the cluster domain, but the DNS server and the kubelet do.
+    if let Some(domain) = &domains.stated {
+        cluster.domain = domain.clone();
     }
     cluster.add_service_name_sans();
     cluster.add_service_address_san();
     cluster.runtime_sans.push("whatever else the certificate was issued for".into());
     Some(cluster)
-}
-
-/// The API server does not know the cluster domain, but the DNS server and the kubelet do.
-fn shown_domain(observed: &Observed) -> Option<Sourced<String>> {
-    let mut kubelets =
-        observed.kubelets.iter().rev().filter_map(|seen| seen.settings.cluster_domain.as_ref());
-    let searched = kubelets.find(|domain| !domain.value.is_empty());
-    match unsearched_zone(&observed.corefiles, searched.map_or("", |domain| &domain.value)) {
-        Some(zone) => {
-            Some(Sourced::from(zone.clone()).because("The zone of the Corefile's `kubernetes` plugin."))
-        }
-        None => searched.map(|domain| domain.with(names::canonical(&domain.value))),
-    }
 }

@@ -2,27 +2,28 @@
 
 use std::net::IpAddr;
 
+use super::Node;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Origin, Sourced};
+use crate::base::{Origin, Set, Sourced};
 use crate::cluster::layout::Layout;
 use crate::cluster::{Cluster, Network, NetworkRole};
-use crate::dns::Dns;
 use crate::observed::Observed;
 use crate::settings::Settings;
 
-pub fn layout(cluster: Option<&Cluster>, observed: &Observed, dns: &Dns, settings: &Settings) -> Layout {
+pub fn layout(cluster: Option<&Cluster>, observed: &Observed, nodes: &[Node], settings: &Settings) -> Layout {
     let mut networks = observed.host.networks.clone();
     for &(name, range) in &settings.networks {
         let range = Sourced::new(range, Origin::Set, "Given in `networks`.");
         networks.push(Network::new(NetworkRole::Network, format!("your network {}", quote(name)), range));
     }
-    for server in dns.node.iter().flat_map(|node| &node.nameservers) {
-        let address = net::parse_ip(&server.value, LeadingZeros::Refused);
-        if let Some(address) =
-            address.filter(|&address| server.is_set() && is_upstream(address, cluster, dns))
-        {
-            networks.push(Network::address("the node's nameserver", &server.with(address)));
+    let mut seen = Set::default();
+    for node in nodes {
+        for server in node.resolv.lists.iter().flat_map(|lists| &lists.nameservers) {
+            let Some(address) = net::parse_ip(&server.value, LeadingZeros::Refused) else { continue };
+            if server.is_set() && is_upstream(address, cluster, node) && seen.insert(address.to_string()) {
+                networks.push(Network::address("the node's nameserver", &server.with(address)));
+            }
         }
     }
     let stated = cluster.map(|cluster| &cluster.pod_ranges).filter(|ranges| !ranges.is_empty());
@@ -30,10 +31,10 @@ pub fn layout(cluster: Option<&Cluster>, observed: &Observed, dns: &Dns, setting
 }
 
 /// A node may well list the cluster's own DNS, which belongs in the service range.
-fn is_upstream(address: IpAddr, cluster: Option<&Cluster>, dns: &Dns) -> bool {
+fn is_upstream(address: IpAddr, cluster: Option<&Cluster>, node: &Node) -> bool {
     let is_service =
         cluster.is_some_and(|cluster| cluster.dns_service_ips.iter().any(|ip| ip.value == address));
     let is_pods_server =
-        dns.kubelet.cluster_dns.iter().flatten().any(|server| server.value == address.to_string());
+        node.kubelet.cluster_dns.iter().flatten().any(|server| server.value == address.to_string());
     !(is_service || is_pods_server || net::is_own_machine(address))
 }

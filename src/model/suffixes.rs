@@ -1,8 +1,9 @@
 //! The search domains that pods get besides the cluster's own, each with the place to mend it.
 
-use super::{Contributor, Dns};
-use crate::base::{Index, Place, Replacement, Sourced, names};
-use crate::observed::Observed;
+use super::Model;
+use crate::base::{Index, Place, Replacement, Set, Sourced, names};
+use crate::cluster::{Kubelet, ResolvSource};
+use crate::dns::Contributor;
 use crate::observed::resolv_file::ResolvFile;
 
 pub struct Suffix<'a> {
@@ -12,6 +13,8 @@ pub struct Suffix<'a> {
     pub place: &'a Place,
     /// The node or a pod's `dnsConfig`.
     pub from: Contributor,
+    /// The installer writes it, whatever the node's own file says.
+    pub is_installers: bool,
     /// The node's file that holds it.
     pub file: Option<&'a ResolvFile>,
     /// Where it shows again in a pasted pod's file.
@@ -24,22 +27,32 @@ impl Suffix<'_> {
     }
 }
 
-impl Dns {
+impl Model<'_> {
     /// The nodes' search domains, then the workloads' own, then any that only a pod's file shows.
-    pub fn suffixes<'a>(&'a self, observed: &'a Observed) -> Vec<Suffix<'a>> {
+    pub fn suffixes<'a>(&'a self) -> Vec<Suffix<'a>> {
+        let observed = &*self.observed;
         let suffix = |text: &str, place, from, file| Suffix {
             name: names::canonical(text),
             place,
             from,
             file,
+            is_installers: false,
             in_pod_file: None,
         };
         let placed = |word: &'a Sourced<String>, file| {
             Some(suffix(&word.value, word.place.as_ref()?, Contributor::Node, file))
         };
         let mut suffixes = Vec::new();
-        for (lists, file) in self.node_lists(observed) {
-            suffixes.extend(lists.searches.iter().filter_map(|word| placed(word, file)));
+        let mut seen = Set::default();
+        for node in &self.nodes {
+            let is_installers = has_own_searches(&node.kubelet);
+            for (lists, file) in node.resolv.all_lists(&observed.resolv_files) {
+                for found in lists.searches.iter().filter_map(|word| placed(word, file)) {
+                    if seen.insert(format!("{} {}", found.place.span.start, found.name)) {
+                        suffixes.push(Suffix { is_installers, ..found });
+                    }
+                }
+            }
         }
         for config in
             observed.workloads.iter().filter(|own| !own.is_refused).filter_map(|own| own.dns_config.as_ref())
@@ -64,4 +77,8 @@ impl Dns {
         }
         suffixes
     }
+}
+
+fn has_own_searches(kubelet: &Kubelet) -> bool {
+    matches!(kubelet.resolv_conf, Some(ResolvSource::Written(_))) || kubelet.search_override.is_some()
 }

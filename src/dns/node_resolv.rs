@@ -13,14 +13,29 @@ use crate::observed::resolv_file::ResolvFile;
 pub const STUB_ADDRESS: &str = "127.0.0.53";
 
 #[derive(Default)]
-pub struct Node {
+pub struct NodeResolv {
+    /// What the kubelet gets, where the input shows that.
     pub lists: Option<ResolvLists>,
+    /// The pasted files that it reads. Pods get the first.
     pub read: Vec<NodeFile>,
     pub unread: Vec<Unread>,
     /// Set where `lists` rests on a guess.
     pub assumption: Option<&'static str>,
     /// Nothing shows that the kubelet reads the pasted file.
     pub is_guessed: bool,
+}
+
+impl NodeResolv {
+    /// Its lists, each with the pasted file that it was read from, if any.
+    pub fn all_lists<'a>(
+        &'a self,
+        files: &'a [ResolvFile],
+    ) -> Vec<(&'a ResolvLists, Option<&'a ResolvFile>)> {
+        if self.read.is_empty() {
+            return self.lists.iter().map(|lists| (lists, None)).collect();
+        }
+        self.read.iter().map(|file| (&file.lists, Some(&files[file.index]))).collect()
+    }
 }
 
 pub struct NodeFile {
@@ -44,11 +59,15 @@ pub struct Unread {
     pub is_replaced: bool,
 }
 
-pub fn choose(kubelet: &Kubelet, files: &[ResolvFile]) -> Node {
-    let candidates = || files.iter().enumerate().filter(|(_, file)| !file.is_pods);
-    let has_uplink = candidates().any(|(_, file)| is_at(file, UPLINK_PATH));
-    let mut node = Node::default();
-    for (index, file) in candidates() {
+/// `files` are the node's own, with their positions in `Observed::resolv_files`.
+pub fn choose_resolv(
+    kubelet: &Kubelet,
+    files: &[(usize, &ResolvFile)],
+    pod_file: Option<&ResolvFile>,
+) -> NodeResolv {
+    let has_uplink = files.iter().any(|(_, file)| is_at(file, UPLINK_PATH));
+    let mut node = NodeResolv::default();
+    for &(index, file) in files {
         match why_unread(index, file, kubelet.resolv_conf.as_ref(), has_uplink) {
             Some(unread) => node.unread.push(unread),
             None => node.read.push(NodeFile {
@@ -62,7 +81,8 @@ pub fn choose(kubelet: &Kubelet, files: &[ResolvFile]) -> Node {
     node.lists = node.read.first().map(|file| file.lists.clone());
     if let Some(first) = node.read.first() {
         node.unread.iter_mut().for_each(|unread| unread.is_replaced = false);
-        if files[first.index].is_partial && first.lists.searches.is_empty() {
+        let is_partial = files.iter().any(|&(index, file)| index == first.index && file.is_partial);
+        if is_partial && first.lists.searches.is_empty() {
             node.assumption = Some(
                 "Only a part of the node's resolv.conf is shown. It is assumed to have no search domain.",
             );
@@ -70,7 +90,7 @@ pub fn choose(kubelet: &Kubelet, files: &[ResolvFile]) -> Node {
         node.is_guessed = stated_path(kubelet).is_none()
             && !matches!(kubelet.resolv_conf, Some(ResolvSource::FirstRoutable { .. }));
     } else {
-        node.lists = without_file(&mut node, kubelet, files).map(|lists| adjusted(lists, kubelet));
+        node.lists = without_file(&mut node, kubelet, pod_file).map(|lists| adjusted(lists, kubelet));
     }
     node
 }
@@ -140,7 +160,11 @@ fn is_routable(server: &str, tolerated: &[IpAddr]) -> bool {
 }
 
 /// The lists where no pasted node file gives them.
-fn without_file(node: &mut Node, kubelet: &Kubelet, files: &[ResolvFile]) -> Option<ResolvLists> {
+fn without_file(
+    node: &mut NodeResolv,
+    kubelet: &Kubelet,
+    pod_file: Option<&ResolvFile>,
+) -> Option<ResolvLists> {
     match &kubelet.resolv_conf {
         Some(ResolvSource::Path(path)) if path.value.is_empty() => Some(ResolvLists::default()),
         Some(ResolvSource::Written(lists)) => Some(lists.clone()),
@@ -152,7 +176,7 @@ fn without_file(node: &mut Node, kubelet: &Kubelet, files: &[ResolvFile]) -> Opt
             Some(fallback.clone())
         }
         _ => {
-            let shown = files.iter().find(|file| file.is_pods).map(inherited);
+            let shown = pod_file.map(inherited);
             shown.or_else(|| kubelet.search_override.is_some().then(ResolvLists::default))
         }
     }

@@ -1,9 +1,10 @@
 //! What the certificate has to cover, and how to get one that does.
 
+use super::Model;
 use crate::base::{Set, Sourced};
-use crate::cluster::sans::{SERVICE_ADDRESS_REASON, SERVICE_NAME, full_service_name};
-use crate::observed::certificate::{Certificate, canonical_host};
-use crate::rules::Model;
+use crate::cluster::DEFAULT_DOMAIN;
+use crate::cluster::sans::{SERVICE_NAME, full_service_name};
+use crate::observed::certificate::{Certificate, canonical_host, domain_of};
 
 const REISSUE_BY_HAND: &str = "Have the cluster's CA issue the certificate anew with the right names, and restart \
     the API server. Renewing it is not enough, since that copies the old names.";
@@ -22,20 +23,12 @@ impl Model<'_> {
         for name in ["kubernetes", "kubernetes.default", SERVICE_NAME] {
             sans.push(Sourced::default(name.to_owned(), "One of the names by which pods reach the API."));
         }
-        sans.extend(self.stated_domain().as_ref().map(full_service_name));
-        sans.extend(self.api_address());
+        sans.extend(self.effective.domains.stated.as_ref().map(full_service_name));
+        sans.extend(self.effective.api_address.clone());
         let mut seen = Set::default();
         sans.iter_mut().for_each(|san| san.value = canonical_host(&san.value));
         sans.retain(|san| !san.is_assumed() && seen.insert(san.value.clone()));
         sans
-    }
-
-    /// The API Service's address: as it was seen, or else as it follows from the service range.
-    pub(super) fn api_address(&self) -> Option<Sourced<String>> {
-        let seen = self.observed.services.iter().find(|service| service.is_api());
-        let address = seen.and_then(|service| service.cluster_ips.first().cloned());
-        let address = address.or_else(|| self.cluster.as_ref()?.api_service_ip())?;
-        Some(address.derive(address.value.to_string(), SERVICE_ADDRESS_REASON))
     }
 
     pub fn reissue_steps(&self) -> &'static str {
@@ -45,4 +38,26 @@ impl Model<'_> {
             .filter(|steps| !steps.is_empty())
             .unwrap_or(REISSUE_BY_HAND)
     }
+
+    /// Forms of the API Service's name that no search path leads to, as positions in its `sans`.
+    pub fn unreachable_sans(&self, certificate: &Certificate) -> Vec<usize> {
+        let stated = self.effective.domains.stated.as_ref().map(|domain| domain.value.as_str());
+        let issued_for =
+            certificate.domains().into_iter().map(|(domain, _)| domain).max_by_key(|domain| domain.len());
+        let domain = stated.or(issued_for).unwrap_or(DEFAULT_DOMAIN);
+        (0..certificate.sans.len())
+            .filter(|&at| is_unreachable(&certificate.sans[at].value, domain))
+            .collect()
+    }
+}
+
+fn is_unreachable(name: &str, domain: &str) -> bool {
+    if let Some(tail) = domain_of(name) {
+        let is_cut_off = domain.strip_prefix(tail).is_some_and(|rest| rest.starts_with('.'));
+        return is_cut_off || (tail == "cluster" && domain != tail);
+    }
+    let skips_a_label = ["kubernetes.svc.", "kubernetes.default."]
+        .iter()
+        .any(|start| name.strip_prefix(start) == Some(domain));
+    skips_a_label || name == "kubernetes.svc"
 }

@@ -1,0 +1,132 @@
+//! Whether text that no reader took could change the answer: it names a setting of addresses or DNS,
+//! or it tells of a failure.
+
+use super::{Content, Form, Piece, Source};
+use crate::base::wording::quote;
+use crate::base::{Findings, Span};
+
+/// Parts of the names of such settings, in lower case and without `-` or `_`.
+const SETTINGS: &[&str] = &[
+    "cidr",
+    "subnet",
+    "iprange",
+    "podnetwork",
+    "servicenetwork",
+    "clusternetwork",
+    "clusterdns",
+    "clusterdomain",
+    "dnsdomain",
+    "dnsserviceip",
+    "dnspolicy",
+    "dnsconfig",
+    "nameserver",
+    "resolvconf",
+    "stubdomain",
+    "corefile",
+    "certsans",
+    "tlssan",
+    "kubernetesversion",
+];
+
+/// Such a setting lists who may connect, and gives nobody an address.
+const FILTERS: &[&str] = &["allow", "whitelist", "trusted", "source", "ingress", "egress", "realip"];
+
+/// They describe, permit or hide settings, and set none.
+const INERT_KINDS: &[&str] = &["CustomResourceDefinition", "Secret", "Role", "Policy", "PrometheusRule"];
+
+const FAILURES: &[&str] = &[
+    "error",
+    "errors",
+    "err",
+    "fatal",
+    "panic",
+    "fail",
+    "fails",
+    "failed",
+    "failing",
+    "failure",
+    "cannot",
+    "can't",
+    "couldn't",
+    "doesn't",
+    "unable",
+    "refused",
+    "timeout",
+    "timed",
+    "unreachable",
+    "broken",
+    "crash",
+    "crashes",
+    "crashing",
+    "crashloopbackoff",
+    "notready",
+    "nxdomain",
+    "servfail",
+    "stuck",
+];
+
+/// Leaves the verdict open if an unread piece may matter.
+pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings) {
+    let start = source.span.start;
+    let Some(text) = source.text.text().get(piece.span.start - start..piece.span.end - start) else { return };
+    let place = |word: &str| {
+        let start = piece.span.start + (word.as_ptr().addr() - text.as_ptr().addr());
+        Some(Span { start, end: start + word.len() }.into())
+    };
+    let (may_set, may_fail) = match &piece.content {
+        _ if piece.from.is_broken => (false, false),
+        Content::Document(document) => {
+            (!INERT_KINDS.iter().any(|kind| document.kind().ends_with(kind)), false)
+        }
+        Content::Command(_) => (true, false),
+        Content::Text(form, _) => {
+            (!matches!(form, Form::Prose | Form::LogLine), piece.from.config_map_key.is_none())
+        }
+    };
+    if may_fail && let Some(word) = failure_in(text) {
+        findings.leave_open(
+            "This tells of a failure, and nothing that was read explains it.",
+            "Add the cluster's spec, the failing pod's resolv.conf and the whole error.",
+            place(word),
+        );
+    } else if may_set && let Some(name) = setting_in(text) {
+        findings.leave_open(
+            format!("{} may set addresses, names or DNS, and is in a form that is not read.", quote(name)),
+            "Add the settings that result from it, such as the API server's flags and a kubelet's configuration.",
+            place(name),
+        );
+    }
+}
+
+fn failure_in(text: &str) -> Option<&str> {
+    let is_failure = |word: &&str| {
+        let is_klog_error = word.len() == 5
+            && word.starts_with(['E', 'F'])
+            && word.bytes().skip(1).all(|byte| byte.is_ascii_digit());
+        is_klog_error || FAILURES.iter().any(|failure| word.eq_ignore_ascii_case(failure))
+    };
+    text.split(|character: char| !character.is_ascii_alphanumeric() && character != '\'').find(is_failure)
+}
+
+/// The first key or flag with such a name.
+fn setting_in(text: &str) -> Option<&str> {
+    let is_name = |character: char| character.is_ascii_alphanumeric() || matches!(character, '-' | '_');
+    for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
+        let mut end = 0;
+        for part in line.split_inclusive(|character| !is_name(character)) {
+            let name = part.trim_end_matches(|character| !is_name(character));
+            let after = line[end + name.len()..].trim_start_matches(['"', '\'']);
+            end += part.len();
+            let is_key = name.starts_with("--") || after.starts_with([':', '=']) || after.starts_with(" = ");
+            if is_key && is_setting(name) {
+                return Some(name);
+            }
+        }
+    }
+    None
+}
+
+fn is_setting(name: &str) -> bool {
+    let plain = name.replace(['-', '_'], "").to_ascii_lowercase();
+    SETTINGS.iter().any(|part| plain.contains(part)) && !FILTERS.iter().any(|part| plain.contains(part))
+}

@@ -1,0 +1,114 @@
+//! All that is known of one cluster, settled once. Rules and the report only read it.
+
+mod bare_cluster;
+mod certificates;
+mod domains;
+mod effective;
+mod nameservers;
+mod nodes;
+mod pods;
+mod suffixes;
+mod surroundings;
+mod traces;
+mod transition;
+mod verifications;
+
+use std::rc::Rc;
+
+pub use domains::known as known_domain;
+pub use effective::Effective;
+pub use nodes::{Node, NodeSource};
+pub use suffixes::Suffix;
+pub use transition::{PlainValue, Transition};
+pub use verifications::{Verdict, Verification};
+
+use crate::base::{Findings, Index, Refusals, Sourced, Version};
+use crate::cluster::Cluster;
+use crate::cluster::layout::Layout;
+use crate::cluster::namespaces::{self, SystemNamespace};
+use crate::dns::{Pod, Records, Zone};
+use crate::observed::Observed;
+use crate::settings::Settings;
+
+pub struct Model<'s> {
+    pub settings: &'s Settings<'s>,
+    pub kubernetes: Sourced<Version>,
+    /// Absent where nothing describes the cluster itself, as with a lone resolv.conf.
+    pub cluster: Option<Cluster>,
+    /// Shared with the models of the same cluster at later releases.
+    pub observed: Rc<Observed>,
+    pub effective: Effective,
+    /// Never empty. In the order of their names, so that the order of the input changes nothing.
+    pub nodes: Vec<Node>,
+    /// The workloads, then the pods whose files were pasted, then any sample pods.
+    pub pods: Vec<Pod>,
+    pub layout: Layout,
+    pub refusals: Refusals,
+    /// The request's stand-in for the whole of DNS.
+    pub zone: Option<Zone>,
+    /// One for each name in the request's `verify`.
+    pub verifications: Vec<Verification>,
+    /// Positions in `pods` of those for which a requested lookup fails.
+    pub failing_pods: Vec<usize>,
+    records: Records,
+    /// From an address to a position in `observed.services`.
+    services_by_address: Index,
+}
+
+/// What the readers made of one cluster's input.
+pub struct Parts<'s> {
+    pub settings: &'s Settings<'s>,
+    pub kubernetes: Sourced<Version>,
+    pub installed: Option<Cluster>,
+    pub observed: Rc<Observed>,
+    pub refusals: Refusals,
+}
+
+impl<'s> Model<'s> {
+    /// Adds to `findings` what it has to assume, and what stays unexplained.
+    pub fn new(parts: Parts<'s>, findings: &mut Findings) -> Self {
+        let Parts { settings, kubernetes, installed, observed, refusals } = parts;
+        let drafts = nodes::gather(installed.as_ref(), &observed);
+        let domains = domains::settle(installed.as_ref(), &drafts, &observed);
+        let cluster = installed.or_else(|| bare_cluster::derive(&observed, &domains, findings));
+        let effective = Effective::settle(cluster.as_ref(), domains, &drafts, &observed, &refusals);
+        let nodes = nodes::finish(drafts, &effective, &observed, kubernetes.value);
+        let pods = pods::list(cluster.is_some(), &nodes, &observed, settings);
+        pods::state_assumptions(&pods, &nodes, &observed, findings);
+        let served = &effective.domains.served;
+        let mut model = Model {
+            layout: surroundings::layout(cluster.as_ref(), &observed, &nodes, settings),
+            records: Records::new(cluster.as_ref(), served, &observed, &pods, kubernetes.value),
+            services_by_address: nameservers::index_services(&observed),
+            zone: Zone::of(settings.request),
+            verifications: Vec::new(),
+            failing_pods: Vec::new(),
+            settings,
+            kubernetes,
+            cluster,
+            observed,
+            effective,
+            nodes,
+            pods,
+            refusals,
+        };
+        model.verifications = verifications::verify(&model, findings);
+        model.failing_pods = traces::find_failures(&model, findings);
+        model
+    }
+
+    /// The domain that pods search, for a question that names no node. Assumed if need be.
+    pub fn searched_domain(&self) -> &Sourced<String> {
+        self.nodes[0].domain()
+    }
+
+    /// With the NamespaceLifecycle admission plugin off, each of them can be deleted.
+    pub fn system_namespaces(&self) -> Vec<SystemNamespace> {
+        let is_unprotected = self.observed.api_servers.iter().any(|server| !server.protects_namespaces);
+        let mut namespaces = namespaces::system_namespaces(self.kubernetes.value);
+        for namespace in &mut namespaces {
+            namespace.deletable |= is_unprotected;
+        }
+        namespaces
+    }
+}

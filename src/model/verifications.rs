@@ -1,0 +1,102 @@
+//! Whether a client accepts the API server's certificate for each name in the request's `verify`.
+
+use serde::Serialize;
+
+use super::Model;
+use crate::base::wording::{join, quote};
+use crate::base::{Findings, Index};
+use crate::cluster::Cluster;
+use crate::observed::certificate::{canonical_host, domain_of, host_of, matching_san};
+
+pub struct Verification {
+    pub name: String,
+    pub verdict: Verdict,
+    pub because: String,
+}
+
+/// The answer to "will it verify?".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Verifies,
+    Fails,
+    /// It depends on SANs that are known only at run time.
+    Unknown,
+}
+
+pub fn verify(model: &Model, findings: &mut Findings) -> Vec<Verification> {
+    let mut derived = Index::new();
+    for (position, san) in model.cluster.iter().flat_map(|cluster| &cluster.sans).enumerate() {
+        derived.entry(canonical_host(&san.value)).or_insert(position);
+    }
+    let mut verifications = Vec::new();
+    for name in &model.settings.request.verify {
+        let host = canonical_host(host_of(name));
+        let (verdict, because) = by_pasted(model, &host)
+            .or_else(|| Some(by_derived(model.cluster.as_ref()?, &derived, &host)))
+            .unwrap_or_else(|| (Verdict::Unknown, format!("Nothing in the input settles it. {SETTLE}")));
+        let name_in_text = quote(name);
+        match verdict {
+            Verdict::Verifies => {}
+            Verdict::Fails => {
+                let what = format!("A client that connects to {name_in_text} refuses the certificate.");
+                findings.leave_open(what, because.clone(), None);
+            }
+            Verdict::Unknown => {
+                let what = format!("It is not known whether the certificate covers {name_in_text}.");
+                findings.leave_open(what, SETTLE, None);
+            }
+        }
+        verifications.push(Verification { name: name.clone(), verdict, because });
+    }
+    verifications
+}
+
+const SETTLE: &str =
+    "Paste the output of `openssl x509 -in apiserver.crt -noout -ext subjectAltName` to know.";
+
+/// Each API server has a certificate of its own, and a client may reach any of them.
+fn by_pasted(model: &Model, host: &str) -> Option<(Verdict, String)> {
+    if let Some(lacking) =
+        model.api_certificates().find(|certificate| certificate.covers(host) == Some(false))
+    {
+        return Some((
+            Verdict::Fails,
+            format!("The pasted certificate does not cover it.{}", lacking.near_miss(host)),
+        ));
+    }
+    let san = model
+        .api_certificates()
+        .find_map(|certificate| certificate.sans.get(certificate.position_of(host)?))?;
+    Some((Verdict::Verifies, format!("The pasted certificate holds {}.", quote(&san.value))))
+}
+
+fn by_derived(cluster: &Cluster, derived: &Index, host: &str) -> (Verdict, String) {
+    let san = matching_san(derived, host).map(|position| &cluster.sans[position]);
+    if let Some(san) = san.filter(|san| !san.is_assumed() && cluster.has_installer) {
+        return (
+            Verdict::Verifies,
+            format!("The certificate will hold {}. {}", quote(&san.value), san.because),
+        );
+    }
+    if san.is_some() || !cluster.lists_its_sans() {
+        return (
+            Verdict::Unknown,
+            format!("The input does not show which names the certificate has. {SETTLE}"),
+        );
+    }
+    // What is added at run time names a machine or a load balancer, which these never do.
+    let is_of_no_machine = domain_of(host).is_some() || ["localhost", "127.0.0.1", "::1"].contains(&host);
+    if cluster.runtime_sans.is_empty() || is_of_no_machine {
+        return (
+            Verdict::Fails,
+            format!("The certificate will not cover it. {}", cluster.how_to_add_san(host)),
+        );
+    }
+    let later = join(cluster.runtime_sans.iter().map(|san| san.to_string()).collect(), "or");
+    (
+        Verdict::Unknown,
+        format!("It is not among the derived names, so it verifies only if it is {later}. {SETTLE}"),
+    )
+}
