@@ -18,6 +18,10 @@ export async function attempt<T>(verb: string, path: string, work: () => T | Pro
 }
 
 export function reasonOf(error: unknown): string {
+  // JSON.parse quotes the text, which may be a secret if the wrong file was named.
+  if (error instanceof SyntaxError) {
+    return `it is not valid JSON${error.message.match(/ \(line \d+ column \d+\)$/)?.[0] ?? ""}`;
+  }
   const { errno = 0, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno)?.[1] ?? message;
 }

@@ -1,7 +1,8 @@
 // A line of the user's file, with marks under a range.
-import { decode, redact, type SourceLocation } from "../../node.ts";
+import { decode, type SourceLocation } from "../../node.ts";
 import type { SourceFile } from "../files.ts";
 import { harmless, type Line, type Style, styled } from "../output.ts";
+import { secretLines } from "../secrets.ts";
 import { prose } from "./layout.ts";
 
 /** The longest line that is shown whole, and how much of a longer one is shown around the range. */
@@ -60,8 +61,7 @@ export class Excerpts {
     let source = this.#sources.get(file);
     if (!source) {
       const { text } = decode(this.#bytes.get(file) ?? new Uint8Array());
-      const secrets = new Map(redact(text).blanked.map(({ line, what }) => [line, what]));
-      source = { lines: text.split(/\r?\n/), secrets };
+      source = { lines: text.split(/\r?\n/), secrets: secretLines(text) };
       this.#sources.set(file, source);
     }
     return source;
