@@ -131,6 +131,7 @@ struct Fragments(Vec<u64>);
 
 const RUN: usize = 8;
 const SHORTEST_WORD: usize = 4;
+const SHORTEST_SECRET: usize = 3;
 
 impl Fragments {
     fn of(secrets: &[Secret], sources: &Sources) -> Fragments {
@@ -138,7 +139,10 @@ impl Fragments {
         for secret in secrets {
             let text = spelling(secret, sources);
             keys.extend(text.as_bytes().windows(RUN).map(key));
-            let words = text.split(|character: char| !character.is_ascii_alphanumeric()).chain([text]);
+            let words = text.split(|character: char| !character.is_ascii_alphanumeric());
+            if (SHORTEST_SECRET..RUN).contains(&text.len()) {
+                keys.push(key(text.as_bytes()));
+            }
             let short = words.filter(|word| (SHORTEST_WORD..RUN).contains(&word.len()));
             keys.extend(short.map(|word| key(word.as_bytes())));
         }
@@ -157,7 +161,7 @@ impl Fragments {
         };
         let (mut result, mut copied) = (String::new(), 0);
         for start in 0..bytes.len() {
-            let shortest = if is_word_edge(start) { SHORTEST_WORD } else { RUN };
+            let shortest = if is_word_edge(start) { SHORTEST_SECRET } else { RUN };
             let is_fragment = |&end: &usize| {
                 (end - start == RUN || is_word_edge(end))
                     && self.0.binary_search(&key(&bytes[start..end])).is_ok()
@@ -177,4 +181,26 @@ impl Fragments {
 
 fn key(fragment: &[u8]) -> u64 {
     fragment.iter().fold(0, |key, byte| key << 8 | u64::from(byte.to_ascii_lowercase()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{secrets_of_quoted_files, spelling};
+    use crate::request::{File, Request};
+
+    #[test]
+    fn a_file_that_the_report_does_not_quote_is_not_searched() {
+        let object = |kind: &str| format!("apiVersion: v1\nkind: {kind}\ndata:\n  password: unquoted\n");
+        let files = vec![
+            File::new("config.yaml", "token: quoted\ncluster-cidr: 10.42.0.5/16\n"),
+            File::new("secret.yaml", object("Secret").as_str()),
+            File::new("map.yaml", object("ConfigMap").as_str()),
+            File::new("other.yaml", object("Widget").as_str()),
+        ];
+        let request = Request { files, ..Request::default() };
+        let (mut report, sources, pieces) = crate::analyze::with_secrets(&request).unwrap();
+        let secrets = secrets_of_quoted_files(&mut report, &sources, &pieces);
+        let found: Vec<&str> = secrets.iter().map(|secret| spelling(secret, &sources)).collect();
+        assert_eq!(found, ["quoted"]);
+    }
 }

@@ -108,18 +108,13 @@ fn long_word<'t>(word: &'t str, name: Name, found: &mut Found<'t>) -> &'t str {
         && !unpadded.starts_with(|next: char| next.is_alphanumeric() || "$/{".contains(next));
     let padded = if is_padded { &found.text[start..found.range_of(unpadded).start] } else { word };
     let word = padded.trim_end_matches('.');
-    let mut lines = vec![word];
-    lines.extend(wrapped(word, found.after(word)));
-    let rest = found.after(lines[lines.len() - 1]);
     let name = if name == Name::Other { name_before(found.before(word)) } else { name };
-    if lines.iter().any(|line| holds_private_key(line)) {
-        found.add_lines(lines, "private key");
-    } else if is_token(word) {
-        found.add_lines(lines, "token");
-    } else if starts_with_any(word, PUBLIC_OPENINGS) || name == Name::Public {
-        return rest;
+    let what = if is_token(word) {
+        Some("token")
+    } else if starts_with_any(word, PUBLIC_OPENINGS) || name == Name::Public || holds_private_key(word) {
+        None
     } else if is_random(word) || (name != Name::Id && is_random_number(word, found)) {
-        found.add_lines(lines, "random string");
+        Some("random string")
     } else {
         // Webhooks keep their secret in the path.
         for part in word.split(['/', '.']) {
@@ -128,12 +123,24 @@ fn long_word<'t>(word: &'t str, name: Name, found: &mut Found<'t>) -> &'t str {
             }
         }
         return found.after(padded);
+    };
+    let mut lines = vec![word];
+    lines.extend(wrapped(word, found.after(word)));
+    let rest = found.after(lines[lines.len() - 1]);
+    if lines.iter().any(|line| holds_private_key(line)) {
+        found.add_lines(lines, "private key");
+    } else if let Some(what) = what {
+        found.add_lines(lines, what);
     }
     if word.len() < padded.len() { found.after(padded) } else { rest }
 }
 
 /// What the last word in front of a value says of it, as in `sha256:` or `"commit": "`.
 fn name_before(before: &str) -> Name {
+    // A commit that something is pinned to.
+    if before.ends_with('@') {
+        return Name::Id;
+    }
     let near = &before[before.ceil_char_boundary(before.len().saturating_sub(80))..];
     let near = near.trim_end_matches([' ', '\t', ':', '=', '"', '\'', '\\', '[', '(']);
     classify(near.rsplit([' ', '\t', '\n', '"', ',', '=']).next().unwrap_or(""))

@@ -8,6 +8,8 @@ mod names;
 mod objects;
 mod pairs;
 mod pieces;
+mod printed;
+mod terraform;
 mod urls;
 mod values;
 
@@ -55,6 +57,8 @@ fn search(text: &Excerpt, pieces: &[Piece], depth: usize, vocabulary: &Vocabular
     let mut found = Found::new(plain.text());
     pairs::find(&mut found, pairs::Within::File);
     objects::find(&mut found);
+    terraform::find(&mut found);
+    printed::find(&mut found);
     urls::find(&mut found);
     looks::find(&mut found, names::Name::Other);
     if !found.list.is_empty() {

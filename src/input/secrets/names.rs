@@ -89,6 +89,11 @@ pub fn classify(name: &str) -> Name {
     }
 }
 
+/// By the last part of a path.
+pub fn classify_path(path: &str) -> Name {
+    classify(path.rsplit('/').next().unwrap_or(path))
+}
+
 /// The runs of letters, also parted where a capital starts a word: `API`, `Key` of `APIKey`.
 fn words(name: &str) -> impl Iterator<Item = &[u8]> {
     let mut rest = name.as_bytes();

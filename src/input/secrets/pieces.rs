@@ -15,6 +15,9 @@ use crate::input::{CommandLine, Document, Piece, Vocabulary, embedded};
 /// Strings in strings that are parsed in their turn. Deeper ones are searched by their lines.
 const MAX_DEPTH: usize = 3;
 
+/// How many of Terraform's marks on one object are looked at, since each is a search.
+const MOST_MARKS: usize = 200;
+
 #[derive(Default)]
 pub struct Outcome {
     pub secrets: Vec<Secret>,
@@ -97,12 +100,20 @@ impl<'t> Siblings<'t> {
         let in_secret = self.is_secret_object.unwrap_or(outer.in_secret);
         let is_value = matches!(
             key,
-            "value" | "Value" | "ParameterValue" | "OutputValue" | "default" | "content" | "list" | "inline"
+            "value"
+                | "Value"
+                | "ParameterValue"
+                | "OutputValue"
+                | "default"
+                | "constant_value"
+                | "content"
+                | "list"
+                | "inline"
         );
         let marks = match key {
             "before" if self.marks_before.is_some() => self.marks_before,
             "after" | "values" if self.marks_after.is_some() => self.marks_after,
-            _ => outer.marks.map(|marks| marks.get(key)).filter(|marks| marks.is_present()),
+            _ => outer.marks.and_then(|marks| marks.fields().take(MOST_MARKS).find(|mark| mark.key() == key)),
         };
         let is_data = outer.is_data
             || (in_secret && matches!(key, "data" | "stringData" | "binary_data"))
@@ -148,9 +159,23 @@ impl Walk<'_> {
             Kind::Map => {
                 let siblings = Siblings::of(node);
                 node.fields().for_each(|field| self.node(field, siblings.context_of(field.key(), context)));
+                self.sensitive_attributes(node, context);
             }
             Kind::List => self.list(node, context),
             _ => self.scalar(node, context.name),
+        }
+    }
+
+    /// Terraform's state lists the paths of an instance's secrets.
+    fn sensitive_attributes(&mut self, instance: Node, context: Context) {
+        let paths = instance.get("sensitive_attributes").items().take(MOST_MARKS);
+        let names: Vec<&str> =
+            paths.filter_map(|path| Some(path.items().next()?.get("value").str())).collect();
+        if names.is_empty() || context.is_data {
+            return;
+        }
+        for attribute in instance.get("attributes").fields().filter(|field| names.contains(&field.key())) {
+            self.node(attribute, Context { name: Name::Secret("secret"), is_data: true, ..context });
         }
     }
 
@@ -165,9 +190,12 @@ impl Walk<'_> {
             }
         }
         let mut marks = context.marks.map(Node::items);
+        let is_generated =
+            list.parent().and_then(Node::parent).is_some_and(|all| all.key() == "secretGenerator");
         for item in list.items() {
             let word = item.raw_text().unwrap_or("");
-            match arguments.next(word) {
+            let literal = word.split_once('=').filter(|_| is_generated && list.key() == "literals");
+            match literal.map(|(_, value)| (value, objects::WHAT)).or(arguments.next(word)) {
                 Some((secret, what)) if secret.len() == word.len() => self.whole(item, what),
                 Some((secret, what)) if !word.contains('\n') => {
                     let mut found = Found::new(word);

@@ -6,7 +6,8 @@ use crate::base::among;
 use crate::input::is_blank;
 use crate::input::lines::starts_with_any;
 
-const SWITCHES: &str = "true false yes no on off null none nil ~ - \\ \"\" ''";
+const SWITCHES: &str =
+    "true false yes no on off null none nil enabled disabled required optional ~ - \\ \"\" ''";
 const FILE_TYPES: &str = "key pem crt pub json yaml yml txt conf csv env";
 
 /// What kind of secret `value` is under a name of this kind, if it is one.
@@ -17,8 +18,10 @@ pub fn secret_under(name: Name, value: &str) -> Option<&'static str> {
         Name::Doubtful if !value.contains(char::is_whitespace) && is_unlike_words(value) => "key",
         _ => return None,
     };
-    let is_switch = value.len() <= 5 && among(SWITCHES, &value.to_ascii_lowercase());
-    let is_kept = value.is_empty() || is_switch || is_reference(value) || looks::is_public(value);
+    let is_switch = value.len() <= 8 && among(SWITCHES, &value.to_ascii_lowercase());
+    // `kubectl describe` gives only the size of a Secret's values.
+    let is_size = value.strip_suffix(" bytes").is_some_and(|size| size.parse::<u32>().is_ok());
+    let is_kept = value.is_empty() || is_switch || is_size || is_reference(value) || looks::is_public(value);
     if is_kept { None } else { Some(what) }
 }
 
@@ -34,12 +37,20 @@ fn is_reference(value: &str) -> bool {
     let is_address = value.split_once("://").is_some_and(|(scheme, _)| {
         scheme.len() <= 12 && scheme.bytes().all(|byte| byte.is_ascii_lowercase() || b"+23".contains(&byte))
     });
-    is_stand_in(value) || is_variable(value) || is_path(value) || is_address || value.starts_with("arn:")
+    is_stand_in(value) || is_variable(value) || is_path(value) || is_address || is_cloud_resource(value)
+}
+
+/// The id of one at AWS, Google or Azure, or an attribute of one in Terraform.
+fn is_cloud_resource(value: &str) -> bool {
+    let is_attribute = value.matches('.').count() >= 2
+        && value.split('.').next().is_some_and(|kind| kind.contains('_'))
+        && value.bytes().all(|byte| byte.is_ascii_lowercase() || b"_.".contains(&byte));
+    is_attribute || starts_with_any(value, &["arn:", "projects/", "/subscriptions/"])
 }
 
 pub fn is_variable(value: &str) -> bool {
     let Some(name) = value.strip_prefix('$') else { return false };
-    if name.starts_with(['{', '(']) {
+    if starts_with_any(name, &["{", "(", "${"]) {
         return true;
     }
     let is_identifier = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');

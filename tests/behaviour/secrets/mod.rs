@@ -95,6 +95,8 @@ fn hashes_certificates_names_and_references_stay() {
         "tolerations:\n- key: node.kubernetes.io/not-ready\nsubnets: [{id: subnet-0a1b2c3d4e5f67890}]\n"
             .into(),
         "kubeadm init --token-ttl=0 --token $TOKEN --skip-token-print\n".into(),
+        format!("uses: actions/checkout@{}\nhttpTokens: required\npassword: $${{DB_PASSWORD}}\n", &HEX[..40]),
+        "crashLoopBackOffMaxContainerRestartPeriod: 30s\n".into(),
         "cannot get token: lookup sts failed\n".into(),
         "discovery:\n  bootstrapToken: # from the first node\n    apiServerEndpoint: cp:6443\n".into(),
         "imagePullSecrets:\n- name: pull-secret\ndnsConfig:\n  options:\n  - value: \"1\"\n    name: ndots\n"
@@ -119,6 +121,19 @@ fn a_report_quotes_no_part_of_a_secret() {
         );
         assert!(!json(&report).to_lowercase().contains(&password[..6].to_lowercase()));
     }
+}
+
+#[test]
+fn a_report_quotes_no_short_password() {
+    let report = report(&format!("{KUBEADM}controlPlaneEndpoint: https://admin:zq7@api.example.com:6443\n"));
+    assert!(report.diagnostics[0].message.contains("admin:REDACTED"));
+}
+
+#[test]
+fn a_line_that_is_too_dense_to_search_is_blanked() {
+    let redaction = redact(&format!("{}hunter2\n", "name/".repeat(1000)));
+    assert!(redaction.text.ends_with("REDACTED\n"));
+    assert_eq!(redaction.blanked[0].what, "text that is too dense to search");
 }
 
 #[test]

@@ -1,13 +1,17 @@
 //! Names with their values in text of any format: `name: value`, `name=value`, `--name value`,
 //! `name value` and `<name>value</name>`.
 
+mod commands;
+mod labels;
+
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use super::Found;
 use super::arguments::Program;
-use super::lines::{block, content, is_encoded, opens_block, quoted, rest_of_line, word, wrapped};
+use super::lines::{block, is_encoded, opens_block, quoted, rest_of_line, word, wrapped};
 use super::names::{Name, classify};
-use super::values::{is_unlike_words, password_of, secret_under};
+use super::values::{is_unlike_words, secret_under};
 use crate::input::documents::scan::key_and_value;
 use crate::input::lines::{after_line, first_line, lines_of, starts_with_any};
 
@@ -22,8 +26,8 @@ pub enum Within {
 /// How a value starts that is a collection, or an expression of Terraform.
 const NO_LITERALS: &[&str] = &["{", "[", "<", "(", "var.", "local.", "data.", "module.", "each.", "random_"];
 
-/// How many lines below a `name` its `value` may stand.
-const LABEL_REACH: usize = 4;
+/// How often a line may be read over in the search for the ends of its values.
+const MOST_READINGS: usize = 32;
 
 pub fn find(found: &mut Found, within: Within) {
     let text = found.text;
@@ -33,6 +37,7 @@ pub fn find(found: &mut Found, within: Within) {
         line: "",
         number: 0,
         read_to: 0,
+        bytes_read: Cell::new(0),
         program: Program::Other,
         label: None,
         unlabelled: None,
@@ -44,6 +49,7 @@ pub fn find(found: &mut Found, within: Within) {
         }
         scan.line = line;
         scan.number += 1;
+        scan.bytes_read.set(0);
         scan.read_line();
     }
 }
@@ -55,6 +61,7 @@ struct Scan<'s, 't> {
     number: usize,
     /// The text up to this offset is a value that has been dealt with.
     read_to: usize,
+    bytes_read: Cell<usize>,
     program: Program,
     /// The last `name: DB_PASSWORD` or `variable "db_password"`, and the last `value`, with their lines.
     label: Option<(Name, usize)>,
@@ -70,6 +77,9 @@ impl<'t> Scan<'_, 't> {
         loop {
             at = at.max(self.read_to.saturating_sub(offset));
             let Some(rest) = line.get(at..) else { return };
+            if self.bytes_read.get() > MOST_READINGS * (line.len() + 100) {
+                return self.found.add(rest, "text that is too dense to search");
+            }
             let Some(start) = rest.bytes().position(is_name_byte) else { return };
             let end = start + rest[start..].bytes().take_while(|&byte| is_name_byte(byte)).count();
             at += end;
@@ -92,53 +102,18 @@ impl<'t> Scan<'_, 't> {
             "value" | "Value" | "default" => self.read_labelled(after),
             "Bearer" | "bearer" | "Basic" => self.credentials(after, name != "Basic"),
             "echo" | "printf" => self.piped_password(after),
+            // `kubectl describe` parts the words of a name with spaces.
+            "Key" if after.starts_with(':') && !starts_line => {
+                let first =
+                    self.found.before(name).trim_end_matches(' ').trim_end_matches(char::is_alphabetic);
+                let kind = classify(&self.found.text[first.len()..self.found.range_of(name).end]);
+                self.pair(name, kind, after, false);
+            }
             _ => {
                 if let kind @ (Name::Secret(_) | Name::Doubtful) = classify(name) {
                     self.pair(name, kind, after, starts_line);
                 }
             }
-        }
-    }
-
-    fn flag(&mut self, flag: &'t str, after: &'t str) {
-        let with_rest = &self.line[self.line.len() - after.len() - flag.len()..];
-        if let Some(password) = self.program.joined_password(with_rest) {
-            return self.add(password, "password");
-        }
-        if !self.program.may_take_secret(flag) {
-            return;
-        }
-        let Some(text) = after.strip_prefix('=').or_else(|| self.next_argument(after)) else { return };
-        let value = match (word(text), text.split_once('=')) {
-            // The quotes of `--from-literal=key="a b"` open in the middle of the word.
-            (bare, Some((key, literal))) if flag == "--from-literal" && key.len() < bare.len() => {
-                let end = self.found.range_of(word(literal)).end;
-                &self.found.text[self.found.range_of(bare).start..end.max(self.found.range_of(bare).end)]
-            }
-            (bare, _) => bare,
-        };
-        match self.program.secret_of(flag, value) {
-            Some((secret, what)) => self.add(secret, what),
-            None => self.pass_over(value),
-        }
-    }
-
-    /// The text from the word after a flag on, which may be on a continued line or be a list's next item.
-    fn next_argument(&self, after: &'t str) -> Option<&'t str> {
-        let unquoted = after.strip_prefix("\\\"").or(after.strip_prefix(['"', '\''])).unwrap_or(after);
-        let spaced = unquoted.strip_prefix(',').unwrap_or(unquoted);
-        let mut text = spaced.trim_ascii_start();
-        if text.trim_ascii_end() == "\\" || text.is_empty() {
-            let below = content(first_line(after_line(self.found.after(self.line))));
-            let goes_on = !text.is_empty() || spaced.len() < unquoted.len();
-            text = if goes_on { below } else { below.strip_prefix("- ")? };
-        } else if text.len() == unquoted.len() {
-            return None;
-        }
-        if text.trim_start_matches(['"', '\'', '\\']).starts_with(['-', '|', '>', '<', '#']) {
-            None
-        } else {
-            Some(text)
         }
     }
 
@@ -148,11 +123,11 @@ impl<'t> Scan<'_, 't> {
         if let Some(text) = [":=", "=>", "="].iter().find_map(|sign| spaced.strip_prefix(sign)) {
             let is_setting = spaced.len() < closed.len();
             let text = if is_setting { text.trim_ascii_start() } else { text };
-            let value = if is_setting && starts_line { rest_of_line(text) } else { word(text) };
+            let value = if is_setting && starts_line { rest_of_line(text) } else { self.word(text) };
             self.literal(kind, text, value);
             // A plan of Terraform shows the old value and the new.
             if let Some(new) = self.rest_after(value).strip_prefix("\" -> ") {
-                self.literal(kind, new, word(new));
+                self.literal(kind, new, self.word(new));
             }
         } else if let Some(text) = spaced.strip_prefix(':') {
             self.after_colon(name, kind, text.strip_prefix("** ").unwrap_or(text), starts_line);
@@ -168,7 +143,7 @@ impl<'t> Scan<'_, 't> {
         let text = after.trim_ascii_start();
         if name.ends_with("uthorization") {
             let header = quoted(text).unwrap_or(text);
-            if let Some(credentials) = header[word(header).len()..].strip_prefix(' ') {
+            if let Some(credentials) = header[self.word(header).len()..].strip_prefix(' ') {
                 return self.credentials(credentials, true);
             }
         }
@@ -177,7 +152,7 @@ impl<'t> Scan<'_, 't> {
             return self.entry(name, kind, text);
         }
         // In the middle of a line, a colon is as likely to go on with a sentence.
-        let value = word(text);
+        let value = self.word(text);
         let rest = self.rest_after(value).trim_ascii_start();
         let is_last = rest.is_empty() || rest.starts_with([',', '}', '"', '\'', '\\', '#', '`']);
         let is_plainly_a_value = quoted(text).is_some() || (is_spaced && is_last);
@@ -222,7 +197,7 @@ impl<'t> Scan<'_, 't> {
     fn after_space(&mut self, name: &'t str, kind: Name, text: &'t str, starts_line: bool) {
         let Name::Secret(what) = kind else { return };
         let text = ["is ", "| "].iter().find_map(|filler| text.strip_prefix(filler)).unwrap_or(text);
-        let value = word(text.trim_ascii_start());
+        let value = self.word(text.trim_ascii_start());
         let rest = self.rest_after(value).trim_ascii_start();
         let is_directive =
             starts_line && self.within == Within::File && !name.starts_with(char::is_uppercase);
@@ -231,7 +206,7 @@ impl<'t> Scan<'_, 't> {
             && value.contains(char::is_numeric);
         if is_directive && matches!(name, "aws_access_key" | "credentials") && !rest.is_empty() {
             // CoreDNS's plugins take a user or a key's id first.
-            self.literal(kind, rest, word(rest));
+            self.literal(kind, rest, self.word(rest));
         } else if is_directive
             && (rest.len() <= 1 || rest.starts_with('#'))
             && !self.line.trim_ascii_start().starts_with(['#', '-'])
@@ -244,56 +219,12 @@ impl<'t> Scan<'_, 't> {
 
     /// What follows the scheme in an `Authorization` header.
     fn credentials(&mut self, after: &'t str, is_certain: bool) {
-        let value = word(after.trim_ascii_start());
+        let value = self.word(after.trim_ascii_start());
         let is_encoded = is_encoded(value) && is_unlike_words(value);
         if is_encoded
             || (is_certain && value.len() >= 6 && !value.bytes().all(|byte| byte.is_ascii_alphabetic()))
         {
             self.literal(Name::Secret("token"), value, value);
-        }
-    }
-
-    /// `echo` in front of a program that reads a password.
-    fn piped_password(&mut self, after: &'t str) {
-        let text = after.trim_ascii_start();
-        let value = word(text.strip_prefix("-n ").unwrap_or(text));
-        let rest = self.rest_after(value);
-        let reader = &rest[..rest.floor_char_boundary(200)];
-        if reader.contains("chpasswd") {
-            self.literal(Name::Secret("password"), value, password_of(value).unwrap_or(&value[..0]));
-        } else if ["password-stdin", "passwd --stdin", "sudo -S"].iter().any(|sign| reader.contains(sign)) {
-            self.literal(Name::Secret("password"), value, value);
-        }
-    }
-
-    fn read_label(&mut self, after: &'t str) {
-        let label = classify(word(operand(after)));
-        self.label = Some((label, self.number));
-        let opens_item = self.line.trim_ascii_start().starts_with(['-', '{']);
-        if let Some((value, number)) = self.unlabelled.take()
-            && number + 1 == self.number
-            && !opens_item
-            && let Some(what) = secret_under(label, value)
-        {
-            self.found.add(value, what);
-            self.label = None;
-        }
-    }
-
-    fn read_labelled(&mut self, after: &'t str) {
-        if !after.trim_start_matches(['\\', '"', ' ']).starts_with([':', '=']) {
-            return;
-        }
-        let text = operand(after);
-        let opens_item = self.line.trim_ascii_start().starts_with("- value");
-        match self.label.take() {
-            Some((kind @ (Name::Secret(_) | Name::Doubtful), number))
-                if self.number <= number + LABEL_REACH && !opens_item =>
-            {
-                self.literal(kind, text, word(text));
-            }
-            _ if opens_item => self.unlabelled = Some((word(text), self.number)),
-            _ => {}
         }
     }
 
@@ -323,6 +254,12 @@ impl<'t> Scan<'_, 't> {
         self.found.add_lines(lines, what);
     }
 
+    fn word(&self, text: &'t str) -> &'t str {
+        let value = word(text);
+        self.bytes_read.set(self.bytes_read.get() + value.len());
+        value
+    }
+
     fn pass_over(&mut self, value: &str) {
         self.read_to = self.read_to.max(self.found.range_of(value).end);
     }
@@ -338,10 +275,4 @@ impl<'t> Scan<'_, 't> {
             .get_or_insert_with(|| words.filter_map(|word| word.strip_prefix('&')).collect())
             .contains(name)
     }
-}
-
-/// What follows a name, its closing quote, and any `:` or `=`.
-fn operand(after: &str) -> &str {
-    let spaced = after.trim_start_matches(['\\', '"', '\'']).trim_ascii_start();
-    spaced.strip_prefix([':', '=']).unwrap_or(spaced).trim_ascii_start()
 }
