@@ -29,7 +29,9 @@ impl<'f> Validator<'f> {
 
     pub fn refuse(&mut self, rule: &'static Rule, place: Place, message: impl Into<Text>) -> &mut Finding {
         let finding = self.findings.add(rule, place, message);
-        finding.rejected_by = self.program;
+        if let Some(program) = self.program {
+            finding.rejected_by(program);
+        }
         finding
     }
 
