@@ -39,6 +39,8 @@ pub struct Cluster {
     pub node_masks: Vec<Sourced<u8>>,
     /// The DNS Service's addresses. What the kubelet hands to pods may differ.
     pub dns_service_ips: Vec<Sourced<IpAddr>>,
+    /// Its name in `kube-system`.
+    pub dns_service_name: &'static str,
     /// The address of a cache on each node that stands in for the DNS Service.
     pub node_local_dns: Option<Sourced<IpAddr>>,
     /// Whether the DNS server is CoreDNS, forwarding to the servers in the kubelet's resolv.conf.
@@ -93,6 +95,7 @@ impl Cluster {
             pod_ranges: Vec::new(),
             node_masks: Vec::new(),
             dns_service_ips: Vec::new(),
+            dns_service_name: "kube-dns",
             node_local_dns: None,
             forwards_to_node_dns: true,
             kubelet: Kubelet::default(),

@@ -212,3 +212,109 @@ fn kubeadm_s_name_for_a_setting_is_no_key() {
         ["field/unknown at service-subnet"]
     );
 }
+
+const IGNORED: [&str; 1] = ["k3s/ignored-setting at 1"];
+
+#[test]
+fn flags_end_at_a_stray_word_by_release() {
+    for (version, words, is_read) in [
+        ("1.32.4", "--cluster-init true", false),
+        ("1.32.3", "--cluster-init true", false),
+        ("1.32.4", "--disable traefik hunter2", false),
+        ("1.32.3", "--disable traefik hunter2", true),
+    ] {
+        let text = format!("k3s server {words} --service-cidr 10.50.0.0/16\n");
+        let report = report_with(&format!(r#"{{"toolVersion": "{version}"}}"#), &[("run.sh", &text)]);
+        assert_eq!(problems(&report), IGNORED, "{version} {words}");
+        assert_eq!(services(&report).unwrap() == ["10.50.0.0/16"], is_read, "{version} {words}");
+        assert!(!report.diagnostics[0].message.contains("hunter2"));
+    }
+}
+
+#[test]
+fn values_and_placeholders_are_no_stray_words() {
+    for command in [
+        "sh -s - --node-name agent",
+        "sh -xs -- server --secrets-encryption --some-new-flag value",
+        "INSTALL_K3S_EXEC=\"--node-label 'team=a b'\" sh -s -",
+        "INSTALL_K3S_EXEC='--token {{ vault.token | trim }}' sh -s -",
+        "INSTALL_K3S_TYPE=agent sh -s - --token $TOKEN",
+    ] {
+        let report =
+            report(&format!("{INSTALL} {command} --service-cidr 10.50.0.0/16 --cluster-init true\n"));
+        assert_eq!(
+            (findings(&report), services(&report).unwrap()),
+            (vec![], vec!["10.50.0.0/16".into()]),
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn the_script_chooses_an_agent_by_its_url_variable_alone() {
+    let agent = format!("{INSTALL} K3S_URL=https://a.example:6443 K3S_TOKEN=a sh -s -");
+    assert_eq!(
+        findings(&report(&format!("{agent} --write-kubeconfig-mode 644\n"))),
+        ["field/forbidden at --write-kubeconfig-mode by k3s"]
+    );
+    assert_eq!(findings(&report(&format!("{agent} server --write-kubeconfig-mode 644\n"))), [""; 0]);
+    assert_eq!(findings(&report(&format!("{agent} --disable-apiserver-lb --flannel-iface eth1\n"))), [""; 0]);
+}
+
+#[test]
+fn only_a_k3s_agent_exits_on_a_key_that_it_lacks() {
+    let file = "server: https://a.example:6443\ntoken: a\nflannel-backend: none\nnode-ips: 192.168.1.3\n";
+    let with = |command| problems(&report_with("{}", &[("config.yaml", file), ("run.sh", command)]));
+    assert_eq!(
+        with("k3s agent\n"),
+        ["field/forbidden at flannel-backend by k3s", "field/unknown at node-ips by k3s"]
+    );
+    for command in ["k3s server\n", "rke2 agent\n", "k3s agent --server https://a.example:6443\n"] {
+        assert_eq!(with(command), ["field/unknown at node-ips"], "{command}");
+    }
+}
+
+#[test]
+fn a_server_s_file_is_not_held_against_an_agent() {
+    let report = report_with("{}", &[("config.yaml", "disable: [traefik]\n"), ("run.sh", "k3s agent\n")]);
+    assert_eq!((findings(&report), services(&report).unwrap()), (vec![], vec!["10.43.0.0/16".into()]));
+}
+
+#[test]
+fn a_drop_in_adds_to_the_file_in_its_own_folder() {
+    let report = report_with(
+        "{}",
+        &[
+            ("a/config.yaml", "tls-san: a.example\n"),
+            ("b/config.yaml", "tls-san: b.example\n"),
+            ("b/config.yaml.d/more.yaml", "tls-san+: c.example\n"),
+            ("a/config.yaml.d/more.YML", "tls-san+: d.example\n"),
+            ("a/config.yaml.d/more.conf", "tls-san+: e.example\n"),
+        ],
+    );
+    assert_eq!(own_sans(&report), ["a.example", "d.example"]);
+    assert_eq!(findings(&report), IGNORED);
+}
+
+#[test]
+fn what_a_script_does_not_pass_on_is_said() {
+    for (text, expected) in [
+        ("curl -sfL https://get.rke2.io | sh -s - server --service-cidr 10.50.0.0/16\n", "1"),
+        ("curl -sfL https://get.rke2.io | RKE2_URL=https://a.example:9345 sh -\n", "RKE2_URL"),
+        ("curl -sfL https://get.k3s.io | K3S_EXEC='--service-cidr 10.50.0.0/16' sh -\n", "K3S_EXEC"),
+    ] {
+        let report = report(text);
+        assert_eq!(findings(&report), [format!("k3s/ignored-setting at {expected}")]);
+        assert_eq!(services(&report).unwrap(), ["10.43.0.0/16"]);
+    }
+    let agent = report("curl -sfL https://get.rke2.io | INSTALL_RKE2_TYPE=agent sh -\n");
+    assert_eq!((findings(&agent), services(&agent)), (vec![], None));
+}
+
+#[test]
+fn each_program_has_its_own_name_for_coredns() {
+    let has_service = |text| report(text).clusters[0].dns_service_ips.is_some();
+    assert!(!has_service("cluster-init: true\ndisable: [coredns]\n"));
+    assert!(!has_service("disable: [rke2-coredns]\n"));
+    assert_eq!(findings(&report("cni: canal\ndisable: [coredns]\n")), ["k3s/ignored-setting at disable[0]"]);
+}

@@ -44,7 +44,11 @@ impl Records {
         let api_address = cluster.and_then(Cluster::api_service_ip);
         records.add("kubernetes", "default", answer("The API server's Service.", api_address.as_slice()));
         if let Some(cluster) = cluster.filter(|cluster| !cluster.dns_service_ips.is_empty()) {
-            records.add("kube-dns", "kube-system", answer("The DNS Service.", &cluster.dns_service_ips));
+            records.add(
+                cluster.dns_service_name,
+                "kube-system",
+                answer("The DNS Service.", &cluster.dns_service_ips),
+            );
         }
         for service in &observed.services {
             records.add(&service.name, &service.namespace, reply_of(service));

@@ -1,10 +1,10 @@
 //! `config.yaml` and its drop-ins: a flat mapping whose keys are flags.
 
 use super::flags::{Flag, Flags};
-use super::{K3S, RKE2};
+use super::{IGNORED_SETTING, K3S, RKE2, vocabulary};
 use crate::base::wording::quote;
 use crate::base::{Findings, Token, among};
-use crate::fields::{DUPLICATE_KEY, UNKNOWN_KEY, WRONG_TYPE, subject};
+use crate::fields::{DUPLICATE_KEY, FORBIDDEN, UNKNOWN_KEY, Validator, WRONG_TYPE, subject};
 use crate::input::yaml::{Kind, Node};
 use crate::input::{Piece, Sources};
 use crate::installers::shared::PARTLY_CHECKED;
@@ -51,7 +51,9 @@ pub fn is_config(piece: &Piece) -> bool {
 pub fn program(root: Node) -> Option<&'static str> {
     let cni = root.get("cni");
     let first_plugin = cni.items().next().unwrap_or(cni).str().split(',').next().unwrap_or("");
-    if CNI_PLUGINS.contains(&first_plugin) || root.get("profile").str().starts_with("cis") {
+    let disables_chart = root.get("disable").items().any(|name| name.str().starts_with("rke2-"))
+        || root.get("disable").str().starts_with("rke2-");
+    if CNI_PLUGINS.contains(&first_plugin) || root.get("profile").str().starts_with("cis") || disables_chart {
         return Some(RKE2);
     }
     root.fields().find_map(|field| SIGNS[sign(field)?].0)
@@ -75,6 +77,31 @@ pub fn drop_in_name<'a>(piece: &'a Piece, sources: &'a Sources) -> Option<&'a st
     path(piece, sources).rsplit_once(".d/").map(|(_, name)| name)
 }
 
+/// The folder of the `config.yaml` that this file is, or adds to. `""` where the input does not show it.
+pub fn folder<'a>(piece: &'a Piece, sources: &'a Sources) -> &'a str {
+    let path = path(piece, sources);
+    let main_file = path.rsplit_once(".d/").map_or(path, |(main_file, _)| main_file);
+    main_file.rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder)
+}
+
+/// Whether the program passes over this drop-in for the ending of its name.
+pub fn skip_if_misnamed(piece: &Piece, sources: &Sources, program: &str, findings: &mut Findings) -> bool {
+    let Some((_, name)) = path(piece, sources).rsplit_once(".yaml.d/") else { return false };
+    let name = name.to_ascii_lowercase();
+    let ending = name.rsplit('.').next().unwrap_or("");
+    // A template gets its real name later, and a pattern does not show it.
+    if among("yaml yml j2 tpl tmpl tftpl erb", ending) || name.contains(['*', '?', '{']) {
+        return false;
+    }
+    let message = format!("{program} reads only the drop-ins whose names end in `.yaml` or `.yml`.");
+    findings.identify(piece.id, format!("{program} drop-in")).note(message.clone());
+    let is_put_aside = name.contains(".yaml") || name.contains(".yml");
+    if let (Some(document), false) = (piece.document(), is_put_aside) {
+        findings.add(&IGNORED_SETTING, document.root().key_place(), message).help("Rename the file.");
+    }
+    true
+}
+
 pub fn read(piece: &Piece, program: &'static str, findings: &mut Findings) -> Flags {
     let mut flags = Flags::default();
     let Some(root) = piece.document().map(|document| document.root()) else { return flags };
@@ -84,18 +111,20 @@ pub fn read(piece: &Piece, program: &'static str, findings: &mut Findings) -> Fl
         Some(read_as) => read_as == ReadAs::Fragment,
         None => piece.from.is_cut,
     };
-    if root.get("cni").is_present() || root.fields().any(|field| sign(field).is_some_and(|group| group > 0)) {
+    let is_for_servers = |field| {
+        sign(field).is_some_and(|group| group > 0) || vocabulary::is_for_servers(name_of(field), program)
+    };
+    if root.get("cni").is_present() || root.fields().any(is_for_servers) {
         flags.is_agent = Some(false);
     }
     for field in root.fields() {
-        if let Some(flag) = Flag::named(name_of(field)) {
+        if let Some(flag) = Flag::named(name_of(field), program) {
             read_field(field, flag, &mut flags, program, findings);
         }
     }
-    for field in root.fields().filter(|field| Flag::named(name_of(*field)).is_none()) {
-        warn_of_near_miss(field, &flags, program, findings);
-    }
-    for (lost, kept) in root.tree().repeated_keys().filter(|(_, kept)| Flag::named(kept.key()).is_some()) {
+    for (lost, kept) in
+        root.tree().repeated_keys().filter(|(_, kept)| Flag::named(kept.key(), program).is_some())
+    {
         let message = format!("{} is written twice, and only the last counts.", quote(kept.key()));
         let finding = findings.add(&DUPLICATE_KEY, kept.key_place(), message);
         finding.related(Some(&lost), "The earlier one").help("Join the two in one list.");
@@ -104,7 +133,8 @@ pub fn read(piece: &Piece, program: &'static str, findings: &mut Findings) -> Fl
 }
 
 fn read_field(field: Node, flag: Flag, flags: &mut Flags, program: &str, findings: &mut Findings) {
-    if !field.key().ends_with('+') {
+    // `key+` adds to the earlier values, and so does another name of the flag.
+    if field.key() == flag.name() {
         flags.start_afresh(flag);
     }
     for value in field.items().chain(Some(field).filter(|field| field.kind() != Kind::List)) {
@@ -120,17 +150,38 @@ fn read_field(field: Node, flag: Flag, flags: &mut Flags, program: &str, finding
             flags.push(flag, Token::new("<blank>", value.place()));
         } else if let Some(token) = value.token() {
             flags.push(flag, token);
+        } else if flag.lists_addresses() && !flags.is_partial {
+            flags.push(flag, Token::new("", value.place()));
         }
     }
 }
 
-fn warn_of_near_miss(field: Node, flags: &Flags, program: &str, findings: &mut Findings) {
-    let name = name_of(field);
-    let Some(flag) = Flag::meant_by(name) else { return };
-    let meant = flag.name();
-    let message =
-        format!("{program} does not know the key {} and skips it, so its value has no effect.", quote(name));
-    let key = [meant, &field.key()[name.len()..]].concat();
-    let rename = field.rename_key(&key).filter(|_| flags.values(flag).is_empty());
-    findings.add(&UNKNOWN_KEY, field.key_place(), message).suggest(meant, rename);
+/// Servers, and RKE2's agents, skip a key that they have no flag for. A k3s agent exits.
+pub fn check_keys(piece: &Piece, node: &Flags, program: &str, validator: &mut Validator) {
+    let Some(document) = piece.document() else { return };
+    let is_strict = program == K3S && node.is_agent == Some(true);
+    for field in document.root().fields() {
+        let name = name_of(field);
+        if is_strict && vocabulary::is_for_servers(name, program) {
+            let message = format!("{} is a server's key, and an agent does not start with it.", quote(name));
+            validator
+                .refuse(&FORBIDDEN, field.key_place(), message)
+                .help("Set it on the servers. Agents take it from them.")
+                .fix("Remove it", &[field.remove()]);
+        } else if let (None, Some(flag)) = (Flag::named(name, program), Flag::meant_by(name)) {
+            let outcome = if is_strict {
+                "an agent does not start with it"
+            } else {
+                "skips it, so its value has no effect"
+            };
+            let message = format!("{program} does not know the key {} and {outcome}.", quote(name));
+            let finding = validator.findings.add(&UNKNOWN_KEY, field.key_place(), message);
+            if is_strict {
+                finding.rejected_by(K3S);
+            }
+            let key = [flag.name(), &field.key()[name.len()..]].concat();
+            let is_free = node.values(flag).is_empty();
+            finding.suggest(flag.name(), if is_free { field.rename_key(&key) } else { None });
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::net::Ipv4Addr;
 
 use super::flags::{Flag, Flags};
-use super::{addresses, release};
+use super::{IGNORED_SETTING, RKE2, addresses, release};
 use crate::base::{Sourced, Version};
 use crate::cluster::{Cluster, ResolvLists, ResolvSource, UPLINK_PATH};
 use crate::fields::Validator;
@@ -32,7 +32,18 @@ pub fn read(flags: &Flags, cluster: &mut Cluster, validator: &mut Validator) {
     });
 
     let disabled = flags.list(Flag::Disable);
-    if disabled.iter().any(|name| matches!(name.text.trim_ascii(), "coredns" | "rke2-coredns")) {
+    let find_disabled = |component| disabled.iter().find(|name| name.text.trim_ascii() == component);
+    let mut is_disabled = find_disabled("coredns").is_some();
+    if cluster.tool == RKE2 {
+        cluster.dns_service_name = "rke2-coredns-rke2-coredns";
+        is_disabled = find_disabled("rke2-coredns").is_some();
+        if let (Some(name), false) = (find_disabled("coredns"), is_disabled) {
+            let message = "RKE2 has no component `coredns`, so its own CoreDNS stays.";
+            let finding = validator.findings.add(&IGNORED_SETTING, name.place.clone(), message);
+            finding.suggest("rke2-coredns", name.replace("rke2-coredns"));
+        }
+    }
+    if is_disabled {
         cluster.drop_dns_service("The packaged CoreDNS is disabled, so its Service is not made.");
     } else if cluster.dns_service_ips.is_empty() {
         cluster.leave_out(

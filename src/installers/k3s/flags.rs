@@ -1,5 +1,6 @@
 //! The flags that bear on networking, DNS and certificates, and one node's values for them.
 
+use super::K3S;
 use crate::base::{Place, Token, names};
 use crate::input::is_blank;
 
@@ -55,8 +56,13 @@ const FOREIGN_NAMES: [(Flag, &str); 9] = [
 ];
 
 impl Flag {
-    pub fn named(name: &str) -> Option<Flag> {
-        NAMES.iter().find(|(_, known)| *known == name).map(|(flag, _)| *flag)
+    pub fn named(name: &str, program: &str) -> Option<Flag> {
+        match name {
+            "i" => Some(Flag::NodeIp),
+            "s" => Some(Flag::Server),
+            "kube-controller-arg" if program == K3S => Some(Flag::ControllerManagerArg),
+            _ => NAMES.iter().find(|(_, known)| *known == name).map(|(flag, _)| *flag),
+        }
     }
 
     /// The flag that an unknown name was plainly meant as. Other unknown names may well be real.
@@ -72,6 +78,11 @@ impl Flag {
 
     pub fn is_for_servers(self) -> bool {
         self <= Flag::Disable
+    }
+
+    /// Each item is parsed as an address or a CIDR, even an empty one.
+    pub fn lists_addresses(self) -> bool {
+        self <= Flag::ClusterDns || matches!(self, Flag::NodeIp | Flag::NodeExternalIp)
     }
 }
 
@@ -122,6 +133,22 @@ impl Flags {
         self.is_partial |= later.is_partial;
         self.is_agent = later.is_agent.or(self.is_agent);
         self.anchor = self.anchor.take().or(later.anchor);
+    }
+
+    /// What an agent's file says of the servers' settings is never in force.
+    pub fn forget_server_values(&mut self) {
+        self.values[..=Flag::Disable as usize].fill(Vec::new());
+    }
+
+    /// Only around a whole value, and not around the commas in it.
+    pub fn trim_lists(&mut self) {
+        for (flag, _) in NAMES.into_iter().filter(|(flag, _)| flag.lists_addresses() || *flag == Flag::TlsSan)
+        {
+            for value in &mut self.values[flag as usize] {
+                let end = value.text.trim_end().len();
+                *value = value.part(end - value.text.trim().len()..end);
+            }
+        }
     }
 
     pub fn role(&self) -> Role {

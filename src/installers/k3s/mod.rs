@@ -11,12 +11,15 @@ mod nodes;
 mod ranges;
 mod release;
 mod script;
+mod vocabulary;
+
+use indoc::indoc;
 
 use self::flags::{Flag, Flags};
 use super::shared::overrides;
 use super::{Claim, Input, Installer, Tool};
-use crate::base::Findings;
 use crate::base::net::LeadingZeros;
+use crate::base::{Example, Findings, Rule, Severity};
 use crate::cluster::Cluster;
 use crate::fields::Validator;
 use crate::input::Piece;
@@ -26,15 +29,42 @@ pub static INSTALLER: Installer = Installer {
     programs: &[K3S, RKE2],
     claim,
     read,
-    rules: &[&script::VARIABLE_MISSES_SCRIPT],
+    rules: &[&script::VARIABLE_MISSES_SCRIPT, &IGNORED_SETTING],
     ..Installer::BARE
 };
 
 const K3S: &str = "k3s";
 const RKE2: &str = "rke2";
 
+static IGNORED_SETTING: Rule = Rule {
+    id: "k3s/ignored-setting",
+    severity: Severity::Warning,
+    summary: "A setting is written where k3s or RKE2 does not read it.",
+    explanation: indoc! {"
+        The node starts without the setting, and nothing says so. These are the usual ways:
+
+        - A word that belongs to no flag, such as the `true` in `--cluster-init true`. The flags after it
+          are lost too. Before 1.31.8 and 1.32.4 they were lost only if the word followed a switch.
+        - Arguments or `RKE2_` variables for RKE2's install script, which passes none on.
+        - A drop-in whose name does not end in `.yaml` or `.yml`.
+        - `K3S_EXEC` for `INSTALL_K3S_EXEC`, or `disable: coredns` for RKE2's `rke2-coredns`.
+    "},
+    faulty: Example::of("k3s server --cluster-init true --service-cidr 10.96.0.0/16\n"),
+    sound: Example::of("k3s server --cluster-init --service-cidr 10.96.0.0/16\n"),
+    ..Rule::USUAL
+};
+
 fn claim(piece: &Piece) -> Option<Claim> {
-    (config::is_config(piece) || piece.command().and_then(command::program).is_some()).then(Claim::default)
+    if let Some(line) = piece.command() {
+        return command::program(line).map(|_| Claim::default());
+    }
+    if !config::is_config(piece) {
+        return None;
+    }
+    // Only one server starts a cluster. The others name it in `server`.
+    let root = piece.document()?.root();
+    let starts_cluster = root.get("cluster-init").is_true() && !root.get("server").is_present();
+    Some(Claim { singleton: starts_cluster.then_some("first server"), ..Claim::default() })
 }
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
@@ -42,8 +72,9 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let validator = &mut Validator::new(program, LeadingZeros::Refused, findings);
     let version = release::version(program, input);
     let blank = || Cluster::new(program, version.clone(), version.clone(), input.own[0].span.into());
-    let mut clusters =
-        nodes::read(input, program, validator).into_iter().map(|node| derive(&node, blank(), validator));
+    let mut clusters = nodes::read(input, program, version.value, validator)
+        .into_iter()
+        .map(|node| derive(&node, blank(), validator));
     let mut cluster = clusters.next()?;
     // Further nodes are judged too, but add only their addresses.
     clusters.for_each(|mut other| cluster.networks.append(&mut other.networks));

@@ -1,30 +1,49 @@
 //! Which files and command lines are one node's. A paste often shows a server and an agent.
 
-use super::flags::{Flags, Role};
-use super::{Input, RKE2, command, config, script};
-use crate::base::sorted_by;
+use std::collections::BTreeMap;
+
+use super::flags::{Flag, Flags, Role};
+use super::{Input, K3S, RKE2, command, config, release, script};
+use crate::base::{Version, sorted_by};
 use crate::fields::Validator;
 use crate::input::Piece;
 
+struct Node<'a> {
+    flags: Flags,
+    files: Vec<&'a Piece>,
+    location: Location<'a>,
+}
+
+/// Each part is `""` where the input does not show it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Location<'a> {
+    host: &'a str,
+    /// Of the node's `config.yaml`.
+    folder: &'a str,
+}
+
 /// The settings of each node. The one that shows most of the cluster comes first.
-pub fn read(input: &Input, program: &'static str, validator: &mut Validator) -> Vec<Flags> {
+pub fn read(input: &Input, program: &'static str, release: Version, validator: &mut Validator) -> Vec<Flags> {
     script::check_downloads(&input.own, validator.findings);
     // The order in which the program reads them: its file, the drop-ins by name, the command line.
-    let order = |piece| (Piece::command(piece).is_some(), config::drop_in_name(piece, input.sources));
-    let mut nodes: Vec<Flags> = Vec::new();
-    for piece in sorted_by(input.own.clone(), |a, b| order(a).cmp(&order(b))) {
-        let flags = match piece.command() {
-            Some(line) if script::is_download(line) => continue,
-            Some(line) => command::read(piece.id, line, program, validator),
-            None => config::read(piece, program, validator.findings),
+    let mut nodes = read_files(input, program, validator);
+    let mut joiner = agent_file(&nodes, program);
+    for (piece, line) in input.own.iter().filter_map(|piece| Some((piece, piece.command()?))) {
+        if script::is_download(line) {
+            continue;
+        }
+        let flags = command::read(piece.id, line, program, release, validator);
+        let location = Location { host: piece.from.host.as_deref().unwrap_or(""), folder: "" };
+        let needs_file = flags.role() == Role::Agent && flags.values(Flag::Server).is_empty();
+        let index = if needs_file { joiner.take() } else { None };
+        let is_its_own = |node: &Node| {
+            let is_servers = node.flags.is_agent == Some(false);
+            let is_agent_beside_server = is_servers && flags.role() == Role::Agent && index.is_none();
+            !node.flags.has_command_flags && !is_agent_beside_server && node.location.may_be(location)
         };
-        match nodes.first_mut() {
-            Some(first) if is_same_node(first, &flags, order(piece)) => first.merge(flags),
-            Some(first) if flags.role() < first.role() => {
-                let displaced = std::mem::replace(first, flags);
-                nodes.push(displaced);
-            }
-            _ => nodes.push(flags),
+        match nodes.get_mut(index.unwrap_or(0)) {
+            Some(node) if is_its_own(node) => node.flags.merge(flags),
+            _ => nodes.push(Node { flags, files: Vec::new(), location }),
         }
     }
     if input.own.iter().all(|piece| piece.command().is_some()) {
@@ -36,14 +55,86 @@ pub fn read(input: &Input, program: &'static str, validator: &mut Validator) -> 
             .findings
             .assume("The node has no `config.yaml` that adds to the command line.", Some(command));
     }
-    nodes
+    by_role(nodes).into_iter().map(|node| node.finish(program, release, validator)).collect()
 }
 
-fn is_same_node(node: &Flags, later: &Flags, (is_command, drop_in): (bool, Option<&str>)) -> bool {
-    if is_command {
-        let is_agent_beside_server = node.is_agent == Some(false) && later.role() == Role::Agent;
-        return !node.has_command_flags && !is_agent_beside_server;
+fn read_files<'a>(input: &Input<'a>, program: &'static str, validator: &mut Validator) -> Vec<Node<'a>> {
+    let drop_in = |piece| config::drop_in_name(piece, input.sources);
+    let files: Vec<&Piece> = input.own.iter().copied().filter(|piece| piece.command().is_none()).collect();
+    let mut nodes: Vec<Node> = Vec::new();
+    let mut by_location = BTreeMap::new();
+    for piece in sorted_by(files, |a, b| drop_in(a).cmp(&drop_in(b))) {
+        if config::skip_if_misnamed(piece, input.sources, program, validator.findings) {
+            continue;
+        }
+        let flags = config::read(piece, program, validator.findings);
+        let host = piece.from.host.as_deref().unwrap_or("");
+        let location = Location { host, folder: config::folder(piece, input.sources) };
+        let index = by_location.get(&location).copied().unwrap_or(0);
+        // A drop-in is not always pasted with its path, but a file that joins a server is another node's.
+        let adds_to = |node: &Node| {
+            let are_first_servers =
+                node.flags.role() == Role::FirstServer && flags.role() == Role::FirstServer;
+            node.location.may_be(location) && (drop_in(piece).is_some() || are_first_servers)
+        };
+        match nodes.get_mut(index) {
+            Some(node) if adds_to(node) => {
+                node.flags.merge(flags);
+                node.files.push(piece);
+            }
+            earlier => {
+                if earlier.is_none_or(|node| node.location != location || flags.role() < node.flags.role()) {
+                    by_location.insert(location, nodes.len());
+                }
+                nodes.push(Node { flags, files: vec![piece], location });
+            }
+        }
     }
-    // A drop-in is not always pasted with its path, but a file that joins a server is another node's.
-    drop_in.is_some() || (node.role() == Role::FirstServer && later.role() == Role::FirstServer)
+    by_role(nodes)
+}
+
+fn by_role(nodes: Vec<Node>) -> Vec<Node> {
+    let (mut first_servers, mut joining_servers, mut agents) = (Vec::new(), Vec::new(), Vec::new());
+    for node in nodes {
+        match node.flags.role() {
+            Role::FirstServer => first_servers.push(node),
+            Role::JoiningServer => joining_servers.push(node),
+            Role::Agent => agents.push(node),
+        }
+    }
+    first_servers.append(&mut joining_servers);
+    first_servers.append(&mut agents);
+    first_servers
+}
+
+/// The file in which an agent finds its server, if its command line names none. One with a server's keys
+/// will do for want of another, except with RKE2, where it tells more as a server's and harms no agent.
+fn agent_file(nodes: &[Node], program: &str) -> Option<usize> {
+    let with_role = |role| nodes.iter().position(|node| node.flags.role() == role);
+    match with_role(Role::Agent) {
+        None if program == K3S => with_role(Role::JoiningServer),
+        found => found,
+    }
+}
+
+impl Location<'_> {
+    fn may_be(self, other: Location) -> bool {
+        let agree = |a: &str, b: &str| a.is_empty() || b.is_empty() || a == b;
+        agree(self.host, other.host) && agree(self.folder, other.folder)
+    }
+}
+
+impl Node<'_> {
+    fn finish(mut self, program: &str, release: Version, validator: &mut Validator) -> Flags {
+        for file in self.files {
+            config::check_keys(file, &self.flags, program, validator);
+        }
+        if self.flags.is_agent == Some(true) {
+            self.flags.forget_server_values();
+        }
+        if release::NEW_FLAG_PARSER.is_in(release) {
+            self.flags.trim_lists();
+        }
+        self.flags
+    }
 }

@@ -11,6 +11,10 @@ pub struct Backport([Version; 3]);
 pub const DUAL_STACK_FALLBACK: Backport =
     Backport([Version::new(1, 31, 12), Version::new(1, 32, 8), Version::new(1, 33, 4)]);
 
+/// With version 2 of urfave/cli, flags end at any other word, and the values of lists are trimmed.
+pub const NEW_FLAG_PARSER: Backport =
+    Backport([Version::new(1, 31, 8), Version::new(1, 32, 4), Version::new(1, 33, 0)]);
+
 /// Every `node-external-ip` is a SAN, rather than only the one that is advertised.
 pub const ALL_EXTERNAL_SANS: Backport =
     Backport([Version::new(1, 33, 11), Version::new(1, 34, 7), Version::new(1, 35, 4)]);
@@ -35,7 +39,7 @@ pub fn program(input: &Input, findings: &mut Findings) -> &'static str {
         input.own.iter().find_map(named).or_else(|| input.own.iter().find_map(by_keys)).or_else(by_request);
     known.unwrap_or_else(|| {
         findings.assume(
-            "The settings are taken for k3s's. RKE2 has the same ones, and gives the same answers.",
+            "The settings are taken for k3s's. RKE2 has the same ones, and gives the same addresses.",
             None,
         );
         K3S
@@ -46,7 +50,9 @@ pub fn program(input: &Input, findings: &mut Findings) -> &'static str {
 pub fn version(program: &str, input: &Input) -> Sourced<Version> {
     let pinned = |piece: &&Piece| {
         let line = piece.command()?;
-        let value = script::variable(line, "VERSION").or_else(|| script::variable(line, "CHANNEL"))?;
+        let variable =
+            |name| script::variable(line, &["INSTALL_", &script::own_name(program, name)].concat());
+        let value = variable("VERSION").or_else(|| variable("CHANNEL"))?;
         Some(Sourced::set(Version::parse(&value.text)?, value.place))
     };
     (input.settings.tool_version(program))

@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 
-use super::{K3S, RKE2};
+use super::{IGNORED_SETTING, K3S, RKE2};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Place, Rule, Severity, Token};
 use crate::input::{CommandLine, Piece};
@@ -45,11 +45,75 @@ pub fn is_download(line: &CommandLine) -> bool {
     matches!(line.program(), "curl" | "wget")
 }
 
-/// The value of `K3S_{name}`, `INSTALL_RKE2_{name}` or the like, if it reaches the script.
+/// `K3S_{name}` or `RKE2_{name}`. The program reads these, and the script those with `INSTALL_` in front.
+pub fn own_name(program: &str, name: &str) -> String {
+    format!("{}_{name}", program.to_ascii_uppercase())
+}
+
+/// A variable's value, if it has one that reaches the script or the program.
 pub fn variable(line: &CommandLine, name: &str) -> Option<Token> {
-    let word = line.environment.iter().rfind(|word| short_name(word) == Some(name))?;
-    let value = line.value_in(word).filter(|_| !is_download(line))?;
-    Some(Token { place: Place::named(value.place.span, word.text.split('=').next()?), ..value })
+    let value = line.variable(name)?;
+    if value.text.is_empty() || is_download(line) {
+        return None;
+    }
+    Some(Token { place: Place::named(value.place.span, name), ..value })
+}
+
+/// The words that the shell hands to the script.
+pub fn arguments(line: &CommandLine) -> &[Token] {
+    let mut words = line.words.get(1..).unwrap_or_default();
+    if !SHELLS.contains(&line.program()) {
+        return words;
+    }
+    let mut reads_pipe = false;
+    while let [word, rest @ ..] = words {
+        let is_option = word.text.starts_with('-') && !word.text.starts_with("--") && word.text != "-";
+        let is_end = matches!(word.text.as_str(), "-" | "--");
+        let is_script = !reads_pipe && !word.text.starts_with('-');
+        if is_option || is_end || is_script {
+            words = rest;
+        }
+        if !is_option {
+            break;
+        }
+        reads_pipe |= word.text.contains('s');
+    }
+    words
+}
+
+/// What k3s's script writes into the service: `INSTALL_K3S_EXEC`, then its own arguments.
+pub fn k3s_arguments(line: &CommandLine, findings: &mut Findings) -> Vec<Token> {
+    let exec = variable(line, "INSTALL_K3S_EXEC");
+    let mut words = exec.as_ref().map(split_words).unwrap_or_default();
+    words.extend_from_slice(arguments(line));
+    if let (Some(misnamed), []) = (variable(line, "K3S_EXEC"), &words[..]) {
+        let message = "The install script does not read `K3S_EXEC`, so k3s starts without these flags.";
+        findings.add(&IGNORED_SETTING, misnamed.place, message).help("Name it `INSTALL_K3S_EXEC`.");
+    }
+    words
+}
+
+/// The script has the shell read the variable again, so quotes in it hold a word together.
+fn split_words(exec: &Token) -> Vec<Token> {
+    let mut open_quote = None;
+    let is_separator = |character: char| {
+        match open_quote {
+            None if matches!(character, '"' | '\'') => open_quote = Some(character),
+            Some(quote) if quote == character => open_quote = None,
+            _ => {}
+        }
+        open_quote.is_none() && character.is_ascii_whitespace()
+    };
+    let (mut words, mut start) = (Vec::new(), 0);
+    for word in exec.text.split(is_separator) {
+        let bare = word.trim_matches(['"', '\'', '\\']);
+        let offset = start + word.find(bare).unwrap_or(0);
+        if !bare.is_empty() {
+            words.push(exec.part(offset..offset + bare.len()));
+        }
+        start += word.len() + 1;
+    }
+    words
 }
 
 fn short_name(assignment: &Token) -> Option<&str> {
