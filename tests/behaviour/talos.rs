@@ -173,8 +173,8 @@ fn the_documents_of_1_14_fill_the_same_model() {
     .to_owned()
         + &document("KubeClusterConfig", "clusterName: lab\nendpoint: https://k8s.example:6443")
         + &document("KubeNetworkConfig", "podSubnets: [10.50.0.0/16]\nserviceSubnets: [10.51.0.0/16]")
-        + &document("KubeAPIServerConfig", "certExtraSANs: [api.example]")
-        + &document("KubeletConfig", "clusterDNS: [169.254.20.10]");
+        + &document("KubeAPIServerConfig", "image: kube-apiserver:v1.36.0\ncertExtraSANs: [api.example]")
+        + &document("KubeletConfig", "image: kubelet:v1.36.0\nclusterDNS: [169.254.20.10]");
     let report = report(&text);
     assert_eq!(problems(&report), [""; 0]);
     assert_eq!(report.clusters[0].tool_version.value, "1.14");
@@ -242,4 +242,60 @@ fn a_shared_config_loses_its_keys_and_keeps_its_verdict() {
     let shared = kubeplumb::redact(&text);
     assert_eq!(shared.text, text.replace(KEY, "REDACTED"));
     assert_eq!(problems(&report(&shared.text)), [""; 0]);
+}
+
+#[test]
+fn a_patch_changes_only_its_own_fields_wherever_its_file_stands() {
+    let whole = config("", ENDPOINT, "")
+        + &document(
+            "KubeNetworkConfig",
+            "dnsDomain: a.test\npodSubnets: [10.50.0.0/25]\nserviceSubnets: [10.51.0.0/16]\nnodeCIDRMaskSizeIPv4: 27",
+        );
+    let patch = document("KubeNetworkConfig", "dnsDomain: ''\nserviceSubnets: [10.52.0.0/16]");
+    let report = report_with("{}", &[("a-patch.yaml", &patch), ("controlplane.yaml", &whole)]);
+    assert_eq!(problems(&report), [""; 0]);
+    assert_eq!(report.clusters[0].cluster_domain.value, "a.test");
+    assert_eq!(report.clusters[0].api_service_ip.as_ref().unwrap().value, "10.52.0.1");
+}
+
+#[test]
+fn a_patch_can_delete_a_document() {
+    let whole = config("", ENDPOINT, "") + &document("KubeCoreDNSConfig", "enabled: false");
+    let has_service = |fields| {
+        let patch = document("KubeCoreDNSConfig", fields);
+        report_with("{}", &[("a.yaml", &whole), ("b.yaml", &patch)]).clusters[0].dns_service_ips.is_some()
+    };
+    assert!(!has_service("image: coredns:1"));
+    assert!(has_service("$patch: delete"));
+}
+
+#[test]
+fn a_server_name_goes_with_an_encrypted_protocol() {
+    for (fields, expected) in [
+        ("protocol: DoH", "field/required at nameservers[0].tlsServerName by talosctl"),
+        (
+            "protocol: Do53, tlsServerName: a.test",
+            "field/forbidden at nameservers[0].tlsServerName by talosctl",
+        ),
+        ("protocol: TLS, tlsServerName: a.test", "field/unsupported at nameservers[0].protocol by talosctl"),
+    ] {
+        let text = document("ResolverConfig", &format!("nameservers: [{{address: 9.9.9.9, {fields}}}]"));
+        assert_eq!(problems(&report(&text)), [expected]);
+    }
+}
+
+#[test]
+fn a_broken_file_is_talosctl_s_although_it_quotes_kubeadm() {
+    let text = indoc! {"
+        cluster:
+          inlineManifests:
+          - contents: |
+              apiVersion: kubeadm.k8s.io/v1beta4
+              kind: ClusterConfiguration
+        machine:
+          certSANs: [a.example
+        version: v1alpha1
+    "};
+    let report = report_with("{}", &[("controlplane.yaml", text)]);
+    assert_eq!(crate::support::diagnostic(&report, "yaml/syntax").rejected_by.as_deref(), Some("talosctl"));
 }

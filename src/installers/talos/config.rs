@@ -1,8 +1,11 @@
 //! One machine's documents and patches, read as the single config that Talos merges them into.
 
+use std::collections::BTreeSet;
+
 use crate::base::Token;
-use crate::input::Piece;
 use crate::input::yaml::Node;
+use crate::input::{CommandLine, Piece};
+use crate::installers::shared::overrides;
 
 /// Where a setting stands: in the machine config, and in the document that takes it over.
 pub struct Paths {
@@ -19,6 +22,11 @@ const fn moved(path: &'static str, kind: &'static str, key: &'static str) -> Pat
 
 const fn unmoved(path: &'static str) -> Paths {
     moved(path, "", path)
+}
+
+/// The machine config has no such setting.
+const fn added(kind: &'static str, key: &'static str) -> Paths {
+    moved("", kind, key)
 }
 
 pub const API_SERVER: &str = "KubeAPIServerConfig";
@@ -38,6 +46,7 @@ pub const CNI: Setting = &unmoved("cluster.network.cni");
 pub const CONTROLLER_MANAGER_ARGS: Setting =
     &moved("cluster.controllerManager.extraArgs", "KubeControllerManagerConfig", "extraArgs");
 pub const CORE_DNS_DISABLED: Setting = &unmoved("cluster.coreDNS.disabled");
+pub const CORE_DNS_ENABLED: Setting = &added(CORE_DNS, "enabled");
 pub const DOMAIN: Setting = &moved("cluster.network.dnsDomain", NETWORK, "dnsDomain");
 pub const ENDPOINT: Setting = &moved("cluster.controlPlane.endpoint", CLUSTER, "endpoint");
 pub const EXTRA_SANS: Setting = &moved("cluster.apiServer.certSANs", API_SERVER, "certExtraSANs");
@@ -54,6 +63,8 @@ const MACHINE_TYPE: Setting = &unmoved("machine.type");
 pub const NAMESERVERS: Setting = &moved("machine.network.nameservers", RESOLVER, "nameservers");
 pub const NO_DEFAULT_SEARCH: Setting =
     &moved("machine.network.disableSearchDomain", RESOLVER, "searchDomains.disableDefault");
+pub const NODE_MASK_IPV4: Setting = &added(NETWORK, "nodeCIDRMaskSizeIPv4");
+pub const NODE_MASK_IPV6: Setting = &added(NETWORK, "nodeCIDRMaskSizeIPv6");
 pub const NODE_SUBNETS: Setting =
     &moved("machine.kubelet.nodeIP.validSubnets", "KubeNodeConfig", "nodeIP.validSubnets");
 pub const POD_SUBNETS: Setting = &moved("cluster.network.podSubnets", NETWORK, "podSubnets");
@@ -69,16 +80,24 @@ pub struct Config<'p> {
 
 impl<'p> Config<'p> {
     pub fn new(pieces: &[&'p Piece]) -> Option<Config<'p>> {
-        let (mut roots, mut others) = (Vec::new(), Vec::new());
-        for document in pieces.iter().filter_map(|piece| piece.document()) {
-            let (kind, root) = (document.kind(), document.root());
-            let list =
-                if kind.is_empty() && root.get("version").is_present() { &mut roots } else { &mut others };
-            if !root.get("$patch").is_present() {
-                list.push((kind, root));
-            }
+        let is_config = |piece: &&&Piece| {
+            piece
+                .document()
+                .is_some_and(|found| found.kind().is_empty() && found.root().get("version").is_present())
+        };
+        let base = pieces.iter().find(is_config);
+        // The documents in the config's own file are there before any patch.
+        let (mut configs, mut beside, mut patches) = (Vec::new(), Vec::new(), Vec::new());
+        for piece in pieces {
+            let Some(document) = piece.document() else { continue };
+            let list = match base {
+                _ if is_config(&piece) => &mut configs,
+                Some(base) if base.from.file == piece.from.file => &mut beside,
+                _ => &mut patches,
+            };
+            list.push((document.kind(), document.root()));
         }
-        roots.append(&mut others);
+        let roots = without_deleted([configs, beside, patches].concat());
         (!roots.is_empty()).then_some(Config { roots })
     }
 
@@ -113,9 +132,11 @@ impl<'p> Config<'p> {
         self.roots.iter().filter_map(value).filter(|value| value.is_present()).collect()
     }
 
-    /// The value that counts, or else the place where it is missing.
+    /// The value that counts, or else the place where it is missing. A patch's `""` or `0` changes nothing.
     pub fn get(&self, setting: Setting) -> Node<'p> {
-        self.all(setting).pop().unwrap_or_else(|| match self.document(setting.kind) {
+        let values = self.all(setting);
+        let counts = values.iter().rfind(|value| value.is_set() && value.int() != Some(0));
+        counts.or(values.last()).copied().unwrap_or_else(|| match self.document(setting.kind) {
             Some(root) if !setting.kind.is_empty() => root.at(setting.key),
             _ => self.main().at(setting.path),
         })
@@ -130,13 +151,36 @@ impl<'p> Config<'p> {
         self.items(setting).into_iter().filter_map(Node::token).collect()
     }
 
-    /// Known to be left out or empty, so that its default applies.
+    /// Known to be left out or empty, so that its default applies. Without the machine config, a
+    /// document is a patch of the one that talosctl generates.
     pub fn is_unset(&self, setting: Setting) -> bool {
         let value = self.get(setting);
-        value.is_empty_list() || (value.is_unset() && (self.is_whole() || self.has_document_for(setting)))
+        value.is_empty_list() || (value.is_unset() && self.is_whole())
+    }
+
+    /// The arguments of all `extraArgs`, to which each patch adds.
+    pub fn arguments(&self, setting: Setting) -> CommandLine {
+        let words = self.all(setting).into_iter().flat_map(|mapping| overrides::of_mapping(mapping).words);
+        CommandLine { words: words.collect(), is_partial: true, ..CommandLine::default() }
     }
 
     pub fn has_document_for(&self, setting: Setting) -> bool {
         !setting.kind.is_empty() && self.document(setting.kind).is_some()
     }
+}
+
+/// A document with `$patch: delete` takes away the earlier ones of its kind and name.
+fn without_deleted<'p>(mut roots: Vec<(&'p str, Node<'p>)>) -> Vec<(&'p str, Node<'p>)> {
+    let mut deleted = BTreeSet::new();
+    roots.reverse();
+    roots.retain(|&(kind, root)| {
+        let identity = (kind, root.get("name").str());
+        if root.get("$patch").is_present() {
+            deleted.insert(identity);
+            return false;
+        }
+        kind.is_empty() || !deleted.contains(&identity)
+    });
+    roots.reverse();
+    roots
 }

@@ -30,11 +30,10 @@ const DOCUMENTS: [(&str, u16, &str); 7] = [
 pub fn oldest_release(config: &Config) -> Option<Version> {
     let minors =
         DOCUMENTS.iter().filter(|(kind, ..)| config.document(kind).is_some()).map(|(_, minor, _)| *minor);
-    let has_later_fields = |resolver: &Node| {
-        let is_encrypted = |server: Node| server.get("protocol").is_present();
-        resolver.get("hostDNS").is_present() || resolver.get("nameservers").items().any(is_encrypted)
-    };
-    let resolver = config.document(config::RESOLVER).filter(has_later_fields).map(|_| 14);
+    let has_protocol =
+        config.items(config::NAMESERVERS).iter().any(|server| server.get("protocol").is_present());
+    let has_host_dns = config.roots().iter().any(|(_, root)| root.get("hostDNS").is_present());
+    let resolver = (has_protocol || has_host_dns).then_some(14);
     minors.chain(resolver).max().map(|minor| Version::series(1, minor))
 }
 
@@ -58,6 +57,11 @@ pub fn check(pieces: &[&Piece], config: &Config, release: Version, validator: &m
     }
     if config.is_whole() {
         validator.required(config.main().get("machine"), "every machine config has this section");
+        for image in [config::API_SERVER_IMAGE, config::KUBELET_IMAGE] {
+            if config.has_document_for(image) && release.since(1, 14) {
+                validator.required(config.get(image), "this document has no default for it");
+            }
+        }
     }
     for (kind, minor, replaced) in DOCUMENTS {
         let Some(root) = config.document(kind) else { continue };

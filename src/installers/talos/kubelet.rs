@@ -31,8 +31,7 @@ pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
         cluster.kubelet.overlay(&kubelet::from_config(extra));
     }
 
-    let is_switched_off =
-        config.document(config::CORE_DNS).is_some_and(|root| root.get("enabled").bool() == Some(false));
+    let is_switched_off = config.get(config::CORE_DNS_ENABLED).bool() == Some(false);
     if is_switched_off || config.get(config::CORE_DNS_DISABLED).is_true() {
         cluster.drop_dns_service("Talos's own CoreDNS is disabled, so its Service is not made.");
     }

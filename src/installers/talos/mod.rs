@@ -55,13 +55,10 @@ fn claim(piece: &Piece) -> Option<Claim> {
         .then(|| Claim { cluster_name: None, singleton: is_whole.then_some("machine config") })
 }
 
-/// A machine config has no API group to tell it by.
+/// A machine config has no API group to tell it by. One that its manifests quote does not count.
 fn loader(text: &str) -> Option<(usize, &'static str)> {
     let has_line = |start| text.lines().any(|line| line.starts_with(start));
-    if !has_line("version: v1alpha1") || !has_line("machine:") {
-        return None;
-    }
-    Some((text.find("machine:")?, TALOSCTL))
+    (has_line("version: v1alpha1") && has_line("machine:")).then_some((0, TALOSCTL))
 }
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
@@ -81,7 +78,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     resolver::read(&config, &mut cluster, validator);
 
     let flags = [config::API_SERVER_ARGS, config::CONTROLLER_MANAGER_ARGS, config::KUBELET_ARGS];
-    overrides::apply(flags.map(|setting| overrides::of_mapping(config.get(setting))), &mut cluster, findings);
+    overrides::apply(flags.map(|setting| config.arguments(setting)), &mut cluster, findings);
     Some(cluster)
 }
 

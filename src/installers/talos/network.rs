@@ -10,20 +10,20 @@ use crate::installers::shared::Value;
 use crate::installers::shared::ranges::{self, Limits, Range};
 
 /// For IPv4 and for IPv6: the field of a node's mask, and its largest value.
-const NODE_MASKS: [(&str, i64); 2] = [("nodeCIDRMaskSizeIPv4", 32), ("nodeCIDRMaskSizeIPv6", 128)];
+const NODE_MASKS: [(Setting, i64); 2] = [(config::NODE_MASK_IPV4, 32), (config::NODE_MASK_IPV6, 128)];
 
 pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
     read_domain(config, cluster, validator);
-    let document = config.document(config::NETWORK);
-    let of_ranges = &mut validator.speaking_for(validator.program.filter(|_| document.is_some()));
+    let has_document = config.has_document_for(config::POD_SUBNETS);
+    let of_ranges = &mut validator.speaking_for(if has_document { validator.program } else { None });
     cluster.pod_ranges = read_ranges(config, config::POD_SUBNETS, "10.244.0.0/16", Limits::PODS, of_ranges);
     cluster.service_ranges =
         read_ranges(config, config::SERVICE_SUBNETS, "10.96.0.0/12", Limits::SERVICES, of_ranges);
     cluster.leave_out_missing_ranges(
         "The input shows no usable list of these ranges. A whole machine config would.",
     );
-    if let Some(document) = document {
-        check_document(document, cluster, of_ranges);
+    if has_document {
+        check_document(config, cluster, of_ranges);
     }
     ranges::add_tenth_addresses(cluster, of_ranges);
     ranges::check_pod_families(cluster, validator.findings);
@@ -94,11 +94,13 @@ fn read_ranges(
     if ranges.len() == list.items().len() { ranges } else { Vec::new() }
 }
 
-fn check_document(document: Node, cluster: &mut Cluster, validator: &mut Validator) {
-    NODE_MASKS.iter().for_each(|&(key, longest)| validator.within(document.get(key), 0, longest));
+fn check_document(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
+    for (setting, longest) in NODE_MASKS {
+        validator.within(config.get(setting), 0, longest);
+    }
     for range in &cluster.pod_ranges {
-        let (key, longest) = NODE_MASKS[usize::from(net::is_ipv6(range.value))];
-        let field = document.get(key);
+        let (setting, longest) = NODE_MASKS[usize::from(net::is_ipv6(range.value))];
+        let (key, field) = (setting.key, config.get(setting));
         let mask = match field.int().filter(|bits| (1..=longest).contains(bits)) {
             Some(bits) => Sourced::set(bits as u8, field.place()),
             None => ranges::default_node_mask(range),
@@ -108,8 +110,11 @@ fn check_document(document: Node, cluster: &mut Cluster, validator: &mut Validat
     }
     if matches!((cluster.pod_ranges.len(), cluster.service_ranges.len()), (1, 2) | (2, 1)) {
         validator
-            .invalid_at(document.get("serviceSubnets").place(), "it must hold as many ranges as `podSubnets`")
-            .related(Some(&document.get("podSubnets").place()), "The pod ranges")
+            .invalid_at(
+                config.get(config::SERVICE_SUBNETS).place(),
+                "it must hold as many ranges as `podSubnets`",
+            )
+            .related(Some(&config.get(config::POD_SUBNETS).place()), "The pod ranges")
             .help("Give both one range, or both one of each family.");
     }
 }

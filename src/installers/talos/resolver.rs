@@ -5,6 +5,7 @@ use crate::base::{Sourced, net};
 use crate::cluster::{Cluster, ResolvLists, ResolvSource};
 use crate::fields::Validator;
 use crate::input::resolv_conf::MAX_NAMESERVERS;
+use crate::input::yaml::Node;
 use crate::installers::shared::{Value, node, values};
 
 /// Set the pod ranges and the kubelet first.
@@ -13,7 +14,7 @@ pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
     let host_cache = host_cache(config, cluster, validator);
     if !host_cache.is_empty() {
         nameservers = host_cache;
-    } else if nameservers.is_empty() {
+    } else if nameservers.is_empty() && !config.items(config::NAMESERVERS).into_iter().any(is_encrypted) {
         let because =
             "Talos's default, used unless DHCP, the platform or the rest of the config names servers.";
         nameservers.extend(["1.1.1.1", "8.8.8.8"].map(|server| Sourced::assumed(server.to_owned(), because)));
@@ -28,9 +29,11 @@ pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
     );
 }
 
+/// The servers that the kubelet's file may name. Only the host's cache can use the encrypted ones.
 fn upstreams(config: &Config, cluster: &mut Cluster, validator: &mut Validator) -> Vec<Value> {
     let mut servers = Vec::new();
     for item in config.items(config::NAMESERVERS) {
+        check_protocol(item, validator);
         let in_document = item.get("address").token();
         let is_refused = match &in_document {
             Some(server) => {
@@ -40,11 +43,26 @@ fn upstreams(config: &Config, cluster: &mut Cluster, validator: &mut Validator) 
             None => item.path().starts_with("nameservers"),
         };
         let Some(server) = in_document.or_else(|| item.token()).filter(|_| !is_refused) else { continue };
-        if node::add_nameserver(&server, cluster, validator.findings) {
+        if node::add_nameserver(&server, cluster, validator.findings) && !is_encrypted(item) {
             servers.push(server.into());
         }
     }
     servers
+}
+
+fn is_encrypted(server: Node) -> bool {
+    matches!(server.get("protocol").str(), "DoT" | "DoH")
+}
+
+fn check_protocol(server: Node, validator: &mut Validator) {
+    let (protocol, name) = (server.get("protocol"), server.get("tlsServerName"));
+    if is_encrypted(server) {
+        validator.required(name, "the server's certificate is checked against it");
+    } else if validator.one_of(protocol, &["Do53", "DoT", "DoH"]) && name.is_set() && !protocol.is_unknown() {
+        validator
+            .forbidden(name, "the server is asked over plain DNS")
+            .help("Set `protocol` to `DoT` or `DoH`.");
+    }
 }
 
 /// The addresses at which pods reach the host's own DNS cache, if they are sent there.
