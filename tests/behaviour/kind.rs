@@ -90,3 +90,41 @@ fn only_the_first_control_plane_s_patches_shape_the_cluster() {
     assert_eq!(report.clusters[0].cluster_domain.value, "cluster.local");
     assert_eq!(own_sans(&report)[2..], ["localhost", "127.0.0.1", "dev.test"]);
 }
+
+#[test]
+fn each_document_of_a_patch_is_applied() {
+    let report = on(
+        "0.31",
+        indoc! {"
+            kubeadmConfigPatches:
+            - |
+              ---
+              kind: ClusterConfiguration
+              networking: {serviceSubnet: 10.50.0.0/16}
+              --- # nothing
+              ---
+              kind: KubeletConfig
+              ---
+        "},
+    );
+    assert_eq!(problems(&report), ["kind/skipped-patch at kind"]);
+    assert_eq!(report.diagnostics[0].location.range.start.line, 10);
+    assert_eq!(report.clusters[0].api_service_ip.as_ref().unwrap().value, "10.50.0.1");
+}
+
+#[test]
+fn a_mapping_of_arguments_for_v1beta4_is_dropped() {
+    let patch = "kubeadmConfigPatches:\n- |\n  apiVersion: kubeadm.k8s.io/v1beta4\n  kind: InitConfiguration\n  \
+        nodeRegistration: {kubeletExtraArgs: {cluster-dns: 10.0.0.53}}\n";
+    assert_eq!(problems(&on("0.32", patch)), ["kind/skipped-patch at nodeRegistration.kubeletExtraArgs"]);
+}
+
+#[test]
+fn a_broken_file_is_kind_s_although_it_quotes_kubeadm() {
+    let patches =
+        "kubeadmConfigPatches:\n- |\n  apiVersion: kubeadm.k8s.io/v1beta4\n  kind: ClusterConfiguration\n";
+    for start in [[HEADER, patches], [patches, HEADER]] {
+        let report = report_with("{}", &[("kind.yaml", &(start.concat() + "nodes: [{role: worker}\n"))]);
+        assert_eq!(crate::support::diagnostic(&report, "yaml/syntax").rejected_by.as_deref(), Some("kind"));
+    }
+}

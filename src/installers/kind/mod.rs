@@ -30,12 +30,18 @@ pub static INSTALLER: Installer = Installer {
     tools: &[Tool::plain(NAME)],
     programs: &[NAME],
     api_groups: &[API_GROUP],
-    loader: |text| Some((text.find(API_GROUP)?, NAME)),
+    loader,
     claim,
     read,
     rules: rules::RULES,
     ..Installer::BARE
 };
+
+/// Its patches quote kubeadm's documents, and may stand before its own `apiVersion`.
+fn loader(text: &str) -> Option<(usize, &'static str)> {
+    let group = text.find(API_GROUP)?;
+    Some((text[..group].find("kubeadmConfigPatches").unwrap_or(group), NAME))
+}
 
 fn claim(piece: &Piece) -> Option<Claim> {
     const SIGNS: [&str; 4] = [

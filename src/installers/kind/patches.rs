@@ -6,11 +6,19 @@ use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Findings, Place, Version};
 use crate::cluster::Kubelet;
-use crate::input;
 use crate::input::yaml::{self, Kind, Node, Tree};
+use crate::input::{self, Excerpt};
 use crate::installers::kubeadm::{Config, Dialect, Section, Setting};
 use crate::installers::shared::Value;
 use crate::observed::kubelet;
+
+const ARGUMENTS: [&str; 5] = [
+    "apiServer.extraArgs",
+    "controllerManager.extraArgs",
+    "scheduler.extraArgs",
+    "etcd.local.extraArgs",
+    "nodeRegistration.kubeletExtraArgs",
+];
 
 pub struct Patcher<'a> {
     config: Config,
@@ -33,8 +41,10 @@ impl<'a> Patcher<'a> {
             let shapes_cluster =
                 owner.id() == root.id() || first_node.is_some_and(|node| node.id() == owner.id());
             for text in owner.get("kubeadmConfigPatches").items() {
-                if let Some(patch) = self.parse(text) {
-                    self.merge(patch.root(), shapes_cluster);
+                for document in documents(text) {
+                    if let Some(patch) = self.parse(&document, text) {
+                        self.merge(patch.root(), shapes_cluster);
+                    }
                 }
             }
             for entry in owner.get("kubeadmConfigPatchesJSON6902").items() {
@@ -63,16 +73,15 @@ impl<'a> Patcher<'a> {
         (self.config, self.kubelet)
     }
 
-    fn parse(&mut self, text: Node) -> Option<Tree> {
-        let excerpt = input::embedded(text).filter(|_| text.kind() == Kind::String)?;
-        match yaml::parse(&excerpt) {
+    fn parse(&mut self, excerpt: &Excerpt, field: Node) -> Option<Tree> {
+        match yaml::parse(excerpt) {
             Ok(mut tree) => {
                 tree.is_fragment = true;
                 Some(tree)
             }
             Err(fault) => {
-                let place = Place::named(excerpt.span(fault.offset..fault.offset), &text.path());
-                validator(self.findings).invalid_at(place, "the patch is not one well-formed YAML document");
+                let place = Place::named(excerpt.span(fault.offset..fault.offset), &field.path());
+                validator(self.findings).invalid_at(place, "the patch is not well-formed YAML");
                 None
             }
         }
@@ -90,7 +99,7 @@ impl<'a> Patcher<'a> {
         // Where it writes v1beta4, kind converts the arguments of a patch that names no version.
         let mut dialect = Dialect::of(patch, self.kubernetes);
         dialect.is_v1beta4 &= self.kubeadm_api_version().ends_with("v1beta4");
-        check_patch(section, patch, dialect, self.findings);
+        self.check(section, patch, dialect);
         if !shapes_cluster && section != Section::Join {
             return;
         }
@@ -107,13 +116,38 @@ impl<'a> Patcher<'a> {
         self.config.cert_sans = earlier;
     }
 
+    /// Refuses what kubeadm would, less the fields that kind takes out first.
+    fn check(&mut self, section: Section, patch: Node, dialect: Dialect) {
+        // Patches once had to name their target in `metadata`.
+        let mut taken_out = vec!["metadata"];
+        for path in ARGUMENTS {
+            let field = patch.at(path);
+            if dialect.is_v1beta4 && patch.get("apiVersion").is_set() && field.kind() == Kind::Map {
+                let message =
+                    "In a patch for v1beta4 the arguments are a list. kind drops this mapping silently.";
+                self.findings.add(&SKIPPED_PATCH, field.key_place(), message).help(
+                    "Write a list of `name` and `value`, or name no API version, so that kind converts it.",
+                );
+                taken_out.push(path);
+            }
+        }
+        let mut found = Findings::default();
+        section.check(patch, dialect, &mut found);
+        for finding in found {
+            if !taken_out.contains(&finding.place.path.as_deref().unwrap_or("")) {
+                self.findings.push(finding);
+            }
+        }
+    }
+
     /// Only additions and replacements of the settings that shape the model are followed.
     fn json_patch(&mut self, entry: Node, shapes_cluster: bool) {
         let (group, version) = (entry.get("group").str(), entry.get("version"));
         let api_version =
             if group.is_empty() { version.str().to_owned() } else { format!("{group}/{}", version.str()) };
         let is_applied = self.matches(entry.get("kind"), &api_version, version.place());
-        let Some(patch) = self.parse(entry.get("patch")) else { return };
+        let Some(text) = documents(entry.get("patch")).into_iter().next() else { return };
+        let Some(patch) = self.parse(&text, entry.get("patch")) else { return };
         if !is_applied
             || !shapes_cluster
             || Section::of_kind(entry.get("kind").str()) != Some(Section::Cluster)
@@ -179,13 +213,15 @@ impl<'a> Patcher<'a> {
     }
 }
 
-/// Patches once had to name their target in `metadata`, and kind still strips that before kubeadm sees it.
-fn check_patch(section: Section, patch: Node, dialect: Dialect, findings: &mut Findings) {
-    let mut found = Findings::default();
-    section.check(patch, dialect, &mut found);
-    for finding in found {
-        if finding.place.path.as_deref() != Some("metadata") {
-            findings.push(finding);
-        }
+/// kind cuts a patch at each line that starts with `---`.
+fn documents(field: Node) -> Vec<Excerpt> {
+    let (Kind::String, Some(text)) = (field.kind(), input::embedded(field)) else { return Vec::new() };
+    let (mut documents, mut start) = (Vec::new(), 0);
+    for line in text.text().split_inclusive('\n').skip(1).filter(|line| line.starts_with("---")) {
+        let separator = text.range_of(line);
+        documents.push(text.slice(start..separator.start));
+        start = separator.end;
     }
+    documents.push(text.slice(start..text.text().len()));
+    documents
 }

@@ -27,7 +27,8 @@ pub static SKIPPED_PATCH: Rule = Rule {
     explanation: indoc! {"
         A patch applies to the generated document of its `kind` and, if it names one, its `apiVersion`.
         kind generates `v1beta3`, and from 0.32 `v1beta4` for Kubernetes 1.36 and later. A patch with
-        no `apiVersion` applies to either.
+        no `apiVersion` applies to either. From one that names `v1beta4`, kind drops `extraArgs` and
+        `kubeletExtraArgs` that are written as a mapping.
     "},
     faulty: patched!("  apiVersion: kubeadm.k8s.io/v1beta4\n  networking:\n    dnsDomain: corp.internal\n"),
     sound: patched!("  networking:\n    dnsDomain: corp.internal\n"),
