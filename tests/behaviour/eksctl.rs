@@ -86,3 +86,31 @@ fn a_group_s_extra_kubelet_settings_can_name_its_nameserver() {
         report(&config("nodeGroups: [{name: a, kubeletExtraConfig: {clusterDNS: [169.254.20.10]}}]"));
     assert_eq!(report.pods[0].dns.as_ref().unwrap().nameservers[0].value, "169.254.20.10");
 }
+
+#[test]
+fn a_merged_key_cannot_be_overridden() {
+    let groups = |second| {
+        config(&format!("nodeGroups:\n- name: a\n  <<: &size {{minSize: 1}}\n- <<: *size\n  {second}"))
+    };
+    assert_eq!(problems(&report(&groups("name: b"))), [""; 0]);
+    assert_eq!(
+        problems(&report(&groups("minSize: 2"))),
+        ["field/duplicate at nodeGroups[1].minSize by eksctl"]
+    );
+}
+
+#[test]
+fn bottlerocket_s_nameserver_is_for_self_managed_groups_without_another() {
+    let group =
+        "amiFamily: Bottlerocket, bottlerocket: {settings: {kubernetes: {cluster-dns-ip: [169.254.20.10]}}}";
+    let own = report(&config(&format!("nodeGroups: [{{name: a, {group}}}]")));
+    assert_eq!(own.pods[0].dns.as_ref().unwrap().nameservers[0].value, "169.254.20.10");
+    for (list, more) in [("nodeGroups", "clusterDNS: 169.254.20.10"), ("managedNodeGroups", "spot: true")] {
+        assert_eq!(
+            problems(&report(&config(&format!("{list}: [{{name: a, {more}, {group}}}]")))),
+            [format!(
+                "field/forbidden at {list}[0].bottlerocket.settings.kubernetes.cluster-dns-ip by eksctl"
+            )]
+        );
+    }
+}

@@ -359,6 +359,8 @@ impl Builder<'_> {
             if tree.key_of(lost) == tree.key_of(kept) {
                 if !tree.entries[lost].aliased && !tree.entries[kept].aliased {
                     tree.repeats.push((lost, kept));
+                } else {
+                    tree.overrides.push((lost, kept));
                 }
                 // The root is nobody's child, so its id is free to mark what goes.
                 children[pair[0]] = 0;

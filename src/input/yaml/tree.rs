@@ -77,6 +77,8 @@ pub struct Tree {
     pub(super) gaps: RefCell<Gaps>,
     /// Each pair is an entry, and the later one with the same key that replaced it.
     pub(super) repeats: Vec<(usize, usize)>,
+    /// The same where one of the two came through `<<` or an alias.
+    pub(super) overrides: Vec<(usize, usize)>,
 }
 
 impl Tree {
@@ -92,6 +94,11 @@ impl Tree {
     /// Keys that stand twice in one mapping: the lost one's place, and the one that counts.
     pub fn repeated_keys(&self) -> impl Iterator<Item = (Place, Node<'_>)> {
         self.repeats.iter().map(|&(lost, kept)| (self.node(lost).key_place(), self.node(kept)))
+    }
+
+    /// The same for keys that `<<` brings in and that stand there again. Most programs allow that.
+    pub fn overridden_keys(&self) -> impl Iterator<Item = (Place, Node<'_>)> {
+        self.overrides.iter().map(|&(lost, kept)| (self.node(lost).key_place(), self.node(kept)))
     }
 
     pub(super) fn key_of(&self, id: usize) -> Option<&str> {

@@ -8,9 +8,10 @@ mod vpc;
 use super::shared::{PARTLY_CHECKED, strict_decoder, versions};
 use super::{Claim, Input, Installer, Tool};
 use crate::base::net::LeadingZeros;
+use crate::base::wording::quote;
 use crate::base::{Findings, Version};
 use crate::cluster::{Cluster, address_in};
-use crate::fields::{Decoder, Validator};
+use crate::fields::{DUPLICATE_KEY, Decoder, Validator};
 use crate::input::Piece;
 use crate::input::yaml::Node;
 use crate::settings::Settings;
@@ -51,6 +52,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let decoder = Decoder { drops_miscased_keys: true, takes_scalars_as_strings: false, ..strict };
     decoder.check(root, "ClusterConfig", findings);
     let validator = &mut Validator::new(EKSCTL, LeadingZeros::Refused, findings);
+    refuse_overrides(root, validator);
     validator.one_of(root.get("apiVersion"), &["eksctl.io/v1alpha5"]);
     validator.one_of(root.get("kind"), &["ClusterConfig"]);
 
@@ -72,6 +74,20 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     cluster.reissue_steps = "AWS issues this certificate, and names cannot be added. Connect by the endpoint that \
         `aws eks describe-cluster` shows.";
     Some(cluster)
+}
+
+/// Its strict YAML reader takes a key that `<<` also brings in for a repeated one.
+fn refuse_overrides(root: Node, validator: &mut Validator) {
+    for (lost, kept) in root.tree().overridden_keys() {
+        let message = format!(
+            "{} is set twice once `<<` and aliases are resolved, which is refused.",
+            quote(kept.key())
+        );
+        validator
+            .refuse(&DUPLICATE_KEY, kept.key_place(), message)
+            .related(Some(&lost), "The other one")
+            .help("Keep the keys that differ out of the mapping that is merged in.");
+    }
 }
 
 fn new_cluster(root: Node, settings: &Settings) -> Cluster {
