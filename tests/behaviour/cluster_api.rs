@@ -67,3 +67,10 @@ fn another_provider_gets_none_of_kubeadm_s_defaults_or_refusals() {
     let left_out: Vec<&str> = report.clusters[0].left_out.iter().map(|gap| gap.fact.as_str()).collect();
     assert_eq!(left_out, ["serviceCidrs", "dnsServiceIps", "apiServerSans"]);
 }
+
+#[test]
+fn only_v1beta2_refuses_an_empty_list_of_blocks() {
+    let with = |version| problems(&report(&objects(version, "{pods: {cidrBlocks: []}}", "{}")));
+    assert_eq!(with("v1beta1"), [""; 0]);
+    assert_eq!(with("v1beta2"), ["field/required at spec.clusterNetwork.pods.cidrBlocks by cluster-api"]);
+}

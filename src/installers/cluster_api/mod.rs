@@ -60,8 +60,8 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let mut cluster = Cluster::new(NAME, release, kubernetes, main.get("kind").place());
     let spec = root.map(|root| root.get("spec"));
     let mut config = Config::default();
-    if let Some(spec) = spec {
-        network::fill(spec, &mut config, findings);
+    if let Some(root) = root {
+        network::fill(root, cluster.tool_version.value, &mut config, findings);
     }
     match spec.and_then(|spec| unsettled_because(spec, control_plane.is_some())) {
         Some(because) => network::describe_only(&config, because, &mut cluster, findings),

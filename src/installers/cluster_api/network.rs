@@ -5,10 +5,10 @@ use indoc::indoc;
 use super::NAME;
 use crate::base::net::LeadingZeros;
 use crate::base::wording::list;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Version};
 use crate::cluster::Cluster;
-use crate::fields::{Validator, subject};
-use crate::input::yaml::Node;
+use crate::fields::{Decoder, REQUIRED, Schema, Validator, subject};
+use crate::input::yaml::{Kind, Node};
 use crate::installers::kubeadm::{Config, Setting};
 use crate::installers::shared::ranges::{self, Limits};
 use crate::installers::shared::{place_of, values};
@@ -39,16 +39,40 @@ pub static TWO_SOURCES: Rule = Rule {
     ..Rule::USUAL
 };
 
-pub fn fill(spec: Node, config: &mut Config, findings: &mut Findings) {
+static SCHEMA: Schema = Schema::new(indoc! {"
+    ClusterNetwork
+      apiServerPort serviceDomain: any
+      pods services: Ranges
+    Ranges
+      cidrBlocks: any
+"});
+
+/// `root` is the Cluster.
+pub fn fill(root: Node, release: Version, config: &mut Config, findings: &mut Findings) {
+    let network = root.at("spec.clusterNetwork");
+    Decoder::new(&SCHEMA, NAME, release, "").check(network, "ClusterNetwork", findings);
     let validator = &mut Validator::new(NAME, LeadingZeros::Refused, findings);
-    config.service_subnet = blocks(spec.at("clusterNetwork.services.cidrBlocks"), validator);
-    config.pod_subnet = blocks(spec.at("clusterNetwork.pods.cidrBlocks"), validator);
-    config.dns_domain.take(spec.at("clusterNetwork.serviceDomain"));
-    config.control_plane_endpoint.take(spec.at("controlPlaneEndpoint.host"));
+    let needs_block = root.get("apiVersion").str().ends_with("/v1beta2");
+    config.service_subnet = blocks(network.get("services"), needs_block, validator);
+    config.pod_subnet = blocks(network.get("pods"), needs_block, validator);
+    config.dns_domain.take(network.get("serviceDomain"));
+    // An endpoint counts only with its port. Until then the provider may put its own there.
+    let port = root.at("spec.controlPlaneEndpoint.port");
+    if !port.is_unset() && port.int() != Some(0) {
+        config.control_plane_endpoint.take(root.at("spec.controlPlaneEndpoint.host"));
+    }
 }
 
 /// The admission webhook wants each block to be a range, and nothing more.
-fn blocks(field: Node, validator: &mut Validator) -> Setting {
+fn blocks(ranges: Node, needs_block: bool, validator: &mut Validator) -> Setting {
+    let field = ranges.get("cidrBlocks");
+    if needs_block && ranges.kind() == Kind::Map && field.is_lacking() {
+        let message = format!("{} needs at least one CIDR.", subject(&field.place()));
+        validator
+            .refuse(&REQUIRED, field.place(), message)
+            .help(format!("Add one, or remove `{}`.", ranges.key()));
+        return Setting::REFUSED;
+    }
     if field.text().is_some() {
         validator.invalid_at(field.place(), "it must be a list, even with one range");
         return Setting::REFUSED;
