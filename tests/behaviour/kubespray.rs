@@ -79,3 +79,39 @@ fn calico_needs_no_block_for_each_node() {
         ["network/node-mask at kube_pods_subnet by kubeadm"]
     );
 }
+
+#[test]
+fn the_form_of_the_version_follows_the_release() {
+    for (options, version, is_refused) in [
+        ("{}", "v1.35.1", true),
+        ("{}", "1.35.1", false),
+        ("{}", "v1.29.5", false),
+        (r#"{"toolVersion": "2.28"}"#, "v1.31.4", true),
+        (r#"{"toolVersion": "2.27"}"#, "1.31.4", true),
+    ] {
+        let report = report_with(options, &[("k8s-cluster.yml", &format!("kube_version: {version}\n"))]);
+        let expected = if is_refused { &["field/invalid at kube_version by kubespray"][..] } else { &[] };
+        assert_eq!(problems(&report), expected, "{options} {version}");
+    }
+    assert_eq!(report("kube_version: v1.29.5\n").clusters[0].tool_version.value, "2.25");
+}
+
+#[test]
+fn a_value_past_a_limit_is_named_and_unknown() {
+    for value in ["'{{ kube_service_addresses }}'".to_owned(), "1".repeat(2000)] {
+        let report = report(&format!("kube_service_addresses: {value}\n"));
+        assert!(report.clusters[0].service_cidrs.is_none());
+        let note = report.inputs[0].note.as_deref().unwrap();
+        assert!(note.starts_with("`kube_service_addresses` was not worked out"), "{note}");
+    }
+}
+
+#[test]
+fn a_name_that_cannot_be_worked_out_leaves_the_sans_open() {
+    let is_open = |item| {
+        let report = report(&format!("supplementary_addresses_in_ssl_keys: [a.example, '{item}']\n"));
+        serde_json::to_string(&report).unwrap().contains("could not be worked out")
+    };
+    assert!(is_open("{{ hostvars.a.ip }}"));
+    assert!(!is_open("api.{{ cluster_name }}"));
+}

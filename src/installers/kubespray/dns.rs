@@ -26,7 +26,8 @@ pub fn derive(variables: &Variables, pieces: &[&Piece], cluster: &mut Cluster, f
     if count == 0 {
         cluster.drop_dns_service("With this `dns_mode`, Kubespray makes no DNS Service.");
     }
-    cluster.forwards_to_node_dns &= variables.list("upstream_dns_servers").is_empty();
+    cluster.dns_service_name = "coredns";
+    cluster.forwards_to_node_dns &= !variables.field("upstream_dns_servers").is_filled();
     cluster.kubelet.cluster_dns = match (variables.flag("enable_nodelocaldns"), mode) {
         (Some(true), _) => node_local_cache(variables, cluster),
         (Some(false), Some(mode)) if count == 0 => without_service(variables, &mode, findings),
@@ -86,6 +87,9 @@ fn without_service(variables: &Variables, mode: &Value, findings: &mut Findings)
 
 /// The search line that Kubespray writes on each host, where the user has a say in it.
 fn host_searches(variables: &Variables, domain: &str) -> Option<Sourced<Vec<String>>> {
+    if !variables.is_known("searchdomains") {
+        return None;
+    }
     let own = variables.list("searchdomains");
     let mut searches = Vec::new();
     if variables.flag("remove_default_searchdomains") != Some(true) {

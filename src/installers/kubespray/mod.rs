@@ -2,24 +2,23 @@
 
 mod dns;
 mod ranges;
+mod release;
 mod variables;
 
 use super::kubeadm::{self, Config, Setting};
-use super::shared::{PARTLY_CHECKED, Value, versions};
+use super::shared::{PARTLY_CHECKED, Value};
 use super::{Claim, Input, Installer, Tool};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
-use crate::fields::{Decoder, Schema, Validator};
+use crate::fields::{Decoder, Schema, Validator, subject};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
 
-use variables::Variables;
+use variables::{LONGEST_VALUE, MOST_REFERENCES, Variables};
 
 const NAME: &str = "kubespray";
-const NEWEST: Version = Version::series(2, 31);
-/// Kubespray and Kubernetes have moved in step: 2.24 installs 1.28, and 2.31 installs 1.35.
-const MINORS_AHEAD: u16 = 4;
+const EXTRA_SANS: &str = "supplementary_addresses_in_ssl_keys";
 
 /// Besides those that start with `kube_`, the variables that only Kubespray has.
 const SIGNS: [&str; 10] = [
@@ -63,16 +62,12 @@ fn claim(piece: &Piece) -> Option<Claim> {
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let variables = Variables::new(&input.own)?;
-    let release = versions::tool(NAME, NEWEST, input.settings);
-    let stated =
-        variables.value("kube_version").and_then(|value| Some(value.with(Version::parse(&value.value)?)));
-    let kubernetes =
-        versions::kubernetes(stated, release.value.minor.saturating_add(MINORS_AHEAD), input.settings);
-    for piece in &input.own {
-        findings.identify(piece.id, "Kubespray variables").partial(PARTLY_CHECKED);
-        Decoder::new(&SCHEMA, NAME, release.value, "").check(piece.document()?.root(), "Variables", findings);
-    }
     let validator = &mut Validator::new(NAME, LeadingZeros::Refused, findings);
+    let (release, kubernetes) = release::read(&variables, input.settings, validator);
+    for piece in &input.own {
+        let root = piece.document()?.root();
+        Decoder::new(&SCHEMA, NAME, release.value, "").check(root, "Variables", validator.findings);
+    }
     check_choices(&variables, release.value, validator);
 
     let mut config = Config { may_hide_arguments: variables.is_fragment, ..Config::unset() };
@@ -84,10 +79,30 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     kubeadm::derive(&config, &mut cluster, findings);
     dns::derive(&variables, input.all, &mut cluster, findings);
     add_addresses(&variables, &mut cluster);
-    cluster.extra_sans_field = "supplementary_addresses_in_ssl_keys";
+    if !variables.is_known(EXTRA_SANS) || !variables.is_known("apiserver_loadbalancer_domain_name") {
+        cluster.leave_out("apiServerSans", "A name comes from a template that could not be worked out.");
+    }
+    describe(&input.own, &variables, findings);
+    cluster.extra_sans_field = EXTRA_SANS;
     cluster.reissue_steps =
         "Run Kubespray's `cluster.yml` again. It replaces a certificate that lacks a name.";
     Some(cluster)
+}
+
+/// Call it once all variables have been looked up.
+fn describe(pieces: &[&Piece], variables: &Variables, findings: &mut Findings) {
+    let past_limit = variables.first_past_limit();
+    for piece in pieces {
+        let reading = findings.identify(piece.id, "Kubespray variables").partial(PARTLY_CHECKED);
+        if let Some(place) = past_limit.filter(|place| piece.span.contains(place.span)) {
+            let note = format!(
+                "{} was not worked out: it takes more than {MOST_REFERENCES} references, as a circle of them \
+                 does, or a value of more than {LONGEST_VALUE} bytes.",
+                subject(place)
+            );
+            reading.partial(note).needs("Write the value out.");
+        }
+    }
 }
 
 fn check_choices(variables: &Variables, release: Version, validator: &mut Validator) {
@@ -126,7 +141,7 @@ fn fill_sans(variables: &Variables, release: Version, config: &mut Config) {
         None => sans.push(fixed("lb-apiserver.kubernetes.local")),
     }
     sans.extend(virtual_addresses(variables));
-    sans.extend(variables.list("supplementary_addresses_in_ssl_keys"));
+    sans.extend(variables.list(EXTRA_SANS));
     config.cert_sans = Setting::Given(sans);
 }
 

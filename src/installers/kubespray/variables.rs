@@ -1,9 +1,11 @@
 //! Looking up a variable as Ansible does: in the files, then among Kubespray's defaults.
 
+use std::cell::OnceCell;
+
 use crate::base::{Index, Origin, Place, Sourced};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
-use crate::installers::shared::Value;
+use crate::installers::shared::{Value, place_of};
 
 const DEFAULTS: [(&str, &str); 19] = [
     ("cluster_name", "cluster.local"),
@@ -28,10 +30,10 @@ const DEFAULTS: [(&str, &str); 19] = [
 ];
 
 /// How many references one value may follow in all, which also ends a circle of them.
-const MOST_REFERENCES: u8 = 8;
+pub const MOST_REFERENCES: u8 = 8;
 
 /// No name or range is longer, and each reference to a value copies it.
-const LONGEST_VALUE: usize = 1024;
+pub const LONGEST_VALUE: usize = 1024;
 
 pub struct Variables<'a> {
     /// The root of the first file, where a variable that is not set would stand.
@@ -41,6 +43,7 @@ pub struct Variables<'a> {
     by_name: Index,
     /// What the files leave out may be set in lines that are not shown.
     pub is_fragment: bool,
+    past_limit: OnceCell<Place>,
 }
 
 impl<'a> Variables<'a> {
@@ -52,7 +55,13 @@ impl<'a> Variables<'a> {
             by_name.insert(field.key().to_owned(), position);
         }
         let is_fragment = files.iter().all(|file| file.tree().is_fragment);
-        Some(Variables { first_file: *files.first()?, fields, by_name, is_fragment })
+        Some(Variables {
+            first_file: *files.first()?,
+            fields,
+            by_name,
+            is_fragment,
+            past_limit: OnceCell::new(),
+        })
     }
 
     pub fn field(&self, name: &str) -> Node<'a> {
@@ -65,7 +74,7 @@ impl<'a> Variables<'a> {
     }
 
     pub fn resolve(&self, field: Node) -> Option<Value> {
-        self.expand(written(field)?, &mut { MOST_REFERENCES })
+        self.expand(self.written(field)?, &mut { MOST_REFERENCES })
     }
 
     pub fn flag(&self, name: &str) -> Option<bool> {
@@ -86,13 +95,26 @@ impl<'a> Variables<'a> {
         field.items().chain([field]).filter_map(|item| self.resolve(item)).collect()
     }
 
+    /// Whether `list` gives all that is written there.
+    pub fn is_known(&self, name: &str) -> bool {
+        let field = self.field(name);
+        let mut items =
+            field.items().chain([field]).filter(|item| item.raw_text().is_some_and(|text| !text.is_empty()));
+        items.all(|item| self.resolve(item).is_some())
+    }
+
+    /// The first value that a look-up gave up on for its length or its references.
+    pub fn first_past_limit(&self) -> Option<&Place> {
+        self.past_limit.get()
+    }
+
     fn find(&self, name: &str) -> Option<Node<'a>> {
         Some(self.fields[*self.by_name.get(name)?]).filter(|field| field.is_present())
     }
 
     fn look_up(&self, name: &str, references: &mut u8) -> Option<Value> {
         if let Some(field) = self.find(name) {
-            return self.expand(written(field)?, references);
+            return self.expand(self.written(field)?, references);
         }
         let (_, default) = DEFAULTS.iter().find(|(known, _)| *known == name && !self.is_fragment)?;
         let default = Sourced::default((*default).to_owned(), format!("Kubespray's default `{name}`."));
@@ -103,7 +125,11 @@ impl<'a> Variables<'a> {
     fn expand(&self, value: Value, references: &mut u8) -> Option<Value> {
         let Some((before, rest)) = value.value.split_once("{{") else { return Some(value) };
         let (name, after) = rest.split_once("}}")?;
-        *references = references.checked_sub(1)?;
+        if *references == 0 {
+            self.past_limit.get_or_init(|| place_of(&value));
+            return None;
+        }
+        *references -= 1;
         let inner = self.look_up(name.trim(), references)?;
         if before.is_empty() && after.is_empty() {
             return Some(inner);
@@ -111,13 +137,16 @@ impl<'a> Variables<'a> {
         let text = format!("{before}{}{after}", inner.value);
         self.expand(Sourced { value: text, origin: Origin::Derived, ..value }, references)
     }
-}
 
-fn written(field: Node) -> Option<Value> {
-    match field.raw_text().filter(|text| text.len() <= LONGEST_VALUE)? {
-        template if field.kind() == Kind::Blank && template.contains("{{") => {
-            Some(Sourced::set(template.to_owned(), field.place()))
+    fn written(&self, field: Node) -> Option<Value> {
+        let text = field.raw_text()?;
+        if text.len() > LONGEST_VALUE {
+            self.past_limit.get_or_init(|| field.place());
+            return None;
         }
-        _ => field.token().map(Value::from),
+        if field.kind() == Kind::Blank && text.contains("{{") {
+            return Some(Sourced::set(text.to_owned(), field.place()));
+        }
+        field.token().map(Value::from)
     }
 }
