@@ -5,7 +5,7 @@
 
 export type Child = Node | string | false | undefined | readonly Child[];
 
-const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown"] as const;
+const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown", "onblur"] as const;
 
 /** Only these may have handlers. */
 const CONTROLS = "button, input, select";
@@ -31,6 +31,13 @@ export function svg(spec: string, attributes: Attributes = {}, ...children: Chil
 /** Makes `parent` hold `children`, touching only what differs, so that focus and scrolling survive. */
 export function patch(parent: Element, ...children: Child[]): void {
   patchChildren(parent, nodes(children));
+}
+
+/** For a button that its own action removes: the second click of a double click would hit the next one. */
+export function onFirstClick(action: () => void): (event: MouseEvent) => void {
+  return (event) => {
+    if (event.detail <= 1) action();
+  };
 }
 
 function fill<E extends Element>(

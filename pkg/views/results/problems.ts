@@ -1,5 +1,5 @@
 import type { Diagnostic, Fix } from "../../index.ts";
-import { type Child, h } from "../dom.ts";
+import { type Child, h, onFirstClick } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { count, markdown, prose } from "../text.ts";
 import { bySeverity, consequence, placeName } from "../wording.ts";
@@ -63,7 +63,7 @@ function fixButton({ options: { onFix } }: Scene, fix: Fix): Child {
   const title = fix.safe
     ? "Edits the text. The running cluster's derived values stay as they are."
     : "Edits the text. This may change the running cluster: review it before you apply it there.";
-  const attributes = { type: "button", title, onclick: () => onFix(fix) };
+  const attributes = { type: "button", title, onclick: onFirstClick(() => onFix(fix)) };
   return h("button.kp-button.kp-fix", attributes, icon("fix"), h("span", {}, prose(fix.title)));
 }
 
