@@ -4,7 +4,7 @@ import { type Analysis, analyze, type RulePage, rules } from "../index.ts";
 import { h, patch } from "../views/dom.ts";
 import { Editor, type TextFile } from "../views/editor/index.ts";
 import { Results, SECTIONS, type SectionName } from "../views/results/index.ts";
-import { fileTabs } from "../views/tabs.ts";
+import { fileTabs, scrollToShownTab } from "../views/tabs.ts";
 import { isOn, type Options, readOptions, words } from "./attributes.ts";
 import { readFiles } from "./files.ts";
 import { styleSheet } from "./styles.ts";
@@ -127,6 +127,7 @@ export class Example {
       fileTabs({ names, shown: this.#shown, report: this.report, onShow: (name) => this.#show(name) }),
       !areSame(this.#files, this.#original) && reset,
     );
+    scrollToShownTab(this.#views.bar);
   }
 }
 
