@@ -1,4 +1,4 @@
-import { acceptDrops, acceptStrayPastes } from "./files.ts";
+import { acceptDrops, acceptStrayPastes } from "./input/files.ts";
 import { Playground } from "./playground.ts";
 import { restoreTheme } from "./theme.ts";
 import { enableDivider } from "./views/divider.ts";
@@ -7,8 +7,8 @@ restoreTheme();
 enableDivider();
 
 const playground = new Playground();
-acceptDrops((files) => void playground.open(files));
-acceptStrayPastes((text) => playground.paste(text));
+acceptDrops((files) => void playground.input.open(files));
+acceptStrayPastes((text) => playground.input.paste(text));
 addEventListener("hashchange", () => void playground.followLink());
 addEventListener("pagehide", () => playground.save());
 

@@ -1,25 +1,17 @@
 /** Ties the session, the worker and the views together: each change is checked, and then all is drawn. */
 
-import { closeSearchPanel, openSearchPanel, search } from "@codemirror/search";
-import { keymap, placeholder } from "@codemirror/view";
-import type { Analysis, Fix, Input, RulePage } from "../pkg/index.ts";
-import { copyText } from "../pkg/views/clipboard.ts";
-import { type Child, h, patch } from "../pkg/views/dom.ts";
-import { Editor, type TextChange } from "../pkg/views/editor/index.ts";
+import type { RulePage } from "../pkg/index.ts";
+import { type Child, patch } from "../pkg/views/dom.ts";
 import { Results } from "../pkg/views/results/index.ts";
-import { fileTabs } from "../pkg/views/tabs.ts";
-import { plain } from "../pkg/views/text.ts";
 import { Checker } from "./analysis/checker.ts";
 import type { Outcome } from "./analysis/worker.ts";
-
-import { chooseFiles, downloadJson, readFiles } from "./files.ts";
-import { markdownReport } from "./markdown-report.ts";
+import { chooseFiles } from "./input/files.ts";
+import { InputPane } from "./input/pane.ts";
+import { copyMarkdown, downloadJson } from "./output/exports.ts";
 import { share } from "./share.ts";
 import { fromFragment } from "./state/link.ts";
 import { Session } from "./state/session.ts";
-import { isBlank, PASTE, toRequest, type Workspace, workspaceOf } from "./state/workspace.ts";
-import { switchTheme } from "./theme.ts";
-import { showExamples, showShare } from "./views/dialogs.ts";
+import { isBlank, toRequest } from "./state/workspace.ts";
 import {
   type Form,
   lookupFields,
@@ -28,38 +20,25 @@ import {
   verifyField,
   versionFields,
 } from "./views/fields.ts";
-import { pieces } from "./views/pieces.ts";
+import { showShare } from "./views/dialogs.ts";
 import {
   crash,
-  dismissNotice,
-  drawIfChanged,
   element,
-  exampleNote,
   loadFailure,
+  messageOf,
   notify,
   setBusy,
-  type Tool,
-  toolButton,
+  setStored,
   welcome,
 } from "./views/shell.ts";
+import { drawToolbar } from "./views/toolbar.ts";
 
 const SAVE_AFTER_MS = 400;
 
 export class Playground {
   readonly #session = new Session();
   readonly #checker = new Checker();
-  readonly #editor = new Editor({
-    extensions: [
-      search({ top: true }),
-      keymap.of([
-        { key: "Mod-f", run: openSearchPanel, scope: "editor search-panel" },
-        { key: "Escape", run: closeSearchPanel, scope: "editor search-panel" },
-      ]),
-      placeholder("Paste here, or drop files anywhere."),
-    ],
-    onChange: (change) => this.#onEdit(change),
-    onShow: (name) => this.#show(name),
-  });
+  readonly input = new InputPane(this.#session, this.#checker, () => void this.#check());
   readonly #results = new Results({
     controls: {
       "resolv-conf": () => podFields(this.#form()),
@@ -68,21 +47,19 @@ export class Playground {
       map: () => networksField(this.#form()),
     },
     rule: (id) => this.#rules.find((rule) => rule.id === id),
-    onReveal: (location) => this.#editor.reveal(location),
-    onFix: (fix) => this.#fix(fix),
+    onReveal: (location) => this.input.reveal(location),
+    onFix: (fix) => this.input.fix(fix),
   });
   #rules: RulePage[] = [];
   #isLoaded = false;
-  #isStored = true;
   #outcome: Outcome | undefined;
   #saving: ReturnType<typeof setTimeout> | undefined;
 
   /** Resolves to whether the module loaded. The editor works either way. */
   async start(): Promise<boolean> {
     const loading = this.#checker.call("load").then(() => undefined, messageOf);
-    element("#editor").append(this.#editor.element);
     element("#output").append(this.#results.element);
-    this.#loadFiles();
+    this.input.start();
     await this.followLink();
     const failure = await loading;
     if (failure !== undefined) {
@@ -101,7 +78,7 @@ export class Playground {
     try {
       const workspace = await fromFragment(location.hash);
       if (!workspace) return;
-      this.#replace(workspace);
+      this.input.replace(workspace);
       this.save();
       history.replaceState(null, "", location.pathname + location.search);
     } catch (error) {
@@ -109,79 +86,23 @@ export class Playground {
     }
   }
 
-  async open(chosen: File[]): Promise<void> {
-    const { files, remarks } = await readFiles(chosen, this.#checker);
-    this.#session.open(files);
-    this.#loadFiles();
-    if (remarks.length > 0) notify(remarks.join(" "));
-  }
-
-  paste(text: string): void {
-    this.#session.open([{ name: PASTE, text }]);
-    this.#changeFiles();
-  }
-
   save(): void {
-    const wasStored = this.#isStored;
-    this.#isStored = this.#session.save();
-    if (wasStored && !this.#isStored)
-      notify("The browser will not store all of your text, so a reload would lose some.");
-  }
-
-  #replace(workspace: Workspace): void {
-    this.#loadFiles(this.#session.replace(workspace));
-    element("#output").scrollTo(0, 0);
-  }
-
-  /** Hands the session's files to the editor, and offers the way back to any that were set aside. */
-  #loadFiles(setAside?: Workspace): void {
-    const { files, shown } = this.#session.current;
-    this.#editor.setFiles(files, shown);
-    if (setAside)
-      notify("Your text is set aside, and is also under Examples.", {
-        label: "Bring it back",
-        run: () => this.#replace(setAside),
-      });
-    else dismissNotice();
-    this.#drawInput();
-    void this.#check();
-  }
-
-  #onEdit(change: TextChange): void {
-    this.#editor.rename(change.name, this.#session.edit(change));
-    dismissNotice();
-    void this.#check();
-  }
-
-  #show(name: string): void {
-    this.#session.current.shown = name;
-    this.#editor.show(name);
-    this.#drawInput();
-  }
-
-  #fix(fix: Fix): void {
-    if (!this.#editor.applyFix(fix)) return;
-    const { shown } = this.#session.current;
-    const caution = fix.safe ? "" : " Review it before it reaches a running cluster.";
-    notify(`Applied: ${plain(fix.title)}.${caution}`, {
-      label: "Undo",
-      run: () => this.#editor.undo(shown),
-    });
+    setStored(this.#session.save());
   }
 
   async #check(): Promise<void> {
     clearTimeout(this.#saving);
     this.#saving = setTimeout(() => this.save(), SAVE_AFTER_MS);
-    if (!this.#isLoaded) return;
+    if (!this.#isLoaded) {
+      this.#drawControls();
+      return;
+    }
     setBusy(true);
     try {
       const outcome = await this.#checker.checkLatest(toRequest(this.#session.current));
       if (!outcome) return;
-      if (isBlank(this.#session.current))
-        this.#present(
-          undefined,
-          welcome(() => this.#chooseExample()),
-        );
+      const chooseExample = () => this.input.chooseExample();
+      if (isBlank(this.#session.current)) this.#present(undefined, welcome(chooseExample));
       else this.#present(outcome);
     } catch (error) {
       this.#present(undefined, crash(messageOf(error)));
@@ -190,102 +111,27 @@ export class Playground {
 
   #present(outcome: Outcome | undefined, instead?: Child): void {
     this.#outcome = outcome;
-    this.#editor.setDiagnostics(outcome?.report.diagnostics ?? []);
+    this.input.setReport(outcome?.report);
     this.#results.show(outcome?.report);
-    this.#drawInput();
+    this.#drawControls();
     patch(element("#status"), instead);
     setBusy(false);
   }
 
-  #drawInput(): void {
-    const { files, shown } = this.#session.current;
-    const report = this.#outcome?.report;
-    const tabs = fileTabs({
-      names: files.map((file) => file.name),
-      shown,
-      report,
-      onShow: (name) => this.#show(name),
-      onClose: (name) => this.#changeFiles(this.#session.close(name)),
-    });
-    const add = () => {
-      this.#session.add(PASTE, "");
-      this.#changeFiles();
-    };
-    const addButton = toolButton({ label: "Add a file", icon: "plus", look: "quiet", run: add });
-    const note = exampleNote(this.#session.current, () => this.#clear());
-    patch(element("#files"), h("div.tab-bar", {}, tabs, addButton), note);
+  #drawControls(): void {
     patch(element("#versions"), versionFields(this.#form()));
-    // Buttons and menus are dear to build, and most keystrokes change none of these.
-    const inputs = report?.inputs.filter((input) => input.file === shown) ?? [];
-    drawIfChanged("#pieces", inputs, () => this.#pieces(inputs));
-    drawIfChanged("#toolbar", !report, () => this.#tools(!report).map(toolButton));
-  }
-
-  #pieces(inputs: Input[]): Child {
-    return pieces(inputs, {
-      reveal: (input) => this.#editor.reveal(input),
-      overrule: (input, readAs) => {
-        this.#session.overrule(input, readAs);
-        void this.#check();
-      },
+    drawToolbar(this.#outcome !== undefined, {
+      examples: () => this.input.chooseExample(),
+      clear: () => this.input.clear(),
+      open: () => chooseFiles((files) => void this.input.open(files)),
+      markdown: () => this.#outcome && void copyMarkdown(this.#outcome),
+      json: () => this.#outcome && downloadJson(this.#outcome),
+      share: () => this.#share(),
     });
   }
 
-  #changeFiles(setAside?: Workspace): void {
-    this.#loadFiles(setAside);
-    this.#editor.focus();
-  }
-
-  #tools(disabled: boolean): Tool[] {
-    return [
-      { label: "Examples", icon: "examples", run: () => this.#chooseExample() },
-      { label: "New", icon: "page", title: "Start with an empty editor", run: () => this.#clear() },
-      {
-        label: "Open",
-        icon: "folder",
-        title: "Open files",
-        run: () => chooseFiles((files) => void this.open(files)),
-      },
-      {
-        label: "Markdown",
-        icon: "copy",
-        title: "Copy the report as Markdown",
-        disabled,
-        run: () => this.#outcome && void copyReport(this.#outcome.report),
-      },
-      {
-        label: "JSON",
-        icon: "download",
-        title: "Download the report as JSON",
-        disabled,
-        run: () => downloadJson("kubeplumb-report.json", this.#outcome?.report),
-      },
-      {
-        label: "Share",
-        icon: "link",
-        look: "primary",
-        title: "Make a link",
-        disabled,
-        run: () => void this.#share(),
-      },
-      { label: "Switch between light and dark", icon: "theme", look: "quiet", run: switchTheme },
-    ];
-  }
-
-  #clear(): void {
-    this.#changeFiles(this.#session.replace(workspaceOf(PASTE, "")));
-  }
-
-  #chooseExample(): void {
-    showExamples(this.#session.earlier, (workspace) => this.#replace(workspace));
-  }
-
-  async #share(): Promise<void> {
-    try {
-      showShare(await share(this.#session.current, this.#checker));
-    } catch (error) {
-      notify(messageOf(error));
-    }
+  #share(): void {
+    share(this.#session.current, this.#checker).then(showShare, (error) => notify(messageOf(error)));
   }
 
   #form(): Form {
@@ -294,22 +140,9 @@ export class Playground {
       report: this.#outcome?.report,
       refused: this.#outcome?.refused ?? {},
       set: (name, value) => {
-        this.#session.current.options[name] = value;
+        this.#session.setOption(name, value);
         void this.#check();
       },
     };
   }
-}
-
-async function copyReport(report: Analysis): Promise<void> {
-  const isCopied = await copyText(markdownReport(report));
-  notify(
-    isCopied
-      ? "The report is on the clipboard, as Markdown."
-      : "The browser did not allow copying. Download the JSON instead.",
-  );
-}
-
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

@@ -54,8 +54,10 @@ test("while the module loads, the page says so and the editor works", async (t) 
   });
   const server = await host(t, { override: (path) => (path.endsWith(".wasm") ? held : undefined) });
   const site = await visit(t, { url: server.url, wait: false });
-  await site.editor.press("ControlOrMeta+a");
-  await site.page.keyboard.insertText(NODE_FILE);
+  await site.page.evaluate((text) => navigator.clipboard.writeText(text), NODE_FILE);
+  await site.editor.click();
+  await site.page.keyboard.press("ControlOrMeta+v");
+  assert.equal(await site.text(), NODE_FILE);
   assert.match(await site.page.locator("#output").innerText(), /^Loading/);
 
   release();

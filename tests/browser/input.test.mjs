@@ -1,9 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { KUBEADM, NODE_FILE, visit } from "./playground.mjs";
-
-const KOPS = readFileSync(new URL("../../www/examples/healthy.txt", import.meta.url), "utf8");
+import { KOPS, KUBEADM, NODE_FILE, visit } from "./playground.mjs";
 
 test("a kOps spec and a resolv.conf in one paste give all four answers", async (t) => {
   const site = await visit(t);
@@ -88,6 +85,41 @@ test("a fix takes one click, and is undone by the notice or by the keyboard", as
   }
 });
 
+test("a double click on a fix applies one fix", async (t) => {
+  const site = await visit(t);
+  await site.open({ "kubeadm.yaml": KUBEADM.replace("podSubnet", "podSubnett"), "resolv.conf": NODE_FILE });
+  await site.page.locator(".kp-fix").first().hover();
+  const before = await site.page.locator(".kp-fix").count();
+  await site.page.mouse.down();
+  await site.page.mouse.up();
+  await site.settled();
+  // The next fix has moved up by the time of the second click.
+  await site.page.locator(".kp-fix").first().hover();
+  await site.page.mouse.down({ clickCount: 2 });
+  await site.page.mouse.up({ clickCount: 2 });
+  await site.settled();
+  assert.equal(await site.page.locator(".kp-fix").count(), before - 1);
+});
+
+test("a second Enter or Space on a line link or a fix leaves the text alone, and typing still edits", async (t) => {
+  const site = await visit(t);
+  await site.paste(NODE_FILE);
+  for (const key of ["Enter", "Space"]) {
+    await site.page.locator(".kp-problem-head .kp-place").first().press(key);
+    await site.keys(key, key);
+    assert.equal(await site.text(), NODE_FILE);
+    assert.equal(await site.selection(), "localhost");
+  }
+  await site.page.locator(".kp-fix").first().press("Enter");
+  await site.keys("Enter");
+  assert.equal(await site.text(), NODE_FILE.replace(" localhost", ""));
+
+  await site.keys("ControlOrMeta+z");
+  await site.page.locator(".kp-problem-head .kp-place").first().click();
+  await site.type("a b\n");
+  assert.equal(await site.text(), NODE_FILE.replace("localhost", "a b\n"));
+});
+
 test("opened files get tabs, and a problem leads to its own file", async (t) => {
   const site = await visit(t);
   await site.open({ "resolv.conf": NODE_FILE.replaceAll("\n", "\r\n"), "kubeadm.yaml": KUBEADM });
@@ -98,46 +130,20 @@ test("opened files get tabs, and a problem leads to its own file", async (t) => 
   assert.equal(await site.text(), NODE_FILE);
   assert.equal(await site.selection(), "localhost");
 
-  await site.open({ "kubeadm.yaml": "" });
-  await site.button("kubeadm.yaml (2)").waitFor();
   await site.press("Close resolv.conf");
-  assert.deepEqual(await site.tabs(), ["kubeadm.yaml", "kubeadm.yaml (2)"]);
+  assert.deepEqual(await site.tabs(), ["kubeadm.yaml"]);
   await site.press("Bring it back");
-  assert.equal((await site.tabs()).length, 3);
+  assert.deepEqual(await site.tabs(), ["resolv.conf", "kubeadm.yaml"]);
 });
 
 test("a dropped UTF-16 file is decoded, and the user is told", async (t) => {
   const site = await visit(t);
-  const dataTransfer = await site.page.evaluateHandle(
-    (bytes) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([Uint8Array.from(bytes)], "windows.yaml"));
-      return transfer;
-    },
-    [...Buffer.from(`\ufeff${KUBEADM}`, "utf16le")],
-  );
-  await site.editor.dispatchEvent("drop", { dataTransfer });
+  await site.drop("windows.yaml", Buffer.from(`\ufeff${KUBEADM}`, "utf16le"));
   await site.notice.getByText("UTF-16LE").waitFor();
   await site.settled();
 
   assert.equal(await site.text(), KUBEADM);
   assert.deepEqual(await site.fact("apiServiceIp"), ["10.32.0.1"]);
-});
-
-test("a guess about a piece can be overruled, and that follows the piece as lines move", async (t) => {
-  const site = await visit(t);
-  await site.paste(NODE_FILE);
-  await site.page.getByLabel("Read lines 1–2 as").selectOption("pod-resolv-conf");
-  await site.settled();
-  assert.ok((await site.resolvConf()).includes("nameserver 192.168.1.1"));
-
-  await site.editor.press("ControlOrMeta+Home");
-  await site.page.keyboard.insertText(`${KUBEADM}\n$ cat /etc/resolv.conf\n`);
-  await site.settled();
-  assert.deepEqual(await site.page.locator(".pieces strong").allTextContents(), [
-    "kubeadm ClusterConfiguration",
-    "pod's resolv.conf",
-  ]);
 });
 
 test("version fields show what was inferred, and a half-typed one leaves the results standing", async (t) => {
@@ -164,17 +170,6 @@ test("the pod's fields change its resolv.conf, and keep the focus while one type
   assert.deepEqual(await site.resolvConf(), ["nameserver 192.168.1.1"]);
   await site.set("dnsPolicy", "ClusterFirstWithHostNet");
   assert.ok((await site.resolvConf()).includes("nameserver 10.32.0.10"));
-});
-
-test("text pasted over an example is not judged under the example's versions", async (t) => {
-  const site = await visit(t);
-  await site.example("The kOps 1.28 service range");
-  assert.equal(await site.field("upgradeTo").inputValue(), "1.28");
-
-  await site.paste(KUBEADM);
-  assert.equal(await site.field("toolVersion").inputValue(), "");
-  assert.equal(await site.field("upgradeTo").inputValue(), "");
-  assert.deepEqual(await site.tabs(), ["paste"]);
 });
 
 test("neither an empty editor nor unknown text reads as fine", async (t) => {

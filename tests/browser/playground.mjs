@@ -1,6 +1,7 @@
 // The built site in Chromium, as each test file uses it.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
 import { launch, serve } from "./chromium.mjs";
@@ -14,6 +15,8 @@ networking:
   serviceSubnet: 10.32.0.0/16
   podSubnet: 10.244.0.0/16
 `;
+
+export const KOPS = readFileSync(new URL("../../www/examples/healthy.txt", import.meta.url), "utf8");
 
 export const NODE_FILE = "search corp.example.com localhost\nnameserver 192.168.1.1\n";
 
@@ -91,16 +94,45 @@ class Playground {
     await this.settled();
   }
 
-  /** Selects all, and pastes over it from the clipboard. */
+  /** As a newcomer does: a click in the editor, and a paste with nothing selected. */
   async paste(text) {
-    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.page.locator(".kp-editor").click();
+    await this.pasteAtCursor(text);
+  }
+
+  /** As one replaces one's own text. */
+  async pasteOverAll(text) {
     await this.editor.press("ControlOrMeta+a");
-    await this.editor.press("ControlOrMeta+v");
+    await this.pasteAtCursor(text);
+  }
+
+  async pasteAtCursor(text) {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.keys("ControlOrMeta+v");
+  }
+
+  async keys(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+    await this.settled();
+  }
+
+  async type(text) {
+    await this.page.keyboard.type(text);
     await this.settled();
   }
 
   /** `files` maps names to text or bytes. */
   async open(files) {
+    await this.choose(files);
+    await this.page
+      .locator(".kp-tab-name", { hasText: Object.keys(files).at(-1) })
+      .last()
+      .waitFor();
+    await this.settled();
+  }
+
+  /** As `open`, but waits for nothing. */
+  async choose(files) {
     const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button("Open").click()]);
     const chosen = Object.entries(files).map(([name, text]) => ({
       name,
@@ -108,11 +140,25 @@ class Playground {
       buffer: Buffer.from(text),
     }));
     await chooser.setFiles(chosen);
-    await this.page
-      .locator(".kp-tab-name", { hasText: chosen.at(-1).name })
-      .last()
-      .waitFor();
+  }
+
+  async drop(name, content) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, bytes]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([Uint8Array.from(bytes)], name));
+        return transfer;
+      },
+      [name, [...Buffer.from(content)]],
+    );
+    await this.editor.dispatchEvent("drop", { dataTransfer });
+    await this.page.locator(".kp-tab-name", { hasText: name }).waitFor();
     await this.settled();
+  }
+
+  async rename(name, to) {
+    await this.press(`Rename ${name}`);
+    await this.type(`${to}\n`);
   }
 
   async example(title) {
@@ -159,6 +205,18 @@ class Playground {
 
   resolvConf() {
     return this.section("resolv-conf").locator(".kp-file > div").allTextContents();
+  }
+
+  pieces() {
+    return this.page.locator(".pieces strong").allTextContents();
+  }
+
+  versions() {
+    return Promise.all(["toolVersion", "upgradeTo"].map((name) => this.field(name).inputValue()));
+  }
+
+  async isExample() {
+    return (await this.page.locator("p.example").count()) > 0;
   }
 
   tabs() {

@@ -100,7 +100,7 @@ test("an example or a link sets the user's text aside, with a way back", async (
 
 test("a reload keeps edits, even to an opened link, and another tab does not get them", async (t) => {
   const site = await visit(t, { fragment: VERSION_1_LINK });
-  await site.paste(NODE_FILE);
+  await site.pasteOverAll(NODE_FILE);
   await site.page.reload();
   await site.settled();
   assert.equal(await site.text(), NODE_FILE);
@@ -111,7 +111,7 @@ test("a reload keeps edits, even to an opened link, and another tab does not get
   assert.doesNotMatch(await other.evaluate(() => JSON.stringify(localStorage)), /corp\.example/);
 });
 
-test("when the browser has no room for the text, the user is told", async (t) => {
+test("when the browser has no room for the text, the user is told for as long as that holds", async (t) => {
   const site = await visit(t);
   await site.page.evaluate(() => {
     Storage.prototype.setItem = () => {
@@ -119,5 +119,8 @@ test("when the browser has no room for the text, the user is told", async (t) =>
     };
   });
   await site.paste(NODE_FILE);
-  assert.match(await site.notice.locator("p").textContent(), /a reload would lose/);
+  const warning = site.page.getByText("a reload would lose");
+  await warning.waitFor();
+  await site.type("# more");
+  assert.equal(await warning.isVisible(), true);
 });

@@ -14,6 +14,8 @@ export interface Outcome {
   report: Analysis;
   /** Why each option was left out, by its name in the request. */
   refused: Record<string, string>;
+  /** Each file name or field that holds a secret, and its blanked form. The report repeats those as given. */
+  blanks: [given: string, blanked: string][];
 }
 
 const METHODS = { load: () => {}, check, decode, redact, rules };
@@ -37,8 +39,20 @@ self.onmessage = async ({ data: { id, method, parameters } }: MessageEvent<Call>
   }
 };
 
-/** A half-typed option must not blank the results, so the text is checked without it. */
 function check(request: AnalysisRequest): Outcome {
+  const { files, ...options } = request;
+  const given = [...files.flatMap((file) => file.name ?? []), ...stringsIn(options)];
+  const blanks: Outcome["blanks"] = given.map((text) => [text, redact(text).text]);
+  return { ...analyzeLeniently(request), blanks: blanks.filter(([text, blanked]) => text !== blanked) };
+}
+
+function stringsIn(data: unknown): string[] {
+  if (typeof data === "string") return [data];
+  return typeof data === "object" && data !== null ? Object.values(data).flatMap(stringsIn) : [];
+}
+
+/** A half-typed option must not blank the results, so the text is checked without it. */
+function analyzeLeniently(request: AnalysisRequest): Omit<Outcome, "blanks"> {
   try {
     return { report: analyze(request), refused: {} };
   } catch (error) {
@@ -47,7 +61,7 @@ function check(request: AnalysisRequest): Outcome {
     if (option === "files" || !(option in request)) throw error;
     const rest = { ...request };
     Reflect.deleteProperty(rest, option);
-    const { report, refused } = check(rest);
+    const { report, refused } = analyzeLeniently(rest);
     return { report, refused: { ...refused, [option]: problem } };
   }
 }

@@ -1,30 +1,28 @@
 /** The tab's workspace, and the earlier ones that something replaced. Both last until the tab is closed. */
 
-import type { Input, ReadAs } from "../../pkg/index.ts";
 import type { TextChange, TextFile } from "../../pkg/views/editor/index.ts";
-import { exampleText, FIRST_EXAMPLE, findExample, openExample } from "../examples/index.ts";
+import { type Example, FIRST_EXAMPLE, openExample } from "../examples/index.ts";
+import { holdsOwnText, typedOptions, withExampleApart } from "./example.ts";
+import { movedOverrides } from "./overrides.ts";
+import { restore, store } from "./storage.ts";
 import {
-  FORMAT_VERSION,
   isBlank,
-  isRecord,
   type OptionName,
   PASTE,
-  parseWorkspace,
   unusedName,
   type WorkFile,
   type Workspace,
   workspaceOf,
 } from "./workspace.ts";
 
-const STORAGE_KEY = "kubeplumb";
-
+/** A method that gives a workspace gives the one that it replaced, for an undo. */
 export class Session {
   current: Workspace = openExample(FIRST_EXAMPLE);
   /** Newest first. */
   earlier: Workspace[] = [];
 
   constructor() {
-    const [current, ...earlier] = restore();
+    const [current, ...earlier] = restore().map(withExampleApart);
     if (!current) return;
     this.current = current;
     this.earlier = earlier;
@@ -37,81 +35,104 @@ export class Session {
     return false;
   }
 
-  /** Gives the workspace that it set aside, if that held any text of the user's. */
-  replace(next: Workspace): Workspace | undefined {
-    const setAside = this.#holdsOwnText() ? this.current : undefined;
-    const replaced = new Set([next, this.current].map((workspace) => JSON.stringify(workspace)));
+  /** The workspace that it replaces joins `earlier`, if that holds any text of the user's. */
+  replace(next: Workspace): Workspace {
+    const before = this.current;
+    const replaced = new Set([next, before].map((workspace) => JSON.stringify(workspace)));
     this.earlier = this.earlier.filter((workspace) => !replaced.has(JSON.stringify(workspace)));
-    if (setAside) this.earlier.unshift(setAside);
-    this.current = next;
-    return setAside;
+    if (holdsOwnText(before)) this.earlier.unshift(before);
+    this.current = withExampleApart(structuredClone(next));
+    return before;
   }
 
-  /** Opened files take the place of an untouched example, and join anything else. */
-  open(opened: readonly TextFile[]): void {
-    let isFresh = !this.#holdsOwnText();
+  /** Typed options are set aside with the user's files. Where there are none, they wait behind the example. */
+  showExample(example: Example): Workspace {
+    return this.replace({
+      ...openExample(example),
+      typed: this.#hasOwnFiles() ? {} : typedOptions(this.current),
+    });
+  }
+
+  clear(): Workspace {
+    return this.replace(workspaceOf(PASTE, "", this.current.example ? typedOptions(this.current) : {}));
+  }
+
+  /** Each file gets a tab of its own. An example makes way for them, and so does a tab that awaits a paste. */
+  add(added: readonly TextFile[]): Workspace | undefined {
+    if (added.length === 0) return undefined;
+    const replaced = this.current.example ? this.clear() : undefined;
+    const { files, options } = this.current;
+    const isFilled = replaced || added.some(({ name, text }) => name !== PASTE || text !== "");
+    const kept = files.filter((file) => !(isFilled && awaitsPaste(file)));
+    for (const { name, text } of added) kept.push({ name: unusedName(kept, name), text, overrides: [] });
+    const [first = files[0], ...others] = kept;
+    this.current = { files: [first, ...others], options, shown: (others.at(-1) ?? first).name };
+    return replaced;
+  }
+
+  /** As `add`, but a file that has a tab already updates it. `updated` are those whose text changed. */
+  open(opened: readonly TextFile[]): { replaced: Workspace | undefined; updated: string[] } {
+    const next = structuredClone(this.current);
+    const tabs = new Map(next.example ? [] : next.files.map((file) => [file.name, file]));
+    const added: TextFile[] = [];
+    const updated: string[] = [];
     for (const { name, text } of opened) {
-      if (isFresh) this.current = workspaceOf(name, text, this.current.example ? {} : this.current.options);
-      else this.add(name, text);
-      isFresh = false;
+      const tab = tabs.get(name);
+      if (!tab) {
+        added.push({ name, text });
+        continue;
+      }
+      tabs.delete(name);
+      if (tab.text !== text) updated.push(name);
+      tab.overrides = movedOverrides(tab, text);
+      tab.text = text;
+      next.shown = name;
     }
+    const replaced = updated.length > 0 ? this.replace(next) : undefined;
+    this.current.shown = next.shown;
+    return { replaced: this.add(added) ?? replaced, updated };
   }
 
-  add(wanted: string, text: string): void {
-    const name = unusedName(this.current.files, wanted);
-    this.current.files.push({ name, text, overrides: [] });
-    this.current.shown = name;
-  }
-
-  /** Gives the workspace as it was, if the file held any text of the user's. */
   close(name: string): Workspace | undefined {
-    const { files, options, shown, example } = this.current;
+    const { files, shown } = this.current;
+    const options = typedOptions(this.current);
     const [first, ...others] = files.filter((file) => file.name !== name);
     const rest: Workspace = first
       ? { files: [first, ...others], options, shown: shown === name ? first.name : shown }
-      : workspaceOf(PASTE, "", example ? {} : options);
-    if (this.#file(name)?.text.trim()) return this.replace(structuredClone(rest));
-    this.current = { ...rest, example };
+      : workspaceOf(PASTE, "", options);
+    if (this.#file(name)?.text.trim()) return this.replace(rest);
+    this.current = rest;
     return undefined;
   }
 
   /** Gives the file's name from now on. */
-  edit({ name, text, replacedAll, movedLine }: TextChange): string {
+  rename(name: string, wanted: string): string {
     const file = this.#file(name);
-    if (!file) return name;
-    file.text = text;
-    file.overrides = file.overrides.flatMap(({ line, readAs }) => {
-      const moved = movedLine(line);
-      return moved ? [{ line: moved, readAs }] : [];
-    });
-    if (replacedAll && file === this.current.files[0]) this.#leaveExample(file);
+    if (!file || wanted === "" || wanted === name) return name;
+    file.name = unusedName(
+      this.current.files.filter((other) => other !== file),
+      wanted,
+    );
+    if (this.current.shown === name) this.current.shown = file.name;
     return file.name;
   }
 
-  overrule({ file: name, range }: Input, readAs: ReadAs): void {
+  /** An edit that leaves nothing of an example ends it. */
+  edit({ name, text, overrides, replacedAll }: TextChange): Workspace | undefined {
+    if (replacedAll && this.current.example) return this.add([{ name: PASTE, text }]);
     const file = this.#file(name);
-    if (!file) return;
-    const others = file.overrides.filter(({ line }) => line < range.start.line || line > range.end.line);
-    file.overrides = [...others, { line: range.start.line, readAs }];
+    if (file) Object.assign(file, { text, overrides });
+    return undefined;
   }
 
-  /** Text pasted over an example must not be judged under the example's versions or file name. */
-  #leaveExample(file: WorkFile): void {
+  setOption(name: OptionName, value: string): void {
     const { current } = this;
-    const example = findExample(current.example);
-    if (!example) return;
-    for (const name of Object.keys(current.options) as OptionName[]) {
-      if (current.options[name] === example.options?.[name]) delete current.options[name];
-    }
-    delete current.example;
-    file.name = unusedName(current.files, PASTE);
-    current.shown = file.name;
+    if (current.example) current.typed = { ...typedOptions(current), [name]: value };
+    current.options[name] = value;
   }
 
-  #holdsOwnText(): boolean {
-    const { files, example } = this.current;
-    const original = exampleText(example);
-    return !isBlank(this.current) && files.some((file) => file.text !== original);
+  #hasOwnFiles(): boolean {
+    return !this.current.example && !isBlank(this.current);
   }
 
   #file(name: string): WorkFile | undefined {
@@ -119,21 +140,6 @@ export class Session {
   }
 }
 
-function store(workspaces: Workspace[]): boolean {
-  try {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ version: FORMAT_VERSION, workspaces }));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function restore(): Workspace[] {
-  try {
-    const saved: unknown = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
-    if (!isRecord(saved) || saved.version !== FORMAT_VERSION || !Array.isArray(saved.workspaces)) return [];
-    return saved.workspaces.flatMap((data) => parseWorkspace(data) ?? []);
-  } catch {
-    return [];
-  }
+function awaitsPaste({ name, text }: WorkFile): boolean {
+  return name.replace(/ \(\d+\)$/, "") === PASTE && text.trim() === "";
 }

@@ -1,11 +1,12 @@
 /** What the user has typed and chosen. It is saved, shared and turned into a request. */
 
 import type { AnalysisRequest, DnsPolicy, NamedNetwork, ReadAs, Resolver, Runtime } from "../../pkg/index.ts";
+import type { LineOverride } from "../../pkg/views/editor/overrides.ts";
 
 /** Links and saved state carry this. A change to `Workspace` that older pages would misread needs the next number. */
 export const FORMAT_VERSION = 1;
 
-const OPTION_NAMES = [
+export const OPTION_NAMES = [
   "toolVersion",
   "upgradeTo",
   "kubernetesVersion",
@@ -27,15 +28,17 @@ export type Options = Partial<Record<OptionName, string>>;
 export interface WorkFile {
   name: string;
   text: string;
-  overrides: { line: number; readAs: ReadAs }[];
+  overrides: LineOverride[];
 }
 
 export interface Workspace {
   files: [WorkFile, ...WorkFile[]];
   shown: string;
   options: Options;
-  /** The id of the example that it began as. */
+  /** The id of the example that it is. It then has one file, and is not the user's work. */
   example?: string;
+  /** In an example, the options that the user typed. They stay when it leaves. */
+  typed?: Options;
 }
 
 export const READINGS: Record<ReadAs, { label: string; other: ReadAs }> = {
@@ -66,7 +69,9 @@ export function toRequest({ files, options }: Workspace): AnalysisRequest {
   const text = (name: OptionName) => options[name]?.trim() || undefined;
   const words = (name: OptionName) => [...new Set(text(name)?.match(/[^\s,]+/g))];
   return {
-    files: files.filter((file) => file.text.trim() !== "" || file.name === "resolv.conf"),
+    files: files
+      .filter((file) => file.text.trim() !== "" || file.name === "resolv.conf")
+      .map((file) => ({ ...file, overrides: file.overrides.map(({ line, readAs }) => ({ line, readAs })) })),
     toolVersion: text("toolVersion"),
     upgradeTo: text("upgradeTo"),
     kubernetesVersion: text("kubernetesVersion"),
@@ -94,27 +99,39 @@ export function parseWorkspace(data: unknown): Workspace | undefined {
   const names = new Set(files.map((file) => file.name));
   const [first, ...others] = files;
   if (!first || names.size !== data.files.length) return undefined;
-  const options: Options = {};
-  for (const name of OPTION_NAMES) {
-    const value = isRecord(data.options) && data.options[name];
-    if (typeof value === "string") options[name] = value;
-  }
   const shown = typeof data.shown === "string" && names.has(data.shown) ? data.shown : first.name;
   const example = typeof data.example === "string" ? data.example : undefined;
-  return { files: [first, ...others], shown, options, example };
+  const typed = isRecord(data.typed) ? parseOptions(data.typed) : undefined;
+  return { files: [first, ...others], shown, options: parseOptions(data.options), example, typed };
+}
+
+function parseOptions(data: unknown): Options {
+  const options: Options = {};
+  for (const name of OPTION_NAMES) {
+    const value = isRecord(data) && data[name];
+    if (typeof value === "string") options[name] = value;
+  }
+  return options;
 }
 
 function parseFile(data: unknown): WorkFile[] {
   if (!isRecord(data) || typeof data.name !== "string" || typeof data.text !== "string") return [];
-  const overrides = Array.isArray(data.overrides) ? data.overrides.filter(isOverride) : [];
-  return [
-    { name: data.name, text: data.text, overrides: overrides.map(({ line, readAs }) => ({ line, readAs })) },
-  ];
+  const overrides = Array.isArray(data.overrides) ? data.overrides.flatMap(parseOverride) : [];
+  return [{ name: data.name, text: data.text, overrides }];
 }
 
-function isOverride(data: unknown): data is WorkFile["overrides"][number] {
-  if (!isRecord(data) || typeof data.line !== "number" || typeof data.readAs !== "string") return false;
-  return data.line > 0 && data.line === (data.line | 0) && Object.hasOwn(READINGS, data.readAs);
+function parseOverride(data: unknown): LineOverride[] {
+  if (!isRecord(data) || !isLineNumber(data.line) || !isReading(data.readAs)) return [];
+  const lastLine = isLineNumber(data.lastLine) ? data.lastLine : undefined;
+  return [{ line: data.line, lastLine, readAs: data.readAs }];
+}
+
+function isLineNumber(data: unknown): data is number {
+  return typeof data === "number" && data > 0 && data === (data | 0);
+}
+
+function isReading(data: unknown): data is ReadAs {
+  return typeof data === "string" && Object.hasOwn(READINGS, data);
 }
 
 export function isRecord(data: unknown): data is Record<string, unknown> {

@@ -1,6 +1,6 @@
 /** What surrounds the editor and the results: the toolbar, notices, and what stands in for a report. */
 
-import { type Child, h, patch } from "../../pkg/views/dom.ts";
+import { type Child, h, onFirstClick, patch } from "../../pkg/views/dom.ts";
 import { type IconName, icon } from "../../pkg/views/icons.ts";
 import { prose } from "../../pkg/views/text.ts";
 import { exampleText, findExample } from "../examples/index.ts";
@@ -47,12 +47,19 @@ export function setBusy(isBusy: boolean): void {
   else output.removeAttribute("data-slow");
 }
 
+/** No notice, since the next keystroke would dismiss that while it still holds. */
+export function setStored(isStored: boolean): void {
+  const warning = "The browser will not store all of your text, so a reload would lose some.";
+  patch(element("#storage"), !isStored && h("p.field-note", { "data-tone": "warning" }, warning));
+}
+
 export function toolButton({ label, run, icon: name, look, title = label, disabled }: Tool): Child {
-  const attributes = { type: "button", "aria-label": label, title, disabled, onclick: () => run() };
-  if (look === "quiet") return h("button.kp-icon-button", attributes, icon(name));
+  const attributes = { type: "button", "aria-label": label, title, disabled };
+  if (look === "quiet")
+    return h("button.kp-icon-button", { ...attributes, onclick: () => run() }, icon(name));
   return h(
     look ? "button.kp-button.primary" : "button.kp-button",
-    attributes,
+    { ...attributes, onclick: onFirstClick(run) },
     icon(name),
     h("span", {}, label),
   );
@@ -67,17 +74,24 @@ export function exampleNote({ example: id, files }: Workspace, onClear: () => vo
 }
 
 /** It stays until it is dismissed, acted on or replaced. */
-export function notify(message: string, action?: Action): void {
-  const act = () => {
-    dismissNotice();
-    action?.run();
+export function notify(message: string, ...actions: Action[]): void {
+  const button = ({ label, run }: Action) => {
+    const onclick = onFirstClick(() => {
+      dismissNotice();
+      run();
+    });
+    return h("button.kp-button", { type: "button", onclick }, label);
   };
   patch(
     element("#notice"),
     h("p", {}, message),
-    action && h("button.kp-button", { type: "button", onclick: act }, action.label),
+    actions.map(button),
     toolButton({ label: "Dismiss", icon: "close", look: "quiet", run: dismissNotice }),
   );
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }
 
 export function dismissNotice(): void {

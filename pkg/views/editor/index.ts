@@ -1,6 +1,6 @@
 import { history, isolateHistory, undo } from "@codemirror/commands";
 import { diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension, Text } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, Text } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -10,11 +10,15 @@ import {
   lineNumbers,
   type ViewUpdate,
 } from "@codemirror/view";
-import type { Diagnostic, Fix, SourceLocation } from "../../index.ts";
+import type { Diagnostic, Fix, ReadAs, SourceLocation } from "../../index.ts";
 import { h } from "../dom.ts";
+import { bySeverity } from "../wording.ts";
+import { FocusHandover } from "./handover.ts";
 import { highlighting } from "./highlight.ts";
 import { keys } from "./keys.ts";
 import { marks, offsets } from "./marks.ts";
+import { type LineOverride, overridesOf, setOverride, trackOverrides } from "./overrides.ts";
+import { documentsReplaceExample, pastedDocument } from "./paste.ts";
 import { theme } from "./theme.ts";
 
 export interface TextFile {
@@ -22,16 +26,20 @@ export interface TextFile {
   text: string;
 }
 
-export interface TextChange extends TextFile {
+export interface EditorFile extends TextFile {
+  overrides?: LineOverride[];
+}
+
+export interface TextChange extends Required<EditorFile> {
   /** Nothing of the earlier text is left, as after selecting all and pasting. */
   replacedAll: boolean;
-  /** Where a line of the earlier text now is, unless it was removed. */
-  movedLine(line: number): number | undefined;
 }
 
 export interface EditorOptions {
   readOnly?: boolean;
   extensions?: Extension;
+  /** Whether the text is only an example, which a pasted document replaces. */
+  isExample?(): boolean;
   onChange(change: TextChange): void;
   /** Another file came into view, because a place in it was revealed or fixed. */
   onShow(name: string): void;
@@ -41,6 +49,7 @@ interface OpenFile {
   state: EditorState;
   /** As the caller has it: CodeMirror holds neither a byte order mark nor the kind of line end. */
   text: string;
+  overrides: LineOverride[];
 }
 
 const BYTE_ORDER_MARK = "\ufeff";
@@ -52,10 +61,14 @@ export class Editor {
   readonly #options: EditorOptions;
   readonly #extensions: Extension;
   readonly #view: EditorView;
+  readonly #history = new Compartment();
+  readonly #handover = new FocusHandover();
   #files = new Map<string, OpenFile>();
   #shown = "";
   /** Absent from an edit until its report, since the positions of the last one no longer hold. */
   #diagnostics: readonly Diagnostic[] | undefined;
+  /** Text that has just arrived, whose first problem the next report brings into view. */
+  #arrived: { from: number; to: number } | undefined;
 
   constructor(options: EditorOptions) {
     this.#options = options;
@@ -67,7 +80,9 @@ export class Editor {
       EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       EditorView.lineWrapping,
       keymap.of(keys()),
-      history(),
+      this.#history.of(history()),
+      this.#handover.extension,
+      documentsReplaceExample(() => options.isExample?.() ?? false),
       lineNumbers(),
       lintGutter(),
       highlightActiveLine(),
@@ -80,13 +95,14 @@ export class Editor {
     this.#view = new EditorView({ root, parent: root });
   }
 
-  /** A file whose text is unchanged keeps its history and selection. */
-  setFiles(files: readonly TextFile[], shown: string): void {
+  /** A file that is unchanged keeps its history and selection. */
+  setFiles(files: readonly EditorFile[], shown: string): void {
     const earlier = this.#files;
     this.#files = new Map();
-    for (const file of files) {
-      const known = earlier.get(file.name);
-      this.#files.set(file.name, known?.text === file.text ? known : this.#open(file.text));
+    for (const { name, text, overrides = [] } of files) {
+      const known = earlier.get(name);
+      const isSame = known?.text === text && JSON.stringify(known.overrides) === JSON.stringify(overrides);
+      this.#files.set(name, isSame ? known : this.#open(text, overrides));
     }
     this.#diagnostics = undefined;
     this.show(shown);
@@ -97,6 +113,7 @@ export class Editor {
     if (!file) return;
     this.#shown = name;
     if (file.state !== this.#view.state) {
+      this.#arrived = undefined;
       this.#view.setState(file.state);
       this.#view.dispatch({ effects: EditorView.scrollIntoView(file.state.selection.main, { y: "center" }) });
     }
@@ -115,6 +132,24 @@ export class Editor {
   setDiagnostics(diagnostics: readonly Diagnostic[]): void {
     this.#diagnostics = diagnostics;
     this.#underline();
+    if (this.#arrived) this.#scrollToProblem(diagnostics, this.#arrived);
+    this.#arrived = undefined;
+  }
+
+  /** Shows the start of new text at once, and its first problem when the report comes. */
+  showArrived(from = 0, to = this.#view.state.doc.length): void {
+    this.#scrollTo(from);
+    this.#arrived = { from, to };
+  }
+
+  /** Ties a reading to a piece of the last report. `onChange` tells where it is from then on. */
+  overrule({ file, range: { start, end } }: SourceLocation, readAs: ReadAs): void {
+    if (!this.#bringIntoView(file)) return;
+    const lastLine = end.column === 1 && end.line > start.line ? end.line - 1 : end.line;
+    this.#view.dispatch({
+      effects: setOverride(this.#view.state.doc, { line: start.line, lastLine, readAs }),
+    });
+    this.#announce(false);
   }
 
   reveal({ file, range }: SourceLocation): void {
@@ -151,19 +186,26 @@ export class Editor {
     this.focus();
   }
 
+  /** Of the shown file. */
+  clearHistory(): void {
+    this.#view.dispatch({ effects: this.#history.reconfigure([]) });
+    this.#view.dispatch({ effects: this.#history.reconfigure(history()) });
+  }
+
   focus(): void {
-    this.#view.focus();
+    this.#handover.focus(this.#view);
   }
 
   destroy(): void {
     this.#view.destroy();
   }
 
-  #open(text: string): OpenFile {
+  #open(text: string, overrides: LineOverride[]): OpenFile {
     const body = text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
     // CodeMirror would also end a line at a lone carriage return, and so count lines unlike the core.
     const doc = Text.of(body.split(/\r?\n/));
-    return { text, state: EditorState.create({ doc, extensions: this.#extensions }) };
+    const extensions = [this.#extensions, trackOverrides(doc, overrides)];
+    return { text, overrides, state: EditorState.create({ doc, extensions }) };
   }
 
   #bringIntoView(name: string): boolean {
@@ -182,21 +224,43 @@ export class Editor {
     if (found.length > 0 || diagnosticCount(state) > 0) this.#view.dispatch(setDiagnostics(state, found));
   }
 
-  #onUpdate({ state, startState, changes, docChanged }: ViewUpdate): void {
+  #scrollToProblem(diagnostics: readonly Diagnostic[], within: { from: number; to: number }): void {
+    for (const { severity, location } of bySeverity(diagnostics)) {
+      if (severity === "info" || location.file !== this.#shown) continue;
+      const { from } = offsets(this.#view.state.doc, location.range);
+      if (from < within.from || from > within.to) continue;
+      this.#scrollTo(from);
+      return;
+    }
+  }
+
+  /** No further than needed, so that the page around the editor holds still. */
+  #scrollTo(position: number): void {
+    const yMargin = this.#view.scrollDOM.clientHeight / 3;
+    this.#view.dispatch({ effects: EditorView.scrollIntoView(position, { yMargin }) });
+  }
+
+  #onUpdate({ state, changes, docChanged, transactions }: ViewUpdate): void {
     const file = this.#files.get(this.#shown);
     if (!file) return;
     file.state = state;
     if (!docChanged) return;
     this.#diagnostics = undefined;
+    this.#arrived = undefined;
     const replacedAll = isWhollyReplaced(changes);
     const model = replacedAll ? "" : file.text;
     const body = state.doc.sliceString(0, state.doc.length, model.includes("\r\n") ? "\r\n" : "\n");
     file.text = model.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + body : body;
-    const movedLine = (line: number) => {
-      if (replacedAll || line > startState.doc.lines) return undefined;
-      return state.doc.lineAt(changes.mapPos(startState.doc.line(line).from, 1)).number;
-    };
-    this.#options.onChange({ name: this.#shown, text: file.text, replacedAll, movedLine });
+    this.#announce(replacedAll);
+    const pasted = transactions.map(pastedDocument).at(-1);
+    if (pasted) this.showArrived(pasted.from, pasted.to);
+  }
+
+  #announce(replacedAll: boolean): void {
+    const file = this.#files.get(this.#shown);
+    if (!file) return;
+    file.overrides = overridesOf(file.state);
+    this.#options.onChange({ name: this.#shown, text: file.text, overrides: file.overrides, replacedAll });
   }
 }
 

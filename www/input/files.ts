@@ -1,8 +1,8 @@
-/** Files on their way in and out of the page. */
+/** Files and pastes on their way into the page. */
 
-import { h } from "../pkg/views/dom.ts";
-import type { TextFile } from "../pkg/views/editor/index.ts";
-import type { Checker } from "./analysis/checker.ts";
+import { h } from "../../pkg/views/dom.ts";
+import type { TextFile } from "../../pkg/views/editor/index.ts";
+import type { Checker } from "../analysis/checker.ts";
 
 const MOST_MEGABYTES = 10;
 
@@ -21,10 +21,14 @@ export async function readFiles(chosen: readonly File[], checker: Checker): Prom
       continue;
     }
     try {
-      const { text, encoding, hasByteOrderMark } = await checker.call(
+      const { text, encoding, hasByteOrderMark, isText } = await checker.call(
         "decode",
         new Uint8Array(await file.arrayBuffer()),
       );
+      if (!isText) {
+        opened.remarks.push(`${name} is not a text file, and was not opened.`);
+        continue;
+      }
       if (encoding !== "utf-8")
         opened.remarks.push(`${name} is saved as ${encoding.toUpperCase()}, and is checked here as UTF-8.`);
       // The kubelet trips over a byte order mark, so the analysis has to see it.
@@ -65,12 +69,4 @@ export function acceptStrayPastes(onText: (text: string) => void): void {
     event.preventDefault();
     onText(text);
   });
-}
-
-export function downloadJson(name: string, data: unknown): void {
-  const href = URL.createObjectURL(
-    new Blob([`${JSON.stringify(data, null, 2)}\n`], { type: "application/json" }),
-  );
-  h("a", { href, download: name }).click();
-  URL.revokeObjectURL(href);
 }

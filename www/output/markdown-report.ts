@@ -1,7 +1,7 @@
 /** A report as Markdown for a ticket. The user's words are escaped or fenced, so they stay text there too. */
 
-import type { Analysis, Cluster, Diagnostic, Lookup, Pod, Upgrade } from "../pkg/index.ts";
-import { splitCode } from "../pkg/views/text.ts";
+import type { Analysis, Cluster, Diagnostic, Lookup, Pod, Upgrade } from "../../pkg/index.ts";
+import { splitCode } from "../../pkg/views/text.ts";
 import {
   ADDRESS_FACTS,
   bySeverity,
@@ -14,7 +14,7 @@ import {
   placeName,
   programName,
   summarise,
-} from "../pkg/views/wording.ts";
+} from "../../pkg/views/wording.ts";
 
 export function markdownReport(report: Analysis): string {
   const { headline, detail } = summarise(report);
