@@ -7,8 +7,8 @@ import { Checker } from "./analysis/checker.ts";
 import type { Outcome } from "./analysis/worker.ts";
 import { chooseFiles } from "./input/files.ts";
 import { InputPane } from "./input/pane.ts";
-import { copyMarkdown, downloadJson } from "./output/exports.ts";
-import { share } from "./share.ts";
+import { copyMarkdown, downloadJson, withoutSecrets } from "./output/exports.ts";
+import { share } from "./output/share.ts";
 import { fromFragment } from "./state/link.ts";
 import { Session } from "./state/session.ts";
 import { isBlank, toRequest } from "./state/workspace.ts";
@@ -20,7 +20,7 @@ import {
   verifyField,
   versionFields,
 } from "./views/fields.ts";
-import { showShare } from "./views/dialogs.ts";
+import { ShareDialog } from "./views/share-dialog.ts";
 import {
   crash,
   element,
@@ -49,6 +49,7 @@ export class Playground {
     rule: (id) => this.#rules.find((rule) => rule.id === id),
     onReveal: (location) => this.input.reveal(location),
     onFix: (fix) => this.input.fix(fix),
+    beforeCopy: (text) => (this.#outcome ? withoutSecrets(text, this.#outcome) : text),
   });
   #rules: RulePage[] = [];
   #isLoaded = false;
@@ -131,7 +132,9 @@ export class Playground {
   }
 
   #share(): void {
-    share(this.#session.current, this.#checker).then(showShare, (error) => notify(messageOf(error)));
+    const workspace = structuredClone(this.#session.current);
+    const dialog = new ShareDialog((words) => share(workspace, words, this.#checker));
+    dialog.open().catch((error: unknown) => notify(messageOf(error)));
   }
 
   #form(): Form {

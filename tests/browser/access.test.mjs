@@ -21,6 +21,7 @@ for (const options of [{ colorScheme: "light" }, { colorScheme: "dark" }, { view
       () => site.example("The kOps 1.28 service range"),
       () => site.example("A stale certificate"),
       () => site.example("Dual stack"),
+      () => site.press("Rename kubeadm.yaml"),
       () => site.shareLink(),
       () => site.press("Close").then(() => site.press("New")),
       () => site.press("Examples"),

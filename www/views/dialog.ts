@@ -13,8 +13,10 @@ export function showDialog(title: string, size: "wide" | "medium", ...body: Chil
     icon("close"),
   );
   dialog.dataset.size = size;
-  // A selection that is dragged out of the dialog ends in a click on it.
-  dialog.onmousedown = (event) => event.target === dialog && event.detail === 1 && dialog.close();
+  // Not on a click: a selection that is dragged out of the dialog ends in one, and so does a double click.
+  dialog.onmousedown = ({ target, detail }) => {
+    if (target === dialog && detail === 1) dialog.close();
+  };
   dialog.replaceChildren(
     h("div", {}, h("div.dialog-head", {}, h("h2", { id: "dialog-title" }, title), close), body),
   );

@@ -90,7 +90,7 @@ export class Results {
   }
 
   async #copy(key: string, text: string): Promise<void> {
-    if (!(await copyText(text))) return;
+    if (!(await copyText(this.#options.beforeCopy?.(text) ?? text))) return;
     this.#copied = key;
     this.#draw();
     setTimeout(() => {

@@ -28,6 +28,8 @@ export interface ResultsOptions {
   onReveal(location: SourceLocation): void;
   /** Without it, no fixes are offered. */
   onFix?(fix: Fix): void;
+  /** Has the last word on what a copy button puts on the clipboard. */
+  beforeCopy?(text: string): string;
 }
 
 export interface Scene {
