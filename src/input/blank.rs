@@ -22,6 +22,26 @@ pub fn is_shown_address(word: &str) -> bool {
     net::parse_ip(word.split('/').next().unwrap_or(word), LeadingZeros::Decimal).is_some() || is_blank(word)
 }
 
+/// The length of the `<public address>` or `[the hostname]` that starts a text.
+pub fn bracketed_blank(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix(['<', '['])?;
+    if !inside.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        return None;
+    }
+    if text.starts_with('<') {
+        let end = inside.find(['<', '>', '\n'])?;
+        return if inside[end..].starts_with('>') { Some(end + 2) } else { None };
+    }
+    // One word in square brackets is a list, a level of a log or a section.
+    let end =
+        inside.find(|character: char| !character.is_ascii_alphanumeric() && !" -_'".contains(character))?;
+    if inside[end..].starts_with(']') && inside[..end].trim_end().contains(' ') {
+        Some(end + 2)
+    } else {
+        None
+    }
+}
+
 /// Every scalar comes through here, and most hold nothing that a blank is written with: a mask, a
 /// bracket, or a telling part of one of `WORDS`. One look at the bytes is far cheaper than the searches.
 fn may_be_blank(value: &str) -> bool {
@@ -29,7 +49,7 @@ fn may_be_blank(value: &str) -> bool {
     loop {
         match rest {
             [] => return false,
-            [b'x' | b'X' | b'*' | b'<' | b'{' | b'+' | 0x80.., ..]
+            [b'x' | b'X' | b'*' | b'<' | b'[' | b'{' | b'+' | 0x80.., ..]
             | [b'.', b'.', ..]
             | [b'r' | b'R', b'e' | b'E', b'd' | b'D', ..] => return true,
             [_, more @ ..] => rest = more,
@@ -42,15 +62,19 @@ fn is_placeholder(text: &str) -> bool {
     WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
         || text.split(' ').all(|line| line == "REDACTED")
         || (text.starts_with('<') && text.ends_with('>'))
+        || bracketed_blank(text) == Some(text.len())
         || is_mask(text, 3, if text.starts_with('*') { usize::MAX } else { 5 })
 }
 
+/// `10.x.x.x`, `192.168.1xx.*` or `www.xxx.yyy.zzz`.
 fn is_masked_address(text: &str) -> bool {
     let is_masked_octet = |part: &str| {
-        part.len() <= 3 && is_mask(part.trim_start_matches(|digit: char| digit.is_ascii_digit()), 1, 3)
+        let letters = part.trim_start_matches(|digit: char| digit.is_ascii_digit());
+        let is_one_letter = |letter: &u8| letters.bytes().all(|byte| byte.eq_ignore_ascii_case(letter));
+        part.len() <= 3 && !letters.is_empty() && (is_mask(letters, 1, 3) || b"wyz".iter().any(is_one_letter))
     };
-    text.split('.').count() == 4
-        && text.split('.').any(is_masked_octet)
+    text.contains(['x', 'X', '*'])
+        && text.split('.').count() == 4
         && text.split('.').all(|part| is_masked_octet(part) || part.parse::<u8>().is_ok())
 }
 
@@ -71,11 +95,35 @@ mod tests {
 
     #[test]
     fn only_a_whole_value_is_a_blank() {
-        for value in ["REDACTED", "<token>", "***", "xxx", "10.x.x.x/16", "https://<lb>:6443", "{{ .cidr }}"]
-        {
+        for value in [
+            "REDACTED",
+            "<token>",
+            "***",
+            "xxx",
+            "10.x.x.x/16",
+            "https://<lb>:6443",
+            "{{ .cidr }}",
+            "[the hostname]",
+            "[my load balancer]:6443",
+            "www.xxx.yyy.zzz",
+            "10.X.Y.Z/24",
+        ] {
             assert!(is_blank(value), "{value}");
         }
-        for value in ["", "v1.34.x", "xxxxxxxxxxxx", "${SERVICE_CIDR}", "LOAD_BALANCER_DNS", "*.a.b.c", "x"] {
+        for value in [
+            "",
+            "v1.34.x",
+            "xxxxxxxxxxxx",
+            "${SERVICE_CIDR}",
+            "LOAD_BALANCER_DNS",
+            "*.a.b.c",
+            "x",
+            "[a, b]",
+            "[web]",
+            "[fd00::1]:6443",
+            "www.xyz.example.com",
+            "www.x.xyz.zz",
+        ] {
             assert!(!is_blank(value), "{value}");
         }
     }

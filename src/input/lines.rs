@@ -11,8 +11,8 @@ use crate::base::among;
 /// What an elision becomes: a comment in every format that is read.
 pub const ELISION: &str = "#...";
 
-/// Looking ahead is bounded, so that a long run of comments costs no more than its length.
-pub const LOOKAHEAD_LINES: usize = 12;
+/// Each elision looks ahead too, so a long run of them must not be passed again and again.
+const ELISIONS_PASSED: usize = 12;
 
 /// Each slice of an excerpt has a copy of its margin. Behind a wider one no lines are added.
 const WIDEST_MARGIN: usize = 100;
@@ -68,9 +68,19 @@ pub fn tails(text: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(text), |tail| Some(after_line(tail))).take_while(|tail| !tail.is_empty())
 }
 
-/// The next line after the first that holds more than a comment or an elision; `""` if none is near.
+/// The next line after the first that holds more than a comment or an elision, or else `""`.
 pub fn next_content(text: &str) -> &str {
-    text.lines().skip(1).take(LOOKAHEAD_LINES).find(|line| !is_filler(line)).unwrap_or("")
+    let mut elisions = 0;
+    for line in lines_of(text).skip(1) {
+        if !is_filler(line) {
+            return line;
+        }
+        elisions += usize::from(is_elision(line));
+        if elisions == ELISIONS_PASSED {
+            break;
+        }
+    }
+    ""
 }
 
 /// The line that holds an offset, without its end.

@@ -6,6 +6,7 @@ mod characters;
 mod command;
 pub mod corefile;
 mod decode;
+mod description;
 mod documents;
 mod embedded;
 mod excerpt;

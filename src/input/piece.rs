@@ -69,6 +69,8 @@ pub enum Form {
     /// PEM blocks, `openssl x509` output, or the "valid for X, not Y" line.
     Certificate,
     ProtoText,
+    /// What `kubectl describe` prints of one object.
+    Description,
     /// nslookup, dig, ping and the like.
     LookupOutput,
     /// Any further form, by a name for the report. Its recogniser declares it as a constant.

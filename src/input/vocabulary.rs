@@ -1,7 +1,7 @@
 //! The names and forms that the splitter is told of, so that it need know no installer or reader.
 
 use super::shell::prompt::program_name;
-use super::{Recogniser, certificate, corefile, prototext, resolv_conf, unit};
+use super::{Recogniser, certificate, corefile, description, prototext, resolv_conf, unit};
 use crate::base::among;
 
 /// The forms whose parsers are in this folder.
@@ -12,6 +12,7 @@ static FORMS: &[&Recogniser] = &[
     &certificate::ERROR_LINE,
     &prototext::RECOGNISER,
     &corefile::RECOGNISER,
+    &description::RECOGNISER,
     &unit::RECOGNISER,
 ];
 

@@ -68,3 +68,36 @@ fn any_number_of_cuts_need_not_fit() {
     let report = report(&format!("{cuts}...\nclusterDomain: .cluster.local\n"));
     assert_eq!(problems(&report), ["kubelet/malformed-domain at clusterDomain"]);
 }
+
+#[test]
+fn every_variable_of_a_script_counts() {
+    let exports: String = (0..200).map(|index| format!("export V{index}={}\n", "a".repeat(100))).collect();
+    let script = format!(
+        "{exports}INSTALL_K3S_EXEC='--service-cidr 10.43.0.0/33'\nexport INSTALL_K3S_EXEC\ncurl -sfL https://get.k3s.io | sh -\n"
+    );
+    let report = report_with("{}", &[("install.sh", &script)]);
+    assert_eq!(diagnostic(&report, "network/malformed-range").location.range.start.line, 201);
+}
+
+#[test]
+fn variables_cannot_blow_a_script_up() {
+    let report = report_with("{}", &[("grow.sh", &format!("A=abcdefgh\n{}", "A=$A$A\n".repeat(60)))]);
+    assert_eq!(problems(&report), ["input/over-limit at 21"]);
+}
+
+#[test]
+fn long_values_prompts_and_paths_are_read_like_short_ones() {
+    let long = "a".repeat(300);
+    for text in [
+        format!("$ kubeadm init --node-name $(echo {long} --no-flag) --service-cidr=10.32.0.0/16"),
+        format!("$ kubeadm init --node-name {{{{ {long} --no-flag }}}} --service-cidr=10.32.0.0/16"),
+        format!("ops@w1:/{long}$ kubeadm init --service-cidr=10.32.0.0/16"),
+        format!("**kubeadm init --cert-dir=/{long} --service-cidr=10.32.0.0/16**"),
+    ] {
+        let report = report(&text);
+        assert_eq!(problems(&report), NONE, "{text}");
+        assert_eq!(report.clusters[0].api_service_ip.as_ref().unwrap().value, "10.32.0.1", "{text}");
+    }
+    let empty = report(&format!("w1$ cat /{long}/resolv.conf\nw1$\n"));
+    assert_eq!(empty.inputs[0].kind, "node's resolv.conf");
+}

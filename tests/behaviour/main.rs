@@ -26,5 +26,6 @@ mod pod_dns;
 mod properties;
 mod report;
 mod secrets;
+mod splitting;
 mod symptoms;
 mod talos;

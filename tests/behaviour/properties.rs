@@ -159,3 +159,72 @@ fn blanking_secrets_changes_nothing_in_a_sound_setup() {
         assert_eq!(meaning(options, &redact(text).text), meaning(options, text), "{}", rule.id);
     }
 }
+
+/// Lines that read like prose, like a setting, or like neither.
+const STRAY_LINES: &[&str] = &[
+    "search corp.example it localhost",
+    "search in my lan",
+    "domain is",
+    "this is not a setting",
+    "It was like that.",
+    "note: it is what we have",
+    "Output:",
+    "- the first one",
+    "max-pods: 200",
+    "cluster-cidr:10.60.0.0/16",
+    "    to be removed",
+    "`quoted`",
+    "; in doubt",
+    "[Service]",
+    "Restart=always",
+    "}",
+    "on   1/1   Running   0   6s",
+];
+
+/// The files among the examples. Commands that set nothing, and a wrapper's own lines, are framing.
+fn example_files() -> Vec<String> {
+    let is_file = |text: &String| {
+        let report = report(text);
+        let is_command =
+            report.inputs.iter().any(|input| input.kind.contains("command") || input.kind.contains("flags"));
+        !is_command
+            && !["$ ", "kubectl", "ConfigMap", "items:", "```", "\r"].iter().any(|sign| text.contains(sign))
+    };
+    examples().into_iter().filter(is_file).collect()
+}
+
+#[test]
+fn no_line_of_a_file_or_of_a_commands_output_vanishes() {
+    let files = example_files();
+    assert!(files.len() > 100);
+    let settings = [
+        ("config.yaml", "", ""),
+        ("resolv.conf", "", ""),
+        ("paste", "```\n", "```\n"),
+        ("paste", "$ cat file\n", ""),
+        ("paste", "ops@w1:~$ cat /etc/resolv.conf\n", "ops@w1:~$\n"),
+    ];
+    let mut lost = Vec::new();
+    for seed in 0..2_000 {
+        let random = &mut Random(seed);
+        let mut lines: Vec<&str> =
+            files[random.below(files.len())].lines().filter(|line| !line.is_empty()).collect();
+        for _ in 0..random.below(4) {
+            lines.insert(random.below(lines.len() + 1), STRAY_LINES[random.below(STRAY_LINES.len())]);
+        }
+        let (name, above, below) = settings[random.below(settings.len())];
+        let text = format!("{above}{}\n{below}", lines.join("\n"));
+        // Beside a file that is checked, prose is not listed.
+        let report = report_with("{}", &[(name, &text), ("other", "nameserver 192.0.2.1\n")]);
+        for (line, number) in lines.iter().zip(1 + above.lines().count() as u32..) {
+            let holds_line = |range: TextRange| (range.start.line..=range.end.line).contains(&number);
+            let is_listed = report.inputs.iter().any(|input| input.file == name && holds_line(input.range));
+            let says_nothing =
+                line.trim_start().starts_with(['#', ';']) || ["---", "..."].contains(&line.trim());
+            if !is_listed && !says_nothing {
+                lost.push(format!("seed {seed}: line {number} of {name}: {text:?}"));
+            }
+        }
+    }
+    assert!(lost.is_empty(), "{} lines vanished:\n{}", lost.len(), lost[..lost.len().min(25)].join("\n"));
+}

@@ -3,6 +3,7 @@
 
 use super::{Contents, Item, Refusal, San, is_masked};
 use crate::input::Excerpt;
+use crate::input::blank::bracketed_blank;
 
 /// The ports of kubelets and etcd, and a word that only a webhook's error has.
 const OTHER_SERVERS: [&str; 5] = [":10250", ":2379", ":2380", "webhook", "scrape"];
@@ -99,7 +100,7 @@ fn complaint<'t>(words: &[&'t str]) -> Option<Complaint<'t>> {
 
 fn contents(text: &Excerpt, first: &str, complaint: &Complaint, is_of_another_server: bool) -> Contents {
     let span = |word| text.token(word).place.span;
-    let wanted = text.token(whole_blank(text, complaint.wanted).trim_end_matches('.'));
+    let wanted = text.token(complaint.wanted.trim_end_matches('.'));
     let mut shown = std::iter::once(wanted.text.as_str()).chain(complaint.held.iter().copied());
     let lists_addresses = shown.any(|word| San::address(word, wanted.place.span).is_some());
     let san = |word| match lists_addresses {
@@ -118,17 +119,20 @@ fn contents(text: &Excerpt, first: &str, complaint: &Complaint, is_of_another_se
     }
 }
 
-/// A blank such as `<public address>` is more than one word.
-fn whole_blank<'t>(text: &'t Excerpt, word: &'t str) -> &'t str {
-    let rest = &text.text()[text.range_of(word).start..];
-    let end = rest.bytes().take(64).position(|byte| byte == b'>').filter(|_| word.starts_with('<'));
-    end.map_or(word, |end| &rest[..=end])
-}
-
-/// Without the quotes, escapes and punctuation that logs put around them.
-fn words(text: &str) -> impl Iterator<Item = &str> {
+/// Without the quotes, escapes and punctuation that logs put around them. A blank such as
+/// `<public address>` is one word.
+fn words(mut rest: &str) -> impl Iterator<Item = &str> {
     let is_gap = |character: char| character.is_whitespace() || ",;\"'`\\()[]{}“”".contains(character);
-    text.split(is_gap).filter(|word| !word.is_empty()).map(without_colon)
+    std::iter::from_fn(move || {
+        while bracketed_blank(rest).is_none() && rest.starts_with(is_gap) {
+            rest = &rest[rest.ceil_char_boundary(1)..];
+        }
+        let blank = bracketed_blank(rest).unwrap_or(0);
+        let length = rest[blank..].find(is_gap).map_or(rest.len(), |end| blank + end);
+        let (word, after) = rest.split_at(length);
+        rest = after;
+        if word.is_empty() { None } else { Some(without_colon(word)) }
+    })
 }
 
 /// An IPv6 address may end in two colons of its own.

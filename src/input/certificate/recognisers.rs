@@ -1,6 +1,7 @@
 //! Where each way of showing a certificate starts and ends among other text.
 
 use super::{error_line, openssl, pem};
+use crate::input::line::LineKind;
 use crate::input::lines::starts_with_any;
 use crate::input::{Form, Next, Recogniser};
 
@@ -84,6 +85,11 @@ fn continues_error_line(next: &Next) -> bool {
         .previous
         .rsplit_once("not ")
         .is_some_and(|(before, _)| before.is_empty() || before.ends_with(", "));
+    // If the name was cut off, the next line of a log or of prose does not hold it.
+    let is_name = !next.line.content.contains(' ') && matches!(next.line.kind, LineKind::Other);
+    if next.previous.ends_with(" not") && !is_name {
+        return false;
+    }
     let above = next.so_far.trim_end().strip_suffix(next.previous).unwrap_or("");
     let ended_above = above.trim_end().ends_with(" not");
     !next.follows_blank && !ends_here && !ended_above && !next.line.content.contains("x509:")

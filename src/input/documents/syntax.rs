@@ -1,5 +1,5 @@
 //! Says why a document is not YAML. The parser tells where it gave up, which is often lines after
-//! the slip, and in terms of its own grammar. This finds the slip and names it.
+//! the error, and in terms of its own grammar. This finds the error and names it.
 
 use indoc::indoc;
 
@@ -14,7 +14,7 @@ pub static SYNTAX: Rule = Rule {
     severity: Severity::Error,
     summary: "The text is not well-formed YAML or JSON.",
     explanation: indoc! {"
-        No program can load the document until this is mended. The usual slips are a line indented
+        No program can load the document until this is mended. The usual mistakes are a line indented
         differently from its neighbours, a missing colon or space after a key, a quote or bracket left
         open, and a value that needs quotes because it starts with `*` or holds `: `.
 
@@ -27,7 +27,7 @@ pub static SYNTAX: Rule = Rule {
 };
 
 /// Neither its words nor its edits repeat the document's text, which may be a secret.
-struct Slip<'t> {
+struct SyntaxError<'t> {
     /// The slice of the document to underline.
     at: &'t str,
     /// The start of a sentence.
@@ -46,7 +46,7 @@ struct Clues<'t> {
     start: &'t str,
 }
 
-/// Gives the offset of the slip.
+/// Gives the offset of the error.
 pub fn report(text: &Excerpt, said: &str, offset: usize, findings: &mut Findings) -> usize {
     let all = text.text();
     if let Some(margin) = tabs::margin(&all[line_around(all, offset)])
@@ -63,7 +63,7 @@ pub fn report(text: &Excerpt, said: &str, offset: usize, findings: &mut Findings
     };
     let diagnoses =
         [Clues::escape, Clues::quote, Clues::character, Clues::bracket, Clues::line_break, Clues::colon];
-    let Slip { at, cause, help, mut edits } =
+    let SyntaxError { at, cause, help, mut edits } =
         diagnoses.iter().find_map(|diagnose| diagnose(&clues)).unwrap_or_else(|| clues.layout());
     if !edits.is_empty() && !gets_past(text, &edits, offset) {
         edits.clear();
@@ -102,9 +102,9 @@ fn construct_start<'t>(text: &'t str, said: &str) -> Option<&'t str> {
     Some(&tail[tail.char_indices().nth(column.parse::<usize>().ok()?.checked_sub(1)?)?.0..])
 }
 
-impl<'t> Slip<'t> {
+impl<'t> SyntaxError<'t> {
     fn new(at: &'t str, cause: &'static str, help: &'static str) -> Self {
-        Slip { at, cause, help, edits: Vec::new() }
+        SyntaxError { at, cause, help, edits: Vec::new() }
     }
 
     fn mended(mut self, part: &'t str, text: &'static str) -> Self {
@@ -113,12 +113,12 @@ impl<'t> Slip<'t> {
     }
 
     fn needs_quotes(value: &'t str, cause: &'static str) -> Self {
-        let slip = Slip::new(value, cause, "Put the value in quotes.");
+        let error = SyntaxError::new(value, cause, "Put the value in quotes.");
         let quote = if value.contains(['"', '\\']) { "'" } else { "\"" };
         if value.contains(quote) {
-            slip
+            error
         } else {
-            slip.mended(&value[..0], quote).mended(end_of(value), quote)
+            error.mended(&value[..0], quote).mended(end_of(value), quote)
         }
     }
 }
@@ -150,12 +150,12 @@ impl<'t> Clues<'t> {
         self.so_far().lines().rev().skip(1).find(|line| !is_filler(line))
     }
 
-    fn escape(&self) -> Option<Slip<'t>> {
+    fn escape(&self) -> Option<SyntaxError<'t>> {
         let backslash =
             self.so_far().rmatch_indices('\\').find(|&(at, _)| at <= self.text.len() - self.stop.len());
         let (_, at) =
             backslash.filter(|_| self.said.contains("escape") || self.said.contains("hexadecimal"))?;
-        Some(Slip::new(
+        Some(SyntaxError::new(
             at,
             "This backslash starts no valid escape",
             "Double the backslash, or use single quotes.",
@@ -163,7 +163,7 @@ impl<'t> Clues<'t> {
     }
 
     /// An open quote takes in everything up to the next one, wherever that is.
-    fn quote(&self) -> Option<Slip<'t>> {
+    fn quote(&self) -> Option<SyntaxError<'t>> {
         let is_open = |value: &&str| value.starts_with(['"', '\'']) && !value[1..].contains(&value[..1]);
         let value = values(self.so_far()).filter_map(|(_, value)| value).filter(is_open).last()?;
         let quote = if value.starts_with('"') { "\"" } else { "'" };
@@ -179,14 +179,14 @@ impl<'t> Clues<'t> {
             "" => "This quote is never closed",
             _ => "This string ends with a typographic quote, which does not close it",
         };
-        Some(Slip::new(value, cause, "Close the quote.").mended(false_end, quote))
+        Some(SyntaxError::new(value, cause, "Close the quote.").mended(false_end, quote))
     }
 
-    fn character(&self) -> Option<Slip<'t>> {
+    fn character(&self) -> Option<SyntaxError<'t>> {
         if self.said.contains("control characters") {
             let is_control = |character: char| character.is_control() && !character.is_whitespace();
             let at = self.text.matches(is_control).next().unwrap_or(&self.stop[..0]);
-            return Some(Slip::new(
+            return Some(SyntaxError::new(
                 at,
                 "This is a control character",
                 "Delete it, or check that this is a text file.",
@@ -197,7 +197,7 @@ impl<'t> Clues<'t> {
         let value = if in_brackets { rest.split([',', ']', '}']).next()? } else { rest };
         if self.said.contains("unknown anchor") {
             let help = "Define the anchor above, in the same document, or write the value out.";
-            return Some(Slip::new(value, "This alias names no anchor of its own document", help));
+            return Some(SyntaxError::new(value, "This alias names no anchor of its own document", help));
         }
         let cause = match value.bytes().next().filter(|_| !self.said.contains("block mapping"))? {
             b'*' => "An unquoted value that starts with `*` is taken for an alias",
@@ -206,41 +206,45 @@ impl<'t> Clues<'t> {
             }
             _ => return None,
         };
-        Some(Slip::needs_quotes(value, cause))
+        Some(SyntaxError::needs_quotes(value, cause))
     }
 
-    fn bracket(&self) -> Option<Slip<'t>> {
+    fn bracket(&self) -> Option<SyntaxError<'t>> {
         if !self.said.contains("flow") {
             return None;
         }
         let open = self.start.get(..1).filter(|open| "[{".contains(open));
         let open = open.or_else(|| self.so_far().rmatches(['[', '{']).next())?;
         if bracket_balance(self.text) > 0 || self.stop.trim().is_empty() {
-            return Some(Slip::new(open, "This bracket is never closed", "Add the closing bracket."));
+            return Some(SyntaxError::new(open, "This bracket is never closed", "Add the closing bracket."));
         }
         let before = self.text[..self.text.len() - self.stop.len()].trim_end();
         if self.stop.starts_with(['"', '{', '[']) && !before.ends_with([',', '[', '{']) {
             let entry = before.rsplit('\n').next()?.trim_start();
             return Some(
-                Slip::new(entry, "A comma is missing after this entry", "Add the comma.")
+                SyntaxError::new(entry, "A comma is missing after this entry", "Add the comma.")
                     .mended(end_of(entry), ","),
             );
         }
         let help = "Check that entries have one comma between them, and that each bracket has its partner.";
-        Some(Slip::new(code_of(first_line(self.stop)), "The brackets and commas do not add up here", help))
+        Some(SyntaxError::new(
+            code_of(first_line(self.stop)),
+            "The brackets and commas do not add up here",
+            help,
+        ))
     }
 
-    fn line_break(&self) -> Option<Slip<'t>> {
+    fn line_break(&self) -> Option<SyntaxError<'t>> {
         let lines = [self.line_of(self.stop), self.line_of(self.start)];
         let at = lines.iter().find_map(|line| line.trim_end().matches(is_odd_break).next())?;
         let cause = match at {
             "\r" => "This stray carriage return ends the line for YAML",
             _ => "This Unicode line separator ends the line for YAML",
         };
-        Some(Slip::new(at, cause, "Delete it, or put a real line end in its place."))
+        Some(SyntaxError::new(at, cause, "Delete it, or put a real line end in its place."))
     }
 
-    fn colon(&self) -> Option<Slip<'t>> {
+    fn colon(&self) -> Option<SyntaxError<'t>> {
         if self.said.contains("expected ':'") {
             return lost_indicator(code_of(self.line_of(self.start)));
         }
@@ -249,10 +253,12 @@ impl<'t> Clues<'t> {
         }
         let entry = |line| code_of(line).trim_start_matches("- ");
         match key_and_value(entry(self.line_of(self.stop))) {
-            Some((_, value)) if value.contains(": ") || value.ends_with(':') => Some(Slip::needs_quotes(
-                value,
-                "This unquoted value holds a colon that YAML takes for the end of a key",
-            )),
+            Some((_, value)) if value.contains(": ") || value.ends_with(':') => {
+                Some(SyntaxError::needs_quotes(
+                    value,
+                    "This unquoted value holds a colon that YAML takes for the end of a key",
+                ))
+            }
             _ => self
                 .previous_line()
                 .map(entry)
@@ -261,45 +267,46 @@ impl<'t> Clues<'t> {
         }
     }
 
-    fn layout(&self) -> Slip<'t> {
+    fn layout(&self) -> SyntaxError<'t> {
         let whole = self.line_of(self.stop);
         let line =
             code_of(if whole.trim().is_empty() { self.previous_line().unwrap_or(whole) } else { whole });
         let rest = code_of(first_line(self.stop));
         if self.said.contains("mapping values") {
             let cause = "This line is indented below one that already has a value";
-            Slip::new(line, cause, "Line it up with the keys that it belongs with.")
+            SyntaxError::new(line, cause, "Line it up with the keys that it belongs with.")
         } else if self.said.contains("sequence entries") {
-            Slip::new(
+            SyntaxError::new(
                 rest,
                 "A list cannot start on the line of its key",
                 "Move the item to a line of its own.",
             )
         } else if rest.len() >= line.len() || rest.is_empty() {
             let cause = "This line is not in line with the keys or list items above it";
-            Slip::new(line, cause, "Indent it exactly as far as the entries that it belongs with.")
+            SyntaxError::new(line, cause, "Indent it exactly as far as the entries that it belongs with.")
         } else {
             let help = "Remove it, or put the whole value in one pair of quotes.";
-            Slip::new(rest, "This text follows a value that has already ended", help)
+            SyntaxError::new(rest, "This text follows a value that has already ended", help)
         }
     }
 }
 
 /// For a line that is neither a key nor a list item, though it was meant as one.
-fn lost_indicator(line: &str) -> Option<Slip<'_>> {
+fn lost_indicator(line: &str) -> Option<SyntaxError<'_>> {
     if let Some(item) = line.strip_prefix('-').filter(|item| !item.starts_with([' ', '-'])) {
-        let slip = Slip::new(line, "The dash of this list item has no space after it", "Add the space.");
-        return Some(slip.mended(&item[..0], " "));
+        let error =
+            SyntaxError::new(line, "The dash of this list item has no space after it", "Add the space.");
+        return Some(error.mended(&item[..0], " "));
     }
     let after_key = &line[line.find([':', ' ', '=']).unwrap_or(line.len())..];
     if let Some(value) = after_key.strip_prefix(':') {
         if value.is_empty() || value.starts_with(char::is_whitespace) {
             return None;
         }
-        let slip = Slip::new(line, "The colon of this key has no space after it", "Add the space.");
-        return Some(slip.mended(&value[..0], " "));
+        let error = SyntaxError::new(line, "The colon of this key has no space after it", "Add the space.");
+        return Some(error.mended(&value[..0], " "));
     }
     let gap = &after_key[..after_key.len() - after_key.trim_start_matches([' ', '=']).len()];
-    let slip = Slip::new(line, "This key has no colon after it", "Add the colon.");
-    Some(slip.mended(gap, if gap.is_empty() { ":" } else { ": " }))
+    let error = SyntaxError::new(line, "This key has no colon after it", "Add the colon.");
+    Some(error.mended(gap, if gap.is_empty() { ":" } else { ": " }))
 }

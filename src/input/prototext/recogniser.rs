@@ -2,7 +2,7 @@
 
 use super::lexer::Lexer;
 use super::{CONFIGURATION_SIGNS, is_configuration_field};
-use crate::input::lines::{LOOKAHEAD_LINES, first_line, lines_of};
+use crate::input::lines::{first_line, is_filler, lines_of};
 use crate::input::{Form, Next, Recogniser};
 
 pub static RECOGNISER: Recogniser = Recogniser {
@@ -25,14 +25,18 @@ pub static RECOGNISER: Recogniser = Recogniser {
 const OPENING_MESSAGES: &[&str] =
     &["cluster_bootstrap", "cluster_register", "network_config", "initial_cluster_configuration"];
 
+/// More than a cluster configuration has.
+const FIELDS_SEEN: usize = 8;
+
 fn starts(rest: &str) -> bool {
     let mut lexer = Lexer(first_line(rest));
     let name = lexer.next();
     if OPENING_MESSAGES.contains(&name) {
         return lexer.opens_message();
     }
+    let mut fields = lines_of(rest).filter(|line| !is_filler(line)).take(FIELDS_SEEN);
     let has_sign = |line: &str| CONFIGURATION_SIGNS.iter().any(|sign| line.contains(sign));
-    is_configuration_field(name) && lexer.next() == ":" && lines_of(rest).take(LOOKAHEAD_LINES).any(has_sign)
+    is_configuration_field(name) && lexer.next() == ":" && fields.any(has_sign)
 }
 
 fn continues(next: &Next) -> bool {

@@ -1,5 +1,6 @@
 //! Shell text as simple commands. Nothing is run: a value that only running would give is a blank.
 
+mod echo;
 pub mod prompt;
 mod simple;
 mod variables;
@@ -24,6 +25,9 @@ pub struct Statement {
     pub last_pipeline: usize,
     /// The file that its output goes to.
     pub target: Option<String>,
+    /// It adds to that file, and so shows only a part of it.
+    pub appends: bool,
+    /// The text that it writes out or passes on, from a here-document or from `echo`.
     pub here_document: Option<Excerpt>,
     /// What to tell the user, if it reached a limit.
     pub over_limit: Option<&'static str>,
@@ -82,11 +86,15 @@ impl<'v> Shell<'v> {
                 match operator {
                     "<<" | "<<-" => delimiter = Some((operand.text().to_owned(), is_quoted)),
                     ">" | ">>" if operand.text() != "/dev/null" => {
-                        statement.target = Some(operand.text().to_owned())
+                        statement.target = Some(operand.text().to_owned());
+                        statement.appends = operator == ">>";
                     }
                     _ => {}
                 }
                 continue;
+            }
+            if (operator == "|" || statement.target.is_some()) && statement.here_document.is_none() {
+                statement.here_document = echo::printed_lines(&words);
             }
             self.add(std::mem::take(&mut words), before, &mut list_start, &mut statement);
             before = operator;

@@ -20,7 +20,7 @@ const KUBECTL_VERBS: &str = "get describe exec run create delete apply edit logs
 
 /// Others that turn up with no prompt in front.
 const OTHER_PROGRAMS: &str = "nslookup dig ping ping6 host getent ip ifconfig route netstat resolvectl curl \
-    wget openssl ps pgrep systemctl journalctl docker crictl helm bazel ansible-playbook ssh sh bash echo ls \
+    wget openssl ps pgrep systemctl journalctl docker crictl helm bazel ansible-playbook ssh sh bash echo printf ls \
     cd set history install.sh";
 
 /// Keys of a systemd unit whose values are shell words.
@@ -29,8 +29,6 @@ const UNIT_KEYS: &[&str] = &["ExecStart=-", "ExecStart=", "Environment="];
 const ARROWS: [char; 4] = ['➜', '❯', '›', 'λ'];
 
 const WORDS_IN_PROMPT: usize = 8;
-const LONGEST_PROMPT: usize = 120;
-const ARGUMENTS_SEEN: usize = 8;
 
 /// The command on a line, without its prompt, if the line is one.
 pub fn command_in<'t>(line: &'t str, vocabulary: &Vocabulary) -> Option<&'t str> {
@@ -84,7 +82,7 @@ fn after_sign(line: &str) -> Option<&str> {
     if line.starts_with("PS ") {
         return line.split_once("> ").map(|(_, typed)| typed);
     }
-    let sign = line.bytes().take(LONGEST_PROMPT).position(|byte| b"$#%".contains(&byte))?;
+    let sign = line.bytes().position(|byte| b"$#%".contains(&byte))?;
     let (head, typed) = (&line[..sign], &line[sign + 1..]);
     let is_spaced = typed.is_empty() || typed.starts_with(' ');
     let is_one_word = !head.trim_end().contains(' ');
@@ -118,21 +116,25 @@ fn looks_like_command(text: &str, vocabulary: &Vocabulary) -> bool {
     }
     let is_prefix = |word: &&str| among("sudo -E time exec env", word);
     let mut words = text.split_whitespace().skip_while(is_prefix);
-    let Some(first) = words.next().filter(|_| !is_sentence(text)) else { return false };
+    let Some(first) = words.next() else { return false };
+    if is_sentence(text) {
+        return false;
+    }
     let program = stands_for(first).unwrap_or(program_name(first));
     let is_known = vocabulary.is_cluster_program(program)
         || [VIEWERS, KUBECTLS, OTHER_PROGRAMS].iter().any(|list| among(list, program));
-    let arguments: Vec<&str> = words.take(ARGUMENTS_SEEN).collect();
+    let arguments: Vec<&str> = words.collect();
     let is_typed = match arguments[..] {
         ["kubectl", ..] => true,
         [verb, ..] if among(KUBECTLS, program) && among(KUBECTL_VERBS, verb) => true,
+        [text, ..] if among("echo printf", program) && text.starts_with(['"', '\'']) => true,
         [role] if among("init server agent", role) => true,
         [] | [_] | [_, _] if among("nslookup dig ping ip ps ifconfig resolvectl", program) => true,
         _ => arguments.iter().any(|word| is_technical(word)),
     };
     starts_with_flag(first)
         || text.starts_with("sudo ")
-        || (is_known && is_typed && !text.trim_end().ends_with(':'))
+        || (is_known && is_typed && (!text.trim_end().ends_with(':') || text.contains(['"', '\''])))
 }
 
 /// A flag, a path, a variable or an operator.

@@ -5,14 +5,12 @@ use super::prompt::{VIEWERS, has_prompt};
 use super::variables::Variables;
 use crate::base::among;
 use crate::input::Excerpt;
+use crate::input::blank::bracketed_blank;
 use crate::input::lines::{after_line, first_line, is_fence};
 
 /// Longer ones first, since the first match counts.
 const OPERATORS: &[&str] =
     &["<<<", "<<-", "<<", ">>", ">&", "&>", "&&", "||", "|&", "|", ";", "&", "(", ")", "<", ">"];
-
-/// How far the end of a placeholder, a template expression or a typographic quote is looked for.
-const NEAR: usize = 200;
 
 pub enum Item {
     Word(Excerpt),
@@ -179,18 +177,20 @@ fn continuation(text: &str) -> Option<&str> {
     (after.is_empty() || after.starts_with([' ', '\t', '\n'])).then(|| after.trim_start_matches([' ', '\t']))
 }
 
-/// The length of a `<placeholder>` or `{{ expression }}`, which is one word whatever it holds.
+/// The length of a placeholder or `{{ expression }}`, which is one word whatever it holds.
 fn unit(text: &str) -> Option<usize> {
-    let end = match text.as_bytes() {
-        [b'<', first, ..] if first.is_ascii_alphabetic() => ">",
-        [b'{', b'{', ..] => "}}",
-        _ => return None,
-    };
-    near(text).find(end).map(|at| at + end.len())
+    if !text.starts_with("{{") {
+        return bracketed_blank(text);
+    }
+    let is_end = |pair: &[u8]| matches!(pair, b"}}" | b"{{" | [b'\n', _]);
+    let end = 2 + text.as_bytes()[2..].windows(2).position(is_end)?;
+    if text[end..].starts_with("}}") { Some(end + 2) } else { None }
 }
 
-fn near(text: &str) -> &str {
-    first_line(&text[..text.floor_char_boundary(NEAR)])
+/// The offset of the first of these characters on the first line.
+fn find_on_line(text: &str, wanted: &[char]) -> Option<usize> {
+    let at = text.find(|character| character == '\n' || wanted.contains(&character))?;
+    if text[at..].starts_with('\n') { None } else { Some(at) }
 }
 
 /// What stands between the quote that starts `text` and its partner, and what follows that.
@@ -199,8 +199,8 @@ fn quoted(text: &str, quote: char) -> Option<(&str, &str)> {
     let end = match quote {
         '\'' => inside.find('\'')?,
         '"' => closing_quote(inside)?,
-        '“' | '”' => near(inside).find(['“', '”', '"'])?,
-        '‘' | '’' => near(inside).find(['‘', '’', '\''])?,
+        '“' | '”' => find_on_line(inside, &['“', '”', '"'])?,
+        '‘' | '’' => find_on_line(inside, &['‘', '’', '\''])?,
         _ => return None,
     };
     let mut after = inside[end..].chars();
@@ -224,20 +224,28 @@ pub fn closing_quote(inside: &str) -> Option<usize> {
 fn expansion(text: &str) -> Option<usize> {
     let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     match text.as_bytes() {
-        [b'$', b'{', ..] => near(text).find('}').map(|end| end + 1),
-        [b'$', b'(', ..] => {
-            let mut depth = 0;
-            let end = near(text).bytes().position(|byte| {
-                depth += i32::from(byte == b'(') - i32::from(byte == b')');
-                byte == b')' && depth == 0
-            });
-            Some(end.map_or(2, |end| end + 1))
-        }
-        [b'`', ..] => near(&text[1..]).find('`').map(|end| end + 2),
+        [b'$', b'{', ..] => Some(up_to_partner(text, b'{', b'}')),
+        [b'$', b'(', ..] => Some(up_to_partner(text, b'(', b')')),
+        [b'`', ..] => find_on_line(&text[1..], &['`']).map(|end| end + 2),
         [b'$', b'@' | b'*', ..] => Some(2),
         [b'$', name @ ..] if name.first().is_some_and(is_name) => {
             Some(1 + name.iter().take_while(|byte| is_name(byte)).count())
         }
         _ => None,
     }
+}
+
+/// The length up to the partner of the first bracket. Without one, all the rest of the line is inside.
+fn up_to_partner(text: &str, opening: u8, closing: u8) -> usize {
+    let mut depth = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        if byte == b'\n' {
+            return at;
+        }
+        depth += i32::from(byte == opening) - i32::from(byte == closing);
+        if byte == closing && depth == 0 {
+            return at + 1;
+        }
+    }
+    text.len()
 }

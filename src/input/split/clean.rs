@@ -10,9 +10,6 @@ const FENCE: &str = "```";
 const ENCLOSURES: &[(&str, &str)] =
     &[(FENCE, FENCE), ("<pre><code>", "</code></pre>"), ("<pre>", "</pre>"), ("`", "`")];
 
-/// The longest value that is looked for between `**` and `**`.
-const LONGEST_BOLD: usize = 200;
-
 pub fn clean(text: &Excerpt) -> Excerpt {
     if is_clean(text.text().as_bytes()) {
         return text.clone();
@@ -95,7 +92,7 @@ fn without_markup(text: &Excerpt) -> Excerpt {
 fn drop_bold(line: &str, clean: &mut Rewriter) {
     let mut searched = 0;
     for (at, opening) in line.match_indices("**") {
-        let inside = &line[at + 2..line.floor_char_boundary(at + LONGEST_BOLD).max(at + 2)];
+        let inside = &line[at + 2..];
         let opens = at >= searched
             && (at == 0 || line[..at].ends_with([' ', '\t', '=', '"', '[', ',', ':']))
             && !inside.starts_with([' ', '*', '.']);

@@ -30,6 +30,7 @@ impl<'w> Walk<'w, '_> {
             self.comments = None;
         }
         let (text, mut from) = self.take(first, length);
+        from.is_cut |= self.is_cut_off() && lines_of(text.text()).map(brace_balance).sum::<isize>() > 0;
         let mut marked = Rewriter::new(&text);
         // A comment with dots in it stands for other comments.
         for line in lines_of(text.text()).filter(|line| is_elision(line) && !line.starts_with("# ")) {

@@ -2,7 +2,7 @@
 
 use crate::input::documents::scan::{bracket_balance, is_json_members};
 use crate::input::line::{Line, LineKind, Lines};
-use crate::input::lines::{first_line, is_elision};
+use crate::input::lines::{first_line, is_elision, lines_of};
 
 /// A value in brackets, or members that were cut out of an object.
 pub fn starts_at(line: Line) -> bool {
@@ -45,4 +45,9 @@ fn is_other_text(line: Line, margin: usize) -> bool {
         LineKind::Form(_) | LineKind::Log => line.indent <= margin,
         _ => line.is_frame(),
     }
+}
+
+/// Whether a text is a value in brackets that shows its own end.
+pub fn is_closed(text: &str) -> bool {
+    opens_value(text) && lines_of(text).map(bracket_balance).sum::<isize>() == 0
 }

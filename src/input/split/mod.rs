@@ -3,6 +3,7 @@
 //! out and walked in the same way.
 
 mod clean;
+mod cut_off;
 mod forms;
 pub mod host;
 mod inline;
@@ -138,7 +139,7 @@ impl<'w, 'f> Walk<'w, 'f> {
         self.follow_script(line);
         match line.kind {
             LineKind::Blank => {}
-            LineKind::Fence => self.fence(),
+            LineKind::Fence => self.fence(line),
             LineKind::Prompt(typed) => self.command(line, typed),
             _ if self.script != Script::No => self.command(line, line.content),
             LineKind::Quotation => self.quotation(line),
@@ -165,7 +166,11 @@ impl<'w, 'f> Walk<'w, 'f> {
             self.comments = None;
         } else if let Some(length) = self.document_at(line) {
             let (text, from) = self.take(line, length);
-            documents::read(&text, &from, self.pieces);
+            if self.is_cut_off() && !json::is_closed(text.text()) {
+                cut_off::read(&text, line.rest.len() > length, &from, self.pieces);
+            } else {
+                documents::read(&text, &from, self.pieces);
+            }
             return true;
         } else {
             self.unclassified_line(line);
@@ -199,12 +204,19 @@ impl<'w, 'f> Walk<'w, 'f> {
         }
     }
 
-    fn fence(&mut self) {
+    fn fence(&mut self, line: Line) {
         self.end_output();
         self.end_unclassified();
         self.interrupt();
         self.is_printing = false;
-        self.in_fence = !self.in_fence;
+        // Only an opening fence names a language.
+        let names_language = line.content.ends_with(char::is_alphanumeric);
+        self.in_fence = !line.content.contains("details>") && (names_language || !self.in_fence);
+    }
+
+    /// Whether the text ends here, in a fence that is still open.
+    fn is_cut_off(&self) -> bool {
+        self.in_fence && self.lines.rest().trim_start().is_empty()
     }
 
     /// What stands here parts the comments above from the next form, which is then no whole file.

@@ -33,15 +33,18 @@ pub fn of_here_document(
     pipeline: &[Rc<CommandLine>],
     outer: &Provenance,
 ) -> Provenance {
-    let path = target.and_then(kept).or_else(|| pipeline.iter().find_map(|command| path_shown(command)));
+    let path = target.map(shortened).or_else(|| pipeline.iter().find_map(|command| path_shown(command)));
     let host = pipeline.last().and_then(|command| host::of_output(command, outer.host.as_deref()));
     let host = if target.is_some() { outer.host.clone() } else { host.map(str::to_owned) };
     Provenance { command: pipeline.last().cloned(), path, host, ..outer.clone() }
 }
 
-/// Every piece of the output gets a copy of the path.
-pub fn kept(path: &str) -> Option<String> {
-    (path.len() <= LONGEST_PATH).then(|| path.to_owned())
+/// Every piece of the output gets a copy of the path. The end of a long one still tells what file it is.
+pub fn shortened(path: &str) -> String {
+    if path.len() <= LONGEST_PATH {
+        return path.to_owned();
+    }
+    format!("…{}", &path[path.floor_char_boundary(path.len() - LONGEST_PATH)..])
 }
 
 /// A command's words, also those that it hands to another shell as one.
@@ -56,11 +59,11 @@ pub fn runs(command: &CommandLine, programs: &str) -> bool {
 
 fn path_shown(command: &CommandLine) -> Option<String> {
     if command.program() == "openssl" {
-        return kept(&command.value("-in")?.text);
+        return Some(shortened(&command.value("-in")?.text));
     }
     let after_viewer = all_words(command).rev().take_while(|word| !among(VIEWERS, program_name(word)));
     let mut paths = after_viewer.filter(|word| !word.starts_with('-') && word.contains(['/', '.']));
-    let last = kept(paths.next()?)?;
+    let last = shortened(paths.next()?);
     // Nothing shows where one file ends and the next starts.
     let shows_several = command.program() == "cat" && paths.next().is_some();
     (!shows_several && (runs(command, VIEWERS) || command.program() == "talosctl")).then_some(last)

@@ -55,7 +55,7 @@ impl<'w> Walk<'w, '_> {
         self.has_output = false;
         self.is_printing = true;
         if let Some(path) = heading.path {
-            self.from.path = origin::kept(path);
+            self.from.path = Some(origin::shortened(path));
         }
         if let Some(host) = heading.host {
             self.from.host = Some(host.to_owned());
@@ -81,7 +81,10 @@ impl<'w> Walk<'w, '_> {
         let pipeline = &commands[statement.last_pipeline..];
         self.from = self.outer.clone();
         if let Some(body) = &statement.here_document {
-            let from = origin::of_here_document(statement.target.as_deref(), pipeline, &here);
+            let mut from = origin::of_here_document(statement.target.as_deref(), pipeline, &here);
+            let tee_appends =
+                |command: &Rc<CommandLine>| command.program() == "tee" && command.flag("-a").is_some();
+            from.is_cut |= statement.appends || pipeline.iter().any(tee_appends);
             self.pieces.unwrap(body, &from, code);
         } else if statement.target.is_none() {
             self.from = origin::of_output(pipeline, &here, self.prompt_outside_pod.is_some());

@@ -51,7 +51,9 @@ static UNREADABLE: Rule = Rule {
 fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
     let items = match &piece.content {
         Content::Text(Form::Certificate, text) => certificate::parse(text),
-        Content::Text(Form::LogLine | Form::Prose, text) if text.text().contains("x509") => {
+        Content::Text(Form::LogLine | Form::Description | Form::Prose | Form::Unknown, text)
+            if text.text().contains("x509") =>
+        {
             certificate::complaints(text)
         }
         _ => return,

@@ -31,7 +31,7 @@ fn address(piece: &Piece, may_stand_alone: bool) -> Option<Token> {
         Content::Document(document) if document.kind().is_empty() => {
             ["spec.clusterIP", "clusterIP", "IP"].iter().find_map(|path| document.root().at(path).token())
         }
-        Content::Text(Form::Prose | Form::Unknown, text) => {
+        Content::Text(Form::Description | Form::Prose | Form::Unknown, text) => {
             let labelled = text.text().lines().find_map(|line| line.trim().strip_prefix("IP:"));
             Some(text.token(labelled.or(may_stand_alone.then(|| text.text()))?.trim()))
         }

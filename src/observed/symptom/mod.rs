@@ -24,8 +24,10 @@ pub struct Symptoms {
 }
 
 fn read(piece: &Piece, _: &Context, observed: &mut Observed, findings: &mut Findings) {
-    let Content::Text(form @ (Form::LookupOutput | Form::LogLine | Form::Prose | Form::Unknown), text) =
-        &piece.content
+    let Content::Text(
+        form @ (Form::LookupOutput | Form::LogLine | Form::Description | Form::Prose | Form::Unknown),
+        text,
+    ) = &piece.content
     else {
         return;
     };
