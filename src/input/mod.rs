@@ -35,6 +35,7 @@ pub use command::CommandLine;
 pub use decode::{Decoded, Encoding, decode};
 pub use embedded::embedded;
 pub use excerpt::Excerpt;
+pub use limits::LIMIT;
 pub use lines::{first_line, starts_with_any};
 pub use piece::{Content, Document, Form, Piece, Provenance};
 pub use reading::read;

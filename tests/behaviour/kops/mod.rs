@@ -359,3 +359,15 @@ fn an_empty_subnet_name_and_a_negative_retention_are_refused() {
         ]
     );
 }
+
+#[test]
+fn a_limit_that_is_reached_is_said() {
+    let policy = format!("additionalPolicies: {{node: '{}{}'}}", "[".repeat(70), "]".repeat(70));
+    assert_eq!(
+        problems(&at("1.36", &cluster(&[&policy]))),
+        ["input/over-limit at spec.additionalPolicies.node"]
+    );
+    let command =
+        format!("kops create cluster a.example.com --zones eu-west-1a --set spec.{}=1\n", "a".repeat(201));
+    assert_eq!(problems(&at("1.36", &command)), ["input/over-limit at 1"]);
+}

@@ -3,6 +3,7 @@
 use super::prelude::*;
 use crate::base::Set;
 use crate::base::wording::list;
+use crate::input::LIMIT;
 use crate::installers::kops::forms::is_arn_of;
 use crate::installers::kops::forms::json::{self, Json};
 
@@ -88,13 +89,21 @@ fn names_a_role(check: &mut Check, policy: Node) {
 }
 
 fn is_a_policy(check: &mut Check, policy: Node) {
-    if let Some(why) = policy_fault(policy.str()).filter(|_| !policy.is_unknown()) {
+    if policy.is_unknown() {
+        return;
+    }
+    let parsed = json::parse(policy.str());
+    if matches!(parsed, Some(Json::TooDeep)) {
+        let message =
+            format!("This policy nests more than {} levels deep, so it was not checked.", json::MAX_DEPTH);
+        check.note(&LIMIT, policy, message);
+    } else if let Some(why) = policy_fault(parsed) {
         check.invalid_unquoted(policy, why);
     }
 }
 
-fn policy_fault(text: &str) -> Option<&'static str> {
-    match json::parse(text) {
+fn policy_fault(policy: Option<Json>) -> Option<&'static str> {
+    match policy {
         None => Some("it is not JSON; look for a missing or a trailing comma"),
         Some(Json::Null) => None,
         Some(Json::List(statements)) => statements.iter().find_map(statement_fault),

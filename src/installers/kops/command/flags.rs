@@ -5,7 +5,7 @@ use super::draft::{Draft, UNKNOWN};
 use crate::base::wording::list;
 use crate::base::{Place, Set, Token, among};
 use crate::fields::Validator;
-use crate::input::CommandLine;
+use crate::input::{CommandLine, LIMIT};
 use crate::installers::kops::object;
 
 /// Flags whose value goes into one field as it is.
@@ -165,7 +165,7 @@ impl Flags<'_, '_> {
     /// `--set cluster.spec.networking.podCIDR=10.4.0.0/14`. Paths into lists are left alone.
     fn add_overrides(&mut self) {
         let is_key = |key: &str| !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        let is_plain = |path: &&str| path.len() <= LONGEST_PATH && path.split('.').all(is_key);
+        let is_plain = |path: &&str| path.split('.').all(is_key);
         for setting in [self.items("--override"), self.items("--set")].concat() {
             let Some((key, text)) = setting.text.split_once('=') else { continue };
             let Some(path) =
@@ -173,6 +173,12 @@ impl Flags<'_, '_> {
             else {
                 continue;
             };
+            if path.len() > LONGEST_PATH {
+                let message =
+                    format!("This path is longer than {LONGEST_PATH} bytes, so its setting was not read.");
+                self.validator.findings.add(&LIMIT, setting.name().place.span.into(), message);
+                continue;
+            }
             let mut value = setting.part(key.len() + 1..setting.text.len());
             value.place = Place::named(value.place.span, key);
             let path = format!("spec.{}", object::as_v1alpha2(path));

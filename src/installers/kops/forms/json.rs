@@ -1,6 +1,6 @@
 //! Strict JSON, for IAM policies. The YAML reader would let through what kOps refuses.
 
-const MAX_DEPTH: usize = 64;
+pub const MAX_DEPTH: usize = 64;
 
 /// Strings keep their escapes, since only plain words are ever compared.
 pub enum Json<'t> {
@@ -9,20 +9,28 @@ pub enum Json<'t> {
     String(&'t str),
     List(Vec<Json<'t>>),
     Object(Vec<(&'t str, Json<'t>)>),
+    /// Stands for a whole text that nests deeper than `MAX_DEPTH`.
+    TooDeep,
 }
 
 pub fn parse(text: &str) -> Option<Json<'_>> {
-    let mut reader = Reader { rest: text };
-    reader.value(0).filter(|_| reader.rest.trim_ascii().is_empty())
+    let mut reader = Reader { rest: text, is_too_deep: false };
+    let value = reader.value(0);
+    if reader.is_too_deep {
+        return Some(Json::TooDeep);
+    }
+    if reader.rest.trim_ascii().is_empty() { value } else { None }
 }
 
 struct Reader<'t> {
     rest: &'t str,
+    is_too_deep: bool,
 }
 
 impl<'t> Reader<'t> {
     fn value(&mut self, depth: usize) -> Option<Json<'t>> {
         if depth > MAX_DEPTH {
+            self.is_too_deep = true;
             return None;
         }
         if self.take("[") {
