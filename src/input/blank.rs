@@ -42,6 +42,20 @@ pub fn bracketed_blank(text: &str) -> Option<usize> {
     }
 }
 
+/// The words of a text, of which a blank in brackets is one, whatever it holds.
+pub fn words_and_blanks(mut rest: &str, is_gap: fn(char) -> bool) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        while rest.starts_with(is_gap) && bracketed_blank(rest).is_none() {
+            rest = &rest[rest.ceil_char_boundary(1)..];
+        }
+        let blank = bracketed_blank(rest).unwrap_or(0);
+        let length = rest[blank..].find(is_gap).map_or(rest.len(), |end| blank + end);
+        let (word, after) = rest.split_at(length);
+        rest = after;
+        if word.is_empty() { None } else { Some(word) }
+    })
+}
+
 /// Every scalar comes through here, and most hold nothing that a blank is written with: a mask, a
 /// bracket, or a telling part of one of `WORDS`. One look at the bytes is far cheaper than the searches.
 fn may_be_blank(value: &str) -> bool {

@@ -58,9 +58,13 @@ fn starts(rest: &str) -> bool {
 }
 
 fn continues(next: &Next) -> bool {
+    let is_text = matches!(next.line.kind, LineKind::Other | LineKind::Sentence | LineKind::Log);
     if next.is_indented {
-        return !next.follows_blank
-            || matches!(next.line.kind, LineKind::Other | LineKind::Sentence | LineKind::Log);
+        return is_text || !next.follows_blank;
+    }
+    // A copy that starts in the middle goes on further left.
+    if next.line.indent > 0 && is_text && !next.follows_blank {
+        return true;
     }
     // Each object is a piece of its own.
     label_and_value(next.line.content).is_some_and(|(label, value)| {

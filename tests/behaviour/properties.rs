@@ -220,7 +220,7 @@ fn no_line_of_a_file_or_of_a_commands_output_vanishes() {
             let holds_line = |range: TextRange| (range.start.line..=range.end.line).contains(&number);
             let is_listed = report.inputs.iter().any(|input| input.file == name && holds_line(input.range));
             let says_nothing =
-                line.trim_start().starts_with(['#', ';']) || ["---", "..."].contains(&line.trim());
+                line.trim_start().starts_with(['#', ';']) || line.starts_with("---") || line.trim() == "...";
             if !is_listed && !says_nothing {
                 lost.push(format!("seed {seed}: line {number} of {name}: {text:?}"));
             }

@@ -3,7 +3,7 @@
 
 use super::{Contents, Item, Refusal, San, is_masked};
 use crate::input::Excerpt;
-use crate::input::blank::bracketed_blank;
+use crate::input::blank::words_and_blanks;
 
 /// The ports of kubelets and etcd, and a word that only a webhook's error has.
 const OTHER_SERVERS: [&str; 5] = [":10250", ":2379", ":2380", "webhook", "scrape"];
@@ -119,20 +119,10 @@ fn contents(text: &Excerpt, first: &str, complaint: &Complaint, is_of_another_se
     }
 }
 
-/// Without the quotes, escapes and punctuation that logs put around them. A blank such as
-/// `<public address>` is one word.
-fn words(mut rest: &str) -> impl Iterator<Item = &str> {
+/// Without the quotes, escapes and punctuation that logs put around them.
+fn words(text: &str) -> impl Iterator<Item = &str> {
     let is_gap = |character: char| character.is_whitespace() || ",;\"'`\\()[]{}“”".contains(character);
-    std::iter::from_fn(move || {
-        while bracketed_blank(rest).is_none() && rest.starts_with(is_gap) {
-            rest = &rest[rest.ceil_char_boundary(1)..];
-        }
-        let blank = bracketed_blank(rest).unwrap_or(0);
-        let length = rest[blank..].find(is_gap).map_or(rest.len(), |end| blank + end);
-        let (word, after) = rest.split_at(length);
-        rest = after;
-        if word.is_empty() { None } else { Some(without_colon(word)) }
-    })
+    words_and_blanks(text, is_gap).map(without_colon)
 }
 
 /// An IPv6 address may end in two colons of its own.

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 pub use recogniser::{RECOGNISER, starts_at};
 
+use super::blank::words_and_blanks;
 use super::{Excerpt, Provenance};
 use crate::base::{Replacement, Span, Token, Version};
 use crate::request::ReadAs;
@@ -61,7 +62,7 @@ pub fn lines(text: &Excerpt) -> Vec<Line> {
 }
 
 fn read_line(text: &Excerpt, line: &str) -> Option<Line> {
-    let mut words = line.split_whitespace().map(|word| text.token(word));
+    let mut words = words_and_blanks(line, char::is_whitespace).map(|word| text.token(word));
     let keyword = words.next().filter(|word| !opens_comment(&word.text))?;
     let content = text.range_of(line.trim());
     let lone_return = line.trim().find('\r').map(|at| text.span(content.start + at..content.start + at + 1));

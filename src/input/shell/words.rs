@@ -211,7 +211,7 @@ fn quoted(text: &str, quote: char) -> Option<(&str, &str)> {
 }
 
 /// The offset of the first double quote that no backslash escapes.
-pub fn closing_quote(inside: &str) -> Option<usize> {
+fn closing_quote(inside: &str) -> Option<usize> {
     let mut is_escaped = false;
     inside.bytes().position(|byte| {
         let ends = byte == b'"' && !is_escaped;

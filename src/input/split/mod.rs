@@ -45,7 +45,10 @@ pub fn file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
 }
 
 pub fn paste(text: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
-    Walk::new(text, from, pieces).run();
+    let mut walk = Walk::new(text, from, pieces);
+    // What was cut out of a file is no prose.
+    walk.is_code = from.is_cut;
+    walk.run();
 }
 
 /// Reads text that is known to hold no prose, such as a here-document.
