@@ -204,15 +204,14 @@ impl<'t> Scan<'_, 't> {
         let is_like_a_password = (what == "password" || name.contains('_'))
             && value.len() >= 6
             && value.contains(char::is_numeric);
+        let is_only_argument = is_directive
+            && (rest.len() <= 1 || rest.starts_with('#'))
+            && !self.line.trim_ascii_start().starts_with(['#', '-']);
+        let is_jumbled = is_unlike_words(value) && !value.contains(['-', '/', '=', ':']);
         if is_directive && matches!(name, "aws_access_key" | "credentials") && !rest.is_empty() {
             // CoreDNS's plugins take a user or a key's id first.
             self.literal(kind, rest, self.word(rest));
-        } else if is_directive
-            && (rest.len() <= 1 || rest.starts_with('#'))
-            && !self.line.trim_ascii_start().starts_with(['#', '-'])
-        {
-            self.literal(kind, text, value);
-        } else if is_like_a_password || (is_unlike_words(value) && !value.contains(['-', '/', '=', ':'])) {
+        } else if is_only_argument || is_like_a_password || is_jumbled {
             self.literal(kind, text, value);
         }
     }
