@@ -100,7 +100,8 @@ fn describe(pieces: &[&Piece], variables: &Variables, findings: &mut Findings) {
                  does, or a value of more than {LONGEST_VALUE} bytes.",
                 subject(place)
             );
-            reading.partial(note).needs("Write the value out.");
+            reading.partial(note.clone());
+            findings.leave_open(note, "Write the value out.", Some(place.clone()));
         }
     }
 }
