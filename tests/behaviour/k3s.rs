@@ -238,6 +238,8 @@ fn values_and_placeholders_are_no_stray_words() {
         "sh -xs -- server --secrets-encryption --some-new-flag value",
         "INSTALL_K3S_EXEC=\"--node-label 'team=a b'\" sh -s -",
         "INSTALL_K3S_EXEC='--token {{ vault.token | trim }}' sh -s -",
+        "INSTALL_K3S_EXEC=\"--node-ip=$IP --kubelet-arg=eviction-hard=memory.available<1Gi\" sh -s -",
+        "INSTALL_K3S_EXEC=\"--node-ip=$(hostname -I | awk '{print $1}') --docker\" sh -s -",
         "INSTALL_K3S_TYPE=agent sh -s - --token $TOKEN",
     ] {
         let report =

@@ -115,7 +115,7 @@ impl Parser<'_, '_> {
             let previous = words[..index].last();
             index += 1;
             if is_flag(word) {
-                let mut value = self.line.value_in(word);
+                let mut value = self.value_in(word);
                 if self.takes_next(word, words.get(index)) {
                     value = words.get(index).cloned();
                     index += 1;
@@ -130,6 +130,12 @@ impl Parser<'_, '_> {
                 return;
             }
         }
+    }
+
+    /// What follows the `=`. A word from `INSTALL_K3S_EXEC` may have the place of that whole variable.
+    fn value_in(&self, word: &Token) -> Option<Token> {
+        let value = word.part(word.text.find('=')? + 1..word.text.len());
+        Some(self.line.value_in(word).filter(|placed| placed.text == value.text).unwrap_or(value))
     }
 
     /// A flag that is not known may be a switch, so it is not given a flag for its value.

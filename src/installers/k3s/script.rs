@@ -93,25 +93,31 @@ pub fn k3s_arguments(line: &CommandLine, findings: &mut Findings) -> Vec<Token> 
     words
 }
 
-/// The script has the shell read the variable again, so quotes in it hold a word together.
+/// The script has the shell read the variable again, so quotes in it hold a word together. So does a
+/// `<placeholder>`, which also stands for what the shell would have put in.
 fn split_words(exec: &Token) -> Vec<Token> {
-    let mut open_quote = None;
-    let is_separator = |character: char| {
-        match open_quote {
-            None if matches!(character, '"' | '\'') => open_quote = Some(character),
-            Some(quote) if quote == character => open_quote = None,
+    let bytes = exec.text.as_bytes();
+    let last_bracket = exec.text.rfind('>').unwrap_or(0);
+    let (mut closer, mut ends) = (None, Vec::new());
+    for (index, &byte) in bytes.iter().enumerate() {
+        match (closer, byte) {
+            (None, b'"' | b'\'') => closer = Some(byte),
+            // In `memory.available<1Gi` it is a comparison.
+            (None, b'<') if index < last_bracket && !bytes[index + 1].is_ascii_digit() => closer = Some(b'>'),
+            (None, _) if byte.is_ascii_whitespace() => ends.push(index),
+            _ if closer == Some(byte) => closer = None,
             _ => {}
         }
-        open_quote.is_none() && character.is_ascii_whitespace()
-    };
+    }
     let (mut words, mut start) = (Vec::new(), 0);
-    for word in exec.text.split(is_separator) {
+    for end in ends.into_iter().chain([bytes.len()]) {
+        let word = &exec.text[start..end];
         let bare = word.trim_matches(['"', '\'', '\\']);
         let offset = start + word.find(bare).unwrap_or(0);
         if !bare.is_empty() {
             words.push(exec.part(offset..offset + bare.len()));
         }
-        start += word.len() + 1;
+        start = end + 1;
     }
     words
 }
