@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::consequences::{self, Refusals};
-use super::{Coverage, Finding, Place, PlaceKey, Reading, Replacement, Rule, Severity, Span, Text, Version};
+use super::{
+    Coverage, Finding, Place, PlaceKey, Reading, Replacement, Rule, RuledOut, Severity, Span, Suspect, Text,
+    Version,
+};
 
 /// Something that had to be supposed.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +32,7 @@ pub struct Gap {
 pub struct Findings {
     list: Vec<Finding>,
     assumptions: Vec<Assumption>,
+    ruled_out: Vec<RuledOut>,
     readings: Vec<Reading>,
     gaps: Vec<Gap>,
 }
@@ -67,6 +71,7 @@ impl Findings {
         other.list.iter_mut().for_each(amend);
         self.list.append(&mut other.list);
         self.assumptions.append(&mut other.assumptions);
+        self.ruled_out.append(&mut other.ruled_out);
         self.readings.append(&mut other.readings);
         self.gaps.append(&mut other.gaps);
     }
@@ -132,6 +137,16 @@ impl Findings {
 
     pub fn assumptions(&self) -> &[Assumption] {
         &self.assumptions
+    }
+
+    /// Says that the input shows enough of a suspect, and that all of it is in order. Where a finding
+    /// blames the same suspect, that stands.
+    pub fn rule_out(&mut self, suspect: Suspect, because: impl Into<Text>) {
+        self.ruled_out.push(RuledOut { suspect, because: because.into() });
+    }
+
+    pub fn ruled_out(&self) -> &[RuledOut] {
+        &self.ruled_out
     }
 
     /// Keeps the verdict from being clean.

@@ -10,6 +10,7 @@ mod place;
 mod reading;
 mod rule;
 mod sourced;
+mod suspect;
 mod version;
 pub mod wording;
 
@@ -22,6 +23,7 @@ pub use place::{Place, PlaceKey, Span, Token};
 pub use reading::{Coverage, Reading};
 pub use rule::{Example, Nature, Rule, Severity};
 pub use sourced::{Origin, Sourced};
+pub use suspect::{RuledOut, Suspect};
 pub use version::Version;
 
 /// Text that is usually a literal, and sometimes holds the user's values.

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::Suspect;
+
 /// How bad a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -29,6 +31,8 @@ pub struct Rule {
     pub faulty: Example,
     /// Does not draw it.
     pub sound: Example,
+    /// The usual cause of a failure that its fault is. The conclusion looks for the cause among these.
+    pub suspect: Option<Suspect>,
     pub nature: Nature,
     /// It says what is wrong with a value's spelling or type, so any other finding there only follows.
     pub explains_value: bool,
@@ -43,6 +47,7 @@ impl Rule {
         explanation: "",
         faulty: Example::of(""),
         sound: Example::of(""),
+        suspect: None,
         nature: Nature::Harm,
         explains_value: false,
     };
