@@ -44,8 +44,8 @@ impl Finding {
             from_version: None,
             message,
             help: None,
+            related: source_of_value(&place).into_iter().collect(),
             place,
-            related: Vec::new(),
             repair: None,
             twin: None,
             premises: Vec::new(),
@@ -87,6 +87,7 @@ impl Finding {
     /// Names another side of the fault. A side with no place, such as a built-in value, is skipped.
     pub fn related(&mut self, place: Option<&Place>, message: impl Into<Text>) -> &mut Self {
         self.related.extend(place.map(|place| (place.clone(), message.into())));
+        self.related.extend(place.and_then(source_of_value));
         self
     }
 
@@ -112,4 +113,10 @@ impl Finding {
         }
         self
     }
+}
+
+fn source_of_value(place: &Place) -> Option<(Place, Text)> {
+    let written = place.value_from.filter(|&written| !place.span.contains(written))?;
+    let name = place.path.as_deref().unwrap_or("this");
+    Some((written.into(), format!("The value of `{name}` comes from here").into()))
 }

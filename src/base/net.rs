@@ -105,6 +105,11 @@ pub fn family(address: IpAddr) -> &'static str {
     if address.is_ipv6() { "IPv6" } else { "IPv4" }
 }
 
+/// Whether it lies in one of the three private IPv4 blocks.
+pub fn is_private(range: IpNet) -> bool {
+    ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"].into_iter().any(|block| literal(block).contains(&range))
+}
+
 /// Whether a client that is sent to this address ends up at itself.
 pub fn is_own_machine(address: IpAddr) -> bool {
     address.is_loopback() || address.is_unspecified()

@@ -31,6 +31,8 @@ impl Span {
 pub struct Place {
     pub span: Span,
     pub path: Option<Rc<str>>,
+    /// Where the value is written, if the span holds only an expression that gives it.
+    pub value_from: Option<Span>,
 }
 
 /// Tells one value from another. Missing fields share a span, and differ in their paths.
@@ -46,13 +48,18 @@ impl Place {
     }
 
     pub fn named(span: Span, path: &str) -> Place {
-        Place { span, path: (!path.is_empty()).then(|| path.into()) }
+        Place { span, path: (!path.is_empty()).then(|| path.into()), value_from: None }
+    }
+
+    /// Whether the input has this text here, byte for byte.
+    pub fn spells(&self, text: &str) -> bool {
+        self.value_from.is_none() && self.span.len() == text.len()
     }
 }
 
 impl From<Span> for Place {
     fn from(span: Span) -> Place {
-        Place { span, path: None }
+        Place { span, path: None, value_from: None }
     }
 }
 
@@ -70,7 +77,7 @@ impl Token {
 
     /// Whether the input spells this text byte for byte, with no escapes or folded lines.
     pub fn is_verbatim(&self) -> bool {
-        self.place.span.len() == self.text.len()
+        self.place.spells(&self.text)
     }
 
     /// An edit that puts a word in its place. The word must need no quoting in any syntax around it.

@@ -82,7 +82,7 @@ impl<T> Sourced<T> {
 impl Sourced<String> {
     /// Whether the input spells this value, and nothing else, at its place.
     pub fn is_verbatim(&self) -> bool {
-        self.is_set() && self.place.as_ref().is_some_and(|place| place.span.len() == self.value.len())
+        self.is_set() && self.place.as_ref().is_some_and(|place| place.spells(&self.value))
     }
 
     /// An edit that puts `text` in its stead, where the input spells it out.

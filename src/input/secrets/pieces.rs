@@ -1,6 +1,7 @@
 //! Secrets in what the readers have understood: keys with their whole values, flags with theirs, and
 //! the documents and scripts that strings hold.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::arguments::Arguments;
@@ -160,6 +161,9 @@ impl Walk<'_> {
                 let siblings = Siblings::of(node);
                 node.fields().for_each(|field| self.node(field, siblings.context_of(field.key(), context)));
                 self.sensitive_attributes(node, context);
+                if node.parent().is_none() {
+                    self.sensitive_variables(node, context);
+                }
             }
             Kind::List => self.list(node, context),
             _ => self.scalar(node, context.name),
@@ -176,6 +180,16 @@ impl Walk<'_> {
         }
         for attribute in instance.get("attributes").fields().filter(|field| names.contains(&field.key())) {
             self.node(attribute, Context { name: Name::Secret("secret"), is_data: true, ..context });
+        }
+    }
+
+    /// A plan shows its variables' values at the top, and says only far below which of them are sensitive.
+    fn sensitive_variables(&mut self, plan: Node, context: Context) {
+        let declared = plan.at("configuration.root_module.variables").fields();
+        let names: BTreeSet<&str> =
+            declared.filter(|variable| variable.get("sensitive").is_true()).map(Node::key).collect();
+        for variable in plan.get("variables").fields().filter(|variable| names.contains(variable.key())) {
+            self.node(variable, Context { name: Name::Secret("secret"), is_data: true, ..context });
         }
     }
 

@@ -107,7 +107,12 @@ impl<'t> Node<'t> {
 
     /// A scalar that is set, placed inside its quotes.
     pub fn token(self) -> Option<Token> {
-        let text = self.text().filter(|text| !text.is_empty())?;
+        if self.kind() == Kind::Blank { None } else { self.raw_token() }
+    }
+
+    /// Like `token`, but also that of a blank or a template.
+    pub fn raw_token(self) -> Option<Token> {
+        let text = self.raw_text().filter(|text| !text.is_empty())?;
         let mut range = self.range();
         if self.is_quoted() {
             range = range.start + 1..range.end - 1;
