@@ -24,7 +24,8 @@ pub(crate) fn with_secrets(request: &Request) -> Result<(Analysis, Sources, Vec<
     let settings = Settings::new(request)?;
     let mut findings = Findings::default();
     let mut in_text = Findings::default();
-    let (sources, pieces) = input::read(&request.files, &vocabulary(), &mut in_text);
+    let (sources, mut pieces) = input::read(&request.files, &vocabulary(), &mut in_text);
+    input::terraform::add_clusters(&mut pieces, &sources, &installers::cluster_resources(), &mut findings);
     installers::attribute_syntax_errors(in_text, &pieces, &sources, &mut findings);
     installers::note_unknown_tools(&settings, &mut findings);
 

@@ -4,7 +4,8 @@ use crate::input::Vocabulary;
 use crate::{installers, observed};
 
 pub fn vocabulary() -> Vocabulary {
-    Vocabulary::new(installers::programs().collect(), installers::api_groups().collect(), observed::FORMS)
+    let (programs, api_groups) = (installers::programs().collect(), installers::api_groups().collect());
+    Vocabulary::new(programs, api_groups, installers::is_whole, observed::FORMS)
 }
 
 #[cfg(test)]

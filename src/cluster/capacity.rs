@@ -7,6 +7,42 @@ use crate::base::net::{self, IpNet};
 /// Until 1.34 the API server keeps a bitmap of an IPv6 range, and uses only this much of it.
 const IPV6_BITMAP_BITS: u8 = 16;
 
+/// What a platform knows of its nodes, where the controller manager's `node_masks` do not tell it all.
+#[derive(Clone, Debug, Default)]
+pub struct Room {
+    /// How many nodes each range or subnet has room for.
+    pub node_limits: Vec<Sourced<u128>>,
+    pub pods_per_node: Option<Sourced<u128>>,
+    /// The nodes that the input asks for, and those that autoscaling may make of them.
+    pub requested_nodes: Option<Sourced<u128>>,
+    pub most_nodes: Option<Sourced<u128>>,
+}
+
+impl Room {
+    /// Each node takes a block with the prefix length `mask`.
+    pub fn cut_into_blocks(&mut self, range: &Sourced<IpNet>, mask: u8) {
+        let blocks = mask.checked_sub(range.value.prefix_len()).map_or(0, power);
+        let because = format!("Each node gets a /{mask} of the pod CIDR `{}`.", range.value);
+        self.node_limits.push(range.derive(blocks, because));
+    }
+
+    /// Counts a group of nodes that starts with `count` and may grow to `ceiling`, in each of its zones.
+    pub fn request(&mut self, count: Option<Sourced<u32>>, ceiling: Option<Sourced<u32>>, zones: usize) {
+        let ceiling = ceiling.or_else(|| count.clone());
+        for (total, more) in [(&mut self.requested_nodes, count), (&mut self.most_nodes, ceiling)] {
+            let Some(more) = more else { continue };
+            let (before, added) =
+                (total.as_ref().map_or(0, |sum| sum.value), u128::from(more.value) * zones as u128);
+            // The sum is shown at the group that makes up most of it.
+            let shown = total.get_or_insert_with(|| more.with(0));
+            if added > before {
+                *shown = more.with(0);
+            }
+            shown.value = before + added;
+        }
+    }
+}
+
 impl Cluster {
     /// In the first range, from which a Service gets its address unless it asks for another family.
     pub fn service_capacity(&self) -> Option<Sourced<u128>> {
@@ -24,12 +60,17 @@ impl Cluster {
 
     /// Each node needs a block of every pod range, so the tightest one counts.
     pub fn node_capacity(&self) -> Option<Sourced<u128>> {
-        let (range, mask) = self.node_blocks().min_by_key(|(range, mask)| mask - range.value.prefix_len())?;
-        let because = format!("Each node gets a /{mask} of the pod range `{}`.", range.value);
-        Some(range.derive(power(mask - range.value.prefix_len()), because))
+        let of_masks = self.node_blocks().map(|(range, mask)| {
+            let because = format!("Each node gets a /{mask} of the pod range `{}`.", range.value);
+            range.derive(power(mask - range.value.prefix_len()), because)
+        });
+        of_masks.chain(self.room.node_limits.iter().cloned()).min_by_key(|nodes| nodes.value)
     }
 
     pub fn pods_per_node(&self) -> Option<Sourced<u128>> {
+        if self.room.pods_per_node.is_some() {
+            return self.room.pods_per_node.clone();
+        }
         let (range, mask) =
             self.node_blocks().min_by_key(|(range, mask)| range.value.max_prefix_len() - mask)?;
         let because = format!(

@@ -55,7 +55,8 @@ impl Layout {
         if let Some(cluster) = cluster {
             blocks.extend(cluster.networks.iter().map(Block::of_network));
             for range in &cluster.service_ranges {
-                blocks.push(Block::new("the service range", BlockRole::Services, range.clone()));
+                let block = Block::new("the service range", BlockRole::Services, range.clone());
+                blocks.push(Block { hosts_pods: cluster.has_services_in_pod_range, ..block });
             }
             if let Some(address) = cluster.api_service_ip() {
                 blocks.push(Block::new(
@@ -142,6 +143,7 @@ impl Block {
             (_, BlockRole::Api | BlockRole::Dns) => false,
             (BlockRole::Subnet, BlockRole::Subnet) => true,
             (outer, inner) if outer == inner => false,
+            (BlockRole::Pods, BlockRole::Services) => !inner.hosts_pods,
             (BlockRole::Services, _) | (_, BlockRole::Services) => true,
             (BlockRole::Pods, _) | (_, BlockRole::Pods) => !self.hosts_pods && !inner.hosts_pods,
             _ => false,

@@ -10,6 +10,7 @@ mod upgrade;
 
 use std::net::IpAddr;
 
+pub use capacity::Room;
 pub use kubelet::{Kubelet, ResolvLists, ResolvSource, UPLINK_PATH};
 pub use network::{Network, NetworkRole};
 pub use upgrade::{Stage, Step, Upgrade};
@@ -37,6 +38,9 @@ pub struct Cluster {
     /// The prefix length of each node's block, in the order of `pod_ranges`.
     /// Empty where no blocks are handed out.
     pub node_masks: Vec<Sourced<u8>>,
+    pub room: Room,
+    /// The service range is meant to lie in the pod range, and no node is given that part.
+    pub has_services_in_pod_range: bool,
     /// The DNS Service's addresses. What the kubelet hands to pods may differ.
     pub dns_service_ips: Vec<Sourced<IpAddr>>,
     /// Its name in `kube-system`.
@@ -94,6 +98,8 @@ impl Cluster {
             service_ranges: Vec::new(),
             pod_ranges: Vec::new(),
             node_masks: Vec::new(),
+            room: Room::default(),
+            has_services_in_pod_range: false,
             dns_service_ips: Vec::new(),
             dns_service_name: "kube-dns",
             node_local_dns: None,

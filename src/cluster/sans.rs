@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use super::Cluster;
+use super::{Cluster, address_in};
 use crate::base::Sourced;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
@@ -58,6 +58,17 @@ impl Cluster {
     pub fn add_service_address_san(&mut self) {
         if let Some(address) = self.api_service_ip() {
             self.add_address_san(&address, SERVICE_ADDRESS_REASON);
+        }
+    }
+
+    /// For an installer that adds the first address of every service range, and not only the API Service's.
+    pub fn add_first_address_sans(&mut self) {
+        for address in self.service_ranges.iter().filter_map(|range| address_in(range, 1)).collect::<Vec<_>>()
+        {
+            self.add_address_san(
+                &address,
+                "The first address of a service CIDR, which is kept for the API Service.",
+            );
         }
     }
 

@@ -25,6 +25,7 @@ pub mod secrets;
 mod shell;
 mod sources;
 mod split;
+pub mod terraform;
 mod unit;
 mod unread;
 mod vocabulary;
@@ -40,7 +41,7 @@ pub use lines::{first_line, starts_with_any};
 pub use piece::{Content, Document, Form, Piece, Provenance};
 pub use reading::read;
 pub use recogniser::{Next, Recogniser};
-pub use sources::{Source, Sources};
+pub use sources::{Source, Sources, joined_path};
 pub use unread::account_for_unread;
 pub use vocabulary::Vocabulary;
 
@@ -54,6 +55,8 @@ pub static RULES: &[&Rule] = &[
     &documents::TAB,
     &documents::TEMPLATE,
     &limits::LIMIT,
+    &terraform::SYNTAX,
+    &terraform::FAILED_CALL,
     &unread::EMPTY,
     &unread::UNRECOGNISED,
 ];

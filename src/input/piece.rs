@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::split::origin;
+use super::terraform::ClusterBlock;
 use super::yaml::{Node, Tree};
 use super::{CommandLine, Excerpt, resolv_conf};
 use crate::base::Span;
@@ -59,6 +60,8 @@ pub enum Content {
     Document(Document),
     Command(Rc<CommandLine>),
     Text(Form, Excerpt),
+    /// A cluster's block, which lies inside the piece of its Terraform file, plan or state.
+    Terraform(ClusterBlock),
 }
 
 /// The forms of text other than YAML and command lines. Each has a reader of its own.

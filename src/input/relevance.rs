@@ -79,6 +79,7 @@ pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings)
             (!INERT_KINDS.iter().any(|kind| document.kind().ends_with(kind)), false)
         }
         Content::Command(_) => (true, false),
+        Content::Terraform(_) => (false, false),
         Content::Text(form, _) => {
             (!matches!(form, Form::Prose | Form::LogLine), piece.from.config_map_key.is_none())
         }

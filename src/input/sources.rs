@@ -51,3 +51,16 @@ impl Sources {
         self.files.partition_point(|file| file.span.start <= span.start).saturating_sub(1)
     }
 }
+
+/// The path from a folder, with no `.` and no needless `..`.
+pub fn joined_path(folder: &str, path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split(['/', '\\']).chain(path.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => parts.truncate(parts.len() - 1),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}

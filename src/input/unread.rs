@@ -185,6 +185,7 @@ fn is_ordinary(piece: &Piece) -> bool {
             !document.kind().is_empty() && document.root().get("apiVersion").is_present()
         }
         Content::Command(command) => command.program() == "kubectl",
+        Content::Terraform(_) => true,
         Content::Text(form, _) => !matches!(form, Form::Prose | Form::Unknown),
     }
 }
@@ -200,6 +201,7 @@ fn describe(piece: &Piece) -> (Text, &'static str) {
             (document.kind().to_owned().into(), OTHER_KIND)
         }
         Content::Document(_) => ("YAML document".into(), UNKNOWN),
+        Content::Terraform(_) => ("cluster in Terraform".into(), UNKNOWN),
         Content::Command(_) => ("command".into(), "This command is not read."),
         Content::Text(..) if piece.from.is_broken => {
             ("unreadable YAML".into(), "It is checked once the fault is mended.")

@@ -1,7 +1,8 @@
 //! The names and forms that the splitter is told of, so that it need know no installer or reader.
 
 use super::shell::prompt::program_name;
-use super::{Recogniser, certificate, corefile, description, prototext, resolv_conf, unit};
+use super::yaml::Node;
+use super::{Recogniser, certificate, corefile, description, prototext, resolv_conf, terraform, unit};
 use crate::base::among;
 
 /// The forms whose parsers are in this folder.
@@ -10,6 +11,7 @@ static FORMS: &[&Recogniser] = &[
     &certificate::PEM,
     &certificate::OPENSSL,
     &certificate::ERROR_LINE,
+    &terraform::RECOGNISER,
     &prototext::RECOGNISER,
     &corefile::RECOGNISER,
     &description::RECOGNISER,
@@ -22,6 +24,8 @@ const COMPONENTS: &str = "kubelet kube-apiserver kube-controller-manager kube-pr
 pub struct Vocabulary {
     programs: Vec<&'static str>,
     api_groups: Vec<&'static str>,
+    /// Whether a document with no `kind` is all of an installer's file.
+    pub is_whole: fn(Node) -> bool,
     forms: Vec<&'static Recogniser>,
 }
 
@@ -30,9 +34,10 @@ impl Vocabulary {
     pub fn new(
         programs: Vec<&'static str>,
         api_groups: Vec<&'static str>,
+        is_whole: fn(Node) -> bool,
         forms: &[&'static Recogniser],
     ) -> Self {
-        Vocabulary { programs, api_groups, forms: [FORMS, forms].concat() }
+        Vocabulary { programs, api_groups, is_whole, forms: [FORMS, forms].concat() }
     }
 
     /// Whether a word, with or without a directory, is an installer's program.

@@ -2,15 +2,21 @@
 //! refuses, applies its defaults and produces the one cluster model.
 
 mod cluster_api;
+mod eks_anywhere;
 mod eksctl;
 mod grouping;
+mod k0s;
+mod k3d;
 mod k3s;
 mod kind;
 mod kops;
 mod kubeadm;
 mod kubespray;
 mod metropolis;
+mod minikube;
+mod openshift;
 mod shared;
+mod talhelper;
 mod talos;
 pub mod upgrade;
 
@@ -21,6 +27,7 @@ pub use grouping::group;
 use crate::base::wording::{list, quote};
 use crate::base::{Finding, Findings, Nature, Rule, Severity, names};
 use crate::cluster::Cluster;
+use crate::input::yaml::Node;
 use crate::input::{Piece, Sources};
 use crate::settings::Settings;
 
@@ -31,6 +38,12 @@ static INSTALLERS: &[&Installer] = &[
     &kind::INSTALLER,
     &cluster_api::INSTALLER,
     &eksctl::INSTALLER,
+    &eks_anywhere::INSTALLER,
+    &openshift::INSTALLER,
+    &k0s::INSTALLER,
+    &minikube::INSTALLER,
+    &k3d::INSTALLER,
+    &talhelper::INSTALLER,
     &talos::INSTALLER,
     &metropolis::INSTALLER,
     &kubespray::INSTALLER,
@@ -45,6 +58,10 @@ pub struct Installer {
     pub programs: &'static [&'static str],
     /// The API groups of its documents.
     pub api_groups: &'static [&'static str],
+    /// The Terraform resources, nested blocks and module sources that stand for one of its clusters.
+    pub resources: &'static [&'static str],
+    /// Whether a document with no `kind` is one of its own in full, so that what it omits is unset.
+    pub is_whole: fn(Node) -> bool,
     /// The program that would load a whole file with this text, and so refuse it for broken YAML,
     /// with the offset at which the text shows that.
     pub loader: fn(&str) -> Option<(usize, &'static str)>,
@@ -61,6 +78,8 @@ impl Installer {
         tools: &[],
         programs: &[],
         api_groups: &[],
+        resources: &[],
+        is_whole: |_| false,
         loader: |_| None,
         checks_upgrades: false,
         claim: |_| None,
@@ -101,6 +120,14 @@ pub fn programs() -> impl Iterator<Item = &'static str> {
 
 pub fn api_groups() -> impl Iterator<Item = &'static str> {
     INSTALLERS.iter().flat_map(|installer| installer.api_groups).copied()
+}
+
+pub fn cluster_resources() -> Vec<&'static str> {
+    INSTALLERS.iter().flat_map(|installer| installer.resources).copied().collect()
+}
+
+pub fn is_whole(root: Node) -> bool {
+    INSTALLERS.iter().any(|installer| (installer.is_whole)(root))
 }
 
 /// An installer's word that a piece is its own, with what is needed to keep clusters apart.

@@ -7,6 +7,7 @@ mod api_server;
 mod certificates;
 mod cluster_api;
 mod cluster_domain;
+mod distributions;
 mod eksctl;
 mod fixes;
 mod host_networks;

@@ -70,7 +70,8 @@ fn add(mut tree: Tree, from: &Provenance, pieces: &mut Pieces) {
         return pieces.push_text(from, Form::Unknown, tree.text);
     }
     let read_as = pieces.overridden(tree.text.whole(), [ReadAs::Fragment, ReadAs::Whole]);
-    let looks_whole = !from.is_cut && !from.is_broken && says_what_it_is(tree.root());
+    let is_known = says_what_it_is(tree.root()) || (pieces.vocabulary.is_whole)(tree.root());
+    let looks_whole = !from.is_cut && !from.is_broken && is_known;
     tree.is_fragment = read_as.map_or(!looks_whole, |chosen| chosen == ReadAs::Fragment);
     let from = Provenance { read_as, ..from.clone() };
     wrappers::add(Document { tree: Rc::new(tree), root: 0 }, &from, pieces);

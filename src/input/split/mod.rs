@@ -21,7 +21,7 @@ use super::line::{Line, LineKind, Lines};
 use super::lines::{indent, is_elision, lines_of, without_margin};
 use super::reading::Pieces;
 use super::shell::Shell;
-use super::{Excerpt, Form, Provenance, Source, Vocabulary, documents};
+use super::{Excerpt, Form, Provenance, Source, Vocabulary, documents, terraform};
 
 pub fn file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
     let vocabulary = pieces.vocabulary;
@@ -29,6 +29,9 @@ pub fn file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
     let name = source.name.as_str();
     if whole::is_resolv_conf(name, source.text.text()) {
         return pieces.push_text(&from, Form::ResolvConf, source.text.clone());
+    }
+    if terraform::is_hcl_file(name) && !terraform::is_wrapped(source.text.text()) {
+        return terraform::add_file(source, &from, pieces);
     }
     let text = clean::clean(&source.text);
     if let Some(file) = whole::as_yaml(name, text.text(), vocabulary) {

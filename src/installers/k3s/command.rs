@@ -73,6 +73,15 @@ pub fn read(
     parser.flags
 }
 
+/// The flags of a server that another program starts with these words.
+pub fn read_server(words: &[Token], release: Version, validator: &mut Validator) -> Flags {
+    let mut flags = Flags::default();
+    flags.is_agent = Some(false);
+    let mut parser = Parser { line: &CommandLine::default(), program: K3S, release, flags, validator };
+    parser.read(words);
+    parser.flags
+}
+
 /// It only installs a service, which starts with no flags and none of the caller's variables.
 fn read_rke2_script(line: &CommandLine, flags: &mut Flags, findings: &mut Findings) {
     let alias = script::variable(line, "INSTALL_RKE2_EXEC");

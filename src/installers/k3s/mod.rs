@@ -19,7 +19,7 @@ use self::flags::{Flag, Flags};
 use super::shared::overrides;
 use super::{Claim, Input, Installer, Tool};
 use crate::base::net::LeadingZeros;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Token};
 use crate::cluster::Cluster;
 use crate::fields::Validator;
 use crate::input::Piece;
@@ -79,6 +79,25 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     // Further nodes are judged too, but add only their addresses.
     clusters.for_each(|mut other| cluster.networks.append(&mut other.networks));
     Some(cluster)
+}
+
+/// For an installer that runs `k3s server` with these words. `is_partial` tells that there may be more.
+pub(super) fn derive_server(
+    words: &[Token],
+    is_partial: bool,
+    mut cluster: Cluster,
+    findings: &mut Findings,
+) -> Cluster {
+    let validator = &mut Validator::new(K3S, LeadingZeros::Refused, findings);
+    // The release of k3s is that of its Kubernetes.
+    let own_release = std::mem::replace(&mut cluster.tool_version, cluster.kubernetes_version.clone());
+    let mut flags = command::read_server(words, cluster.tool_version.value, validator);
+    flags.is_partial |= is_partial;
+    flags.anchor = Some((cluster.place.clone(), "--"));
+    if release::NEW_FLAG_PARSER.is_in(cluster.tool_version.value) {
+        flags.trim_lists();
+    }
+    Cluster { tool_version: own_release, ..derive(&flags, cluster, validator) }
 }
 
 fn derive(flags: &Flags, mut cluster: Cluster, validator: &mut Validator) -> Cluster {

@@ -1,12 +1,19 @@
 //! What several installers do in the same way. Nothing here names one.
 
+pub mod cloud;
+pub mod command;
+pub mod loose_keys;
 pub mod node;
+pub mod overlap;
 pub mod overrides;
 pub mod ranges;
 mod rules;
+pub mod setting;
 pub mod versions;
 
+pub use command::Command;
 pub use rules::*;
+pub use setting::Setting;
 
 use crate::base::{Place, Sourced, Token, Version};
 use crate::fields::{Decoder, Schema};

@@ -4,7 +4,15 @@ use indoc::indoc;
 
 use crate::base::{Example, Rule, Severity};
 
-pub static RULES: &[&Rule] = &[&RANGE_SIZE, &HOST_BITS, &WRONG_FAMILY, &NODE_MASK, &SKIPPED_NAMESERVER];
+pub static RULES: &[&Rule] = &[
+    &RANGE_SIZE,
+    &HOST_BITS,
+    &WRONG_FAMILY,
+    &NODE_MASK,
+    &SKIPPED_NAMESERVER,
+    &super::overlap::REFUSED_OVERLAP,
+    &super::overlap::RESERVED_RANGE,
+];
 
 pub static RANGE_SIZE: Rule = Rule {
     id: "network/range-size",

@@ -1,5 +1,6 @@
 //! Which releases of an installer and of Kubernetes the input is read under.
 
+use super::Setting;
 use crate::base::{Sourced, Version, names};
 use crate::input::yaml::Node;
 use crate::settings::Settings;
@@ -21,6 +22,10 @@ pub fn kubernetes(stated: Option<Sourced<Version>>, default: u16, settings: &Set
 
 pub fn in_field(field: Node) -> Option<Sourced<Version>> {
     Some(Sourced::set(Version::parse(field.str())?, field.place()))
+}
+
+pub fn in_setting(setting: &Setting) -> Option<Sourced<Version>> {
+    Some(setting.value()?.with(Version::parse(setting.text())?))
 }
 
 /// The tag of an image, if it is a release of 1.x.

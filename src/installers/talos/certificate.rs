@@ -5,16 +5,13 @@ use std::net::IpAddr;
 use super::config::{self, Config};
 use crate::base::Sourced;
 use crate::base::net::LeadingZeros;
-use crate::cluster::{Cluster, address_in};
+use crate::cluster::Cluster;
 use crate::installers::shared::{Value, values};
 
 /// Set the domain and the ranges first.
 pub fn read(config: &Config, endpoint: Option<Value>, addresses: &[Sourced<IpAddr>], cluster: &mut Cluster) {
     cluster.add_service_name_sans();
-    for address in cluster.service_ranges.iter().filter_map(|range| address_in(range, 1)).collect::<Vec<_>>()
-    {
-        cluster.add_address_san(&address, "Talos adds the first address of every service range.");
-    }
+    cluster.add_first_address_sans();
     cluster.add_loopback_sans(&["localhost", "127.0.0.1"]);
     let extra = config.tokens(config::EXTRA_SANS);
     let is_all_known = endpoint.is_some() && extra.len() == config.items(config::EXTRA_SANS).len();

@@ -76,6 +76,18 @@ pub struct Config<'p> {
     /// Each root with its kind, which is `""` for the machine config and its patches. The whole
     /// config comes first, since patches go on top of it. Never empty.
     roots: Vec<(&'p str, Node<'p>)>,
+    /// The fields of a `Generated` config, whose file is then the first root.
+    generated: Vec<(&'static str, Node<'p>)>,
+    /// Its default CIDRs are IPv6.
+    pub is_ipv6: bool,
+}
+
+/// The machine config that another program generates from a file of its own.
+pub struct Generated<'p> {
+    pub root: Node<'p>,
+    /// Each path in the machine config, with the field of that file which sets it.
+    pub fields: Vec<(&'static str, Node<'p>)>,
+    pub is_ipv6: bool,
 }
 
 impl<'p> Config<'p> {
@@ -98,7 +110,17 @@ impl<'p> Config<'p> {
             list.push((document.kind(), document.root()));
         }
         let roots = without_deleted([configs, beside, patches].concat());
-        (!roots.is_empty()).then_some(Config { roots })
+        (!roots.is_empty()).then_some(Config { roots, generated: Vec::new(), is_ipv6: false })
+    }
+
+    pub fn of_generated(
+        Generated { root, fields, is_ipv6 }: Generated<'p>,
+        patches: &[Node<'p>],
+    ) -> Config<'p> {
+        let mut roots = vec![("", root)];
+        roots
+            .extend(without_deleted(patches.iter().map(|patch| (patch.get("kind").str(), *patch)).collect()));
+        Config { roots, generated: fields, is_ipv6 }
     }
 
     pub fn main(&self) -> Node<'p> {
@@ -129,7 +151,8 @@ impl<'p> Config<'p> {
             "" => Some(root.at(setting.path)),
             _ => (kind == setting.kind).then(|| root.at(setting.key)),
         };
-        self.roots.iter().filter_map(value).filter(|value| value.is_present()).collect()
+        let values = self.generated_field(setting).into_iter().chain(self.roots.iter().filter_map(value));
+        values.filter(|value| value.is_present()).collect()
     }
 
     /// The value that counts, or else the place where it is missing. A patch's `""` or `0` changes nothing.
@@ -138,8 +161,12 @@ impl<'p> Config<'p> {
         let counts = values.iter().rfind(|value| value.is_set() && value.int() != Some(0));
         counts.or(values.last()).copied().unwrap_or_else(|| match self.document(setting.kind) {
             Some(root) if !setting.kind.is_empty() => root.at(setting.key),
-            _ => self.main().at(setting.path),
+            _ => self.generated_field(setting).unwrap_or_else(|| self.main().at(setting.path)),
         })
+    }
+
+    fn generated_field(&self, setting: Setting) -> Option<Node<'p>> {
+        self.generated.iter().find(|(path, _)| *path == setting.path).map(|(_, field)| *field)
     }
 
     /// The items of a list to which each patch adds.

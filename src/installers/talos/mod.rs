@@ -13,6 +13,7 @@ mod resolver;
 mod schema;
 
 use self::config::Config;
+pub(super) use self::config::Generated;
 use super::shared::{overrides, versions};
 use super::{Claim, Input, Installer, Tool};
 use crate::base::net::LeadingZeros;
@@ -20,7 +21,7 @@ use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
 use crate::fields::Validator;
 use crate::input::Piece;
-use crate::input::yaml::Kind;
+use crate::input::yaml::{Kind, Node};
 use crate::settings::Settings;
 
 pub static INSTALLER: Installer = Installer {
@@ -33,7 +34,7 @@ pub static INSTALLER: Installer = Installer {
     ..Installer::BARE
 };
 
-const TALOS: &str = "talos";
+pub(super) const TALOS: &str = "talos";
 const TALOSCTL: &str = "talosctl";
 
 /// Many formats have a key `cluster`. One of these below it means Talos.
@@ -70,16 +71,30 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
 
     let validator = &mut Validator::new(TALOSCTL, LeadingZeros::Refused, findings);
     documents::check(&input.own, &config, cluster.tool_version.value, validator);
-    network::read(&config, &mut cluster, validator);
-    let addresses = machine::read(&config, &mut cluster, validator);
-    let endpoint = endpoint::read(&config, &mut cluster, validator);
-    certificate::read(&config, endpoint, &addresses, &mut cluster);
-    kubelet::read(&config, &mut cluster, validator);
-    resolver::read(&config, &mut cluster, validator);
+    derive(&config, &mut cluster, validator);
+    Some(cluster)
+}
+
+/// For an installer that generates the machine config, and lays these patches over it.
+pub(super) fn derive_generated<'p>(
+    generated: Generated<'p>,
+    patches: &[Node<'p>],
+    cluster: &mut Cluster,
+    validator: &mut Validator,
+) {
+    derive(&Config::of_generated(generated, patches), cluster, validator);
+}
+
+fn derive(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
+    network::read(config, cluster, validator);
+    let addresses = machine::read(config, cluster, validator);
+    let endpoint = endpoint::read(config, cluster, validator);
+    certificate::read(config, endpoint, &addresses, cluster);
+    kubelet::read(config, cluster, validator);
+    resolver::read(config, cluster, validator);
 
     let flags = [config::API_SERVER_ARGS, config::CONTROLLER_MANAGER_ARGS, config::KUBELET_ARGS];
-    overrides::apply(flags.map(|setting| config.arguments(setting)), &mut cluster, findings);
-    Some(cluster)
+    overrides::apply(flags.map(|setting| config.arguments(setting)), cluster, validator.findings);
 }
 
 fn release(config: &Config, settings: &Settings) -> Sourced<Version> {
@@ -99,9 +114,13 @@ fn release(config: &Config, settings: &Settings) -> Sourced<Version> {
 }
 
 fn kubernetes(config: &Config, talos: &Sourced<Version>, settings: &Settings) -> Sourced<Version> {
-    /// Talos 1.12 comes with Kubernetes 1.35, and both gain a release at the same pace.
-    const MINORS_AHEAD: u16 = 23;
     let tag = |image| versions::in_image(config.get(image));
     let stated = tag(config::API_SERVER_IMAGE).or_else(|| tag(config::KUBELET_IMAGE));
-    versions::kubernetes(stated, talos.value.minor.saturating_add(MINORS_AHEAD), settings)
+    versions::kubernetes(stated, kubernetes_minor(talos.value), settings)
+}
+
+/// Talos 1.12 comes with Kubernetes 1.35, and both gain a release at the same pace.
+pub(super) fn kubernetes_minor(talos: Version) -> u16 {
+    const MINORS_AHEAD: u16 = 23;
+    talos.minor.saturating_add(MINORS_AHEAD)
 }

@@ -12,13 +12,18 @@ use crate::installers::shared::ranges::{self, Limits, Range};
 /// For IPv4 and for IPv6: the field of a node's mask, and its largest value.
 const NODE_MASKS: [(Setting, i64); 2] = [(config::NODE_MASK_IPV4, 32), (config::NODE_MASK_IPV6, 128)];
 
+/// For pods and for Services.
+const IPV4_DEFAULTS: [&str; 2] = ["10.244.0.0/16", "10.96.0.0/12"];
+const IPV6_DEFAULTS: [&str; 2] = ["fc00:db8:10::/56", "fc00:db8:20::/112"];
+
 pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
     read_domain(config, cluster, validator);
     let has_document = config.has_document_for(config::POD_SUBNETS);
     let of_ranges = &mut validator.speaking_for(if has_document { validator.program } else { None });
-    cluster.pod_ranges = read_ranges(config, config::POD_SUBNETS, "10.244.0.0/16", Limits::PODS, of_ranges);
+    let [pods, services] = if config.is_ipv6 { IPV6_DEFAULTS } else { IPV4_DEFAULTS };
+    cluster.pod_ranges = read_ranges(config, config::POD_SUBNETS, pods, Limits::PODS, of_ranges);
     cluster.service_ranges =
-        read_ranges(config, config::SERVICE_SUBNETS, "10.96.0.0/12", Limits::SERVICES, of_ranges);
+        read_ranges(config, config::SERVICE_SUBNETS, services, Limits::SERVICES, of_ranges);
     cluster.leave_out_missing_ranges(
         "The input shows no usable list of these ranges. A whole machine config would.",
     );

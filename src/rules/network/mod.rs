@@ -5,6 +5,7 @@ mod overlaps_outside;
 mod pods_overlap_services;
 mod room_for_one_node;
 mod subnets_overlap;
+mod too_many_nodes;
 mod unusable_pod_range;
 
 use super::{Check, Model};
@@ -18,6 +19,7 @@ pub static CHECKS: &[&Check] = &[
     &subnets_overlap::CHECK,
     &cni_range_differs::CHECK,
     &room_for_one_node::CHECK,
+    &too_many_nodes::CHECK,
     &unusable_pod_range::CHECK,
 ];
 
