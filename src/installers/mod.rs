@@ -1,9 +1,12 @@
 //! One folder for each installer. Each recognises its own input, refuses what the real program
 //! refuses, applies its defaults and produces the one cluster model.
 
+mod aks;
 mod cluster_api;
+mod eks;
 mod eks_anywhere;
 mod eksctl;
+mod gke;
 mod grouping;
 mod k0s;
 mod k3d;
@@ -38,6 +41,9 @@ static INSTALLERS: &[&Installer] = &[
     &kind::INSTALLER,
     &cluster_api::INSTALLER,
     &eksctl::INSTALLER,
+    &eks::INSTALLER,
+    &aks::INSTALLER,
+    &gke::INSTALLER,
     &eks_anywhere::INSTALLER,
     &openshift::INSTALLER,
     &k0s::INSTALLER,

@@ -5,6 +5,7 @@ mod support;
 
 mod api_server;
 mod certificates;
+mod clouds;
 mod cluster_api;
 mod cluster_domain;
 mod distributions;
@@ -30,3 +31,4 @@ mod secrets;
 mod splitting;
 mod symptoms;
 mod talos;
+mod terraform;

@@ -1,0 +1,130 @@
+//! GKE: `gcloud container clusters create`, what `describe` prints, and Terraform's resource.
+
+mod clients;
+mod description;
+mod nodes;
+mod ranges;
+
+use std::net::IpAddr;
+
+use super::shared::Command;
+use super::shared::cloud::Source;
+use super::{Claim, Input, Installer, Tool};
+use crate::base::net::LeadingZeros;
+use crate::base::{Findings, Sourced};
+use crate::cluster::{Cluster, Kubelet, address_in};
+use crate::fields::Validator;
+use crate::input::Piece;
+use crate::input::yaml::Node;
+use description::Description;
+
+pub static INSTALLER: Installer = Installer {
+    tools: &[GKE, Tool::plain(GCLOUD)],
+    programs: &[GCLOUD],
+    resources: &["google_container_cluster", "ip_allocation_policy"],
+    is_whole: |root| root.get("currentMasterVersion").is_present() && root.get("status").is_present(),
+    claim,
+    read,
+    ..Installer::BARE
+};
+
+const GKE: Tool = Tool { id: "gke", title: "GKE" };
+const GCLOUD: &str = "gcloud";
+
+fn is_output(root: Node) -> bool {
+    let signs =
+        ["servicesIpv4Cidr", "clusterIpv4Cidr", "currentMasterVersion", "ipAllocationPolicy.clusterIpv4Cidr"];
+    !root.get("kind").is_present() && signs.iter().any(|path| root.at(path).is_present())
+}
+
+fn source(piece: &Piece) -> Option<Source<'_>> {
+    let command = |verb| Command::of(piece, GCLOUD, &["container", "clusters", verb]);
+    match piece.document() {
+        Some(document) => is_output(document.root()).then(|| Source::Output(document.root())),
+        None => command("create")
+            .or_else(|| command("create-auto"))
+            .map(Source::Command)
+            .or_else(|| Source::of_terraform(piece, INSTALLER.resources)),
+    }
+}
+
+fn claim(piece: &Piece) -> Option<Claim> {
+    source(piece).map(|_| Claim { singleton: Some(GKE.id), ..Claim::default() })
+}
+
+fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
+    let source = source(input.own[0])?;
+    let cluster = source.identify(input.own[0], &GKE, findings).then(|| derive(&source, input, findings));
+    source.finish(findings);
+    cluster
+}
+
+fn derive(source: &Source, input: &Input, findings: &mut Findings) -> Cluster {
+    let mut cluster = source.new_cluster(&GKE, description::NAME, description::VERSION, input.settings);
+    let stated = Description::new(source);
+    match source {
+        Source::Command(command) => {
+            cluster.name = command.operand().value().map(|name| name.value.clone());
+            clients::check_as_gcloud(command, &stated, findings);
+        }
+        Source::Terraform(resource) if !resource.exists() => clients::check_as_provider(*resource, findings),
+        _ => {}
+    }
+    let gke = &mut Validator { findings, program: source.refuser(GKE.id), zeros: LeadingZeros::Refused };
+    let node_subnet = ranges::read(source, &stated, &mut cluster, gke);
+    nodes::read(source, &stated, node_subnet, &mut cluster);
+    read_dns(&stated, &mut cluster);
+    cluster.leave_out("apiServerSans", "Google issues the certificate, and does not document its names.");
+    cluster.reissue_steps = "Google issues this certificate, and names cannot be added. Connect by the endpoint that \
+        `gcloud container clusters describe` shows.";
+    cluster
+}
+
+fn read_dns(stated: &Description, cluster: &mut Cluster) {
+    let has_cloud_dns =
+        stated.is_autopilot || stated.dns_provider.is("clouddns") || stated.dns_provider.is("CLOUD_DNS");
+    let has_vpc_scope = stated.dns_scope.is("vpc") || stated.dns_scope.is("VPC_SCOPE");
+    let may_change_domain = (has_cloud_dns || stated.dns_provider.is_unknown())
+        && (has_vpc_scope || stated.dns_scope.is_unknown());
+    match stated.dns_domain.value() {
+        Some(domain) if has_cloud_dns && has_vpc_scope => cluster.domain = domain.clone(),
+        _ if may_change_domain && !stated.dns_domain.is_unset() => {}
+        _ => cluster
+            .use_default_domain("On GKE only Cloud DNS with VPC scope can change the cluster domain.", None),
+    }
+    // GKE runs kube-dns or no DNS pods at all, so CoreDNS's ways with the node's file do not apply.
+    cluster.forwards_to_node_dns = false;
+    if has_cloud_dns {
+        let server = cloud_dns_server(stated);
+        cluster.kubelet = Kubelet::pointing_at(std::slice::from_ref(&server), &cluster.domain);
+        cluster.node_local_dns = Some(server);
+        cluster.leave_out("dnsServiceIps", "With Cloud DNS, pods do not ask a DNS Service.");
+    } else {
+        cluster
+            .dns_service_ips
+            .extend(cluster.service_ranges.first().and_then(|range| address_in(range, 10)));
+        cluster.point_kubelet_at_dns_service();
+    }
+    if cluster.domain.is_assumed() {
+        cluster.kubelet.cluster_domain = None;
+    }
+}
+
+fn cloud_dns_server(stated: &Description) -> Sourced<IpAddr> {
+    const CACHE: [u8; 4] = [169, 254, 20, 10];
+    const RESOLVER: [u8; 4] = [169, 254, 169, 254];
+    match stated.has_node_cache {
+        Some(true) => Sourced::derived(
+            CACHE.into(),
+            "With Cloud DNS and NodeLocal DNSCache, pods ask the cache on their node.",
+        ),
+        Some(false) => Sourced::derived(
+            RESOLVER.into(),
+            "With Cloud DNS and no cache, pods ask the resolver of their node's VM.",
+        ),
+        None => Sourced::assumed(
+            RESOLVER.into(),
+            "With Cloud DNS pods ask this, or 169.254.20.10 if NodeLocal DNSCache is on.",
+        ),
+    }
+}
