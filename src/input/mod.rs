@@ -41,6 +41,7 @@ pub use lines::{first_line, starts_with_any};
 pub use piece::{Content, Document, Form, Piece, Provenance};
 pub use reading::read;
 pub use recogniser::{Next, Recogniser};
+pub use shell::placeholder_length;
 pub use sources::{Source, Sources, joined_path};
 pub use unread::account_for_unread;
 pub use vocabulary::Vocabulary;

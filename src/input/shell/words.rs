@@ -76,8 +76,9 @@ impl<'t> Lexer<'t> {
     fn operator(&mut self) -> Option<&'static str> {
         let rest =
             self.rest.strip_prefix(['1', '2']).filter(|rest| rest.starts_with('>')).unwrap_or(self.rest);
-        let operator =
-            OPERATORS.iter().find(|operator| rest.starts_with(**operator) && unit(rest).is_none())?;
+        let operator = OPERATORS
+            .iter()
+            .find(|operator| rest.starts_with(**operator) && placeholder_length(rest).is_none())?;
         self.rest = &rest[operator.len()..];
         Some(operator)
     }
@@ -89,7 +90,7 @@ impl<'t> Lexer<'t> {
             self.put(dash, "--", &mut word);
         }
         while let Some(next) = self.rest.chars().next() {
-            if let Some(length) = unit(self.rest) {
+            if let Some(length) = placeholder_length(self.rest) {
                 self.copy(length, &mut word);
             } else if " \t\n|&;()<>".contains(next) || self.ends_at_backslash() {
                 break;
@@ -178,7 +179,7 @@ fn continuation(text: &str) -> Option<&str> {
 }
 
 /// The length of a placeholder or `{{ expression }}`, which is one word whatever it holds.
-fn unit(text: &str) -> Option<usize> {
+pub fn placeholder_length(text: &str) -> Option<usize> {
     if !text.starts_with("{{") {
         return bracketed_blank(text);
     }

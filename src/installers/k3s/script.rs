@@ -5,7 +5,7 @@ use indoc::indoc;
 use super::{IGNORED_SETTING, K3S, RKE2};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Place, Rule, Severity, Token};
-use crate::input::{CommandLine, Piece};
+use crate::input::{CommandLine, Piece, placeholder_length};
 
 pub static VARIABLE_MISSES_SCRIPT: Rule = Rule {
     id: "k3s/variable-misses-script",
@@ -94,23 +94,23 @@ pub fn k3s_arguments(line: &CommandLine, findings: &mut Findings) -> Vec<Token> 
 }
 
 /// The script has the shell read the variable again, so quotes in it hold a word together. So does a
-/// `<placeholder>`, which also stands for what the shell would have put in.
+/// placeholder, which also stands for what the shell would have put in.
 fn split_words(exec: &Token) -> Vec<Token> {
-    let bytes = exec.text.as_bytes();
-    let last_bracket = exec.text.rfind('>').unwrap_or(0);
-    let (mut closer, mut ends) = (None, Vec::new());
-    for (index, &byte) in bytes.iter().enumerate() {
-        match (closer, byte) {
-            (None, b'"' | b'\'') => closer = Some(byte),
-            // In `memory.available<1Gi` it is a comparison.
-            (None, b'<') if index < last_bracket && !bytes[index + 1].is_ascii_digit() => closer = Some(b'>'),
-            (None, _) if byte.is_ascii_whitespace() => ends.push(index),
-            _ if closer == Some(byte) => closer = None,
+    let (mut open_quote, mut placeholder_end, mut ends) = (None, 0, Vec::new());
+    for (index, character) in exec.text.char_indices() {
+        if index < placeholder_end {
+            continue;
+        }
+        placeholder_end = index + placeholder_length(&exec.text[index..]).unwrap_or(0);
+        match open_quote {
+            None if matches!(character, '"' | '\'') => open_quote = Some(character),
+            None if character.is_ascii_whitespace() => ends.push(index),
+            Some(quote) if quote == character => open_quote = None,
             _ => {}
         }
     }
     let (mut words, mut start) = (Vec::new(), 0);
-    for end in ends.into_iter().chain([bytes.len()]) {
+    for end in ends.into_iter().chain([exec.text.len()]) {
         let word = &exec.text[start..end];
         let bare = word.trim_matches(['"', '\'', '\\']);
         let offset = start + word.find(bare).unwrap_or(0);

@@ -93,15 +93,14 @@ impl<'t> Reader<'t> {
 
 #[cfg(test)]
 mod tests {
-    use super::parse;
+    use super::{Json, parse};
 
     #[test]
     fn refuses_what_yaml_would_take() {
         assert!(parse(r#" [{"a": ["é\"", -1.5e3, true, null], "b": {}}] "#).is_some());
-        for text in
-            ["", "[1,]", "[{a: 1}]", "['a']", "[1] x", "[1 2]", "{\"a\" 1}", "[\"a\nb\"]", &"[".repeat(999)]
-        {
+        for text in ["", "[1,]", "[{a: 1}]", "['a']", "[1] x", "[1 2]", "{\"a\" 1}", "[\"a\nb\"]"] {
             assert!(parse(text).is_none(), "{text}");
         }
+        assert!(matches!(parse(&"[".repeat(999)), Some(Json::TooDeep)));
     }
 }
