@@ -37,7 +37,10 @@ impl<'t> Scan<'_, 't> {
         let mut text = spaced.trim_ascii_start();
         if text.trim_ascii_end() == "\\" || text.is_empty() {
             let below = content(first_line(after_line(self.found.after(self.line))));
-            let goes_on = !text.is_empty() || spaced.len() < unquoted.len();
+            // `kubectl describe` prints one word to a line.
+            let is_word_list = content(self.line).starts_with("--")
+                && ![content(self.line), below].iter().any(|line| line.contains(' ') || line.ends_with(':'));
+            let goes_on = !text.is_empty() || spaced.len() < unquoted.len() || is_word_list;
             text = if goes_on { below } else { below.strip_prefix("- ")? };
         } else if text.len() == unquoted.len() {
             return None;
