@@ -20,11 +20,16 @@ impl<'w> Walk<'w, '_> {
         if logs_out {
             self.session_host = None;
         }
-        let typed_at = host::of_prompt(prompt).map(str::to_owned).or(self.session_host.clone());
+        // What stands before a unit's command is its key.
+        let is_at_prompt = !prompt.is_empty() && !prompt.contains('=');
+        let typed_at = if self.is_printing && !is_at_prompt {
+            self.from.host.clone()
+        } else {
+            host::of_prompt(prompt).map(str::to_owned).or(self.session_host.clone())
+        };
         let end = self.statement(self.text, &self.text.text()[self.offset(typed)..], typed_at);
         self.skip_to(end);
-        // What stands before a unit's command is its key.
-        if !prompt.is_empty() && !prompt.contains('=') {
+        if is_at_prompt {
             self.is_printing = !typed.is_empty();
         }
         let Some(command) = self.from.command.clone() else { return };
