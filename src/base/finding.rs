@@ -84,6 +84,11 @@ impl Finding {
         self
     }
 
+    pub fn twin_of(&mut self, rule_id: &'static str) -> &mut Self {
+        self.twin = Some(rule_id);
+        self
+    }
+
     /// Names another side of the fault. A side with no place, such as a built-in value, is skipped.
     pub fn related(&mut self, place: Option<&Place>, message: impl Into<Text>) -> &mut Self {
         self.related.extend(place.map(|place| (place.clone(), message.into())));

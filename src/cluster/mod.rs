@@ -34,6 +34,8 @@ pub struct Cluster {
     pub domain: Sourced<String>,
     /// Masked, and with the primary family first. As the API server gets them.
     pub service_ranges: Vec<Sourced<IpNet>>,
+    /// Whether the API server takes one larger than /12 or /108, where the installer shows its flags.
+    pub allows_wide_service_cidrs: Option<bool>,
     pub pod_ranges: Vec<Sourced<IpNet>>,
     /// The prefix length of each node's block, in the order of `pod_ranges`.
     /// Empty where no blocks are handed out.
@@ -96,6 +98,7 @@ impl Cluster {
                 "The input does not show the cluster domain, so the usual one is assumed.",
             ),
             service_ranges: Vec::new(),
+            allows_wide_service_cidrs: None,
             pod_ranges: Vec::new(),
             node_masks: Vec::new(),
             room: Room::default(),

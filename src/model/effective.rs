@@ -6,10 +6,12 @@ use std::net::IpAddr;
 use super::domains::Domains;
 use super::nodes::Draft;
 use crate::base::net::IpNet;
-use crate::base::{Refusals, Set, Sourced};
+use crate::base::{Findings, Refusals, Set, Sourced};
 use crate::cluster::sans::SERVICE_ADDRESS_REASON;
 use crate::cluster::{Cluster, DEFAULT_DOMAIN, address_in};
+use crate::input::CommandLine;
 use crate::observed::Observed;
+use crate::observed::apiserver::service_range;
 
 /// More than any cluster has of either, so that comparing each address with all of them stays linear.
 pub const MOST_SERVICE_CIDRS: usize = 64;
@@ -22,6 +24,8 @@ pub struct Effective {
     pub is_dns_service_pasted: bool,
     /// All that Services get addresses from. Empty unless each of them is known and accepted.
     pub service_cidrs: Vec<Sourced<IpNet>>,
+    /// Whether the API server takes one that is larger than /12 or /108.
+    pub allows_wide_service_cidrs: bool,
     /// That of the pasted `kubernetes` Service, else the first of the service CIDR.
     pub api_address: Option<Sourced<String>>,
     /// Whether cluster DNS sends outside names to the nameservers of its node.
@@ -39,6 +43,7 @@ impl Effective {
         nodes: &[Draft],
         observed: &Observed,
         refusals: &Refusals,
+        findings: &mut Findings,
     ) -> Effective {
         let mut addresses: Vec<_> =
             observed.dns_services().flat_map(|service| &service.cluster_ips).cloned().collect();
@@ -50,6 +55,11 @@ impl Effective {
         let mut seen = Set::default();
         addresses.retain(|address| !address.is_assumed() && seen.insert(address.value.to_string()));
         if addresses.len() > MOST_DNS_ADDRESSES {
+            findings.leave_open(
+                format!("The DNS Services have more than {MOST_DNS_ADDRESSES} addresses, so no kubelet was compared with them."),
+                "Give the Services of one cluster at a time.",
+                addresses[MOST_DNS_ADDRESSES].place.clone(),
+            );
             addresses.clear();
         }
         Effective {
@@ -57,7 +67,8 @@ impl Effective {
             likely_nameserver,
             dns_addresses: addresses,
             is_dns_service_pasted,
-            service_cidrs: service_cidrs(cluster, observed, refusals),
+            service_cidrs: service_cidrs(cluster, observed, refusals, findings),
+            allows_wide_service_cidrs: cluster.is_some_and(|cluster| allows_wide(cluster, observed)),
             api_address: api_address(cluster, observed),
             forwards_to_node: forwards_to_node(cluster, observed),
             domains,
@@ -65,13 +76,32 @@ impl Effective {
     }
 }
 
-fn service_cidrs(cluster: Option<&Cluster>, observed: &Observed, refusals: &Refusals) -> Vec<Sourced<IpNet>> {
+fn service_cidrs(
+    cluster: Option<&Cluster>,
+    observed: &Observed,
+    refusals: &Refusals,
+    findings: &mut Findings,
+) -> Vec<Sourced<IpNet>> {
     let Some(cluster) = cluster.filter(|cluster| !cluster.service_ranges.is_empty()) else {
         return Vec::new();
     };
     let cidrs = [&cluster.service_ranges[..], &observed.added_service_ranges].concat();
     let is_known = |cidr: &Sourced<IpNet>| !cidr.is_assumed() && !refusals.contains(cidr.place.as_ref());
-    if cidrs.len() <= MOST_SERVICE_CIDRS && cidrs.iter().all(is_known) { cidrs } else { Vec::new() }
+    if let Some(surplus) = cidrs.get(MOST_SERVICE_CIDRS) {
+        findings.leave_open(
+            format!("There are more than {MOST_SERVICE_CIDRS} service CIDRs, so no address was compared with them."),
+            "Give the `ServiceCIDR` objects of one cluster at a time.",
+            surplus.place.clone(),
+        );
+        return Vec::new();
+    }
+    if cidrs.iter().all(is_known) { cidrs } else { Vec::new() }
+}
+
+fn allows_wide(cluster: &Cluster, observed: &Observed) -> bool {
+    let of_pasted_servers = observed.api_servers.iter().map(|server| server.allows_wide_ranges).max();
+    let by_default = || service_range::allows_wide(cluster.kubernetes_version.value, &CommandLine::default());
+    of_pasted_servers.or(cluster.allows_wide_service_cidrs).unwrap_or_else(by_default)
 }
 
 fn api_address(cluster: Option<&Cluster>, observed: &Observed) -> Option<Sourced<String>> {

@@ -71,7 +71,7 @@ impl<'s> Model<'s> {
         let drafts = nodes::gather(installed.as_ref(), &observed);
         let domains = domains::settle(installed.as_ref(), &drafts, &observed);
         let cluster = installed.or_else(|| bare_cluster::derive(&observed, &domains, findings));
-        let effective = Effective::settle(cluster.as_ref(), domains, &drafts, &observed, &refusals);
+        let effective = Effective::settle(cluster.as_ref(), domains, &drafts, &observed, &refusals, findings);
         let nodes = nodes::finish(drafts, &effective, &observed, kubernetes.value);
         let pods = pods::list(cluster.is_some(), &nodes, &observed, settings);
         pods::state_assumptions(&pods, &nodes, &observed, findings);

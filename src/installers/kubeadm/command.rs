@@ -85,7 +85,13 @@ impl<'a> Command<'a> {
         if let Some(flag) = self.line.flag("--config").filter(|_| self.runs_init()) {
             let message = "The cluster's settings are in the file that `--config` names. It does not stand \
                            with this command, so they were not checked.";
-            findings.add(&CONFIG_NOT_SHOWN, name_in(flag).place, message).help("Paste that file too.");
+            let place = name_in(flag).place;
+            findings.add(&CONFIG_NOT_SHOWN, place.clone(), message).help("Paste that file too.");
+            findings.leave_open(
+                "The file that `--config` names is not in the input.",
+                "Paste that file too.",
+                Some(place),
+            );
         }
     }
 

@@ -9,7 +9,7 @@ use crate::base::{Findings, Sourced};
 use crate::cluster::Cluster;
 use crate::fields::Validator;
 use crate::installers::shared::ranges::{self, Limits};
-use crate::installers::shared::{place_of, token};
+use crate::installers::shared::{overrides, place_of, token};
 use crate::observed::apiserver;
 
 pub fn derive(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
@@ -35,10 +35,9 @@ pub fn start_api_server(
     cluster: &mut Cluster,
     findings: &mut Findings,
 ) {
-    if let Some(argument) = Argument::value_of(&config.api_server_args, "service-cluster-ip-range") {
-        cluster.service_ranges =
-            ranges::of_api_server(&token(argument), cluster.kubernetes_version.value, findings);
-    }
+    let arguments = config.api_server_args.iter();
+    let mut known = arguments.filter_map(|argument| Some((&*argument.name, token(argument.value.as_ref()?))));
+    ranges::apply_api_server_flags(&overrides::of_pairs(&mut known), cluster, findings);
     let validator = &mut Validator::new(apiserver::PROGRAM, LeadingZeros::Decimal, findings);
     let advertised = match Argument::last(&config.api_server_args, "advertise-address") {
         Some(argument) => argument.value.as_ref().and_then(|value| validator.address(&token(value))),

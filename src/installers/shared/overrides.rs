@@ -10,7 +10,7 @@ use crate::observed::kubelet;
 
 /// From items such as `max-pods=200`, with or without dashes.
 pub fn of_list(items: &[Token]) -> CommandLine {
-    line(&mut items.iter().filter_map(|item| {
+    of_pairs(&mut items.iter().filter_map(|item| {
         let (name, _) = item.text.split_once('=')?;
         Some((name.trim_start_matches('-'), item.part(name.len() + 1..item.text.len())))
     }))
@@ -18,10 +18,11 @@ pub fn of_list(items: &[Token]) -> CommandLine {
 
 /// From a mapping such as `extraArgs`.
 pub fn of_mapping(mapping: Node) -> CommandLine {
-    line(&mut mapping.fields().filter_map(|field| Some((field.key(), field.token()?))))
+    of_pairs(&mut mapping.fields().filter_map(|field| Some((field.key(), field.token()?))))
 }
 
-fn line(flags: &mut dyn Iterator<Item = (&str, Token)>) -> CommandLine {
+/// From names without dashes, and their values.
+pub fn of_pairs(flags: &mut dyn Iterator<Item = (&str, Token)>) -> CommandLine {
     let words =
         flags.flat_map(|(name, value)| [Token::new(&["--", name].concat(), value.place.clone()), value]);
     CommandLine { words: words.collect(), is_partial: true, ..CommandLine::default() }
@@ -33,9 +34,7 @@ pub fn apply(
     cluster: &mut Cluster,
     findings: &mut Findings,
 ) {
-    if let Some(flag) = api_server.value("--service-cluster-ip-range") {
-        cluster.service_ranges = ranges::of_api_server(&flag, cluster.kubernetes_version.value, findings);
-    }
+    ranges::apply_api_server_flags(&api_server, cluster, findings);
     apply_node_masks(&controller_manager, cluster);
     if !kubelet.words.is_empty() {
         cluster.kubelet.overlay(&kubelet::from_flags(&kubelet));

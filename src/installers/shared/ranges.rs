@@ -5,10 +5,11 @@ use std::net::IpAddr;
 use super::{HOST_BITS, NODE_MASK, RANGE_SIZE, Value, WRONG_FAMILY, place_of, token, values};
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Finding, Findings, Rule, Severity, Sourced, Token, Version};
+use crate::base::{Finding, Findings, Rule, Severity, Sourced};
 use crate::cluster::{Cluster, address_in};
 use crate::fields::{MALFORMED_RANGE, Validator, subject};
-use crate::observed::apiserver;
+use crate::input::CommandLine;
+use crate::observed::apiserver::{self, service_range};
 
 pub type Range = Sourced<IpNet>;
 
@@ -20,19 +21,27 @@ pub struct Limits {
     pub most_bits: u8,
     pub one_per_family: bool,
     pub refuses_host_bits: bool,
+    /// The rule for the same faults of size and number at the level of the cluster.
+    pub twin: Option<&'static str>,
 }
 
 impl Limits {
-    pub const NONE: Limits =
-        Limits { fewest_bits: 0, most_bits: u8::MAX, one_per_family: false, refuses_host_bits: false };
+    pub const NONE: Limits = Limits {
+        fewest_bits: 0,
+        most_bits: u8::MAX,
+        one_per_family: false,
+        refuses_host_bits: false,
+        twin: None,
+    };
     pub const PODS: Limits = Limits { fewest_bits: 4, one_per_family: true, ..Limits::NONE };
-    pub const SERVICES: Limits = Limits { most_bits: 20, ..Limits::PODS };
+    pub const SERVICES: Limits =
+        Limits { most_bits: 20, twin: Some(service_range::UNUSABLE), ..Limits::PODS };
 }
 
 /// Masked. Gives none unless all of them can be read.
 pub fn read(written: &[Value], limits: Limits, validator: &mut Validator) -> Vec<Range> {
     let mut ranges = parse(written, validator);
-    if limits.one_per_family && has_surplus(&ranges, validator) {
+    if limits.one_per_family && has_surplus(&ranges, limits.twin, validator) {
         return Vec::new();
     }
     for (value, range) in written.iter().zip(&mut ranges) {
@@ -44,11 +53,22 @@ pub fn read(written: &[Value], limits: Limits, validator: &mut Validator) -> Vec
     ranges
 }
 
-/// The ranges in the API server's own flag, which installers hand on unchecked.
-pub fn of_api_server(flag: &Token, kubernetes: Version, findings: &mut Findings) -> Vec<Range> {
-    let limits = if kubernetes.since(1, 34) { Limits::PODS } else { Limits::SERVICES };
+/// Flags that an installer hands to the API server unchecked. They beat its own settings.
+pub fn apply_api_server_flags(flags: &CommandLine, cluster: &mut Cluster, findings: &mut Findings) {
+    let allows_wide = service_range::allows_wide(cluster.kubernetes_version.value, flags);
+    cluster.allows_wide_service_cidrs = Some(allows_wide);
+    let Some(flag) = flags.value(service_range::FLAG) else { return };
     let validator = &mut Validator::new(apiserver::PROGRAM, LeadingZeros::Decimal, findings);
-    read(&values(flag.split(',')), Limits { fewest_bits: 3, ..limits }, validator)
+    let limits = Limits { one_per_family: true, twin: Some(service_range::UNUSABLE), ..Limits::NONE };
+    cluster.service_ranges = read(&values(flag.split(',')), limits, validator);
+    for (position, range) in cluster.service_ranges.iter().enumerate() {
+        if let Some(why) = service_range::size_fault(range.value, position == 0, allows_wide) {
+            let place = place_of(range);
+            let message = format!("{} holds `{}`, but {why}.", subject(&place), range.value);
+            let finding = validator.refuse(&RANGE_SIZE, place, message);
+            finding.help(service_range::SIZE_ADVICE).twin_of(service_range::UNUSABLE);
+        }
+    }
 }
 
 /// Checks only their form, and keeps host bits. Gives none unless all of them can be read.
@@ -86,14 +106,17 @@ fn unmapped(range: IpNet) -> IpNet {
     length.and_then(|length| IpNet::new(address, length).ok()).unwrap_or(range)
 }
 
-fn has_surplus(ranges: &[Range], validator: &mut Validator) -> bool {
+fn has_surplus(ranges: &[Range], twin: Option<&'static str>, validator: &mut Validator) -> bool {
     let place = match ranges {
         [first, second, ..] if family(first) == family(second) => place_of(second),
         [_, _, third, ..] => place_of(third),
         _ => return false,
     };
     let message = format!("{} has a range too many: it takes one, or one of each family.", subject(&place));
-    validator.refuse(&WRONG_FAMILY, place, message).help("Keep one IPv4 range, one IPv6 range, or both.");
+    validator
+        .refuse(&WRONG_FAMILY, place, message)
+        .help("Keep one IPv4 range, one IPv6 range, or both.")
+        .twin = twin;
     true
 }
 
@@ -106,7 +129,7 @@ fn has_fitting_size(range: &Range, limits: Limits, validator: &mut Validator) ->
     let (place, range, program) = (place_of(range), range.value, validator.program.unwrap_or_default());
     let message = format!("{} holds `{range}`, which is too {verdict} for {program}.", subject(&place));
     let help = format!("Use a prefix length of at {bound} {}.", range.max_prefix_len() - bits);
-    validator.refuse(&RANGE_SIZE, place, message).help(help);
+    validator.refuse(&RANGE_SIZE, place, message).help(help).twin = limits.twin;
     false
 }
 
@@ -141,6 +164,7 @@ pub fn add_tenth_addresses(cluster: &mut Cluster, validator: &mut Validator) {
             validator
                 .refuse(&RANGE_SIZE, place_of(range), message)
                 .help("Use a range of at least 16 addresses.")
+                .twin_of(service_range::UNUSABLE)
                 .unless_refused_here();
         }
     }
@@ -179,23 +203,16 @@ pub fn check_node_mask<'j>(
     Some(finding.help(format!("Use a {size} range, or set `{setting}` {bound} {limit}.")))
 }
 
-/// The API server starts only if it advertises an address in the family of the first service range.
 pub fn check_advertised<'j>(
     address: &Sourced<IpAddr>,
     services: &Range,
     validator: &'j mut Validator,
 ) -> Option<&'j mut Finding> {
+    let message = service_range::family_fault(address.value, services.value)?;
     let (found, wanted) = (net::family(address.value), family(services));
-    if found == wanted {
-        return None;
-    }
-    let message = format!(
-        "The advertise address `{}` is {found}, but the first service range, `{}`, is {wanted}, so the API \
-         server exits.",
-        address.value, services.value
-    );
     let finding = (validator.refuse(&WRONG_FAMILY, place_of(address), message))
         .related(services.place.as_ref(), "The first service range")
+        .twin_of(service_range::FAMILY_MISMATCH.id)
         .help(format!("Advertise an {wanted} address, or put an {found} range first."));
     Some(finding)
 }

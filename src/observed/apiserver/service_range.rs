@@ -1,5 +1,7 @@
 //! What the API server makes of `--service-cluster-ip-range` as it starts.
 
+use std::net::IpAddr;
+
 use indoc::indoc;
 
 use super::{ApiServer, is_variable};
@@ -9,6 +11,9 @@ use crate::fields::Validator;
 use crate::input::{CommandLine, is_blank};
 
 pub const FLAG: &str = "--service-cluster-ip-range";
+
+/// The rule for a CIDR that the API server cannot use, whoever hands it on. Ignoring it silences its twins.
+pub const UNUSABLE: &str = "service/unusable-range";
 
 const FALLBACK: &str = "10.0.0.0/24";
 const FEWEST_HOST_BITS: u8 = 3;
@@ -61,7 +66,7 @@ pub(super) fn read(
 }
 
 /// Whether a range may be larger than /12 or /108.
-pub(super) fn allows_wide(version: Version, flags: &CommandLine) -> bool {
+pub fn allows_wide(version: Version, flags: &CommandLine) -> bool {
     let emulated = flags.items("--emulated-version").pop();
     let version =
         emulated.and_then(|value| Version::parse(value.text.trim_start_matches("kube="))).unwrap_or(version);
@@ -75,11 +80,9 @@ pub(super) fn allows_wide(version: Version, flags: &CommandLine) -> bool {
     })
 }
 
-pub fn allows_wide_by_default(version: Version) -> bool {
-    allows_wide(version, &CommandLine::default())
-}
+pub const SIZE_ADVICE: &str = "Choose a CIDR from /12 to /28, or from /108 to /124.";
 
-/// Why the API server will not start with a range of this size, as the end of a sentence.
+/// Why the API server will not start with a CIDR of this size, as the end of a sentence.
 pub fn size_fault(range: IpNet, is_first: bool, allows_wide: bool) -> Option<&'static str> {
     match net::host_bits(range) {
         ..FEWEST_HOST_BITS if is_first => {
@@ -98,13 +101,13 @@ fn stated(value: &Token, server: &ApiServer, validator: &mut Validator) -> Optio
     for part in value.split(',') {
         let range = validator.cidr(&part)?;
         if let Some(why) = size_fault(range.value, ranges.is_empty(), server.allows_wide_ranges) {
-            validator.invalid(&part, why).help("Choose a range from /12 to /28, or from /108 to /124.");
+            validator.invalid(&part, why).help(SIZE_ADVICE).twin_of(UNUSABLE);
             return None;
         }
         if ranges.iter().any(|earlier| net::same_family(earlier.value, range.value)) {
             validator.invalid(value, "it takes one range, or one of each family").help(
                 "Keep one range of each family. From 1.33, further ones can be added as `ServiceCIDR` objects.",
-            );
+            ).twin_of(UNUSABLE);
             return None;
         }
         ranges.push(range.with(range.value.trunc()).because(format!("Set by `{FLAG}`.")));
@@ -112,16 +115,22 @@ fn stated(value: &Token, server: &ApiServer, validator: &mut Validator) -> Optio
     Some(ranges)
 }
 
+/// The API server starts only if it advertises an address in the family of its first service CIDR.
+pub fn family_fault(address: IpAddr, first: IpNet) -> Option<String> {
+    let (found, wanted) = (net::family(address), net::family(first.network()));
+    if found == wanted {
+        return None;
+    }
+    Some(format!(
+        "The advertise address `{address}` is {found}, but the first service CIDR, `{first}`, is {wanted}, so the \
+         API server exits as it starts."
+    ))
+}
+
 fn check_family(range: &Sourced<IpNet>, server: &ApiServer, validator: &mut Validator) {
     let Some(address) = &server.advertise_address else { return };
+    let Some(message) = family_fault(address.value, range.value) else { return };
     let (family, range_family) = (net::family(address.value), net::family(range.value.network()));
-    if family == range_family {
-        return;
-    }
-    let message = format!(
-        "The first service range, `{}`, is {range_family}, but the API server's address `{}` is {family}, so the server exits as it starts.",
-        range.value, address.value
-    );
     validator
         .refuse(&FAMILY_MISMATCH, range.place.clone().unwrap_or_default(), message)
         .related(address.place.as_ref(), "The API server's address")

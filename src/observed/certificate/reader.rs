@@ -78,6 +78,9 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         Outcome::Authority | Outcome::Foreign => reading.skipped(note),
         _ => reading.partial(note),
     };
+    if outcome == Outcome::TooMany {
+        findings.leave_open(note, "Give fewer certificates at a time.", Some(piece.span.into()));
+    }
 }
 
 /// What came of an item. A piece is described by the last of these that it holds.

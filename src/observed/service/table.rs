@@ -17,7 +17,13 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Vec<Se
         rows.iter().filter_map(|line| row(text, line, namespace.as_deref(), context)).collect();
     let reading = findings.identify(piece.id, "table of Services");
     if services.len() < rows.len() {
-        reading.partial(format!("{} could not be read.", count(rows.len() - services.len(), "row")));
+        let what = format!("{} of Services could not be read.", count(rows.len() - services.len(), "row"));
+        reading.partial(what.clone());
+        findings.leave_open(
+            what,
+            "Paste the output of `kubectl get services -A -o yaml`.",
+            Some(piece.span.into()),
+        );
     }
     services
 }

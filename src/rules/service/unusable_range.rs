@@ -4,13 +4,13 @@ use indoc::indoc;
 
 use crate::base::net::{self, IpNet};
 use crate::base::{Example, Findings, Rule, Severity, Version};
-use crate::observed::apiserver::service_range::{allows_wide_by_default, size_fault};
+use crate::observed::apiserver::service_range::{UNUSABLE, size_fault};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
-    id: "service/unusable-range",
+    id: UNUSABLE,
     severity: Severity::Error,
     summary: "The API server cannot work with this service range.",
     explanation: indoc! {"
@@ -39,8 +39,6 @@ const LAST_WITH_STRAY_ADDRESSES: Version = Version::new(1, 34, 3);
 fn run(model: &Model, findings: &mut Findings) {
     let Some(cluster) = &model.cluster else { return };
     let version = model.kubernetes.value;
-    let is_wide_allowed = allows_wide_by_default(version)
-        || model.observed.api_servers.iter().any(|server| server.allows_wide_ranges);
     let ranges = &cluster.service_ranges;
     for (position, range) in ranges.iter().enumerate().take(3) {
         if range.is_assumed() {
@@ -48,7 +46,7 @@ fn run(model: &Model, findings: &mut Findings) {
         }
         let repeats_family =
             ranges[..position].iter().any(|earlier| net::same_family(earlier.value, range.value));
-        let fault = match size_fault(range.value, position == 0, is_wide_allowed) {
+        let fault = match size_fault(range.value, position == 0, model.effective.allows_wide_service_cidrs) {
             _ if repeats_family => {
                 Some((Severity::Error, "the API server takes only one range of each family"))
             }
