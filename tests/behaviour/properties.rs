@@ -9,22 +9,6 @@ use kubeplumb::{Analysis, apply_edits, redact, rules};
 
 use crate::support::*;
 
-/// SplitMix64.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ (mixed >> 31)) % bound as u64) as usize
-    }
-
-    fn offset_in(&mut self, text: &str) -> usize {
-        text.floor_char_boundary(self.below(text.len() + 1))
-    }
-}
-
 const SPLINTERS: &[&str] = &[
     "\n", "\r\n", "\r", "\t", " ", "\"", "'", "\\", "`", "```", "$ ", "# ", "> ", ": ", "- ", "---\n",
     "...\n", "{", "}", "[", "]", "{{", "}}", "*", "**", "&a ", "|", "<<", "<", "$(", "${", "=", "--", ",",

@@ -1,6 +1,11 @@
 //! The few functions that all Rust tests go through, so that internals can change freely.
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
+mod random;
+
+#[allow(unused_imports, reason = "each test binary uses its own part")]
+pub use random::Random;
+
 use kubeplumb::report::{Diagnostic, Fact, TextRange};
 use kubeplumb::{Analysis, File, Request, analyze, apply_edits};
 

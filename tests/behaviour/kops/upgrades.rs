@@ -105,3 +105,19 @@ fn refusals_are_mended_before_the_release_that_makes_them() {
     assert_eq!(mending(&gossip(&[])), None);
     assert_eq!(mending(&gossip(&["containerd: {version: 1.7.28}"])), Some(0));
 }
+
+#[test]
+fn shared_rules_run_on_the_upgraded_cluster() {
+    let text = cluster(&["nonMasqueradeCIDR: 10.0.0.0/8"]);
+    let vpn = r#""toolVersion": "1.27", "networks": [{"name": "vpn", "cidr": "100.64.0.0/16"}]"#;
+    assert_eq!(problems(&report_with(&format!("{{{vpn}}}"), &[("cluster.yaml", &text)])), NONE);
+
+    let report = report_with(&format!(r#"{{{vpn}, "upgradeTo": "1.28"}}"#), &[("cluster.yaml", &text)]);
+    let overlap = diagnostic(&report, "network/overlaps-outside");
+    assert_eq!(overlap.from_version.as_deref(), Some("1.28"));
+    assert!(
+        overlap.message.contains("100.64.0.0/13") && overlap.message.contains("vpn"),
+        "{}",
+        overlap.message
+    );
+}
