@@ -218,3 +218,18 @@ test("the editor keeps indentation, joins lines and finds text by keyboard", asy
   await keyboard.press("Escape");
   assert.equal(await playground.selection(), "Domain");
 });
+
+test("a half-typed network is left out alone, and the overlap with another still shows", async (t) => {
+  const site = await visit(t);
+  await site.paste(KUBEADM.replace("10.32.0.0", "10.100.0.0"));
+  const fields = {
+    "vpn=10.100.0.0/16 office=192.168.1": /^192\.168\.1 is not/,
+    "office= vpn = 10.100.0.0/16; lab": /^office= is not.* lab is not/,
+    "a b c d e 10.100.0.0/16": /Also left out: 2 others/,
+  };
+  for (const [field, complaint] of Object.entries(fields)) {
+    await site.set("networks", field);
+    assert.match(await site.page.locator("#networks-refused").textContent(), complaint);
+    assert.deepEqual(await site.faults(), ["network/overlaps-outside"], field);
+  }
+});

@@ -1,19 +1,11 @@
 /** The only place where the page runs the module, so that typing never waits for it. */
 
-import {
-  type Analysis,
-  type AnalysisRequest,
-  analyze,
-  decode,
-  init,
-  redact,
-  rules,
-} from "../../pkg/index.ts";
+import { type Analysis, type AnalysisRequest, decode, init, redact, rules } from "../../pkg/index.ts";
+import { analyzeLeniently, type Refusals } from "./lenient.ts";
 
 export interface Outcome {
   report: Analysis;
-  /** Why each option was left out, by its name in the request. */
-  refused: Record<string, string>;
+  refused: Refusals;
   /** Each file name or field that holds a secret, and its blanked form. The report repeats those as given. */
   blanks: [given: string, blanked: string][];
 }
@@ -49,19 +41,4 @@ function check(request: AnalysisRequest): Outcome {
 function stringsIn(data: unknown): string[] {
   if (typeof data === "string") return [data];
   return typeof data === "object" && data !== null ? Object.values(data).flatMap(stringsIn) : [];
-}
-
-/** A half-typed option must not blank the results, so the text is checked without it. */
-function analyzeLeniently(request: AnalysisRequest): Omit<Outcome, "blanks"> {
-  try {
-    return { report: analyze(request), refused: {} };
-  } catch (error) {
-    const [, option = "", problem = ""] =
-      (error instanceof TypeError && /^(\w+)\S*: (.*)/s.exec(error.message)) || [];
-    if (option === "files" || !(option in request)) throw error;
-    const rest = { ...request };
-    Reflect.deleteProperty(rest, option);
-    const { report, refused } = analyzeLeniently(rest);
-    return { report, refused: { ...refused, [option]: problem } };
-  }
 }

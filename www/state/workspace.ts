@@ -1,7 +1,8 @@
 /** What the user has typed and chosen. It is saved, shared and turned into a request. */
 
-import type { AnalysisRequest, DnsPolicy, NamedNetwork, ReadAs, Resolver, Runtime } from "../../pkg/index.ts";
+import type { AnalysisRequest, DnsPolicy, ReadAs, Resolver, Runtime } from "../../pkg/index.ts";
 import type { LineOverride } from "../../pkg/views/editor/overrides.ts";
+import { networks, words } from "../../pkg/views/lists.ts";
 
 /** Links and saved state carry this. A change to `Workspace` that older pages would misread needs the next number. */
 export const FORMAT_VERSION = 1;
@@ -67,7 +68,7 @@ export function unusedName(files: readonly WorkFile[], wanted: string): string {
 /** The core judges every option's value, and says which it refuses. */
 export function toRequest({ files, options }: Workspace): AnalysisRequest {
   const text = (name: OptionName) => options[name]?.trim() || undefined;
-  const words = (name: OptionName) => [...new Set(text(name)?.match(/[^\s,]+/g))];
+  const list = (name: OptionName) => [...new Set(words(options[name]))];
   return {
     files: files
       .filter((file) => file.text.trim() !== "" || file.name === "resolv.conf")
@@ -80,16 +81,10 @@ export function toRequest({ files, options }: Workspace): AnalysisRequest {
     resolver: text("resolver") as Resolver | undefined,
     dnsPolicy: text("dnsPolicy") as DnsPolicy | undefined,
     hostNetwork: text("hostNetwork") ? true : undefined,
-    lookups: words("lookups"),
-    verify: words("verify"),
-    networks: words("networks").map(network),
+    lookups: list("lookups"),
+    verify: list("verify"),
+    networks: networks(options.networks),
   };
-}
-
-/** "vpn=10.8.0.0/16", or a bare range. */
-function network(word: string): NamedNetwork {
-  const [name = "", cidr = name] = word.split("=");
-  return { name, cidr };
 }
 
 /** A link can hold anything, so only what has the right shape is taken. */

@@ -2,17 +2,19 @@
 
 import type { Analysis, Fact } from "../../pkg/index.ts";
 import { type Child, h } from "../../pkg/views/dom.ts";
-import { prose } from "../../pkg/views/text.ts";
+import { count, prose } from "../../pkg/views/text.ts";
 import { programName } from "../../pkg/views/wording.ts";
+import type { Refusals } from "../analysis/lenient.ts";
 import type { OptionName, Options } from "../state/workspace.ts";
 
 export interface Form {
   options: Options;
   report: Analysis | undefined;
-  /** Why the core left an option out. */
-  refused: Record<string, string>;
+  refused: Refusals;
   set(name: OptionName, value: string): void;
 }
+
+const MOST_COMPLAINTS = 3;
 
 export function versionFields(form: Form): Child {
   const cluster = form.report?.clusters[0];
@@ -77,15 +79,19 @@ export function networksField(form: Form): Child {
 }
 
 function row({ refused }: Form, names: OptionName[], ...fields: Child[]): Child {
-  const complaint = (name: OptionName) =>
-    refused[name] &&
-    h(
-      "p.field-note",
-      { id: `${name}-refused`, "data-tone": "error" },
-      prose(refused[name]),
-      ", so it is left out.",
-    );
-  return h("div.fields", {}, fields, names.map(complaint));
+  const complaints = names.map((name) => complaint(name, refused[name]));
+  return h("div.fields", {}, fields, complaints);
+}
+
+function complaint(name: OptionName, problems: string[] | undefined): Child {
+  if (!problems) return undefined;
+  const more = problems.length - MOST_COMPLAINTS;
+  return h(
+    "p.field-note",
+    { id: `${name}-refused`, "data-tone": "error" },
+    problems.slice(0, MOST_COMPLAINTS).map((problem) => [prose(problem), ", so it is left out. "]),
+    more > 0 && `Also left out: ${count(more, "other")}.`,
+  );
 }
 
 function textField(form: Form, name: OptionName, label: string, placeholder: string): Child {
