@@ -1,5 +1,6 @@
 // The element's attributes, and the request options that they stand for.
 import type { AnalysisRequest } from "../library.ts";
+import { networks, words } from "../views/lists.ts";
 
 export type Options = Omit<AnalysisRequest, "files">;
 
@@ -18,7 +19,7 @@ const OPTIONS: Record<keyof Options, (text: string) => unknown> = {
   lookups: words,
   zone: (text) => json("zone", text),
   verify: words,
-  networks: (text) => pairs(text).map(([name, cidr]) => ({ name, cidr })),
+  networks,
   ignore: words,
 };
 
@@ -38,8 +39,12 @@ export function isOn(text: string | null): boolean {
   return text !== null && text !== "false";
 }
 
-export function words(text: string | null): string[] {
-  return text?.match(/[^\s,]+/g) ?? [];
+/** The core's refusal, in the element's terms: "upgradeTo: ..." becomes "upgrade-to: ...". */
+export function withAttributeName(message: string): string {
+  return message.replace(/^(\w+)\S*:/, (path, field: string) =>
+    // A zone's path names the entry that is at fault.
+    Object.hasOwn(OPTIONS, field) && field !== "zone" ? `${hyphenated(field)}:` : path,
+  );
 }
 
 export function json(attribute: string, text: string): unknown {

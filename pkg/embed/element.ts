@@ -1,6 +1,6 @@
 // <kubeplumb-playground>. Only this file is loaded up front; the rest waits for an element to come into view.
 import type { Analysis } from "../library.ts";
-import { ATTRIBUTES } from "./attributes.ts";
+import { ATTRIBUTES, withAttributeName } from "./attributes.ts";
 import type { PlaygroundElement } from "./interface.ts";
 import type { Example } from "./live.ts";
 
@@ -88,7 +88,7 @@ function playground(): CustomElementConstructor {
     #fail(what: string, error: unknown): void {
       const notice = document.createElement("p");
       notice.setAttribute("role", "status");
-      notice.textContent = `${what}: ${error instanceof Error ? error.message : error}`;
+      notice.textContent = `${what}: ${error instanceof Error ? withAttributeName(error.message) : error}`;
       this.#showCodeBlocks(notice);
     }
 

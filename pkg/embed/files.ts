@@ -1,6 +1,7 @@
 // An example's files: the code blocks inside the element, as site generators really write them.
 import type { TextFile } from "../views/editor/index.ts";
-import { json, words } from "./attributes.ts";
+import { words } from "../views/lists.ts";
+import { json } from "./attributes.ts";
 
 /** Line numbers, copy buttons and MkDocs Material's annotations. */
 const DECORATION = ".linenos, .linenodiv, .ln, .lnt, .md-annotation, button";

@@ -3,15 +3,18 @@
 import { type Analysis, analyze, type RulePage, rules } from "../index.ts";
 import { h, patch } from "../views/dom.ts";
 import { Editor, type TextFile } from "../views/editor/index.ts";
+import { words } from "../views/lists.ts";
 import { Results, SECTIONS, type SectionName } from "../views/results/index.ts";
 import { fileTabs, scrollToShownTab } from "../views/tabs.ts";
-import { isOn, type Options, readOptions, words } from "./attributes.ts";
+import { isOn, type Options, readOptions } from "./attributes.ts";
 import { readFiles } from "./files.ts";
 import { styleSheet } from "./styles.ts";
 
 export { init } from "../index.ts";
 
 const DEFAULT_SECTIONS = SECTIONS.filter((name) => !["namespaces", "map", "assumptions"].includes(name));
+
+const THEMES = ["light", "dark", "system"];
 
 interface Views {
   /** The attributes that they were made for. */
@@ -23,9 +26,9 @@ interface Views {
 
 let pages: RulePage[] | undefined;
 
-function rule(id: string): RulePage | undefined {
+function rulePages(): RulePage[] {
   pages ??= rules();
-  return pages.find((page) => page.id === id);
+  return pages;
 }
 
 export class Example {
@@ -47,6 +50,8 @@ export class Example {
   /** Reads the element again. The reader's edits stay, unless the page's own code has changed. */
   update(): void {
     this.#options = readOptions(this.#host);
+    checkTheme(this.#host.getAttribute("theme"));
+    for (const name of this.#options.ignore ?? []) checkRuleName(name);
     const original = readFiles(this.#host);
     if (!areSame(original, this.#original)) {
       this.#original = original;
@@ -76,7 +81,7 @@ export class Example {
     });
     const results = new Results({
       sections,
-      rule,
+      rule: (id) => rulePages().find((page) => page.id === id),
       onReveal: (location) => editor.reveal(location),
       onFix: readOnly ? undefined : (fix) => editor.applyFix(fix),
     });
@@ -140,6 +145,18 @@ function readSections(host: Element): readonly SectionName[] {
     if (!section) throw new TypeError(`show: expected all, or some of ${SECTIONS.join(", ")}; found ${name}`);
     return section;
   });
+}
+
+function checkTheme(theme: string | null): void {
+  if (!theme || THEMES.includes(theme)) return;
+  throw new TypeError(`theme: expected one of ${THEMES.join(", ")}; found ${theme}`);
+}
+
+/** The core passes over a name that it does not know, so a misspelt one would silence nothing. */
+function checkRuleName(name: string): void {
+  const family = name.replace(/\/?$/, "/");
+  if (rulePages().some(({ id }) => id === name || id.startsWith(family))) return;
+  throw new TypeError(`ignore: there is no rule or family of rules named ${name}`);
 }
 
 function areSame(a: TextFile[], b: TextFile[]): boolean {

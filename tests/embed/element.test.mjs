@@ -163,11 +163,29 @@ test("it lives through client-side navigation", async (t) => {
 });
 
 test("a wrong attribute is named beside the code block, until it is put right", async (t) => {
-  const { page } = await visit(t, SCRIPT + playground('resolver="bionic"', KUBEADM));
-  assert.match(await page.getByRole("status").textContent(), /resolver: expected .* found `bionic`/);
-  assert.equal(await page.locator("pre").isVisible(), true);
-  await setAttribute(page, "resolver", "musl");
-  await page.locator(".cm-content").waitFor();
+  const { page } = await visit(t, SCRIPT + playground("", KUBEADM));
+  const attributes = [
+    ["resolver", "bionic", /resolver: expected .* found `bionic`/, "musl"],
+    ["theme", "drak", /theme: expected .* found drak/, "dark"],
+    [
+      "ignore",
+      "resolv resolv/search-local",
+      /ignore: .* resolv\/search-local$/,
+      "resolv/ kops/service-range-moves",
+    ],
+    ["upgrade-to", "next", / upgrade-to: `next`/, "1.35"],
+    ["tool-version", "kubeadm=new", / tool-version: `new`/, "kubeadm=1.34"],
+    ["dns-policy", "First", / dns-policy: .*`First`/, "Default"],
+    ["networks", "vpn=10.8", / networks: `10\.8`/, "10.244.0.0/24"],
+  ];
+  for (const [name, wrong, message, right] of attributes) {
+    await setAttribute(page, name, wrong);
+    await page.getByRole("status").getByText(message).waitFor();
+    assert.equal(await page.locator("pre").isVisible(), true);
+    await setAttribute(page, name, right);
+    await page.locator(".cm-content").waitFor();
+  }
+  await page.locator('[data-rule="network/overlaps-outside"]').waitFor();
 });
 
 test("when the module cannot be loaded, the code block stays and says so", async (t) => {
