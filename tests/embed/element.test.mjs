@@ -82,7 +82,9 @@ test("show chooses the results, and readonly allows no edit and no fix", async (
   assert.deepEqual(await page.locator(".kp-results h2").allTextContents(), ["Problems"]);
   assert.equal(await page.locator(".kp-fix").count(), 0);
   await replaceText(page, page.locator(".cm-content"), "changed");
-  assert.match(await page.locator(".cm-content").textContent(), /search localhost/);
+  for (const key of ["Enter", "End", "Enter", "Backspace", "Alt+ArrowUp", "ControlOrMeta+Shift+k"])
+    await page.keyboard.press(key);
+  assert.equal((await page.locator(".cm-line").allTextContents()).join("\n"), RESOLV_CONF);
 });
 
 test("the theme follows the page unless it is named", async (t) => {

@@ -74,6 +74,8 @@ export class Editor {
     this.#options = options;
     this.#extensions = [
       options.extensions ?? [],
+      // Not every command heeds `readOnly`.
+      EditorState.changeFilter.of(() => !options.readOnly),
       EditorState.readOnly.of(options.readOnly ?? false),
       EditorView.updateListener.of((update) => this.#onUpdate(update)),
       EditorView.contentAttributes.of(() => ({ "aria-label": `Text of ${this.#shown}`, tabindex: "0" })),
