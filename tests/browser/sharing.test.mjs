@@ -203,6 +203,10 @@ test("a bad link says what is wrong with it, and leaves the text alone", async (
   const links = [
     [VERSION_1_LINK.slice(0, -20), /damaged/],
     ["#v1.%%%", /damaged/],
+    ...["#V1.", "#v1", "#1.", "#v1%2E", "##v1.", "#"].map((prefix) => [
+      VERSION_1_LINK.replace("#v1.", prefix),
+      /damaged/,
+    ]),
     [fragmentOf({ files: [{ name: "a", text: 1 }] }), /damaged/],
     [fragmentOf({ files: [file, file] }), /damaged/],
     [fragmentOf({ files: [{ name: "a", text: "a".repeat(20_000_000) }] }), /too much text/],

@@ -7,6 +7,9 @@ const LONGEST_FRAGMENT = 100_000;
 /** A short link can unpack to gigabytes. */
 const MOST_BYTES = 4_000_000;
 
+/** What is left of a link whose prefix was changed on its way: a version, or a run of base64. */
+const LIKE_A_LINK = /^#v(\d|$)|[\w-]{40}/i;
+
 /** Its message is for the user. */
 export class LinkError extends Error {}
 
@@ -28,7 +31,11 @@ export async function toFragment(workspace: Workspace): Promise<string> {
 /** Gives `undefined` for a fragment that is not a share link at all. */
 export async function fromFragment(fragment: string): Promise<Workspace | undefined> {
   const [, version, payload = ""] = /^#v(\d+)(?:\.(.*))?$/s.exec(fragment) ?? [];
-  if (!version) return undefined;
+  if (!version) {
+    if (LIKE_A_LINK.test(fragment))
+      throw new LinkError("This link is damaged at its start. Ask for it again.");
+    return undefined;
+  }
   if (Number(version) > FORMAT_VERSION) {
     throw new LinkError(
       "This link was made by a newer release of kubeplumb. Reload the page while online, and open it again.",
