@@ -233,3 +233,12 @@ test("a half-typed network is left out alone, and the overlap with another still
     assert.deepEqual(await site.faults(), ["network/overlaps-outside"], field);
   }
 });
+
+test("a tab in the indentation is marked, and one between words is not", async (t) => {
+  const site = await visit(t);
+  await site.paste(KUBEADM.replace("  podSubnet: ", "\tpodSubnet:\t"));
+  const marks = await site.editor
+    .locator(".kp-indent-tab")
+    .evaluateAll((tabs) => tabs.map((tab) => getComputedStyle(tab, "::before").content));
+  assert.deepEqual(marks, ['"→"']);
+});

@@ -10,6 +10,7 @@ import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 const TOKENS = {
   prompt: /^(?:\$|\[?[\w.-]+@[\w.-]+[^$#]{0,80}[$#]) .*/,
   comment: /(?<=^|\s)#.*|^;.*|^(?:---|\.\.\.|```\w*)\s*$/,
+  "indent-tab": /\t(?<=^[\s-]*)/,
   keyword: /^(?:nameserver|search|domain|options|sortlist)(?=\s)/,
   key: /(?<=^[\s-]*|[{,]\s*)(?:[A-Za-z_][\w./-]*|"[^"]*")(?=:(?:\s|$))|(?<=\s)--[a-z][\w-]*/,
   string: /(?<!\w)(?:"(?:[^"\\]|\\.)*"|'[^']*')/,

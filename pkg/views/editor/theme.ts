@@ -93,6 +93,13 @@ export function theme() {
     ".cm-textfield, .cm-button, .cm-button:active": control,
     ".cm-searchMatch": { background: "var(--kp-warning-wash)", outline: "1px solid var(--kp-warning)" },
 
+    // A tab takes no underline, and in YAML's indentation it is the fault.
+    ".kp-indent-tab": { background: "var(--kp-wash)", color: "var(--kp-muted)" },
+    ".kp-indent-tab::before": { content: '"→"', position: "absolute", textIndent: "0" },
+    ".cm-lintRange-error .kp-indent-tab, .kp-indent-tab:has(.cm-lintRange-error)": {
+      background: "var(--kp-error-wash)",
+      color: "var(--kp-error)",
+    },
     ".kp-prompt": { color: "var(--kp-muted)", fontWeight: "600" },
     ".kp-comment": { color: "var(--kp-muted)" },
     ".kp-keyword, .kp-key": { color: "var(--kp-blue)" },
