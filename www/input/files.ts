@@ -4,7 +4,8 @@ import { h } from "../../pkg/views/dom.ts";
 import type { TextFile } from "../../pkg/views/editor/index.ts";
 import type { Checker } from "../analysis/checker.ts";
 
-const MOST_MEGABYTES = 10;
+/** The core reads no larger request. */
+const MOST_MEBIBYTES = 8;
 
 export interface Opened {
   files: TextFile[];
@@ -16,8 +17,8 @@ export async function readFiles(chosen: readonly File[], checker: Checker): Prom
   const opened: Opened = { files: [], remarks: [] };
   for (const file of chosen) {
     const { name } = file;
-    if (file.size > MOST_MEGABYTES * 1e6) {
-      opened.remarks.push(`${name} is over ${MOST_MEGABYTES} MB, and was not opened.`);
+    if (file.size > MOST_MEBIBYTES * 2 ** 20) {
+      opened.remarks.push(`${name} is over ${MOST_MEBIBYTES} MiB, and was not opened.`);
       continue;
     }
     try {
