@@ -105,3 +105,13 @@ test("the shown tab is scrolled into view", async (t) => {
   await site.page.locator('[data-rule="resolv/search-localhost"] .kp-message').click();
   await expectInView("resolv.conf");
 });
+
+test("earlier texts that start alike are told apart by the lines in which they differ", async (t) => {
+  const site = await visit(t);
+  for (const name of ["staging", "production"]) {
+    await site.paste(`${KUBEADM}clusterName: ${name}\n`);
+    await site.press("New");
+  }
+  await site.example("clusterName: staging");
+  assert.equal(await site.text(), `${KUBEADM}clusterName: staging\n`);
+});

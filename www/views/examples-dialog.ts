@@ -1,6 +1,7 @@
 import { type Child, h } from "../../pkg/views/dom.ts";
 import { count, prose } from "../../pkg/views/text.ts";
 import { EXAMPLE_GROUPS, type Example, findExample } from "../examples/index.ts";
+import { type Outline, outlines } from "../state/outline.ts";
 import type { Workspace } from "../state/workspace.ts";
 import { closeDialog, showDialog } from "./dialog.ts";
 
@@ -9,9 +10,11 @@ interface Choices {
   earlier(workspace: Workspace): void;
 }
 
+const LONGEST_LINE = 80;
+
 export function showExamples(earlier: readonly Workspace[], choose: Choices): void {
-  const own = earlier.map((workspace) =>
-    entry(titleOf(workspace), preview(workspace), () => choose.earlier(workspace)),
+  const own = outlines(earlier).map((outline) =>
+    entry(titleOf(outline.workspace), preview(outline), () => choose.earlier(outline.workspace)),
   );
   const examples = EXAMPLE_GROUPS.map(({ title, examples }) =>
     group(
@@ -19,7 +22,7 @@ export function showExamples(earlier: readonly Workspace[], choose: Choices): vo
       examples.map((example) => entry(example.title, prose(example.line), () => choose.example(example))),
     ),
   );
-  showDialog("Examples", "wide", group("Your earlier text", own), examples);
+  showDialog("Examples", "wide", group("Your earlier text, newest first", own), examples);
 }
 
 function group(title: string, entries: Child[]): Child {
@@ -39,10 +42,9 @@ function titleOf({ example: id, files }: Workspace): string {
   return example ? `Edited example: ${example.title}` : files.map((file) => file.name).join(", ");
 }
 
-function preview({ files }: Workspace): string {
-  const text = files
-    .map((file) => file.text)
-    .join("\n")
-    .trim();
-  return `${count(text.split("\n").length, "line")}: ${text.slice(0, 80)}`;
+function preview({ lineCount, telling }: Outline): Child {
+  return [
+    count(lineCount, "line"),
+    telling.map((line) => h("code", { "data-line": true }, line.slice(0, LONGEST_LINE))),
+  ];
 }
