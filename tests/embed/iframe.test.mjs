@@ -67,3 +67,24 @@ test("its address sets files and options, but never the module or a handler", as
   ]);
   assert.deepEqual(seen, ["a.yaml", "shop", ["files", "namespace", "style", "theme"]]);
 });
+
+for (const [way, script, styles] of [
+  ["the manual's styles", "", STYLES],
+  ["the manual's listener", '<script src="site.js"></script>', STYLES_WITHOUT_SIZING],
+  ["both", '<script src="site.js"></script>', STYLES],
+]) {
+  test(`with ${way}, a cluster's example fits from another origin, at each width of the window`, async (t) => {
+    const body = script + IFRAME.replace(/#[^"]+/, `#${new URLSearchParams({ text: KUBEADM })}`);
+    const { page } = await visit(t, body, { files: { "site.css": styles, "site.js": example("site.js") } });
+    if (!script && !(await page.evaluate(() => CSS.supports("frame-sizing", "content-height"))))
+      return t.skip("This Chromium does not know frame-sizing.");
+    await page.frameLocator("iframe").locator(".kp-results").waitFor();
+    await assertFits(page);
+    for (const width of [360, 1200, 600]) {
+      await page.setViewportSize({ width, height: 700 });
+      const [, frame] = page.frames();
+      while (Math.abs((await frame.evaluate(() => innerWidth)) - width) > 40) await setTimeout(50);
+      await assertFits(page);
+    }
+  });
+}
