@@ -1,6 +1,10 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { defineConfig, type Plugin } from "vite";
+import type { Opening } from "./www/analysis/opening.ts";
+import { FIRST_EXAMPLE } from "./www/examples/first.ts";
+import { toRequest, workspaceOf } from "./www/state/workspace.ts";
 
 const POLICY = [
   "default-src 'none'",
@@ -19,6 +23,7 @@ const BROWSERS = ["chrome123", "firefox120", "safari17.5"];
 export default defineConfig({
   base: "./",
   publicDir: false,
+  define: { OPENING: JSON.stringify(await checkFirstExample()) },
   build: {
     target: BROWSERS,
     assetsInlineLimit: 0,
@@ -28,8 +33,19 @@ export default defineConfig({
   },
   worker: { format: "es" },
   server: { watch: { ignored: ["**/target/**"] } },
-  plugins: [contentSecurityPolicy(), serviceWorker()],
+  plugins: [contentSecurityPolicy(), watchdog(), serviceWorker()],
 });
+
+/** With the package that was built just before, so that the module will give the same report. */
+async function checkFirstExample(): Promise<Opening> {
+  const built = pathToFileURL("pkg/dist/node.js").href;
+  const { analyze, rules }: typeof import("./pkg/library.ts") = await import(built);
+  const { id, file, options } = FIRST_EXAMPLE;
+  const request = toRequest(workspaceOf(file, readFileSync(`www/examples/${id}.txt`, "utf8"), options));
+  const report = analyze(request);
+  const reported = new Set(report.diagnostics.map(({ rule }) => rule));
+  return { request, report, rules: rules().filter((rule) => reported.has(rule.id)) };
+}
 
 /** In the page itself, since many static hosts set no headers. The dev server needs inline styles. */
 function contentSecurityPolicy(): Plugin {
@@ -41,6 +57,22 @@ function contentSecurityPolicy(): Plugin {
         /<meta charset.*>/,
         `$&\n    <meta http-equiv="Content-Security-Policy" content="${POLICY}" />`,
       ),
+  };
+}
+
+/** Vite would bundle a module into the main script, which is the one that this has to outlive. */
+function watchdog(): Plugin {
+  const source = readFileSync("www/watchdog.js");
+  const fileName = `assets/watchdog-${createHash("sha256").update(source).digest("hex").slice(0, 8)}.js`;
+  return {
+    name: "watchdog",
+    apply: "build",
+    buildStart() {
+      this.emitFile({ type: "asset", fileName, source });
+    },
+    transformIndexHtml: () => [
+      { tag: "script", attrs: { async: true, src: `./${fileName}` }, injectTo: "head" },
+    ],
   };
 }
 

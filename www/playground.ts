@@ -4,6 +4,7 @@ import type { RulePage } from "../pkg/index.ts";
 import { type Child, patch } from "../pkg/views/dom.ts";
 import { Results } from "../pkg/views/results/index.ts";
 import { Checker } from "./analysis/checker.ts";
+import { OPENING_RULES, openingOutcome } from "./analysis/opening.ts";
 import type { Outcome } from "./analysis/worker.ts";
 import { chooseFiles } from "./input/files.ts";
 import { InputPane } from "./input/pane.ts";
@@ -21,19 +22,13 @@ import {
   versionFields,
 } from "./views/fields.ts";
 import { ShareDialog } from "./views/share-dialog.ts";
-import {
-  crash,
-  element,
-  loadFailure,
-  messageOf,
-  notify,
-  setBusy,
-  setStored,
-  welcome,
-} from "./views/shell.ts";
+import { element, messageOf, notify, setBusy, setStored } from "./views/shell.ts";
+import { crash, loadFailure, loading, welcome } from "./views/stand-ins.ts";
 import { drawToolbar } from "./views/toolbar.ts";
 
 const SAVE_AFTER_MS = 400;
+
+const LATE_AFTER_MS = 15_000;
 
 export class Playground {
   readonly #session = new Session();
@@ -51,27 +46,33 @@ export class Playground {
     onFix: (fix) => this.input.fix(fix),
     beforeCopy: (text) => (this.#outcome ? withoutSecrets(text, this.#outcome) : text),
   });
-  #rules: RulePage[] = [];
-  #isLoaded = false;
+  #rules: RulePage[] = OPENING_RULES;
+  #isLate = false;
+  #loadFailure: string | undefined;
   #outcome: Outcome | undefined;
   #saving: ReturnType<typeof setTimeout> | undefined;
 
   /** Resolves to whether the module loaded. The editor works either way. */
   async start(): Promise<boolean> {
-    const loading = this.#checker.call("load").then(() => undefined, messageOf);
+    const loaded = this.#checker.load().then(
+      (rules) => {
+        this.#rules = rules;
+      },
+      (error: unknown) => {
+        this.#loadFailure = messageOf(error);
+      },
+    );
+    const late = setTimeout(() => {
+      this.#isLate = true;
+      void this.#check();
+    }, LATE_AFTER_MS);
     element("#output").append(this.#results.element);
     this.input.start();
     await this.followLink();
-    const failure = await loading;
-    if (failure !== undefined) {
-      this.#present(undefined, loadFailure(failure));
-      return false;
-    }
-    this.#isLoaded = true;
-    const checking = this.#check();
-    this.#rules = await this.#checker.call("rules");
-    await checking;
-    return true;
+    await loaded;
+    clearTimeout(late);
+    await this.#check();
+    return this.#checker.isLoaded;
   }
 
   /** The fragment is then dropped, so that a reload keeps later edits and no stale link gets copied. */
@@ -94,8 +95,9 @@ export class Playground {
   async #check(): Promise<void> {
     clearTimeout(this.#saving);
     this.#saving = setTimeout(() => this.save(), SAVE_AFTER_MS);
-    if (!this.#isLoaded) {
-      this.#drawControls();
+    if (!this.#checker.isLoaded) {
+      // The editor may be in the middle of an update, and takes no underlines yet.
+      queueMicrotask(() => this.#presentUnloaded());
       return;
     }
     setBusy(true);
@@ -106,8 +108,21 @@ export class Playground {
       if (isBlank(this.#session.current)) this.#present(undefined, welcome(chooseExample));
       else this.#present(outcome);
     } catch (error) {
-      this.#present(undefined, crash(messageOf(error)));
+      this.#present(
+        undefined,
+        crash(messageOf(error), () => void this.#check()),
+      );
     }
+  }
+
+  #presentUnloaded(): void {
+    if (this.#loadFailure !== undefined) {
+      this.#present(undefined, loadFailure(this.#loadFailure));
+      return;
+    }
+    const { outcome, isCurrent = false } = openingOutcome(toRequest(this.#session.current)) ?? {};
+    this.#present(outcome, (this.#isLate || !isCurrent) && loading(this.#isLate));
+    setBusy(!isCurrent);
   }
 
   #present(outcome: Outcome | undefined, instead?: Child): void {
@@ -121,7 +136,7 @@ export class Playground {
 
   #drawControls(): void {
     patch(element("#versions"), versionFields(this.#form()));
-    drawToolbar(this.#outcome !== undefined, {
+    drawToolbar(this.#checker.isLoaded && this.#outcome !== undefined, {
       examples: () => this.input.chooseExample(),
       clear: () => this.input.clear(),
       open: () => chooseFiles((files) => void this.input.open(files)),

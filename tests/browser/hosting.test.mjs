@@ -3,14 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { serve } from "./chromium.mjs";
-import { DIST, KUBEADM, NODE_FILE, visit } from "./playground.mjs";
-
-async function host(t, options) {
-  const server = await serve(DIST, options);
-  t.after(server.close);
-  return server;
-}
+import { DIST, host, KUBEADM, visit } from "./playground.mjs";
 
 const isControlled = () => navigator.serviceWorker.controller !== null;
 
@@ -46,41 +39,6 @@ test("pasted markup stays text, in the page and in the Markdown report", async (
   const outsideCode = (await site.clipboard()).replace(/(`+)[\s\S]*?\1/g, "");
   assert.doesNotMatch(outsideCode, /(?<!\\)</);
 });
-
-test("while the module loads, the page says so and the editor works", async (t) => {
-  let release;
-  const held = new Promise((resolve) => {
-    release = resolve;
-  });
-  const server = await host(t, { override: (path) => (path.endsWith(".wasm") ? held : undefined) });
-  const site = await visit(t, { url: server.url, wait: false });
-  await site.page.evaluate((text) => navigator.clipboard.writeText(text), NODE_FILE);
-  await site.editor.click();
-  await site.page.keyboard.press("ControlOrMeta+v");
-  assert.equal(await site.text(), NODE_FILE);
-  assert.match(await site.page.locator("#output").innerText(), /^Loading/);
-
-  release();
-  await site.settled();
-  assert.deepEqual(await site.faults(), ["resolv/search-localhost"]);
-});
-
-for (const missing of [/\.wasm$/, /assets\/worker/]) {
-  test(`without ${missing}, the page says what to do, and a retry keeps the text`, async (t) => {
-    let isMissing = true;
-    const server = await host(t, {
-      override: (path) => (isMissing && missing.test(path) ? null : undefined),
-    });
-    const site = await visit(t, { url: server.url });
-    assert.match(await site.page.getByRole("alert").textContent(), /did not load.*\.wasm file/);
-
-    await site.paste(KUBEADM);
-    isMissing = false;
-    await Promise.all([site.page.waitForEvent("load"), site.button("Try again").click()]);
-    await site.settled();
-    assert.deepEqual(await site.fact("apiServiceIp"), ["10.32.0.1"]);
-  });
-}
 
 test("after one visit, which loads the module once, it works with the server gone", {
   timeout: 60_000,

@@ -29,11 +29,21 @@ before(async () => {
 
 after(() => Promise.all([browser.close(), site.close()]));
 
+/** A server of the test's own, with `serve`'s options. */
+export async function host(t, options) {
+  const server = await serve(DIST, options);
+  t.after(server.close);
+  return server;
+}
+
 /**
  * Opens the page in a new profile. Every visit fails its test on an uncaught error, on a breach of
  * the Content-Security-Policy, and on a request to any other origin.
  */
-export async function visit(t, { url = site.url, fragment = "", wait = true, ...options } = {}) {
+export async function visit(
+  t,
+  { url = site.url, fragment = "", wait = true, clock = false, ...options } = {},
+) {
   const context = await browser.newContext({
     viewport: { width: 1366, height: 768 },
     permissions: ["clipboard-read", "clipboard-write"],
@@ -54,8 +64,9 @@ export async function visit(t, { url = site.url, fragment = "", wait = true, ...
     await context.close();
     assert.deepEqual(faults, []);
   });
+  if (clock) await context.clock.install();
   const playground = new Playground(await context.newPage());
-  await playground.page.goto(url + fragment);
+  await playground.page.goto(url + fragment, { waitUntil: wait ? "load" : "commit" });
   if (wait) await playground.settled();
   return playground;
 }

@@ -1,9 +1,13 @@
-import type { AnalysisRequest } from "../../pkg/index.ts";
+import type { AnalysisRequest, RulePage } from "../../pkg/index.ts";
 import type { Call, Methods, Outcome, Reply } from "./worker.ts";
+
+/** Many times what the largest input takes. */
+const LONGEST_CHECK_SECONDS = 30;
 
 /** The page's side of the worker. */
 export class Checker {
-  readonly #worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  isLoaded = false;
+  #worker = this.#spawn();
   readonly #awaited = new Map<number, (reply: Reply) => void>();
   #calls = 0;
   /** Why the worker will never answer. */
@@ -11,13 +15,11 @@ export class Checker {
   #running: Promise<unknown> = Promise.resolve();
   #latest: AnalysisRequest | undefined;
 
-  constructor() {
-    this.#worker.onmessage = ({ data: reply }: MessageEvent<Reply>) => this.#awaited.get(reply.id)?.(reply);
-    this.#worker.onerror = (event) => {
-      const error = event.message || "The worker's script did not load.";
-      this.#failure = error;
-      for (const [id, settle] of this.#awaited) settle({ id, error });
-    };
+  /** Resolves to the rules' pages, which are the first thing asked of the module. */
+  async load(): Promise<RulePage[]> {
+    const rules = await this.call("rules");
+    this.isLoaded = true;
+    return rules;
   }
 
   call<Name extends keyof Methods>(
@@ -42,8 +44,30 @@ export class Checker {
     await this.#running;
     if (this.#latest !== request) return undefined;
     const outcome = this.call("check", request);
-    this.#running = outcome.catch(() => {});
+    const limit = setTimeout(() => this.#restart(), LONGEST_CHECK_SECONDS * 1000);
+    this.#running = outcome.catch(() => {}).then(() => clearTimeout(limit));
     await this.#running;
     return this.#latest === request ? outcome : undefined;
+  }
+
+  #spawn(): Worker {
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data: reply }: MessageEvent<Reply>) => this.#awaited.get(reply.id)?.(reply);
+    worker.onerror = (event) => {
+      this.#failure = event.message || "The worker's script did not load.";
+      this.#failAll(this.#failure);
+    };
+    return worker;
+  }
+
+  /** A worker that hangs would hold up every later check. */
+  #restart(): void {
+    this.#worker.terminate();
+    this.#worker = this.#spawn();
+    this.#failAll(`The checker gave no answer in ${LONGEST_CHECK_SECONDS} seconds.`);
+  }
+
+  #failAll(error: string): void {
+    for (const [id, settle] of this.#awaited) settle({ id, error });
   }
 }

@@ -10,7 +10,7 @@ export interface Outcome {
   blanks: [given: string, blanked: string][];
 }
 
-const METHODS = { load: () => {}, check, decode, redact, rules };
+const METHODS = { check, decode, redact, rules };
 
 export type Methods = typeof METHODS;
 

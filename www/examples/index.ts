@@ -1,6 +1,7 @@
 /** The examples. tests/browser/examples.test.mjs holds each to the rule that its line promises. */
 
 import { type Options, type Workspace, workspaceOf } from "../state/workspace.ts";
+import { FIRST_EXAMPLE } from "./first.ts";
 
 export interface Example {
   /** Its text is in the file of this name, beside this one. */
@@ -13,15 +14,6 @@ export interface Example {
 }
 
 const TEXTS = import.meta.glob<string>("./*.txt", { query: "?raw", import: "default", eager: true });
-
-/** The page opens on this one. */
-export const FIRST_EXAMPLE: Example = {
-  id: "search-localhost",
-  title: "search localhost",
-  line: "One word in the node's resolv.conf sends outside names to the pod's own loopback.",
-  file: "terminal.txt",
-  options: { lookups: "api.example.com" },
-};
 
 const PLUMBING: Example[] = [
   FIRST_EXAMPLE,

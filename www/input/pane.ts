@@ -53,14 +53,16 @@ export class InputPane {
   /** It must be that of the files as they are now. */
   setReport(report: Analysis | undefined): void {
     this.#report = report;
-    this.#editor.setDiagnostics(report?.diagnostics ?? []);
+    this.#editor.setDiagnostics(report?.diagnostics);
     this.#draw();
   }
 
   async open(chosen: File[]): Promise<void> {
+    if (chosen.length === 0) return;
+    if (!this.#checker.isLoaded) notify("Your files will open once the checker has loaded.");
     const { files, remarks } = await readFiles(chosen, this.#checker);
     if (files.length === 0) {
-      if (remarks.length > 0) notify(remarks.join(" "));
+      notify(remarks.join(" "));
       return;
     }
     const { replaced, updated } = this.#session.open(files);

@@ -1,7 +1,8 @@
 /** The tab's workspace, and the earlier ones that something replaced. Both last until the tab is closed. */
 
 import type { TextChange, TextFile } from "../../pkg/views/editor/index.ts";
-import { type Example, FIRST_EXAMPLE, openExample } from "../examples/index.ts";
+import { FIRST_EXAMPLE } from "../examples/first.ts";
+import { type Example, openExample } from "../examples/index.ts";
 import { holdsOwnText, typedOptions, withExampleApart } from "./example.ts";
 import { movedOverrides } from "./overrides.ts";
 import { restore, store } from "./storage.ts";

@@ -1,4 +1,4 @@
-/** What surrounds the editor and the results: the toolbar, notices, and what stands in for a report. */
+/** What surrounds the editor and the results: buttons, notices and signs of state. */
 
 import { type Child, h, onFirstClick, patch } from "../../pkg/views/dom.ts";
 import { type IconName, icon } from "../../pkg/views/icons.ts";
@@ -96,56 +96,4 @@ export function messageOf(error: unknown): string {
 
 export function dismissNotice(): void {
   patch(element("#notice"));
-}
-
-export function welcome(onExamples: () => void): Child {
-  const sources = [
-    ["A kOps cluster", "kops get cluster -o yaml"],
-    ["A kubeadm cluster", "kubectl -n kube-system get cm kubeadm-config kubelet-config -o yaml"],
-    ["A node's or a pod's DNS", "cat /etc/resolv.conf"],
-    ["The certificate as issued", "openssl x509 -in apiserver.crt -noout -text"],
-  ];
-  return h(
-    "div.blank",
-    {},
-    h("h2", {}, "Paste what you have"),
-    h(
-      "p",
-      {},
-      "You get its errors, the service IPs, the API server's SANs and the resolv.conf that pods get. Several things can go in one paste, prompts and all.",
-    ),
-    h(
-      "dl",
-      {},
-      sources.map(([what, command]) => [h("dt", {}, what), h("dd", {}, h("code", {}, command))]),
-    ),
-    h("p", {}, "k3s, RKE2, Talos, kind, Cluster API, eksctl, Kubespray and Metropolis are read too."),
-    toolButton({ label: "Browse the examples", icon: "examples", run: onExamples }),
-  );
-}
-
-export function loadFailure(cause: string): Child {
-  const advice =
-    typeof WebAssembly === "undefined"
-      ? "This browser has WebAssembly turned off, and the checker needs it."
-      : "Check the connection, and that the host serves the .wasm file and allows 'wasm-unsafe-eval'. Your text is kept.";
-  const retry = h("button.kp-button", { type: "button", onclick: () => location.reload() }, "Try again");
-  return failure("The checker did not load", advice, cause, retry);
-}
-
-export function crash(cause: string): Child {
-  const advice =
-    "This is a fault in kubeplumb, and says nothing about your cluster. Your text is kept, and the next edit is checked afresh.";
-  return failure("This text could not be checked", advice, cause);
-}
-
-function failure(title: string, advice: string, cause: string, action?: Child): Child {
-  return h(
-    "div.blank",
-    { role: "alert", "data-tone": "error" },
-    h("h2", {}, title),
-    h("p", {}, advice),
-    h("p", {}, h("code", {}, cause)),
-    action,
-  );
 }

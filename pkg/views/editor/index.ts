@@ -130,10 +130,11 @@ export class Editor {
     if (this.#shown === name) this.#shown = to;
   }
 
-  /** They must be those of the files as they are now. */
-  setDiagnostics(diagnostics: readonly Diagnostic[]): void {
-    this.#diagnostics = diagnostics;
+  /** They must be those of the files as they are now, or absent where there is no report. */
+  setDiagnostics(diagnostics: readonly Diagnostic[] | undefined): void {
+    this.#diagnostics = diagnostics ?? [];
     this.#underline();
+    if (!diagnostics) return;
     if (this.#arrived) this.#scrollToProblem(diagnostics, this.#arrived);
     this.#arrived = undefined;
   }
