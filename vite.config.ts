@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { defineConfig, type Plugin } from "vite";
 import type { Opening } from "./www/analysis/opening.ts";
@@ -63,7 +63,7 @@ function contentSecurityPolicy(): Plugin {
 /** Vite would bundle a module into the main script, which is the one that this has to outlive. */
 function watchdog(): Plugin {
   const source = readFileSync("www/watchdog.js");
-  const fileName = `assets/watchdog-${createHash("sha256").update(source).digest("hex").slice(0, 8)}.js`;
+  const fileName = `assets/watchdog-${sha256(source, "hex").slice(0, 8)}.js`;
   return {
     name: "watchdog",
     apply: "build",
@@ -80,17 +80,25 @@ function watchdog(): Plugin {
 function serviceWorker(): Plugin {
   return {
     name: "service-worker",
-    enforce: "post",
-    generateBundle(_options, bundle) {
-      const assets = Object.keys(bundle).filter((name) => name.startsWith("assets/"));
-      const page = bundle["index.html"];
-      const hash = createHash("sha256").update(assets.join());
-      const id = hash
-        .update(page?.type === "asset" ? page.source : "")
-        .digest("hex")
-        .slice(0, 16);
-      const source = `const RELEASE = ${JSON.stringify({ id, assets })};\n${readFileSync("www/service-worker.js", "utf8")}`;
-      this.emitFile({ type: "asset", fileName: "service-worker.js", source });
+    // Only now are the files final.
+    writeBundle({ dir }, bundle) {
+      const read = (name: string) => readFileSync(`${dir}/${name}`);
+      const names = Object.keys(bundle).filter((name) => name.startsWith("assets/"));
+      const assets = Object.fromEntries(
+        names.map((name) => [name, `sha256-${sha256(read(name), "base64")}`]),
+      );
+      const page = read("index.html").toString();
+      const script = readFileSync("www/service-worker.js", "utf8");
+      const id = sha256(JSON.stringify([assets, page, script]), "hex").slice(0, 16);
+      const linked = names.filter((name) => page.includes(name));
+      writeFileSync(
+        `${dir}/service-worker.js`,
+        `const RELEASE = ${JSON.stringify({ id, assets, linked })};\n${script}`,
+      );
     },
   };
+}
+
+function sha256(data: string | Buffer, encoding: "base64" | "hex"): string {
+  return createHash("sha256").update(data).digest(encoding);
 }

@@ -77,6 +77,44 @@ test("a new release shows at the next load, and then is the one kept offline", {
   assert.deepEqual(await site.faults(), ["resolv/search-localhost"]);
 });
 
+test("a release whose module or page the host gets wrong is not kept, and the good one stays", {
+  timeout: 120_000,
+}, async (t) => {
+  const read = (path) => readFileSync(join(DIST, path));
+  let faulty = () => undefined;
+  const server = await host(t, { override: (path) => faulty(path) });
+  const site = await visit(t, { url: server.url, serviceWorkers: "allow" });
+  await until(site.page, isControlled);
+
+  const html = "<!doctype html><title>Sign in</title>";
+  const answers = [
+    ["next.wasm", html],
+    ["next.wasm", "\0asm"],
+    ["index.html", html],
+  ];
+  for (const [turn, [wrong, answer]] of answers.entries()) {
+    const script = `${read("service-worker.js")}`;
+    const [module] = script.match(/assets\/[^"]+\.wasm/);
+    const next = {
+      "service-worker.js": script.replace(/"id":"\w+"/, `"id":"${turn}"`).replace(module, "next.wasm"),
+      "next.wasm": read(module),
+      [wrong]: answer,
+    };
+    faulty = (path) => next[path];
+    const state = await site.page.evaluate(async () => {
+      const { installing } = await (await navigator.serviceWorker.ready).update();
+      await new Promise((resolve) => installing.addEventListener("statechange", resolve));
+      return installing.state;
+    });
+    assert.equal(state, "redundant", wrong);
+  }
+
+  await server.close();
+  await site.page.reload();
+  await site.paste(KUBEADM);
+  assert.deepEqual(await site.fact("apiServiceIp"), ["10.32.0.1"]);
+});
+
 test("everything but the module is under 190 kB gzipped", () => {
   const assets = readdirSync(join(DIST, "assets")).map((name) => join("assets", name));
   const files = ["index.html", "service-worker.js", ...assets].filter((name) => !name.endsWith(".wasm"));
