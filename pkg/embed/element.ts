@@ -6,6 +6,8 @@ import type { Example } from "./live.ts";
 
 const TAG = "kubeplumb-playground";
 
+const LATE_AFTER_MS = 15_000;
+
 // Documentation sites also import this on the server, where there is no HTMLElement to extend.
 if (typeof customElements !== "undefined" && !customElements.get(TAG))
   customElements.define(TAG, playground());
@@ -59,6 +61,7 @@ function playground(): CustomElementConstructor {
 
     async #wake(): Promise<void> {
       this.#viewport.disconnect();
+      const late = setTimeout(() => this.#offerRetry("The live example is slow to load."), LATE_AFTER_MS);
       try {
         const { Example, init } = await import("./live.ts");
         await init(this.getAttribute("wasm") ?? undefined);
@@ -66,8 +69,9 @@ function playground(): CustomElementConstructor {
         this.#isAwake = this.isConnected;
         this.#updateSoon();
       } catch (error) {
-        this.#fail("The live example could not be loaded", error);
+        this.#offerRetry("The live example could not be loaded.", messageOf(error));
       }
+      clearTimeout(late);
     }
 
     /** Several attributes that are set in a row give one report. */
@@ -80,15 +84,22 @@ function playground(): CustomElementConstructor {
           if (this.#isAwake) this.#example?.update();
         } catch (error) {
           this.#example?.close();
-          this.#fail("The live example is not set up correctly", error);
+          this.#say(`The live example is not set up correctly: ${withAttributeName(messageOf(error))}`);
         }
       });
     }
 
-    #fail(what: string, error: unknown): void {
-      const notice = document.createElement("p");
+    /** By a reload: a browser does not fetch a script again that has failed or is on its way. */
+    #offerRetry(what: string, cause?: string): void {
+      const retry = make("button", "Reload the page");
+      retry.onclick = () => location.reload();
+      const details = cause ? make("details", make("summary", "Details"), cause) : "";
+      this.#say(make("p", `${what} Check your connection. `, retry), details);
+    }
+
+    #say(...content: (Node | string)[]): void {
+      const notice = make("div", ...content);
       notice.setAttribute("role", "status");
-      notice.textContent = `${what}: ${error instanceof Error ? withAttributeName(error.message) : error}`;
       this.#showCodeBlocks(notice);
     }
 
@@ -96,4 +107,14 @@ function playground(): CustomElementConstructor {
       this.#root.replaceChildren(document.createElement("slot"), ...after);
     }
   };
+}
+
+function make(tag: string, ...content: (Node | string)[]): HTMLElement {
+  const element = document.createElement(tag);
+  element.append(...content);
+  return element;
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }

@@ -88,3 +88,23 @@ for (const [way, script, styles] of [
     }
   });
 }
+
+test("if its script fails, the frame says so", async (t) => {
+  const override = (path) => (path === "iframe.js" ? null : undefined);
+  const { page } = await visit(t, IFRAME, { files: { "site.css": STYLES }, override, expectsErrors: true });
+  assert.match(await page.frameLocator("iframe").locator("body").innerText(), /reload the page/);
+});
+
+test("if the module stalls, the frame keeps the text, says so, and can try again", async (t) => {
+  let isStalled = true;
+  const override = (path) => (isStalled && path.endsWith(".wasm") ? new Promise(() => {}) : undefined);
+  const options = { files: { "site.css": STYLES }, override, clock: true, expectsErrors: true };
+  const { page } = await visit(t, IFRAME, options);
+  const frame = page.frameLocator("iframe");
+  while (!(await frame.getByText("slow to load").isVisible())) await page.clock.fastForward(5000);
+  assert.match(await frame.locator("pre").innerText(), /search localhost/);
+
+  isStalled = false;
+  await frame.getByRole("button", { name: "Reload the page" }).click();
+  await frame.locator('[data-rule="resolv/search-localhost"]').waitFor();
+});

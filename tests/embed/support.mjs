@@ -24,7 +24,7 @@ export const playground = (attributes, ...texts) =>
  * Opens a page with this body, under the manual's policy. `files` are served beside it.
  * The test fails on any console error, which a breach of the policy is, unless it `expectsErrors`.
  */
-export async function visit(t, body, { files = {}, override, context, expectsErrors } = {}) {
+export async function visit(t, body, { files = {}, override, context, clock, expectsErrors } = {}) {
   const cdn = await serve(EMBED_FOLDER, {
     base: "/embed/",
     headers: { "access-control-allow-origin": "*" },
@@ -55,6 +55,7 @@ export async function visit(t, body, { files = {}, override, context, expectsErr
     await Promise.all([page.close(), site.close(), cdn.close()]);
     if (!expectsErrors) assert.deepEqual(errors, []);
   });
+  if (clock) await page.clock.install();
   await page.goto(site.url);
   return { page, requests: cdn.requests };
 }
