@@ -17,8 +17,8 @@ const POLICY = [
   "form-action 'none'",
 ].join("; ");
 
-/** The first releases with `light-dark()`, which the theme is written in. */
-const BROWSERS = ["chrome123", "firefox120", "safari17.5"];
+/** The first releases with both `light-dark()` and `:has()`, which the styles use. */
+const BROWSERS = ["chrome123", "firefox121", "safari17.5"];
 
 export default defineConfig({
   base: "./",
