@@ -48,6 +48,8 @@ export class Playground {
   });
   #rules: RulePage[] = OPENING_RULES;
   #isLate = false;
+  /** Until a link in the address is unpacked, it is not known whose answers to show. */
+  #hasText = false;
   #loadFailure: string | undefined;
   #outcome: Outcome | undefined;
   #saving: ReturnType<typeof setTimeout> | undefined;
@@ -69,6 +71,8 @@ export class Playground {
     element("#output").append(this.#results.element);
     this.input.start();
     await this.followLink();
+    this.#hasText = true;
+    void this.#check();
     await loaded;
     clearTimeout(late);
     await this.#check();
@@ -93,6 +97,7 @@ export class Playground {
   }
 
   async #check(): Promise<void> {
+    if (!this.#hasText) return;
     clearTimeout(this.#saving);
     this.#saving = setTimeout(() => this.save(), SAVE_AFTER_MS);
     if (!this.#checker.isLoaded) {
