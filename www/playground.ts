@@ -68,6 +68,7 @@ export class Playground {
       this.#isLate = true;
       void this.#check();
     }, LATE_AFTER_MS);
+    patch(element("#status"), loading(false));
     element("#output").append(this.#results.element);
     this.input.start();
     await this.followLink();

@@ -1,7 +1,7 @@
 // An example come alive: the playground's editor and results in a shadow root.
 // It runs on the main thread, since a worker cannot be started from another origin.
 import { type Analysis, analyze, type RulePage, rules } from "../index.ts";
-import { h, patch } from "../views/dom.ts";
+import { create, h, patch } from "../views/dom.ts";
 import { Editor, type TextFile } from "../views/editor/index.ts";
 import { words } from "../views/lists.ts";
 import { Results, SECTIONS, type SectionName } from "../views/results/index.ts";
@@ -87,8 +87,10 @@ export class Example {
     });
     // The page cannot tell that a field in here has the focus, so its shortcuts would take the letters.
     editor.element.addEventListener("keydown", (event) => event.stopPropagation());
-    const bar = h("div.kp-embed-bar");
-    this.#root.replaceChildren(h("div.kp-embed", { part: "frame" }, bar, editor.element, results.element));
+    const bar = create(h("div.kp-embed-bar"));
+    const frame = create(h("div.kp-embed", { part: "frame" }));
+    frame.append(bar, editor.element, results.element);
+    this.#root.replaceChildren(frame);
     this.#views = { key, bar, editor, results };
     return this.#views;
   }
@@ -114,6 +116,7 @@ export class Example {
   #show(name: string): void {
     this.#shown = name;
     this.#views?.editor.show(name);
+    this.#views?.results.followFile(name);
     this.#drawBar();
   }
 
@@ -140,6 +143,8 @@ function readSections(host: Element): readonly SectionName[] {
   const names = words(host.getAttribute("show"));
   if (names.length === 0) return DEFAULT_SECTIONS;
   if (names.includes("all")) return SECTIONS;
+  // A verdict that is not clean must come with its reasons.
+  if (names.includes("verdict")) names.push("gaps");
   return [...new Set(names)].map((name) => {
     const section = SECTIONS.find((known) => known === name);
     if (!section) throw new TypeError(`show: expected all, or some of ${SECTIONS.join(", ")}; found ${name}`);

@@ -1,9 +1,20 @@
 /**
- * Views are functions that build DOM nodes, and `patch` brings the page in line with them.
- * Text only ever becomes a text node or an attribute's value, so pasted markup stays text.
+ * A view describes what it shows as a tree of tags, which needs no DOM. `patch` brings the page in line with
+ * such a tree, and markdown.ts writes it as text. Pasted markup only ever becomes a text node or an attribute's value.
  */
 
-export type Child = Node | string | false | undefined | readonly Child[];
+export interface Tag {
+  /** "" holds its children and is no element itself. */
+  name: string;
+  classes: string[];
+  attributes: Attributes;
+  children: Child[];
+  isSvg?: true;
+}
+
+export type Child = Tag | string | false | undefined | readonly Child[];
+
+const SVG = "http://www.w3.org/2000/svg";
 
 const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown", "onblur"] as const;
 
@@ -17,15 +28,34 @@ export type Attributes = Handlers & {
   [name: string]: string | number | boolean | undefined | Handlers[keyof Handlers];
 };
 
-/** An HTML element. `spec` is a tag and its classes: "button.kp-link". */
-export function h(spec: string, attributes: Attributes = {}, ...children: Child[]): HTMLElement {
-  const [tag = "div", ...classes] = spec.split(".");
-  return fill(document.createElement(tag), classes, attributes, children);
+/** `spec` is an HTML tag and its classes: "button.kp-link". */
+export function h(spec: string, attributes: Attributes = {}, ...children: Child[]): Tag {
+  const [name = "div", ...classes] = spec.split(".");
+  return { name, classes, attributes, children };
 }
 
-export function svg(spec: string, attributes: Attributes = {}, ...children: Child[]): SVGElement {
-  const [tag = "g", ...classes] = spec.split(".");
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), classes, attributes, children);
+export function svg(spec: string, attributes: Attributes = {}, ...children: Child[]): Tag {
+  return { ...h(spec, attributes, ...children), isSvg: true };
+}
+
+/** For what only acts, such as a copy button, and so has no place in a text. */
+export function screenOnly(...children: Child[]): Tag {
+  return h("", {}, ...children);
+}
+
+/** The tags and texts among `children`, without the lists and the blanks. */
+export function flattened(children: readonly Child[], found: (Tag | string)[] = []): (Tag | string)[] {
+  for (const child of children) {
+    if (!child) continue;
+    if (typeof child === "string" || "name" in child) found.push(child);
+    else flattened(child, found);
+  }
+  return found;
+}
+
+/** A real element, to keep hold of. */
+export function create(tag: Tag): HTMLElement {
+  return fill(document.createElement(tag.name), tag);
 }
 
 /** Makes `parent` hold `children`, touching only what differs, so that focus and scrolling survive. */
@@ -40,12 +70,7 @@ export function onFirstClick(action: () => void): (event: MouseEvent) => void {
   };
 }
 
-function fill<E extends Element>(
-  element: E,
-  classes: string[],
-  attributes: Attributes,
-  children: Child[],
-): E {
+function fill<E extends Element>(element: E, { classes, attributes, children }: Tag): E {
   if (classes.length > 0) element.setAttribute("class", classes.join(" "));
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") Reflect.set(element, name, value);
@@ -57,11 +82,10 @@ function fill<E extends Element>(
 }
 
 function nodes(children: readonly Child[], found: Node[] = []): Node[] {
-  for (const child of children) {
-    if (!child) continue;
+  for (const child of flattened(children)) {
     if (typeof child === "string") found.push(document.createTextNode(child));
-    else if (child instanceof Node) found.push(child);
-    else nodes(child, found);
+    else if (child.name === "") nodes(child.children, found);
+    else found.push(child.isSvg ? fill(document.createElementNS(SVG, child.name), child) : create(child));
   }
   return found;
 }

@@ -1,4 +1,4 @@
-import { svg } from "./dom.ts";
+import { svg, type Tag } from "./dom.ts";
 
 const CIRCLE = "M8 1.75a6.25 6.25 0 1 0 0 12.5 6.25 6.25 0 0 0 0-12.5Z";
 
@@ -25,7 +25,7 @@ const PATHS = {
 
 export type IconName = keyof typeof PATHS;
 
-export function icon(name: IconName): SVGElement {
+export function icon(name: IconName): Tag {
   const attributes = { viewBox: "0 0 16 16", "aria-hidden": "true", "data-icon": name };
   return svg("svg.kp-icon", attributes, svg("path", { d: PATHS[name] }));
 }

@@ -1,4 +1,4 @@
-/** The words for a report's codes, shared by the results, the editor and the Markdown report. */
+/** The words for a report's codes, shared by the page, the embed and the command line. */
 
 import type {
   Analysis,
@@ -8,6 +8,7 @@ import type {
   Diagnostic,
   Fact,
   Lookup,
+  Node,
   Severity,
   SourceLocation,
 } from "../index.ts";
@@ -17,14 +18,8 @@ export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 
 const SEVERITY_NOUNS = { error: "error", warning: "warning", info: "note" };
 
+/** The resolvers and runtimes whose makers spell them otherwise than a request does. */
 const PROGRAM_NAMES = new Map([
-  ["kops", "kOps"],
-  ["rke2", "RKE2"],
-  ["talos", "Talos"],
-  ["cluster-api", "Cluster API"],
-  ["kubespray", "Kubespray"],
-  ["metropolis", "Metropolis"],
-  ["eks", "EKS"],
   ["go", "Go"],
   ["cri-o", "CRI-O"],
 ]);
@@ -41,21 +36,17 @@ export const ADDRESS_FACTS = [
 const FACT_LABELS = new Map([
   ["apiServiceIp", "API Service"],
   ["dnsServiceIps", "DNS Service"],
-  ["serviceCidrs", "Service range"],
-  ["podCidrs", "Pod range"],
+  ["serviceCidrs", "Service CIDR"],
+  ["podCidrs", "Pod CIDR"],
   ["clusterDomain", "Domain"],
   ["apiServerSans", "SANs"],
 ]);
 
-/** Faults that are not about what a program will do with a setting, by their rules. */
-const OTHER_FAULTS: [RegExp, { label: string; headline: string }][] = [
-  [/^symptom\//, { label: "Already failing", headline: "This output shows a failure" }],
-  [
-    /^input\/(empty|unrecognised|template|over-limit|upgrade-not-checked)$/,
-    { label: "Not checked", headline: "Part of this was not checked" },
-  ],
-  [/^yaml\//, { label: "Could not be read", headline: "Part of this cannot be read" }],
-];
+export const COVERAGE_WORDS: Record<Coverage, string> = {
+  checked: "checked",
+  partial: "partly checked",
+  skipped: "not checked",
+};
 
 export interface Summary {
   tone: Severity | "ok" | "unknown";
@@ -63,14 +54,20 @@ export interface Summary {
   detail: string;
 }
 
-/** The whole report in two lines. What was not understood never reads as fine. */
+/** The core's verdict in two lines. */
 export function summarise(report: Analysis): Summary {
   const counts = SEVERITIES.flatMap((severity) => {
     const amount = report.diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
     return amount > 0 ? [count(amount, SEVERITY_NOUNS[severity])] : [];
   });
-  const [tone, headline] = judge(report);
-  return { tone, headline, detail: [...counts, ...coverage(report)].join(" · ") };
+  const detail = [...counts, ...coverage(report)].join(" · ");
+  return { tone: toneOf(report), headline: report.headline, detail };
+}
+
+function toneOf({ verdict, diagnostics }: Analysis): Summary["tone"] {
+  if (verdict === "clean") return "ok";
+  if (verdict !== "problems") return "unknown";
+  return diagnostics.some(({ severity }) => severity === "error") ? "error" : "warning";
 }
 
 export function isUnchecked({ inputs }: Analysis): boolean {
@@ -79,49 +76,12 @@ export function isUnchecked({ inputs }: Analysis): boolean {
 
 /** What was left unchecked, or else that all was. */
 function coverage({ inputs }: Analysis): string[] {
-  const pieces = (status: Coverage, words: string) => {
+  const counted = (status: Coverage) => {
     const amount = inputs.filter((input) => input.status === status).length;
-    return amount > 0 ? [`${count(amount, "piece")} ${words}`] : [];
+    return amount > 0 ? [`${count(amount, "input")} ${COVERAGE_WORDS[status]}`] : [];
   };
-  const gaps = [...pieces("partial", "partly checked"), ...pieces("skipped", "not checked")];
-  return gaps.length > 0 ? gaps : pieces("checked", "checked");
-}
-
-function judge(report: Analysis): [Summary["tone"], string] {
-  const { diagnostics, inputs, clusters } = report;
-  const refusal = diagnostics.find((diagnostic) => diagnostic.rejectedBy && !diagnostic.fromVersion);
-  if (refusal) return ["error", consequence(refusal)];
-  if (isUnchecked(report)) return ["unknown", "Nothing was checked"];
-  const [worst] = bySeverity(diagnostics);
-  const today = diagnostics.find((diagnostic) => diagnostic.severity === "error" && !diagnostic.fromVersion);
-  const upgrade = clusters.find((cluster) => cluster.upgrade?.blocked)?.upgrade;
-  if (upgrade && !today) return ["error", `The upgrade to ${upgrade.to} is blocked`];
-  const fault = today ?? worst;
-  if (fault && fault.severity !== "info")
-    return [fault.severity, otherFault(fault)?.headline ?? consequence(fault)];
-  if (inputs.every((input) => input.status === "checked")) return ["ok", "No problems found"];
-  return [
-    inputs.some((input) => input.status === "skipped") ? "unknown" : "ok",
-    "No problems in what was checked",
-  ];
-}
-
-/** Whether a real program refuses the input, or takes it and suffers later. */
-export function consequence(diagnostic: Diagnostic): string {
-  const { severity, rejectedBy, fromVersion } = diagnostic;
-  if (rejectedBy)
-    return `${programName(rejectedBy)} refuses this${fromVersion ? ` from ${fromVersion}` : ""}`;
-  const when = fromVersion && ` on ${fromVersion}`;
-  const harms = {
-    error: `Accepted, and breaks${when ?? " later"}`,
-    warning: `Likely to cause trouble${when ?? ""}`,
-    info: `Worth knowing${when ?? ""}`,
-  };
-  return otherFault(diagnostic)?.label ?? harms[severity];
-}
-
-function otherFault({ rule }: Diagnostic) {
-  return OTHER_FAULTS.find(([rules]) => rules.test(rule))?.[1];
+  const gaps = [...counted("partial"), ...counted("skipped")];
+  return gaps.length > 0 ? gaps : counted("checked");
 }
 
 export function bySeverity(diagnostics: readonly Diagnostic[]): Diagnostic[] {
@@ -135,7 +95,11 @@ export function programName(id: string): string {
 }
 
 export function clusterName(cluster: Cluster): string {
-  return cluster.name ?? `${programName(cluster.tool)} cluster`;
+  return cluster.name ?? `${cluster.toolTitle} cluster`;
+}
+
+export function nodeName(node: Node): string {
+  return node.name ?? "any other node";
 }
 
 export function factLabel(fact: string): string {

@@ -127,7 +127,7 @@ test("resolvers stand side by side only where they differ", async (t) => {
 test("the system namespaces are listed with what deleting them does", async (t) => {
   const site = await visit(t);
   const rows = await cells(site.section("namespaces").locator("li"));
-  assert.deepEqual(Object.fromEntries(rows.map(([name, , fate]) => [name, fate])), {
+  assert.deepEqual(Object.fromEntries(rows.map(([name, fate]) => [name, fate])), {
     default: "cannot be deleted",
     "kube-system": "cannot be deleted",
     "kube-public": "cannot be deleted",
@@ -164,14 +164,14 @@ test("outputs are copied, and the report is copied as Markdown and downloaded as
   await site.paste(text);
   const report = analyze({ files: [{ name: "paste", text }] });
 
-  await site.press("Copy: Pod resolv.conf");
+  await site.press("Copy: the file");
   assert.equal(await site.clipboard(), report.pods[0].dns.resolvConf);
   await site.press("Copy: API server certificate SANs");
-  assert.deepEqual((await site.clipboard()).split("\n"), await site.sans());
+  assert.deepEqual((await site.clipboard()).match(/(?<=^- `).*(?=`$)/gm), await site.sans());
 
   await site.press("Markdown");
   const markdown = await site.clipboard();
-  assert.match(markdown, /^- \*\*.*`paste:9`, `resolv\/search-localhost`\)/m);
+  assert.match(markdown, /^- \*\*.*\(warning, `resolv\/search-localhost`\) \(`paste:9`\)$/m);
   assert.match(markdown, /^- API Service: `10\.32\.0\.1`/m);
   assert.ok(markdown.includes(`\`\`\`\n${report.pods[0].dns.resolvConf}\`\`\``));
 

@@ -16,7 +16,7 @@ test("text marks the value at fault, and then gives the derived values", () => {
   const output = textFor(BROKEN_KUBEADM);
   assert.match(output, /^error\[network\/malformed-range\]: .*\n +--> <stdin>:5:18\n/);
   assert.deepEqual(excerpt(output), ["  serviceSubnet: 10.32.0.0/33", "                 ^^^^^^^^^^^^"]);
-  assert.match(output, /Pod range +10\.244\.0\.0\/16 +<stdin>:6\n/);
+  assert.match(output, /Pod CIDR +10\.244\.0\.0\/16 +<stdin>:6\n/);
   assert.match(output, /\nkubeadm refuses this +1 error.*\n$/);
 });
 

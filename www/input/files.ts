@@ -1,6 +1,6 @@
 /** Files and pastes on their way into the page. */
 
-import { h } from "../../pkg/views/dom.ts";
+import { create, h } from "../../pkg/views/dom.ts";
 import type { TextFile } from "../../pkg/views/editor/index.ts";
 import type { Checker } from "../analysis/checker.ts";
 
@@ -45,7 +45,7 @@ export async function readFiles(chosen: readonly File[], checker: Checker): Prom
 
 export function chooseFiles(onFiles: (files: File[]) => void): void {
   const onchange = (event: Event) => onFiles([...((event.target as HTMLInputElement).files ?? [])]);
-  h("input", { type: "file", multiple: true, onchange }).click();
+  create(h("input", { type: "file", multiple: true, onchange })).click();
 }
 
 /** Takes files dropped anywhere, before the editor can insert their text. */

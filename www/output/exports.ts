@@ -5,10 +5,10 @@
 
 import type { Analysis } from "../../pkg/index.ts";
 import { copyText } from "../../pkg/views/clipboard.ts";
-import { h } from "../../pkg/views/dom.ts";
+import { create, h } from "../../pkg/views/dom.ts";
+import { markdownReport, withStrings } from "../../pkg/views/results/report.ts";
 import type { Outcome } from "../analysis/worker.ts";
 import { notify } from "../views/shell.ts";
-import { markdownReport } from "./markdown-report.ts";
 import { patternOf } from "./pattern.ts";
 
 export function withoutSecrets(text: string, { blanks }: Outcome): string {
@@ -16,7 +16,7 @@ export function withoutSecrets(text: string, { blanks }: Outcome): string {
 }
 
 export async function copyMarkdown(outcome: Outcome): Promise<void> {
-  const isCopied = await copyText(markdownReport(JSON.parse(toJson(outcome)) as Analysis));
+  const isCopied = await copyText(markdownReport(blanked(outcome)));
   notify(
     isCopied
       ? "The report is on the clipboard, as Markdown."
@@ -25,13 +25,13 @@ export async function copyMarkdown(outcome: Outcome): Promise<void> {
 }
 
 export function downloadJson(outcome: Outcome): void {
-  const href = URL.createObjectURL(new Blob([`${toJson(outcome)}\n`], { type: "application/json" }));
-  h("a", { href, download: "kubeplumb-report.json" }).click();
+  const href = URL.createObjectURL(
+    new Blob([`${JSON.stringify(blanked(outcome), undefined, 2)}\n`], { type: "application/json" }),
+  );
+  create(h("a", { href, download: "kubeplumb-report.json" })).click();
   URL.revokeObjectURL(href);
 }
 
-function toJson(outcome: Outcome): string {
-  const blank = (_key: string, value: unknown) =>
-    typeof value === "string" ? withoutSecrets(value, outcome) : value;
-  return JSON.stringify(outcome.report, blank, 2);
+function blanked(outcome: Outcome): Analysis {
+  return withStrings(outcome.report, (text) => withoutSecrets(text, outcome));
 }

@@ -1,6 +1,6 @@
 /** The page's one modal dialog. */
 
-import { type Child, h } from "../../pkg/views/dom.ts";
+import { type Child, create, h } from "../../pkg/views/dom.ts";
 import { icon } from "../../pkg/views/icons.ts";
 import { element } from "./shell.ts";
 
@@ -18,9 +18,14 @@ export function showDialog(title: string, size: "wide" | "medium", ...body: Chil
     if (target === dialog && detail === 1) dialog.close();
   };
   dialog.replaceChildren(
-    h("div", {}, h("div.dialog-head", {}, h("h2", { id: "dialog-title" }, title), close), body),
+    create(h("div", {}, h("div.dialog-head", {}, h("h2", { id: "dialog-title" }, title), close), body)),
   );
   dialog.showModal();
+}
+
+/** For what the caller keeps hold of, and so cannot pass as `body`. */
+export function addToDialog(...elements: Element[]): void {
+  dialog.firstElementChild?.append(...elements);
 }
 
 export function closeDialog(): void {

@@ -26,7 +26,7 @@ export function versionFields(form: Form): Child {
     textField(
       form,
       "toolVersion",
-      `${cluster ? programName(cluster.tool) : "Installer"} version`,
+      `${cluster?.toolTitle ?? "Installer"} version`,
       inferred(cluster?.toolVersion),
     ),
     textField(form, "upgradeTo", "Upgrade to", "no upgrade"),

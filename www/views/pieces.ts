@@ -2,6 +2,7 @@ import type { Input, ReadAs } from "../../pkg/index.ts";
 import { type Child, h } from "../../pkg/views/dom.ts";
 import { icon } from "../../pkg/views/icons.ts";
 import { capitalised, count, prose } from "../../pkg/views/text.ts";
+import { COVERAGE_WORDS } from "../../pkg/views/wording.ts";
 import { READINGS } from "../state/workspace.ts";
 
 interface Actions {
@@ -9,11 +10,7 @@ interface Actions {
   overrule(input: Input, readAs: ReadAs): void;
 }
 
-const STATUSES = {
-  checked: ["ok", "checked"],
-  partial: ["info", "partly checked"],
-  skipped: ["unknown", "not checked"],
-} as const;
+const TONES = { checked: "ok", partial: "info", skipped: "unknown" } as const;
 
 const MOST_PIECES = 60;
 
@@ -24,9 +21,9 @@ export function pieces(inputs: readonly Input[], actions: Actions): Child {
   const more = rows.length - MOST_PIECES;
   return h(
     "ul.pieces",
-    { "aria-label": "What each piece was taken to be" },
+    { "aria-label": "What the text was taken to be" },
     rows.slice(0, MOST_PIECES).map((input) => piece(input, actions)),
-    more > 0 && h("li.kp-note", {}, `${count(more, "more piece")}: the JSON report lists them all.`),
+    more > 0 && h("li.kp-note", {}, `${count(more, "more input")}: the JSON report lists them all.`),
   );
 }
 
@@ -43,7 +40,7 @@ function joinAlike(inputs: readonly Input[]): Input[] {
 }
 
 function piece(input: Input, actions: Actions): Child {
-  const [tone, status] = STATUSES[input.status];
+  const [tone, status] = [TONES[input.status], COVERAGE_WORDS[input.status]];
   const { start, end } = input.range;
   const last = end.column === 1 ? end.line - 1 : end.line;
   const remark = input.note ?? (input.status !== "checked" && `${capitalised(status)}.`);

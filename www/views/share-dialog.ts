@@ -1,13 +1,13 @@
 /** Shows all that a link carries, and lets the user blank more of it. */
 
 import { copyText } from "../../pkg/views/clipboard.ts";
-import { type Child, h, onFirstClick, patch } from "../../pkg/views/dom.ts";
+import { type Child, create, h, onFirstClick, patch } from "../../pkg/views/dom.ts";
 import { icon } from "../../pkg/views/icons.ts";
 import { count } from "../../pkg/views/text.ts";
 import { patternOf } from "../output/pattern.ts";
 import { BLANKS, type Share } from "../output/share.ts";
 import type { Workspace } from "../state/workspace.ts";
-import { showDialog } from "./dialog.ts";
+import { addToDialog, showDialog } from "./dialog.ts";
 import { messageOf } from "./shell.ts";
 
 /** Beyond this, some chat and ticket tools cut a link short. */
@@ -17,25 +17,29 @@ type MakeShare = (words: readonly string[]) => Promise<Share>;
 
 export class ShareDialog {
   readonly #make: MakeShare;
-  readonly #preview = h("div.share-preview", {
-    role: "region",
-    tabindex: 0,
-    "aria-label": "What the link holds",
-  });
-  readonly #field = h("textarea.kp-input", {
-    rows: 1,
-    "aria-label": "Text to blank",
-    placeholder: "Select text above, or type it",
-    autocapitalize: "off",
-    spellcheck: "false",
-    onkeydown: (event) => {
-      if (event.key !== "Enter" || event.isComposing) return;
-      event.preventDefault();
-      void this.#blankMore();
-    },
-  }) as HTMLTextAreaElement;
-  readonly #blanked = h("div.share-blanked", { "aria-live": "polite" });
-  readonly #link = h("div.share-link");
+  readonly #preview = create(
+    h("div.share-preview", {
+      role: "region",
+      tabindex: 0,
+      "aria-label": "What the link holds",
+    }),
+  );
+  readonly #field = create(
+    h("textarea.kp-input", {
+      rows: 1,
+      "aria-label": "Text to blank",
+      placeholder: "Select text above, or type it",
+      autocapitalize: "off",
+      spellcheck: "false",
+      onkeydown: (event) => {
+        if (event.key !== "Enter" || event.isComposing) return;
+        event.preventDefault();
+        void this.#blankMore();
+      },
+    }),
+  ) as HTMLTextAreaElement;
+  readonly #blanked = create(h("div.share-blanked", { "aria-live": "polite" }));
+  readonly #link = create(h("div.share-link"));
   #words: readonly string[] = [];
   /** Absent while it is being made, so that no link with less blanked can be copied. */
   #share: Share | undefined;
@@ -56,11 +60,11 @@ export class ShareDialog {
         {},
         "The link itself holds all that is shown here. Nothing is uploaded, and anyone who has it can read this.",
       ),
-      this.#preview,
-      h("div.share-row", {}, this.#field, blank),
-      this.#blanked,
-      this.#link,
     );
+    const row = create(h("div.share-row", {}, blank));
+    row.prepend(this.#field);
+    addToDialog(this.#preview, row, this.#blanked, this.#link);
+    this.#link.querySelector("button")?.focus();
     document.onselectionchange = () => this.#takeSelection();
   }
 
@@ -129,7 +133,7 @@ export class ShareDialog {
       const isCopied = await copyText(url);
       if (url === this.#share?.url) this.#drawLink(isCopied ? "Copied" : "Press Ctrl+C");
     };
-    const copy = { type: "button", autofocus: true, disabled: url === "", onclick };
+    const copy = { type: "button", disabled: url === "", onclick };
     patch(
       this.#link,
       h(

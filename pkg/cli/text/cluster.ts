@@ -1,6 +1,6 @@
 // What follows from a cluster's spec.
 import type { Certificate, Change, Cluster, Fact, Upgrade, Verification } from "../../node.ts";
-import { ADDRESS_FACTS, changedValues, factLabel, programName } from "../../views/wording.ts";
+import { ADDRESS_FACTS, changedValues, factLabel } from "../../views/wording.ts";
 import { type Line, type Span, styled } from "../output.ts";
 import { factCells } from "./fact.ts";
 import { heading, paragraphs, positionOf, prose, table } from "./layout.ts";
@@ -16,14 +16,14 @@ export function clusterText(cluster: Cluster, why: boolean): Line[] {
     [heading(`Cluster ${cluster.name ?? ""}`.trimEnd()), ...table(factRows(cluster, why))],
     sans.length > 0 ? [heading("API server SANs"), ...table(sans)] : [],
     namespacesText(cluster, why),
-    cluster.upgrade ? upgradeText(cluster.upgrade, cluster.tool) : [],
+    cluster.upgrade ? upgradeText(cluster.upgrade, cluster.toolTitle) : [],
   ]);
 }
 
 function factRows(cluster: Cluster, why: boolean): Span[][] {
   const { capacity } = cluster;
   const facts: Record<string, Fact<string | string[]> | undefined> = {
-    [programName(cluster.tool)]: cluster.toolVersion,
+    [cluster.toolTitle]: cluster.toolVersion,
     Kubernetes: cluster.kubernetesVersion,
     ...Object.fromEntries(ADDRESS_FACTS.map((fact) => [fact, cluster[fact]])),
     "Room for Services": capacity.services,
@@ -49,7 +49,7 @@ function upgradeText({ to, blocked, changes, steps }: Upgrade, tool: string): Li
   const rows = changes.map((change) => [factLabel(change.fact), difference(change)]);
   return [
     [
-      styled("bold", `Upgrade to ${programName(tool)} ${to}`),
+      styled("bold", `Upgrade to ${tool} ${to}`),
       "  ",
       blocked ? styled("red", "blocked") : styled("green", "not blocked"),
     ],

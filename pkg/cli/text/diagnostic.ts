@@ -1,6 +1,5 @@
 // One problem: what, where, and what to do.
 import type { Diagnostic, Fix } from "../../node.ts";
-import { consequence } from "../../views/wording.ts";
 import { type Line, styled } from "../output.ts";
 import type { Excerpts } from "./excerpt.ts";
 import { positionOf, prose, SEVERITY_STYLES } from "./layout.ts";
@@ -13,7 +12,7 @@ export function diagnosticText(diagnostic: Diagnostic, excerpts: Excerpts): Line
   const note = (label: string, text?: string) =>
     text ? prose([styled("dim", `${" ".repeat(gutter)} = `), styled("bold", `${label}: `)], text) : [];
 
-  const label = severity === "error" ? consequence(diagnostic) : "";
+  const label = severity === "error" ? diagnostic.consequence : "";
   const marked = [
     { place: location, mark: { character: "^", style, label } },
     ...related.map((place) => ({

@@ -11,7 +11,7 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import type { Diagnostic, Fix, ReadAs, SourceLocation } from "../../index.ts";
-import { h } from "../dom.ts";
+import { create, h } from "../dom.ts";
 import { bySeverity } from "../wording.ts";
 import { FocusHandover } from "./handover.ts";
 import { highlighting } from "./highlight.ts";
@@ -57,7 +57,7 @@ const BYTE_ORDER_MARK = "\ufeff";
 /** One CodeMirror view over several files, each with its own undo history. */
 export class Editor {
   /** CodeMirror lives in its shadow root, where it adopts style sheets: a strict policy forbids `<style>`. */
-  readonly element = h("div.kp-editor");
+  readonly element = create(h("div.kp-editor"));
   readonly #options: EditorOptions;
   readonly #extensions: Extension;
   readonly #view: EditorView;

@@ -3,9 +3,8 @@
 import type { Diagnostic as Mark } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import type { Diagnostic, Fix, TextPosition, TextRange } from "../../index.ts";
-import { h } from "../dom.ts";
+import { create, h } from "../dom.ts";
 import { plain, prose } from "../text.ts";
-import { consequence } from "../wording.ts";
 
 export function marks(
   diagnostics: readonly Diagnostic[],
@@ -19,10 +18,10 @@ export function marks(
     const mark = (range: TextRange, heading: string) => ({
       ...offsets(doc, range),
       message: plain(message),
-      renderMessage: () => h("div", {}, h("strong", {}, prose(heading)), prose(message)),
+      renderMessage: () => create(h("div", {}, h("strong", {}, prose(heading)), prose(message))),
       actions: fix && onFix ? [{ name: plain(fix.title), apply: () => onFix(fix) }] : [],
     });
-    if (location.file === file) found.push({ ...mark(location.range, consequence(diagnostic)), severity });
+    if (location.file === file) found.push({ ...mark(location.range, diagnostic.consequence), severity });
     for (const related of diagnostic.related) {
       if (related.file === file) found.push({ ...mark(related.range, related.message), severity: "hint" });
     }

@@ -46,7 +46,7 @@ export function theme() {
     "&.cm-focused .cm-activeLine": { background: "color-mix(in srgb, var(--kp-accent) 5%, transparent)" },
 
     ".cm-gutters": { background: "var(--kp-surface)", border: "none", color: "var(--kp-muted)" },
-    ".cm-lineNumbers .cm-gutterElement": { minWidth: "34px", padding: "0 2px 0 8px", fontSize: "11px" },
+    ".cm-lineNumbers .cm-gutterElement": { minWidth: "34px", padding: "0 2px 0 8px", fontSize: "12px" },
     ".cm-gutter-lint": { width: "14px" },
     ".cm-gutter-lint .cm-gutterElement": { padding: "7px 4px 0" },
     ".cm-lint-marker": { width: "6px", height: "6px" },
@@ -81,7 +81,7 @@ export function theme() {
     ".cm-diagnostic-warning strong": { color: "var(--kp-warning)" },
     ".cm-diagnostic-info strong": { color: "var(--kp-info)" },
     ".cm-diagnostic code": {
-      font: "0.94em var(--kp-mono)",
+      font: "12px var(--kp-mono)",
       background: "var(--kp-wash)",
       padding: "1px 3px",
     },

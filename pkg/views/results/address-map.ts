@@ -1,10 +1,10 @@
 /** Every range and address of a cluster, drawn on one axis for each family. */
 
-import type { AddressBlock, Capacity } from "../../index.ts";
-import { type Child, h, svg } from "../dom.ts";
+import type { AddressBlock, BlockRole, Capacity } from "../../index.ts";
+import { type Child, h, screenOnly, svg } from "../dom.ts";
 import { capitalised, plain, prose } from "../text.ts";
 import { type Axis, axisOf, type Extent } from "./axis.ts";
-import { note, section, shortened } from "./parts.ts";
+import { note, section, shortened, spoken, value } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
 const CAPACITIES = [
@@ -12,6 +12,10 @@ const CAPACITIES = [
   ["nodes", "nodes"],
   ["podsPerNode", "pods on a node"],
 ] as const;
+
+const MOST_BLOCKS = 14;
+
+const CLUSTERS_OWN: readonly BlockRole[] = ["pods", "services", "api", "dns"];
 
 const WHOLE = new Intl.NumberFormat("en");
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
@@ -21,7 +25,9 @@ export function addressMap(scene: Scene): Child {
   const { cluster } = scene;
   if (!cluster || cluster.addressMap.length === 0) return undefined;
   const all = cluster.addressMap;
-  const [shown, more] = shortened(scene, "map", all, 24);
+  const [weightiest, more] = shortened(scene, "map", byWeight(all), MOST_BLOCKS);
+  const kept = new Set(weightiest);
+  const shown = all.filter((block) => kept.has(block));
   const families = [...new Set(shown.map((block) => block.family))].map((family) => {
     const blocks = shown.filter((block) => block.family === family);
     const axis = axisOf(blocks);
@@ -31,33 +37,47 @@ export function addressMap(scene: Scene): Child {
       blocks.map((block) => row(scene, block, all, axis)),
     );
   });
-  const text = all.map((block) => `${block.range.value}\t${plain(block.label)}`).join("\n");
   return section(
     scene,
-    { name: "map", title: "Address map", aside: "in order, not to scale", text },
+    { name: "map", title: "Address map", aside: screenOnly("in order, not to scale") },
     families,
     more,
     capacities(cluster.capacity),
-    scene.options.controls?.map?.(),
+    scene.options.controls?.map?.(scene),
   );
 }
 
+/** What a shortened map keeps: the cluster's own CIDRs, then overlaps, then networks, and nodes last. */
+function byWeight(all: AddressBlock[]): AddressBlock[] {
+  const rank = ({ role, conflicts }: AddressBlock) => {
+    if (CLUSTERS_OWN.includes(role)) return 0;
+    return (conflicts.length > 0 ? 1 : 3) + (role === "address" ? 1 : 0);
+  };
+  return all.toSorted((a, b) => rank(a) - rank(b));
+}
+
 function row(scene: Scene, block: AddressBlock, all: AddressBlock[], axis: Axis): Child {
-  const { value, location, because } = block.range;
+  const { range, label, hostBits } = block;
+  const { location } = range;
   const rivals = block.conflicts.flatMap((index) => all[index] ?? []);
   const reveal = location && { type: "button", onclick: () => scene.options.onReveal(location) };
   return h(
     "li",
     { "data-role": block.role, "data-conflict": rivals.length > 0 },
     h(
-      "div.kp-block",
-      {},
-      h(reveal ? "button.kp-range" : "span.kp-range", { ...reveal, title: plain(because) }, value),
-      h("span.kp-block-label", {}, prose(capitalised(block.label.replace(/^the /, "")))),
+      reveal ? "button.kp-block" : "span.kp-block",
+      { ...reveal },
+      h("span.kp-range", {}, value(range.value, range.because)),
+      h(
+        "span.kp-block-label",
+        {},
+        prose(capitalised(label.replace(/^the /, ""))),
+        range.origin === "assumed" && ", assumed",
+      ),
     ),
     drawing(block, block.inside === undefined ? undefined : all[block.inside], rivals, axis),
-    h("span.kp-size", { title: "Addresses" }, block.hostBits > 0 && size(block.hostBits)),
-    rivals.length > 0 && h("span.kp-overlap", {}, "Overlaps ", prose(rivalNames(rivals))),
+    hostBits > 0 && h("small.kp-size", { title: "Addresses" }, size(hostBits), spoken(" addresses")),
+    rivals.length > 0 && h("strong.kp-overlap", {}, "Overlaps ", prose(rivalNames(rivals))),
   );
 }
 
@@ -88,7 +108,7 @@ function drawing(
 }
 
 function rivalNames(rivals: AddressBlock[]): string {
-  const named = rivals
+  const named = byWeight(rivals)
     .slice(0, 3)
     .map((rival) => rival.label)
     .join(", ");

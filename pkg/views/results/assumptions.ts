@@ -26,7 +26,7 @@ export function assumptions(scene: Scene): Child {
       run && command(scene, run),
     ),
   );
-  const aside = nextCommands.length > 0 && "paste a command's output to settle one";
-  const heading = { name: "assumptions", title: "Assumptions", aside, text: assumptions.join("\n") } as const;
+  const aside = nextCommands.length > 0 && "paste a command's output to know";
+  const heading = { name: "assumptions", title: "Assumptions", aside } as const;
   return section(scene, heading, h("ul.kp-assumptions", {}, items), more);
 }

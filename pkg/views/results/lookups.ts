@@ -12,14 +12,10 @@ export function lookups(scene: Scene): Child {
   const { pod } = scene;
   const control = scene.options.controls?.lookups;
   if (!pod?.dns || (pod.lookups.length === 0 && !control)) return undefined;
-  const text = pod.lookups
-    .flatMap((lookup) => [lookup, ...lookup.differing])
-    .map(asText)
-    .join("\n\n");
   return section(
     scene,
-    { name: "lookups", title: "Lookup from the pod", text },
-    control?.(),
+    { name: "lookups", title: "Lookup from the pod" },
+    control?.(scene),
     pod.lookups.map(trace),
   );
 }
@@ -57,7 +53,7 @@ function queries(walks: Lookup[]): LookupStep[] {
 function query(asked: string, name: string): Child {
   const typed = asked.startsWith(`${name}.`) ? name : "";
   const breakable = (text: string) => text.split(/(?=\.)/).map((label) => [h("wbr"), label]);
-  return h("span.kp-query", {}, h("span", {}, breakable(typed)), breakable(asked.slice(typed.length)));
+  return h("code.kp-query", {}, h("span", {}, breakable(typed)), breakable(asked.slice(typed.length)));
 }
 
 function cell(walk: Lookup, { query }: LookupStep): Child {
@@ -84,11 +80,4 @@ function ending(walk: Lookup): Child {
   const tone = isAnswered(walk) ? "info" : "error";
   const headline = h("strong", {}, prose(lookupEnding(walk)), " ");
   return h("p.kp-outcome", { "data-tone": tone }, icon(tone), h("span", {}, headline, prose(walk.because)));
-}
-
-function asText(walk: Lookup): string {
-  const steps = walk.steps.map(
-    (step, index) => `${index + 1}. ${step.query} ${step.outcome}${step.assumed ? " (assumed)" : ""}`,
-  );
-  return [walk.name, ...steps, `${lookupEnding(walk)} ${walk.because}`].join("\n");
 }

@@ -2,8 +2,8 @@ import type { Diagnostic, Fix } from "../../index.ts";
 import { type Child, h, onFirstClick } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { count, markdown, prose } from "../text.ts";
-import { bySeverity, consequence, placeName } from "../wording.ts";
-import { disclosure, note, placeLink, section, shortened } from "./parts.ts";
+import { bySeverity } from "../wording.ts";
+import { disclosure, note, placeLink, section, shortened, spoken } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
 export function problems(scene: Scene): Child {
@@ -20,7 +20,7 @@ export function problems(scene: Scene): Child {
   const omitted = scene.report.omitted.diagnostics;
   return section(
     scene,
-    { name: "problems", title: "Problems", text: all.map(asLine).join("\n") },
+    { name: "problems", title: "Problems" },
     h("ul.kp-problems", {}, items),
     more,
     omitted > 0 && note(`The report has no room for ${count(omitted, "more problem")}.`),
@@ -28,8 +28,8 @@ export function problems(scene: Scene): Child {
 }
 
 function problem(scene: Scene, diagnostic: Diagnostic, key: string): Child {
-  const { rule, severity, message, help, location, related, fix } = diagnostic;
-  const reveal = { type: "button", onclick: () => scene.options.onReveal(location) };
+  const { rule, severity, consequence, message, help, location, related, fix } = diagnostic;
+  const reveal = () => scene.options.onReveal(location);
   const page = scene.options.rule(rule);
   return h(
     "li.kp-problem",
@@ -38,12 +38,13 @@ function problem(scene: Scene, diagnostic: Diagnostic, key: string): Child {
       "div.kp-problem-head",
       {},
       icon(severity),
-      h("strong", {}, consequence(diagnostic)),
-      placeLink(scene, location),
+      h("strong", {}, consequence),
+      spoken(h("small", {}, `${severity}, `, h("code", {}, rule))),
+      placeLink(scene, location, reveal),
     ),
-    h("button.kp-message", reveal, prose(message)),
+    h("button.kp-message", { type: "button", onclick: reveal }, prose(message)),
     related.map((other) =>
-      h("p.kp-related", {}, placeLink(scene, other), h("span", {}, prose(other.message))),
+      h("p.kp-related", {}, h("span", {}, prose(other.message)), placeLink(scene, other)),
     ),
     help && h("p.kp-help", {}, prose(help)),
     h(
@@ -65,8 +66,4 @@ function fixButton({ options: { onFix } }: Scene, fix: Fix): Child {
     : "Edits the text. This may change the running cluster: review it before you apply it there.";
   const attributes = { type: "button", title, onclick: onFirstClick(() => onFix(fix)) };
   return h("button.kp-button.kp-fix", attributes, icon("fix"), h("span", {}, prose(fix.title)));
-}
-
-function asLine({ location, severity, message, help, rule }: Diagnostic): string {
-  return `${placeName(location)}: ${severity}: ${message}${help ? ` ${help}` : ""} [${rule}]`;
 }

@@ -1,10 +1,22 @@
 /** The pod's resolv.conf as the runtime writes it, each word marked by who put it there. */
 
-import type { Contributor, DnsWord, Pod, PodDns, SourceLocation } from "../../index.ts";
-import { type Child, h } from "../dom.ts";
+import type { Contributor, DnsWord, Fact, PodDns, SourceLocation } from "../../index.ts";
+import { type Attributes, type Child, h, screenOnly } from "../dom.ts";
 import { count, plain, prose } from "../text.ts";
 import { bySeverity } from "../wording.ts";
-import { note, origin, picker, reasonRow, reasonsOf, section } from "./parts.ts";
+import {
+  copyButton,
+  copyRefusal,
+  note,
+  origin,
+  reasonsOf,
+  row,
+  section,
+  spoken,
+  value,
+  values,
+} from "./parts.ts";
+import { podLine } from "./pods.ts";
 import type { Scene } from "./scene.ts";
 
 const CONTRIBUTORS: [Contributor, string][] = [
@@ -13,34 +25,27 @@ const CONTRIBUTORS: [Contributor, string][] = [
   ["pod", "from dnsConfig"],
 ];
 
+const FILE = "the file";
+
 const REASONS = reasonsOf("resolv-conf");
 
 export function resolvConf(scene: Scene): Child {
-  const { pod, pods, report } = scene;
+  const { pod, report } = scene;
   if (!pod) return undefined;
-  const aside =
-    pods.length > 1
-      ? picker("Pod", pods.map(podName), pods.indexOf(pod), (index) => scene.choose("pod", index))
-      : podName(pod);
   return section(
     scene,
     {
       name: "resolv-conf",
       title: "Pod resolv.conf",
-      aside,
-      text: pod.dns?.resolvConf,
       hasReasons: pod.dns !== undefined,
     },
+    podLine(scene, pod),
     pod.dns
       ? file(scene, pod.dns)
       : h("p.kp-file", {}, prose(pod.noDnsBecause ?? "This pod gets no resolv.conf.")),
     report.omitted.pods > 0 && note(`The report has no room for ${count(report.omitted.pods, "more pod")}.`),
-    scene.options.controls?.["resolv-conf"]?.(),
+    scene.options.controls?.["resolv-conf"]?.(scene),
   );
-}
-
-function podName({ location, namespace, name }: Pod): string {
-  return location ? `${namespace}/${name}` : "a sample pod";
 }
 
 function file(scene: Scene, dns: PodDns): Child {
@@ -54,38 +59,45 @@ function file(scene: Scene, dns: PodDns): Child {
     .trimEnd()
     .split("\n")
     .map((line) => {
-      const [keyword = "", ...values] = line.split(" ");
-      const marked = values.map((value) => {
-        const known = lists.get(keyword)?.find((candidate) => candidate.value === value);
-        return [" ", known ? word(scene, known) : value];
+      const [keyword = "", ...texts] = line.split(" ");
+      const marked = texts.map((text) => {
+        const known = lists.get(keyword)?.find((candidate) => candidate.value === text);
+        return [" ", known ? word(scene, known) : text];
       });
       return h("div", {}, h("span.kp-keyword", {}, keyword), marked);
     });
-  const legend = CONTRIBUTORS.filter(([from]) => words.some((known) => known.from === from)).map(
-    ([from, label]) => h("span.kp-from", { "data-from": from }, label),
-  );
-  const isAssumed = words.some((known) => known.origin === "assumed");
+  const explained = (known: Fact<string>) => row(value(known.value), origin(scene, known), known.because);
   const dropped = dns.dropped.map(({ word }) =>
-    reasonRow(h("del.kp-value", {}, word.value), word.because, origin(scene, word)),
+    row([spoken("Dropped:"), h("del", {}, value(word.value))], origin(scene, word), word.because),
   );
-  const toggle = { type: "button", onclick: () => scene.toggle(REASONS) };
+  const isExplained = scene.isOpen(REASONS);
   return [
-    h("div.kp-file", {}, dns.resolvConf === "" ? "The file is empty." : lines),
-    h(
-      "p.kp-legend",
-      {},
-      legend,
-      isAssumed && h("span.kp-from", { "data-from": "cluster", "data-assumed": true }, "assumed"),
-      dropped.length > 0 && h("button.kp-place", toggle, `${dropped.length} dropped`),
-    ),
-    scene.isOpen(REASONS) &&
-      h(
-        "ul.kp-rows",
-        {},
-        words.map((known) => explained(scene, known)),
-        dropped,
-      ),
+    dns.resolvConf === ""
+      ? h("p.kp-file", {}, "The file is empty.")
+      : h("pre.kp-file", {}, copyButton(scene, FILE, dns.resolvConf), lines),
+    copyRefusal(scene, FILE),
+    legend(scene, words, dropped.length),
+    (isExplained || scene.isText) && h("ul.kp-rows", {}, isExplained && words.map(explained), dropped),
   ];
+}
+
+function legend(scene: Scene, words: DnsWord[], dropped: number): Child {
+  const entry = (attributes: Attributes, label: string, own: DnsWord[]) =>
+    own.length > 0 &&
+    h("li.kp-from", attributes, label, spoken(": ", values(own.map((known) => known.value))));
+  const contributors = CONTRIBUTORS.map(([from, label]) => {
+    const own = words.filter((known) => known.from === from);
+    return entry({ "data-from": from }, label, own);
+  });
+  const assumed = words.filter((known) => known.origin === "assumed");
+  const toggle = { type: "button", onclick: () => scene.toggle(REASONS) };
+  return h(
+    "ul.kp-legend",
+    {},
+    contributors,
+    entry({ "data-from": "cluster", "data-assumed": true }, "assumed", assumed),
+    dropped > 0 && screenOnly(h("li", {}, h("button.kp-place", toggle, `${dropped} dropped`))),
+  );
 }
 
 /** A word leads to its source line. One that has none leads to its reason. */
@@ -112,8 +124,4 @@ function faultAt({ report }: Scene, { file, range: { start } }: SourceLocation):
     return severity !== "info" && location.file === file && line === start.line && column === start.column;
   });
   return bySeverity(here)[0]?.severity;
-}
-
-function explained(scene: Scene, known: DnsWord): Child {
-  return reasonRow(h("span.kp-value", {}, known.value), known.because, origin(scene, known));
 }

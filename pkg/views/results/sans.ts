@@ -4,8 +4,8 @@ import type { Certificate, Fact, Verification } from "../../index.ts";
 import { type Child, h } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { prose } from "../text.ts";
-import { note, origin, placeLink, reasonRow, reasonsOf, section, shortened } from "./parts.ts";
-import type { Scene } from "./scene.ts";
+import { note, origin, placeLink, reasonsOf, row, section, shortened, value, values } from "./parts.ts";
+import { isOfCluster, type Scene } from "./scene.ts";
 
 const VERDICTS = {
   verifies: ["ok", "verifies"],
@@ -15,87 +15,67 @@ const VERDICTS = {
 
 export function sans(scene: Scene): Child {
   const { cluster, report, clusterIndex } = scene;
-  const certificates = report.certificates.filter(
-    (entry) => (entry.cluster ?? clusterIndex) === clusterIndex,
-  );
+  const certificates = report.certificates.filter((entry) => isOfCluster(entry, clusterIndex));
+  const verifications = report.verifications.filter((entry) => isOfCluster(entry, clusterIndex));
   if (!cluster && certificates.length === 0) return undefined;
   const all = cluster?.apiServerSans ?? certificates[0]?.sans ?? [];
   const [shown, more] = shortened(scene, "sans", all, 30);
   const missing = new Set(certificates.flatMap((entry) => entry.missing.map((san) => san.value)));
   const leftOut = cluster?.leftOut.find((entry) => entry.fact === "apiServerSans");
-  const verifications = report.verifications.filter(
-    (entry) => (entry.cluster ?? clusterIndex) === clusterIndex,
-  );
-  const text = all.map((san) => san.value).join("\n");
+  const isExplained = scene.isOpen(reasonsOf("sans"));
+  const rows = shown.map((san) => {
+    const name = chip(san, missing.has(san.value));
+    return isExplained ? row(name, origin(scene, san), san.because) : row(name, undefined);
+  });
   return section(
     scene,
-    { name: "sans", title: "API server certificate SANs", text, hasReasons: all.length > 0 },
-    h(
-      "ul.kp-rows",
-      {},
-      byReason(shown).map((group) => row(scene, group, missing)),
-    ),
+    { name: "sans", title: "API server certificate SANs", hasReasons: all.length > 0 },
+    rows.length > 0 && h(isExplained ? "ul.kp-rows" : "ul.kp-chips", {}, rows),
     more,
     leftOut && note(prose(leftOut.because)),
     cluster &&
       cluster.runtimeSans.length > 0 &&
       note("Known only at run time: ", prose(cluster.runtimeSans.join("; ")), "."),
     certificates.map((entry) => comparison(scene, entry)),
-    scene.options.controls?.sans?.(),
+    scene.options.controls?.sans?.(scene),
     verifications.map(verification),
   );
 }
 
-type Group = [Fact<string>, ...Fact<string>[]];
-
-/** Neighbours with one reason and one line share a row. */
-function byReason(all: readonly Fact<string>[]): Group[] {
-  const groups: Group[] = [];
-  const line = (san: Fact<string>) => san.location?.range.start.line;
-  for (const san of all) {
-    const group = groups.at(-1);
-    if (group?.[0].because === san.because && line(group[0]) === line(san)) group.push(san);
-    else groups.push([san]);
-  }
-  return groups;
+function chip(san: Fact<string>, isMissing: boolean): Child {
+  const mark = isMissing ? "missing" : san.origin === "assumed" && "assumed";
+  return h(
+    "span.kp-chip",
+    { "data-mark": mark },
+    value(san.value, san.because),
+    mark && h("small", {}, mark),
+  );
 }
 
-function row(scene: Scene, group: Group, missing: Set<string>): Child {
-  const values = group.map(({ value }) => h("span.kp-value", { "data-missing": missing.has(value) }, value));
-  const [san] = group;
-  const isTelling = san.origin === "set" || san.origin === "assumed" || scene.isOpen(reasonsOf("sans"));
-  return reasonRow(values, san.because, isTelling && origin(scene, san));
-}
-
-function comparison(scene: Scene, { location, missing, extra, unreachable }: Certificate): Child {
-  const tone = missing.length > 0 ? "error" : "ok";
-  const headline = `The pasted certificate ${missing.length > 0 ? "lacks names" : "has every name that this input calls for"}`;
-  const names = (label: string, values: string[]) =>
-    values.length > 0 &&
-    h(
-      "div.kp-fact",
-      { "data-key": label },
-      h("dt", {}, label),
-      h(
-        "dd.kp-values",
-        {},
-        values.map((value) => h("span.kp-value", {}, value)),
-      ),
+function comparison(scene: Scene, certificate: Certificate): Child {
+  const { location, missing, extra, unreachable } = certificate;
+  const [tone, headline] = standing(certificate);
+  const lists = Object.entries({
+    Missing: missing.map((san) => san.value),
+    Extra: extra,
+    Unreachable: unreachable,
+  })
+    .filter(([, names]) => names.length > 0)
+    .map(([label, names]) =>
+      h("div.kp-fact", { "data-key": label }, h("dt", {}, label), h("dd", {}, values(names))),
     );
-  const lists = [
-    names(
-      "Missing",
-      missing.map((san) => san.value),
-    ),
-    names("Extra", extra),
-    names("Unreachable", unreachable),
-  ];
   return h(
     "div.kp-comparison",
     { "data-tone": tone },
     h("div.kp-problem-head", {}, icon(tone), h("strong", {}, headline), placeLink(scene, location)),
-    lists.some(Boolean) && h("dl.kp-facts", {}, lists),
+    lists.length > 0 && h("dl.kp-facts", {}, lists),
   );
+}
+
+function standing({ missing, isPartial }: Certificate): ["error" | "unknown" | "ok", string] {
+  if (missing.length > 0) return ["error", "The pasted certificate lacks names"];
+  if (isPartial) return ["unknown", "Only some of the pasted certificate's names are shown"];
+  return ["ok", "The pasted certificate has every name that this input calls for"];
 }
 
 function verification({ name, verdict, because }: Verification): Child {

@@ -6,11 +6,13 @@ import type { Child } from "../dom.ts";
 export const SECTIONS = [
   "verdict",
   "problems",
+  "gaps",
   "upgrade",
   "addresses",
   "resolv-conf",
   "sans",
   "namespaces",
+  "nodes",
   "lookups",
   "map",
   "assumptions",
@@ -22,31 +24,53 @@ export interface ResultsOptions {
   /** Default: all of them. */
   sections?: readonly SectionName[];
   /** Fields that change the request, drawn inside the section that they affect. */
-  controls?: Partial<Record<SectionName, () => Child>>;
+  controls?: Partial<Record<SectionName, (chosen: Chosen) => Child>>;
   /** The page of a rule, for its explanation. */
   rule(id: string): RulePage | undefined;
   onReveal(location: SourceLocation): void;
   /** Without it, no fixes are offered. */
   onFix?(fix: Fix): void;
-  /** Has the last word on what a copy button puts on the clipboard. */
+  /** The user has chosen another cluster or pod. */
+  onChoose?(): void;
+  /** Has the last word on each of the report's strings that a copy button takes. */
   beforeCopy?(text: string): string;
 }
 
-export interface Scene {
-  options: ResultsOptions;
-  report: Analysis;
-  /** Those that are drawn. */
-  sections: readonly SectionName[];
-  /** The chosen cluster's index, where the report has any. */
+export interface Chosen {
+  /** Where the report has any cluster. */
   clusterIndex: number | undefined;
   cluster: Cluster | undefined;
   /** That cluster's pods, and the chosen one. */
   pods: Pod[];
   pod: Pod | undefined;
-  /** The key of the text that was copied a moment ago. */
-  copied: string | undefined;
+}
+
+export interface Scene extends Chosen {
+  options: ResultsOptions;
+  report: Analysis;
+  /** Those that are drawn. */
+  sections: readonly SectionName[];
+  /** Which cluster or pod the section is about, where there are several. */
+  owner?: string | undefined;
+  /** It is for a text, in which nothing can be opened: so no list is shortened. */
+  isText: boolean;
+  /** The latest copy, while that is worth a word. */
+  copied: { key: string; isRefused: boolean } | undefined;
   copy(key: string, text: string): void;
+  copySection(key: string, name: SectionName): void;
   choose(what: "cluster" | "pod", index: number): void;
   isOpen(key: string): boolean;
   toggle(key: string): void;
+}
+
+/** Whether something is of the chosen cluster, or of none. */
+export function isOfCluster({ cluster }: { cluster?: number }, clusterIndex: number | undefined): boolean {
+  return (cluster ?? clusterIndex) === clusterIndex;
+}
+
+export function chosenIn(report: Analysis, clusterPosition: number, podPosition: number): Chosen {
+  const cluster = report.clusters[clusterPosition];
+  const clusterIndex = cluster && clusterPosition;
+  const pods = report.pods.filter((pod) => isOfCluster(pod, clusterIndex));
+  return { clusterIndex, cluster, pods, pod: pods[podPosition] };
 }

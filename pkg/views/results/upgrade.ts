@@ -1,15 +1,15 @@
-import type { Change, Upgrade } from "../../index.ts";
+import type { Change } from "../../index.ts";
 import { type Child, h } from "../dom.ts";
 import { prose } from "../text.ts";
-import { changedValues, factLabel, programName } from "../wording.ts";
-import { command, note, section } from "./parts.ts";
+import { changedValues, factLabel } from "../wording.ts";
+import { command, note, section, value } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
 export function upgrade(scene: Scene): Child {
   const { cluster } = scene;
   if (!cluster?.upgrade) return undefined;
   const { to, blocked, changes, steps } = cluster.upgrade;
-  const aside = `${programName(cluster.tool)} ${cluster.toolVersion.value} → ${to}`;
+  const aside = `${cluster.toolTitle} ${cluster.toolVersion.value} → ${to}`;
   const head = h(
     "tr",
     {},
@@ -20,10 +20,10 @@ export function upgrade(scene: Scene): Child {
   );
   return section(
     scene,
-    { name: "upgrade", title: "Upgrade", aside, text: asText(cluster.upgrade) },
+    { name: "upgrade", title: "Upgrade", aside },
     blocked && h("p.kp-blocked", {}, "Blocked: a release on the way refuses this as it stands."),
     changes.length > 0 && h("table.kp-changes", {}, h("thead", {}, head), h("tbody", {}, changes.map(row))),
-    changes.length === 0 && !blocked && note("No address, range, domain or SAN changes."),
+    changes.length === 0 && !blocked && note("No address, CIDR, domain or SAN changes."),
     items.length > 0 && h("ol.kp-steps", {}, items),
   );
 }
@@ -33,7 +33,7 @@ function row(change: Change): Child {
     h(
       "td",
       {},
-      values.length > 0 ? values.map((value) => h(tag, {}, value)) : h("span.kp-absent", {}, "none"),
+      values.length > 0 ? values.map((text) => h(tag, {}, value(text))) : h("span.kp-absent", {}, "none"),
     );
   const { before, after } = changedValues(change);
   return h(
@@ -43,15 +43,4 @@ function row(change: Change): Child {
     cell("del", before),
     cell("ins", after),
   );
-}
-
-function asText({ changes, steps }: Upgrade): string {
-  const changed = changes.map((change) => {
-    const { before, after } = changedValues(change);
-    return `${factLabel(change.fact)}: ${before.join(", ")} → ${after.join(", ")}`;
-  });
-  const numbered = steps.map(
-    (step, index) => `${index + 1}. ${step.text}${step.command ? `\n   ${step.command}` : ""}`,
-  );
-  return [...changed, ...numbered].join("\n");
 }

@@ -16,7 +16,7 @@ export function verdict(scene: Scene): Child {
     "div.kp-verdict",
     { "data-key": "verdict", "data-tone": tone },
     icon(tone),
-    h("div", { role: "status" }, h("strong", {}, headline), h("span", {}, detail)),
+    h("div", { role: "status" }, h("strong", {}, headline), h("p", {}, detail)),
     assumed > 0 && link,
   );
 }

@@ -1,0 +1,69 @@
+/** The chosen cluster and pod. Reports have no ids, so each is found again in the next by what it is like. */
+
+import type { Analysis, Cluster, Pod } from "../../index.ts";
+import { type Chosen, chosenIn } from "./scene.ts";
+
+type Traits = (string | undefined)[];
+
+interface Remembered {
+  position: number;
+  traits: Traits;
+}
+
+export class Choice {
+  #cluster: Remembered = { position: 0, traits: [] };
+  #pod: Remembered = { position: 0, traits: [] };
+
+  in(report: Analysis): Chosen {
+    const files = firstFiles(report);
+    const clusters = report.clusters.map((cluster, index) => clusterTraits(cluster, files.get(index)));
+    this.#cluster = likeliest(this.#cluster, clusters);
+    const { pods } = chosenIn(report, this.#cluster.position, 0);
+    this.#pod = likeliest(
+      this.#pod,
+      pods.map((pod) => podTraits(pod, report)),
+    );
+    return chosenIn(report, this.#cluster.position, this.#pod.position);
+  }
+
+  set(what: "cluster" | "pod", position: number): void {
+    if (what === "cluster" && position === this.#cluster.position) return;
+    if (what === "cluster") this.#cluster = { position, traits: [] };
+    this.#pod = { position: what === "pod" ? position : 0, traits: [] };
+  }
+
+  /** Keeps the chosen cluster if the file has a part in it. */
+  setByFile(file: string, report: Analysis): void {
+    const owners = report.inputs.flatMap((input) => (input.file === file ? (input.cluster ?? []) : []));
+    const [first] = owners;
+    if (first !== undefined && !owners.includes(this.#cluster.position)) this.set("cluster", first);
+  }
+}
+
+/** With no candidate, as in the middle of an edit, it is remembered for later. */
+function likeliest(known: Remembered, candidates: Traits[]): Remembered {
+  let best = known;
+  let bestScore = -1;
+  for (const [position, traits] of candidates.entries()) {
+    const shared = traits.filter((trait, at) => trait !== undefined && trait === known.traits[at]).length;
+    const score = shared + (position === known.position ? 0.5 : 0);
+    if (score <= bestScore) continue;
+    best = { position, traits };
+    bestScore = score;
+  }
+  return best;
+}
+
+function firstFiles({ inputs }: Analysis): Map<number | undefined, string> {
+  return new Map(inputs.toReversed().map(({ cluster, file }) => [cluster, file]));
+}
+
+function clusterTraits(cluster: Cluster, file: string | undefined): Traits {
+  const { name, tool, clusterDomain, serviceCidrs, podCidrs, apiServerSans } = cluster;
+  const names = apiServerSans.filter(({ origin }) => origin === "set").map(({ value }) => value);
+  return [name, file, tool, clusterDomain.value, `${serviceCidrs?.value}`, `${podCidrs?.value}`, `${names}`];
+}
+
+function podTraits({ name, namespace, location, node }: Pod, { nodes }: Analysis): Traits {
+  return [name, namespace, location?.file, node === undefined ? undefined : nodes[node]?.name];
+}
