@@ -52,10 +52,11 @@ const checks = {
     refusals(report).length > 0 === want
       ? []
       : [want ? "accepted, but the real program refuses it" : `refused: ${summary(refusals(report))}`],
-  rejectedAt: (report, paths) =>
-    refusals(report).some((d) => paths.some((path) => isUnder(d.location.path, path)))
-      ? []
-      : [`no refusal at ${show(paths)}: ${summary(refusals(report))}`],
+  rejectedAt(report, paths) {
+    if (refusals(report).length === 0) return [`no refusal at ${show(paths)}`];
+    const others = refusals(report).filter((d) => !paths.some((path) => isUnder(d.location.path, path)));
+    return others.length > 0 ? [`refused elsewhere than at ${show(paths)}: ${summary(others)}`] : [];
+  },
   flags(report, wanted) {
     const places = problems(report).flatMap((d) => [d.location, ...d.related]);
     return wanted
@@ -108,6 +109,9 @@ const checks = {
 
 export function mismatches(report, expect) {
   if (Object.keys(expect).length === 0) return ["the case expects nothing"];
+  if (expect.rejected && !expect.rejectedAt && refusals(report).length > 1) {
+    return [`one fault, several refusals: ${summary(refusals(report))}`];
+  }
   return Object.entries(expect).flatMap(([key, want]) =>
     checks[key] ? checks[key](report, want) : [`unknown expectation ${key}`],
   );
