@@ -69,17 +69,38 @@ pub fn among(list: &str, word: &str) -> bool {
 
 /// The known name that `written` was most likely meant as, if any is close.
 pub fn closest<'a>(written: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
-    let fold = |name: &str| name.to_ascii_lowercase().replace(['-', '_'], "");
-    let folded_length = |name: &str| name.bytes().filter(|byte| !matches!(byte, b'-' | b'_')).count();
-    let written = fold(written);
+    let written: Vec<u8> = folded(written).collect();
     let tolerance = (written.len() / 4).min(2);
-    known
-        .filter(|name| name.len() + tolerance >= written.len())
-        .filter(|name| folded_length(name).abs_diff(written.len()) <= tolerance)
-        .map(|name| (strsim::osa_distance(&written, &fold(name)), name))
-        .filter(|&(distance, _)| distance <= tolerance)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, name)| name)
+    let letters = letters_in(written.iter().copied());
+    let mut best: Option<(usize, &str)> = None;
+    for name in known {
+        // One edit brings in at most one letter and takes out one, which rules out most names cheaply.
+        let is_far = name.len() + tolerance < written.len()
+            || (letters ^ letters_in(folded(name))).count_ones() as usize > 2 * tolerance;
+        if is_far {
+            continue;
+        }
+        let name_folded: Vec<u8> = folded(name).collect();
+        if name_folded.len().abs_diff(written.len()) > tolerance {
+            continue;
+        }
+        let distance =
+            strsim::osa_distance(&String::from_utf8_lossy(&written), &String::from_utf8_lossy(&name_folded));
+        if distance <= tolerance && best.is_none_or(|(least, _)| distance < least) {
+            best = Some((distance, name));
+        }
+    }
+    best.map(|(_, name)| name)
+}
+
+/// Letter case, hyphens and underscores make no difference.
+fn folded(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(|byte| !matches!(byte, b'-' | b'_')).map(|byte| byte.to_ascii_lowercase())
+}
+
+/// A bit for each letter that occurs.
+fn letters_in(name: impl Iterator<Item = u8>) -> u32 {
+    name.filter(u8::is_ascii_lowercase).fold(0, |bits, letter| bits | 1 << (letter - b'a'))
 }
 
 #[cfg(test)]
