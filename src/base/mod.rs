@@ -11,6 +11,7 @@ mod reading;
 mod rule;
 mod sourced;
 mod suspect;
+pub mod url;
 mod version;
 pub mod wording;
 

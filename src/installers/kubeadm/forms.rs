@@ -2,6 +2,7 @@
 
 use crate::base::names;
 use crate::base::net::{self, LeadingZeros};
+use crate::base::url::{Url, scheme_of};
 
 pub fn absolute_path_fault(path: &str) -> Option<&'static str> {
     (!path.starts_with('/')).then_some("it must be an absolute path, and `~` is not expanded")
@@ -101,26 +102,15 @@ pub fn is_full_version(text: &str) -> bool {
 }
 
 pub fn discovery_file_fault(path: &str) -> Option<&'static str> {
-    let is_fine = url_scheme(path).is_none_or(|scheme| scheme.eq_ignore_ascii_case("https"));
+    let is_fine = scheme_of(path).is_none_or(|scheme| scheme.eq_ignore_ascii_case("https"));
     (!is_fine).then_some("it must be a path or an `https` URL")
 }
 
-/// To Go, whatever word stands before the first colon is a scheme, even in `etcd1:2379`.
-pub fn url_scheme(url: &str) -> Option<&str> {
-    let (scheme, _) = url.split_once(':')?;
-    let is_word = scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
-    (is_word && scheme.starts_with(|first: char| first.is_ascii_alphabetic())).then_some(scheme)
-}
-
 pub fn url_fault(url: &str) -> Option<&'static str> {
-    if url_scheme(url).is_none() {
+    if scheme_of(url).is_none() {
         return Some("it must be a URL that starts with `https://` or `http://`");
     }
-    let authority = url.split_once("://")?.1.split(['/', '?', '#']).next()?;
-    let host = authority.rsplit('@').next()?;
-    let port = host.rsplit(']').next()?.rsplit_once(':').map_or("", |(_, port)| port);
-    let is_sound = !host.contains(' ') && port.bytes().all(|byte| byte.is_ascii_digit());
-    (!is_sound).then_some("its host or port is malformed")
+    if Url::split(url)?.has_sound_address() { None } else { Some("its host or port is malformed") }
 }
 
 /// The part of an image's name before the last slash: a registry, a path, or both.

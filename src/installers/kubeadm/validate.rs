@@ -4,6 +4,7 @@ use super::config::string_token;
 use super::document::Dialect;
 use super::rules::{DEPRECATED_VALUE, IGNORED_DOCUMENT};
 use super::{certificate, forms, versions};
+use crate::base::url::scheme_of;
 use crate::base::wording::quote;
 use crate::base::{Findings, Token, names};
 use crate::fields::{INVALID, Validator, subject};
@@ -88,7 +89,7 @@ fn etcd(etcd: Node, validator: &mut Validator) {
             && validator.required(ca, why);
     }
     let tls_fault: Fault = |url| {
-        let is_https = forms::url_scheme(url).is_some_and(|scheme| scheme.eq_ignore_ascii_case("https"));
+        let is_https = scheme_of(url).is_some_and(|scheme| scheme.eq_ignore_ascii_case("https"));
         forms::url_fault(url).or((!is_https).then_some("with a TLS file set, it must start with `https://`"))
     };
     let uses_tls = ca.is_set() || certificate.is_set() || key.is_set();

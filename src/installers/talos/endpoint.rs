@@ -3,6 +3,7 @@
 use super::config::{self, Config};
 use crate::base::Sourced;
 use crate::base::net::{self, LeadingZeros};
+use crate::base::url::Url;
 use crate::cluster::Cluster;
 use crate::fields::{REQUIRED, Validator, subject};
 use crate::input::is_blank;
@@ -46,14 +47,7 @@ pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) -
 
 /// Any scheme will do, and the port is optional.
 fn host_of(url: &str) -> Result<&str, &'static str> {
-    let rest = url.strip_prefix("//").or_else(|| Some(url.split_once("://")?.1));
-    let authority =
-        rest.ok_or("it has no scheme, so it is no URL")?.split(['/', '?', '#']).next().unwrap_or("");
-    let authority = authority.rsplit('@').next().unwrap_or("");
-    let (host, port) = match authority.rsplit_once(':') {
-        Some((host, port)) if !port.contains(']') => (host, port),
-        _ => (authority, ""),
-    };
+    let (host, port) = Url::split(url).ok_or("it has no scheme, so it is no URL")?.host_and_port();
     if !port.is_empty() && !port.parse::<u16>().is_ok_and(|port| port > 0) {
         return Err("its port must be a number from 1 to 65535");
     }

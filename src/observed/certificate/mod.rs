@@ -5,6 +5,7 @@ mod reader;
 pub use reader::READER;
 
 use crate::base::net::{self, LeadingZeros};
+use crate::base::url::Url;
 use crate::base::wording::quote;
 use crate::base::{Index, Place, Sourced, Token, names};
 use crate::cluster::sans::SERVICE_NAME;
@@ -105,9 +106,8 @@ pub fn canonical_host(host: &str) -> String {
 
 /// The host in a URL or in `host:port`, which is all that a client compares with the SANs.
 pub fn host_of(target: &str) -> &str {
-    let target = target.trim();
-    let authority = target.split_once("://").map_or(target, |(_, rest)| rest).split('/').next().unwrap_or("");
-    net::split_port(authority).map_or(authority, |(host, _)| host).trim_matches(['[', ']'])
+    let address = Url::split_loosely(target.trim()).address;
+    net::split_port(address).map_or(address, |(host, _)| host).trim_matches(['[', ']'])
 }
 
 pub fn is_address(host: &str) -> bool {

@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 use crate::base::Version;
-use crate::installers::kops::forms::url::Url;
+use crate::base::url::Url;
+use crate::installers::kops::forms::url::{parse, parse_absolute};
 
 pub static ROWS: &[Row] = &[
     ("configBase", Custom(is_a_store), &[]),
@@ -36,10 +37,7 @@ fn is_a_store(check: &mut Check, node: Node) {
     let is_vault = scheme == "vault" && !check.spec.since(26) && node.key() != "configBase";
     if !SCHEMES.contains(&scheme) && !is_vault {
         check.invalid(node, "kOps has no such kind of store; it knows `s3://`, `gs://`, `azureblob://`, `swift://` and a few more");
-    } else if scheme != "file"
-        && scheme != "memfs"
-        && Url::parse(node.str()).is_none_or(|url| url.host.is_empty())
-    {
+    } else if scheme != "file" && scheme != "memfs" && parse_absolute(node.str()).is_none() {
         check.invalid(node, "it must be a URL that names a bucket");
     }
 }
@@ -49,8 +47,8 @@ fn one_azure_account<'t>(check: &mut Check<'_, 't>, base: Node<'t>) {
     if spec.version < AZURE_ACCOUNT_SINCE {
         return;
     }
-    let azure = |node: Node<'t>| Url::parse(node.str()).filter(|url| url.scheme == "azureblob");
-    let account = azure(base).map(|url| url.host);
+    let azure = |node: Node<'t>| parse(node.str()).filter(|url| url.scheme.eq_ignore_ascii_case("azureblob"));
+    let account = azure(base).map(|url| url.address);
     if spec.is_on(Azure)
         && account.is_none()
         && !base.is_unknown()
@@ -64,9 +62,9 @@ fn one_azure_account<'t>(check: &mut Check<'_, 't>, base: Node<'t>) {
     let backups = spec.at("etcdClusters").items().map(|etcd| etcd.at("backups.backupStore"));
     for node in [base, spec.at("keyStore"), spec.at("secretStore")].into_iter().chain(backups) {
         let Some(url) = azure(node) else { continue };
-        if url.host.is_empty() || !url.has_container() {
+        if url.address.is_empty() || !has_container(&url) {
             check.invalid(node, "an Azure path is `azureblob://ACCOUNT/CONTAINER/PATH`");
-        } else if account != Some(url.host) && !base.is_unknown() {
+        } else if account != Some(url.address) && !base.is_unknown() {
             check
                 .invalid(node, "it must be in the same Azure storage account as the state store")
                 .related(Some(&base.place()), "The state store");
@@ -76,8 +74,8 @@ fn one_azure_account<'t>(check: &mut Check<'_, 't>, base: Node<'t>) {
 
 fn can_be_published(check: &mut Check, node: Node) {
     let Some(token) = node.token() else { return };
-    let url = Url::parse(&token.text).filter(|url| !url.host.is_empty());
-    match url.as_ref().map(|url| (url.scheme.as_str(), url.host)) {
+    let text = token.text.to_ascii_lowercase();
+    match parse_absolute(&text).map(|url| (url.scheme, url.address)) {
         Some(("s3" | "do" | "hos" | "scw" | "linode", bucket)) if bucket.contains('.') => {
             check.invalid(node, "a bucket with a dot in its name has no valid HTTPS address");
         }
@@ -89,11 +87,11 @@ fn can_be_published(check: &mut Check, node: Node) {
 
 fn nodes_can_download(check: &mut Check, node: Node) {
     let (spec, Some(token)) = (check.spec, node.token()) else { return };
-    let Some(url) = Url::parse(&token.text).filter(|url| !url.host.is_empty()) else {
+    let Some(url) = parse_absolute(&token.text) else {
         check.invalid(node, "it must be a URL with a scheme and a host");
         return;
     };
-    let home = match url.scheme.as_str() {
+    let home = match url.scheme.to_ascii_lowercase().as_str() {
         "http" | "https" => return,
         "s3" if spec.since(37) => Some(Aws),
         "gs" if spec.since(37) => Some(Gce),
@@ -106,11 +104,16 @@ fn nodes_can_download(check: &mut Check, node: Node) {
         Some(_) if spec.cloud.is_some() && spec.cloud != home => {
             "nodes can read only their own cloud's buckets"
         }
-        Some(Azure) if !url.has_container() => "an Azure path is `azureblob://ACCOUNT/CONTAINER/PATH`",
+        Some(Azure) if !has_container(&url) => "an Azure path is `azureblob://ACCOUNT/CONTAINER/PATH`",
         Some(Aws) if spec.ranges.subnets.iter().any(|subnet| is_apart(subnet.node.get("zone").str())) => {
             "nodes in this region's partition cannot download from `s3://`"
         }
         Some(_) => return,
     };
     check.invalid(node, why);
+}
+
+/// Azure's paths name a container after the account.
+fn has_container(url: &Url) -> bool {
+    !url.path.is_empty() && !url.path.starts_with('/')
 }
