@@ -53,6 +53,15 @@ impl Schema {
         block.fields.get_or_init(|| self.parse(block.lines))
     }
 
+    /// In all releases and API versions. None if `kind` is a plain type, or has no such field.
+    #[cfg(test)]
+    pub fn types_of_field(&self, kind: &str, name: &str) -> Vec<&'static str> {
+        if !kind.starts_with(char::is_uppercase) {
+            return Vec::new();
+        }
+        self.fields(kind).iter().filter(|field| field.name == name).map(|field| field.kind).collect()
+    }
+
     fn parse(&self, lines: &'static str) -> Vec<Field> {
         let mut fields = Vec::new();
         for line in lines.lines().skip(1).map(str::trim_ascii).filter(|line| !line.starts_with('#')) {

@@ -134,6 +134,11 @@ pub fn as_v1alpha2(path: &str) -> String {
     moved.unwrap_or_else(|| path.to_owned())
 }
 
+#[cfg(test)]
+pub fn v1alpha3_spellings() -> impl Iterator<Item = (&'static str, &'static str)> {
+    MOVED.iter().map(|&(old, new, _)| (old, new))
+}
+
 /// What follows `prefix` in a path, from the dot on, if the path starts with those whole keys.
 fn rest_after<'p>(prefix: &str, path: &'p str) -> Option<&'p str> {
     path.strip_prefix(prefix).filter(|rest| rest.is_empty() || rest.starts_with('.'))

@@ -5,7 +5,7 @@ use crate::base::names;
 use crate::installers::kops::documents::CLUSTER_LABEL;
 use crate::installers::kops::forms::is_label_word;
 
-static CLUSTER: &[Row] = &[
+pub static CLUSTER: &[Row] = &[
     ("metadata.name", Required("a cluster is known by its DNS name"), &[]),
     ("metadata.name", Form(names::subdomain_fault), &[]),
     ("metadata.name", Custom(has_a_dot), &[]),

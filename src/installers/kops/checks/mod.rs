@@ -17,6 +17,8 @@ mod kubelet;
 mod metadata;
 pub mod network;
 mod nodes;
+#[cfg(test)]
+mod paths_test;
 mod plugin;
 mod provider;
 mod roster;
@@ -68,6 +70,8 @@ static CLUSTER: &[&[Row]] = &[
     nodes::SHARED,
 ];
 
+static GROUP: &[&[Row]] = &[group::ROWS, group_aws::ROWS, nodes::SHARED];
+
 pub fn cluster(spec: &Spec, release: &Sourced<Version>, findings: &mut Findings) {
     Check::run(spec, spec.cluster, findings, &mut |check| {
         metadata::cluster(check);
@@ -82,9 +86,7 @@ pub fn groups(spec: &Spec, findings: &mut Findings) {
         Check::run(spec, object, findings, &mut |check| {
             metadata::member(check);
             roster.admit(check);
-            [group::ROWS, group_aws::ROWS, nodes::SHARED]
-                .iter()
-                .for_each(|rows| check.rows(object.spec, rows));
+            GROUP.iter().for_each(|rows| check.rows(object.spec, rows));
         });
     }
 }

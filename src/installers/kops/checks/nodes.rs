@@ -42,7 +42,7 @@ pub static SHARED: &[Row] = &[
 const RAW: When = True("useRawManifest");
 const RAW_STANDS_ALONE: &str = "with `useRawManifest`, the manifest is the whole unit";
 
-const HOOK: &[Row] = &[
+pub const HOOK: &[Row] = &[
     ("execContainer", Absent(RAW_STANDS_ALONE), &[RAW]),
     ("before", Absent(RAW_STANDS_ALONE), &[RAW]),
     ("requires", Absent(RAW_STANDS_ALONE), &[RAW]),

@@ -6,7 +6,7 @@ use crate::installers::kops::NAME;
 use crate::installers::kops::object::{Object, ObjectKind};
 use crate::installers::kops::spec::Spec;
 
-static SCHEMA: Schema = Schema::new(include_str!("fields.txt"));
+pub static SCHEMA: Schema = Schema::new(include_str!("fields.txt"));
 
 /// Marks a path of which kOps reads nothing, at any depth.
 pub const AND_BELOW: usize = 1;

@@ -5,6 +5,8 @@ mod decode;
 mod when;
 
 pub use check::Check;
+#[cfg(test)]
+pub use decode::SCHEMA;
 pub use when::When;
 
 use crate::input::yaml::{Kind, Node};

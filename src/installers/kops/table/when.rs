@@ -83,17 +83,22 @@ impl When {
         object: &Object<'t>,
         block: Node<'t>,
     ) -> Option<Node<'t>> {
+        if let When::RoleIs(_) | When::RoleIsNot(_) = self {
+            return Some(object.at("role"));
+        }
+        Some(field(spec, object, block, self.path()?))
+    }
+
+    pub fn path(self) -> Option<&'static str> {
         use When::*;
-        let path = match self {
-            Since(_) | Until(_) | Ipv4 => return None,
-            RoleIs(_) | RoleIsNot(_) => return Some(object.at("role")),
+        Some(match self {
+            Since(_) | Until(_) | Ipv4 | RoleIs(_) | RoleIsNot(_) => return None,
             KubernetesSince(_) | KubernetesUntil(_) => "/kubernetesVersion",
             On(_) | NotOn(_) => "/cloudProvider",
             Ipv6 => "/nonMasqueradeCIDR",
             Has(path) | Lacks(path) | Omits(path) | True(path) | Off(path) | NotOff(path) => path,
             Is(path, _) | IsNot(path, _) | StartsWith(path, _) | Contains(path, _) | NoItem(path, _) => path,
-        };
-        Some(field(spec, object, block, path))
+        })
     }
 }
 
