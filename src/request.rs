@@ -51,6 +51,16 @@ pub struct Request {
         tsify(type = r#"Record<string, string[] | "NODATA" | "SERVFAIL" | "REFUSED">"#)
     )]
     pub zone: Option<BTreeMap<String, ZoneAnswer>>,
+    /// What each DNS server outside the cluster answers, by address, with ":port" if that is not 53.
+    /// A name that its zone lacks is NXDOMAIN. The cluster's own records and Corefile stay in force.
+    #[serde(default)]
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(
+            type = r#"Record<string, Record<string, string[] | "NODATA" | "SERVFAIL" | "REFUSED"> | "unreachable">"#
+        )
+    )]
+    pub upstreams: BTreeMap<String, UpstreamAnswers>,
     /// Names or addresses to try against the API server's certificate.
     #[serde(default)]
     pub verify: Vec<String>,
@@ -163,6 +173,13 @@ pub enum ZoneAnswer {
     Failure(String),
 }
 
+/// One server's zone, or "unreachable".
+#[derive(Clone, Debug)]
+pub enum UpstreamAnswers {
+    Zone(BTreeMap<String, ZoneAnswer>),
+    Unreachable,
+}
+
 /// A network of the caller's own.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -234,6 +251,33 @@ impl<'de> Deserialize<'de> for ToolVersion {
         }
 
         deserializer.deserialize_any(Versions)
+    }
+}
+
+impl<'de> Deserialize<'de> for UpstreamAnswers {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Answers;
+
+        impl<'de> Visitor<'de> for Answers {
+            type Value = UpstreamAnswers;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("an object of answers by name, or \"unreachable\"")
+            }
+
+            fn visit_str<E: de::Error>(self, word: &str) -> Result<UpstreamAnswers, E> {
+                match word {
+                    "unreachable" => Ok(UpstreamAnswers::Unreachable),
+                    _ => Err(E::invalid_value(de::Unexpected::Str(word), &self)),
+                }
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, zone: A) -> Result<UpstreamAnswers, A::Error> {
+                Deserialize::deserialize(MapAccessDeserializer::new(zone)).map(UpstreamAnswers::Zone)
+            }
+        }
+
+        deserializer.deserialize_any(Answers)
     }
 }
 

@@ -1,9 +1,11 @@
 //! A request's options, checked and parsed once.
 
+use std::collections::BTreeMap;
+
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Origin, Set, Sourced, Version, names};
-use crate::request::{Request, RequestError, ToolVersion, ZoneAnswer};
+use crate::request::{Request, RequestError, ToolVersion, UpstreamAnswers, ZoneAnswer};
 
 pub struct Settings<'r> {
     /// For the options that need no parsing.
@@ -19,7 +21,10 @@ pub struct Settings<'r> {
 impl<'r> Settings<'r> {
     pub fn new(request: &'r Request) -> Result<Self, RequestError> {
         check_file_names(request)?;
-        check_zone(request)?;
+        if let Some(zone) = &request.zone {
+            check_zone("zone", zone)?;
+        }
+        check_upstreams(request)?;
         let optional =
             |field, text: &Option<String>| text.as_deref().map(|text| version(field, text)).transpose();
         Ok(Settings {
@@ -112,8 +117,28 @@ fn check_file_names(request: &Request) -> Result<(), RequestError> {
     Ok(())
 }
 
-fn check_zone(request: &Request) -> Result<(), RequestError> {
-    for (name, answer) in request.zone.iter().flatten() {
+fn check_upstreams(request: &Request) -> Result<(), RequestError> {
+    let is_address =
+        |text: &str| net::parse_ip(text.trim_matches(['[', ']']), LeadingZeros::Refused).is_some();
+    for (server, answers) in &request.upstreams {
+        let has_port = net::split_port(server)
+            .is_some_and(|(host, port)| is_address(host) && port.parse::<u16>().is_ok());
+        if !has_port && !is_address(server) {
+            return refuse(
+                "upstreams",
+                server,
+                "is not a server's address, such as 192.0.2.53 or 192.0.2.53:5353",
+            );
+        }
+        if let UpstreamAnswers::Zone(zone) = answers {
+            check_zone(&format!("upstreams.{server}"), zone)?;
+        }
+    }
+    Ok(())
+}
+
+fn check_zone(field: &str, zone: &BTreeMap<String, ZoneAnswer>) -> Result<(), RequestError> {
+    for (name, answer) in zone {
         let wrong = match answer {
             ZoneAnswer::Addresses(list) => {
                 list.iter().find(|text| net::parse_ip(text, LeadingZeros::Refused).is_none())
@@ -124,7 +149,7 @@ fn check_zone(request: &Request) -> Result<(), RequestError> {
         };
         if let Some(wrong) = wrong {
             return refuse(
-                format!("zone.{name}"),
+                format!("{field}.{name}"),
                 wrong,
                 "is neither an address in a list nor NODATA, SERVFAIL or REFUSED",
             );

@@ -1,6 +1,7 @@
 //! The one cluster model, which every installer produces, and what follows from it.
 
 mod capacity;
+mod coredns;
 mod kubelet;
 pub mod layout;
 pub mod namespaces;
@@ -11,6 +12,7 @@ mod upgrade;
 use std::net::IpAddr;
 
 pub use capacity::Room;
+pub use coredns::{CoreDns, StubDomain};
 pub use kubelet::{Kubelet, ResolvLists, ResolvSource, UPLINK_PATH};
 pub use network::{Network, NetworkRole};
 pub use upgrade::{Stage, Step, Upgrade};
@@ -51,6 +53,7 @@ pub struct Cluster {
     pub node_local_dns: Option<Sourced<IpAddr>>,
     /// Whether the DNS server is CoreDNS, forwarding to the servers in the kubelet's resolv.conf.
     pub forwards_to_node_dns: bool,
+    pub coredns: CoreDns,
     /// The settings of an ordinary node's kubelet.
     pub kubelet: Kubelet,
     /// Kubelets of the control plane or of a node group, where they have settings of their own.
@@ -107,6 +110,7 @@ impl Cluster {
             dns_service_name: "kube-dns",
             node_local_dns: None,
             forwards_to_node_dns: true,
+            coredns: CoreDns::default(),
             kubelet: Kubelet::default(),
             other_kubelets: Vec::new(),
             sans: Vec::new(),

@@ -34,6 +34,8 @@ pub struct Provenance {
     pub host: Option<String>,
     /// Its key in the ConfigMap that held it.
     pub config_map_key: Option<String>,
+    /// That ConfigMap, whose other keys are the files beside it.
+    pub config_map: Option<Document>,
     /// Lines were left out, by an elision or a filter such as `grep`, so nothing missing is a fault.
     pub is_cut: bool,
     /// It is a part of a document whose YAML fault has been reported.

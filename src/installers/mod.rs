@@ -173,7 +173,7 @@ pub fn read(
 
 /// A version under a name that no installer has must not be dropped in silence.
 pub fn note_unknown_tools(settings: &Settings, findings: &mut Findings) {
-    let known = || tools().map(|tool| tool.id);
+    let known = || tools().map(|tool| tool.id).chain(["coredns"]);
     for name in settings.named_tools().filter(|name| !known().any(|known| known.eq_ignore_ascii_case(name))) {
         let advice = match names::closest(name, &mut known()) {
             Some(meant) => format!("Did you mean `{meant}`?"),

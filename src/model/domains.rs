@@ -52,8 +52,7 @@ fn answered_zones(observed: &Observed) -> Set {
     let mut answered = Set::default();
     for corefile in &observed.corefiles {
         let own = corefile.cluster_zones.iter().map(|zone| &zone.text);
-        let forwarded = corefile.forwards.iter().map(|forward| &forward.zone);
-        for zone in own.chain(&corefile.other_zones).chain(forwarded) {
+        for zone in own.chain(&corefile.other_zones) {
             answered.insert(zone.clone());
         }
     }

@@ -113,10 +113,11 @@ fn api_address(cluster: Option<&Cluster>, observed: &Observed) -> Option<Sourced
 
 /// A Corefile has the last word, unless its `forward` may be among what was cut out.
 fn forwards_to_node(cluster: Option<&Cluster>, observed: &Observed) -> bool {
-    let telling =
-        observed.corefiles.iter().filter(|corefile| corefile.is_whole || corefile.has_root_forward());
-    let shown = telling.map(|corefile| corefile.forwards_to_resolv_conf.is_some()).max();
-    shown.unwrap_or(cluster.is_none_or(|cluster| cluster.forwards_to_node_dns))
+    let corefile = observed.cluster_dns();
+    if observed.is_cluster_dns_shown() && (corefile.is_whole || corefile.has_root_forward()) {
+        return corefile.forwards_to_resolv_conf.is_some();
+    }
+    cluster.is_none_or(|cluster| cluster.forwards_to_node_dns)
 }
 
 fn likely_nameserver(

@@ -2,6 +2,7 @@
 
 mod bare_cluster;
 mod certificates;
+mod chain;
 mod domains;
 mod effective;
 mod nameservers;
@@ -26,7 +27,8 @@ use crate::base::{Findings, Index, Refusals, Sourced, Version};
 use crate::cluster::Cluster;
 use crate::cluster::layout::Layout;
 use crate::cluster::namespaces::{self, SystemNamespace};
-use crate::dns::{Pod, Records, Zone};
+use crate::dns::Pod;
+use crate::dns::chain::{Records, Upstreams, Zone};
 use crate::observed::Observed;
 use crate::settings::Settings;
 
@@ -46,6 +48,8 @@ pub struct Model<'s> {
     pub refusals: Refusals,
     /// The request's stand-in for the whole of DNS.
     pub zone: Option<Zone>,
+    /// What the request says of single servers.
+    pub upstreams: Upstreams,
     /// One for each name in the request's `verify`.
     pub verifications: Vec<Verification>,
     /// Positions in `pods` of those for which a requested lookup fails.
@@ -75,12 +79,18 @@ impl<'s> Model<'s> {
         let nodes = nodes::finish(drafts, &effective, &observed, kubernetes.value);
         let pods = pods::list(cluster.is_some(), &nodes, &observed, settings);
         pods::state_assumptions(&pods, &nodes, &observed, findings);
-        let served = &effective.domains.served;
         let mut model = Model {
             layout: surroundings::layout(cluster.as_ref(), &observed, &nodes, settings),
-            records: Records::new(cluster.as_ref(), served, &observed, &pods, kubernetes.value),
+            records: Records::new(
+                cluster.as_ref(),
+                &effective.dns_addresses,
+                &observed,
+                &pods,
+                kubernetes.value,
+            ),
             services_by_address: nameservers::index_services(&observed),
-            zone: Zone::of(settings.request),
+            zone: settings.request.zone.as_ref().map(Zone::new),
+            upstreams: Upstreams::of(settings.request),
             verifications: Vec::new(),
             failing_pods: Vec::new(),
             settings,

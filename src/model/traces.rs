@@ -2,51 +2,63 @@
 
 use super::Model;
 use crate::base::Findings;
-use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::{count, quote};
-use crate::dns::{self, Client, Pod, PodOrigin, PodResolv, Server, Trace};
-use crate::input::resolv_conf::MAX_NAMESERVERS;
+use crate::dns::chain::Chain;
+use crate::dns::{self, Client, Dns, Pod, PodOrigin, PodResolv, Trace};
 use crate::request::Resolver;
 
 impl Model<'_> {
     pub fn trace(&self, name: &str, resolver: Resolver, pod: &Pod, resolv: &PodResolv) -> Trace {
-        let client = Client {
-            resolv,
-            resolver,
-            host_network: pod.host_network,
-            host_aliases: pod.workload(&self.observed).map_or(&[], |workload| &workload.host_aliases),
-            searched_domain: &self.node_of(pod).domain().value,
-            server: self.server_of(pod, resolv),
-        };
-        dns::trace(name, &client, &self.records, self.zone.as_ref())
+        let host_aliases = pod.workload(&self.observed).map_or(&[][..], |workload| &workload.host_aliases);
+        let client = Client { resolv, resolver, host_aliases };
+        if let Some(zone) = &self.zone {
+            return dns::trace(name, &client, &Dns::Zone(zone));
+        }
+        let mut chain: Chain = self.chain(self.node_of(pod));
+        if pod.host_network {
+            chain.sources.clear();
+        } else {
+            chain.namespace = Some(&pod.namespace);
+        }
+        dns::trace(name, &client, &Dns::Chain(&chain, &self.nameservers(pod, resolv)))
     }
 
-    /// Who is at the pod's nameservers.
-    fn server_of(&self, pod: &Pod, resolv: &PodResolv) -> Server {
-        let node = self.node_of(pod);
-        if !node.points_at_cluster_dns(resolv) {
-            return Server::Outside;
+    /// The requested lookups as the first pod makes them, for rules that weigh what they show.
+    pub fn first_traces(&self) -> Vec<Trace> {
+        let request = self.settings.request;
+        let Some(pod) = self.pods.first() else { return Vec::new() };
+        let Ok(resolv) = self.resolv_of(pod) else { return Vec::new() };
+        let resolver = request.resolver.unwrap_or_default();
+        request.lookups.iter().map(|name| self.trace(name, resolver, pod, &resolv)).collect()
+    }
+}
+
+fn state_assumptions(model: &Model, findings: &mut Findings) {
+    let has_upstreams = !model.settings.request.upstreams.is_empty();
+    if model.zone.is_some() {
+        if has_upstreams {
+            findings.assume("`zone` stands for the whole of DNS, so `upstreams` is not used.", None);
         }
-        let is_pasted = matches!(pod.origin, PodOrigin::File(_));
-        let mut first_fault = None;
-        let mut is_any_outside = false;
-        for word in resolv.nameservers.iter().take(MAX_NAMESERVERS) {
-            // An installer's default may have been changed along with the pasted Service.
-            let is_uncertain = word.source.is_assumed()
-                || (self.effective.is_dns_service_pasted && !is_pasted && !word.source.is_set());
-            let Some(address) = net::parse_ip(word.text(), LeadingZeros::Decimal) else {
-                return Server::ClusterDns;
-            };
-            let (Some(fault), false) = (self.misdirection(address, &node.kubelet), is_uncertain) else {
-                return Server::ClusterDns;
-            };
-            first_fault.get_or_insert(format!("The pod's nameserver is `{address}`, {}.", fault.why));
-            is_any_outside |= !self.is_in_service_cidr(address);
-        }
-        match first_fault {
-            Some(because) if !is_any_outside => Server::Nobody(because),
-            _ => Server::Outside,
-        }
+        return;
+    }
+    let text = match has_upstreams {
+        true => "Lookups know only the Services in the input, and the servers in `upstreams`.",
+        false => "Lookups know only the Services in the input, and answers from outside are assumed.",
+    };
+    findings.assume(text, Some("kubectl get services --all-namespaces"));
+    if !model.observed.is_cluster_dns_shown() {
+        let text = "The input shows no Corefile, so lookups go through the one that installers write.";
+        findings.assume(text, Some("kubectl -n kube-system get configmap coredns -o yaml"));
+    }
+    let node = &model.nodes[0];
+    if model.cache_of(node).is_some() && !model.observed.is_node_cache_shown() {
+        let text = "The node-local cache is assumed to have its usual Corefile.";
+        findings
+            .assume(text, Some("kubectl -n kube-system get configmap node-local-dns nodelocaldns -o yaml"));
+    }
+    if has_upstreams && model.effective.forwards_to_node && model.chain(node).node_servers.is_none() {
+        let text = "The input does not show the node's nameservers, so none of `upstreams` stands for them.";
+        findings.assume(text, Some("cat /etc/resolv.conf"));
     }
 }
 
@@ -56,10 +68,7 @@ pub fn find_failures(model: &Model, findings: &mut Findings) -> Vec<usize> {
     if request.lookups.is_empty() {
         return Vec::new();
     }
-    if model.zone.is_none() {
-        let text = "Lookups know only the Services in the input, and answers from outside are assumed.";
-        findings.assume(text, Some("kubectl get services --all-namespaces"));
-    }
+    state_assumptions(model, findings);
     let resolver = request.resolver.unwrap_or_default();
     let mut failing_pods = Vec::new();
     let mut failures: Vec<Option<Failure>> = request.lookups.iter().map(|_| None).collect();

@@ -4,6 +4,7 @@
 pub mod apiserver;
 pub mod certificate;
 pub mod corefile;
+pub mod endpoints;
 pub mod host_network;
 mod kube_proxy;
 mod kubectl;
@@ -30,7 +31,7 @@ static READERS: &[&Reader] = &[
     &apiserver::READER,
     &service::READER,
     &namespace::READER,
-    &corefile::READER,
+    &endpoints::READER,
     &certificate::READER,
     &host_network::READER,
     &symptom::READER,
@@ -49,7 +50,11 @@ pub struct Observed {
     /// The ranges of `ServiceCIDR` objects.
     pub added_service_ranges: Vec<Sourced<IpNet>>,
     pub namespaces: Vec<namespace::NamespaceUse>,
+    pub endpoints: Vec<endpoints::Endpoints>,
+    /// Each pasted Pod's namespace, with an address that it has.
+    pub pod_addresses: Vec<(String, std::net::IpAddr)>,
     pub corefiles: Vec<corefile::Corefile>,
+    dns_servers: corefile::Servers,
     pub certificates: Vec<certificate::Certificate>,
     pub host: host_network::HostNetwork,
     pub symptoms: symptom::Symptoms,
@@ -97,9 +102,10 @@ pub fn read(pieces: &[&Piece], context: &Context, findings: &mut Findings) -> Ob
     for reader in READERS {
         pieces.iter().for_each(|piece| (reader.read)(piece, context, &mut observed, findings));
     }
+    corefile::read(&pieces, context, &mut observed, findings);
     observed
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    READERS.iter().flat_map(|reader| reader.rules).copied()
+    READERS.iter().flat_map(|reader| reader.rules).chain(corefile::RULES).copied()
 }

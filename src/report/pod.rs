@@ -1,14 +1,15 @@
-//! Pods and their lookups as the caller gets them.
+//! Pods as the caller gets them.
 
 use serde::Serialize;
 
 use super::location::Locator;
+use super::lookup::{Lookup, lookups};
 use super::{Fact, SourceLocation};
 use crate::base::sorted_by;
-use crate::dns::{self, PodOrigin, PodResolv, Trace, Word};
-pub use crate::dns::{Contributor, LookupStatus, LookupStep, Outcome};
+pub use crate::dns::Contributor;
+use crate::dns::{self, PodOrigin, PodResolv, Word};
 use crate::model::Model;
-use crate::request::{DnsPolicy, Resolver};
+use crate::request::DnsPolicy;
 
 /// A pod or workload of the input, the pod whose resolv.conf was pasted, or the sample pod.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -76,25 +77,6 @@ pub struct Dropped {
     pub word: Fact<String>,
 }
 
-/// One name's way through a resolver.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub struct Lookup {
-    pub name: String,
-    pub resolver: Resolver,
-    pub status: LookupStatus,
-    /// In the order tried, without the final dot; A and AAAA for one name count as one step.
-    pub steps: Vec<LookupStep>,
-    pub addresses: Vec<String>,
-    /// Queries sent, counting A and AAAA apart and leaving out retries.
-    pub queries: usize,
-    /// How it ends, and what that depends on.
-    pub because: String,
-    /// The same name through each other resolver whose walk differs.
-    pub differing: Vec<Lookup>,
-}
-
 /// At most `room` pods, in the order of the input. `nodes` has the report's index for each of the model's.
 pub(super) fn pods(
     model: &Model,
@@ -115,7 +97,7 @@ pub(super) fn pods(
             host_network: pod.host_network,
             dns: resolv.as_ref().ok().map(|resolv| PodDns::new(pod, resolv, model, locator)),
             no_dns_because: resolv.as_ref().err().map(|&because| because.to_owned()),
-            lookups: resolv.map(|resolv| lookups(pod, &resolv, model)).unwrap_or_default(),
+            lookups: resolv.map(|resolv| lookups(pod, &resolv, model, locator)).unwrap_or_default(),
         }
     };
     chosen(model, room).into_iter().map(|position| describe(&model.pods[position])).collect()
@@ -160,31 +142,5 @@ impl DnsWord {
     fn new(word: &Word, locator: &Locator) -> DnsWord {
         let Fact { value, origin, because, location } = locator.fact(&word.source);
         DnsWord { value, origin, because, location, from: word.from }
-    }
-}
-
-fn lookups(pod: &dns::Pod, resolv: &PodResolv, model: &Model) -> Vec<Lookup> {
-    let request = model.settings.request;
-    let chosen = request.resolver.unwrap_or_default();
-    let lookup = |name: &String| {
-        let trace = |resolver| model.trace(name, resolver, pod, resolv);
-        let own = trace(chosen);
-        let others =
-            [Resolver::Glibc, Resolver::Musl, Resolver::Go].into_iter().filter(|&other| other != chosen);
-        let differing = others
-            .map(|other| (other, trace(other)))
-            .filter(|(_, theirs)| !theirs.takes_same_way(&own))
-            .map(|(other, theirs)| Lookup::new(name, other, theirs))
-            .collect();
-        Lookup { differing, ..Lookup::new(name, chosen, own) }
-    };
-    request.lookups.iter().map(lookup).collect()
-}
-
-impl Lookup {
-    fn new(name: &str, resolver: Resolver, trace: Trace) -> Lookup {
-        let Trace { status, steps, addresses, queries, because } = trace;
-        let name = name.to_owned();
-        Lookup { name, resolver, status, steps, addresses, queries, because, differing: Vec::new() }
     }
 }

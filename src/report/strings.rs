@@ -55,7 +55,8 @@ fields! {
     DnsWord { value because location; origin from }
     Dropped { word; list }
     Lookup { name steps addresses because differing; resolver status queries }
-    LookupStep { query because; outcome assumed }
+    LookupStep { query because answered_by hops; outcome assumed }
+    Hop { label because location; kind breaks }
     Certificate { location sans missing extra unreachable; cluster is_partial }
     Verification { name because; cluster verdict }
 }

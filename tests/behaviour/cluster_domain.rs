@@ -72,7 +72,7 @@ fn a_corefile_may_serve_several_domains() {
     assert_eq!(findings(&together(&[KUBEADM, &serving("cluster.local corp.internal"), &old_name])), NONE);
     let rewriting = corefile(
         "corp.internal",
-        "rewrite name suffix .cluster.local .corp.internal\n    forward . 192.0.2.53",
+        "rewrite name suffix .cluster.local .corp.internal answer auto\n    forward . 192.0.2.53",
     );
     assert_eq!(findings(&together(&[KUBEADM, &rewriting, &old_name])), NONE);
 }
@@ -148,7 +148,7 @@ fn an_upstream_may_not_lead_back() {
         assert_eq!(forwarding(line), NONE, "{line}");
     }
     assert_eq!(forwarding("cache 30"), ["coredns/no-upstream at 1"]);
-    assert_eq!(forwarding("forward . 192.0.2.53,192.0.2.54"), ["coredns/no-upstream at 5"]);
+    assert_eq!(forwarding("forward . 192.0.2.53,192.0.2.54"), ["coredns/no-upstream at 5 by CoreDNS"]);
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
-use super::Outcome;
 use crate::base::names;
 use crate::base::net::{self, LeadingZeros};
+use crate::dns::chain::{Outcome, Reply, Trouble};
 use crate::dns::{PodResolv, Word};
 use crate::input::is_blank;
 use crate::request::Resolver;
@@ -95,8 +95,10 @@ impl<'a> Reading<'a> {
     }
 
     /// `None` stands for a candidate that could not be sent.
-    pub fn after(&self, outcome: Option<Outcome>) -> Next {
-        match (self.resolver, outcome) {
+    pub fn after(&self, reply: Option<&Reply>) -> Next {
+        let is_silence = reply.is_some_and(|reply| reply.trouble == Some(Trouble::Silence));
+        match (self.resolver, reply.map(|reply| reply.outcome)) {
+            (Resolver::Glibc, _) if is_silence => Next::NameAsWritten,
             (Resolver::Glibc, None | Some(Outcome::Refused)) => Next::NameAsWritten,
             (Resolver::Musl, Some(Outcome::Nodata | Outcome::Servfail | Outcome::Refused)) => Next::GiveUp,
             _ => Next::Suffix,

@@ -1,14 +1,21 @@
 //! The order in which a resolver tries a name, which all three share but for `Reading`'s differences.
 
 use super::resolver::{Next, Reading};
-use super::{LookupStatus, LookupStep, Outcome, Reply, Trace};
+use super::{LookupStatus, Outcome, Reply, Step, Trace};
 use crate::base::names;
 use crate::base::wording::{count, quote};
 use crate::dns::PodResolv;
 use crate::request::Resolver;
 
-/// DNS's reply to a query, given with the suffix that made it.
-pub type Ask<'a> = &'a dyn Fn(&str, Option<&str>) -> Reply;
+pub struct Query<'q> {
+    pub name: &'q str,
+    /// The search domain that made the name.
+    pub suffix: Option<&'q str>,
+    pub resolver: Resolver,
+    pub asks_for_ipv6: bool,
+}
+
+pub type Ask<'a> = &'a dyn Fn(&Query) -> Reply;
 
 pub fn walk(written: &str, resolver: Resolver, resolv: &PodResolv, ask: Ask) -> Trace {
     let reading = Reading::new(resolver, resolv);
@@ -19,7 +26,7 @@ pub fn walk(written: &str, resolver: Resolver, resolv: &PodResolv, ask: Ask) -> 
             "It is not a host name that this resolver can send, so nothing is asked.",
         );
     }
-    let mut walk = Walk { reading, ask, name, steps: Vec::new(), last: None, notes: Vec::new() };
+    let mut walk = Walk { reading, ask, name, steps: Vec::new(), notes: Vec::new() };
     if name.len() < written.len() {
         walk.notes.push("The final dot skips the search list.".to_owned());
         walk.query(name, None);
@@ -33,8 +40,7 @@ struct Walk<'a> {
     reading: Reading<'a>,
     ask: Ask<'a>,
     name: &'a str,
-    steps: Vec<LookupStep>,
-    last: Option<Reply>,
+    steps: Vec<Step>,
     /// What shaped the walk as a whole.
     notes: Vec<String>,
 }
@@ -58,7 +64,8 @@ impl Walk<'_> {
             if outcome == Some(Outcome::Answer) {
                 return;
             }
-            let next = self.reading.after(outcome);
+            let reply = outcome.and(self.steps.last()).map(|step| &step.reply);
+            let next = self.reading.after(reply);
             self.explain_next(suffix, outcome, &next);
             match next {
                 Next::Suffix => {}
@@ -73,23 +80,11 @@ impl Walk<'_> {
         }
     }
 
-    fn query(&mut self, query: &str, suffix: Option<&str>) -> Outcome {
-        let mut reply = (self.ask)(query, suffix);
-        if !self.reading.asks_for_ipv6 && !reply.addresses.is_empty() {
-            reply.addresses.retain(|address| !address.contains(':'));
-            if reply.addresses.is_empty() {
-                reply =
-                    Reply::known(Outcome::Nodata, "It has only IPv6 addresses, and `no-aaaa` asks for none.");
-            }
-        }
-        let Reply { outcome, assumed, .. } = reply;
-        self.steps.push(LookupStep {
-            query: query.to_owned(),
-            outcome,
-            assumed,
-            because: reply.because.to_string(),
-        });
-        self.last = Some(reply);
+    fn query(&mut self, name: &str, suffix: Option<&str>) -> Outcome {
+        let Reading { resolver, asks_for_ipv6, .. } = self.reading;
+        let reply = (self.ask)(&Query { name, suffix, resolver, asks_for_ipv6 });
+        let outcome = reply.outcome;
+        self.steps.push(Step { query: name.to_owned(), reply });
         outcome
     }
 
@@ -114,8 +109,14 @@ impl Walk<'_> {
             Next::GiveUp => "gives up, and never tries the name as it is",
         };
         match self.steps.last_mut().filter(|_| outcome.is_some()) {
-            Some(step) => {
-                step.because = format!("{}, so {resolver} {action}.", step.because.trim_end_matches('.'))
+            Some(Step { reply, .. }) => {
+                // A reason that has its own "so" takes a new sentence.
+                reply.because = match reply.because.contains(", so ") {
+                    true => format!("{} {resolver} {action}.", reply.because).into(),
+                    false => {
+                        format!("{}, so {resolver} {action}.", reply.because.trim_end_matches('.')).into()
+                    }
+                }
             }
             None => self
                 .notes
@@ -125,12 +126,16 @@ impl Walk<'_> {
 
     fn finish(mut self) -> Trace {
         let queries = self.steps.len() * if self.reading.asks_for_ipv6 { 2 } else { 1 };
-        let (Some(reply), Some(step)) = (self.last, self.steps.last()) else {
+        let Some(Step { query, reply }) = self.steps.last() else {
             return Trace::without_query(Vec::new(), &self.notes.join(" "));
         };
-        let is_found = reply.outcome == Outcome::Answer;
+        let is_found = reply.has_address();
         let ending = if is_found { "It ends" } else { "It fails" };
-        self.notes.push(format!("{ending} at {}.", quote(&step.query)));
+        self.notes.push(format!("{ending} at {}.", quote(query)));
+        if !is_found {
+            let broken = self.steps.iter().rev().flat_map(|step| &step.reply.hops).find(|hop| hop.breaks);
+            self.notes.extend(broken.map(|hop| hop.because.to_string()));
+        }
         let guess = reply.assumed.then_some("The input does not settle that last answer.");
         self.notes.extend(reply.caveat.or(guess).map(str::to_owned));
         let status = match is_found {
@@ -138,12 +143,7 @@ impl Walk<'_> {
             true => LookupStatus::Resolved,
             false => LookupStatus::Failed,
         };
-        Trace {
-            status,
-            steps: self.steps,
-            addresses: reply.addresses,
-            queries,
-            because: self.notes.join(" "),
-        }
+        let addresses = reply.addresses.clone();
+        Trace { status, steps: self.steps, addresses, queries, because: self.notes.join(" ") }
     }
 }

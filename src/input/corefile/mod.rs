@@ -1,102 +1,105 @@
 //! CoreDNS's Corefile: server blocks, each with the zones that it answers for and its plugins.
 
+mod lexer;
+mod parser;
+pub mod plugins;
 mod recogniser;
 
+pub use lexer::{Word, lex};
+pub use parser::{Files, Import, parse};
 pub use recogniser::RECOGNISER;
 
-use super::Excerpt;
-use crate::base::{Token, among};
-
-/// Enough plugin names to tell a server block from other text with braces.
-const PLUGINS: &str = "acl autopath bind cache errors file forward health hosts import kubernetes \
-    loadbalance log loop prometheus proxy ready reload rewrite template";
+use super::is_blank;
+use crate::base::{Place, Replacement};
 
 #[derive(Default)]
 pub struct Syntax {
     pub blocks: Vec<Block>,
-    /// Some lines are missing: a block is not closed or not opened, or `...` stands in one.
-    pub is_partial: bool,
+    /// What ended the parse. The blocks hold all that came before it.
+    pub fault: Option<Fault>,
+    /// Some lines may be missing.
+    pub is_cut: bool,
+    /// A program still has to fill it in, so CoreDNS is never given this text.
+    pub is_template: bool,
+    /// It imports files that the input does not show.
+    pub has_unseen_imports: bool,
 }
 
 #[derive(Default)]
 pub struct Block {
     /// Such as `.:53`. Empty for plugin lines that were pasted without their block.
-    pub keys: Vec<Token>,
-    pub plugins: Vec<Plugin>,
+    pub keys: Vec<Word>,
+    /// A last block needs no braces.
+    pub opening: Option<Word>,
+    pub directives: Vec<Directive>,
 }
 
-/// A plugin's own line. The options in its braces are passed over.
-pub struct Plugin {
-    pub name: Token,
-    pub arguments: Vec<Token>,
+/// One use of a plugin.
+pub struct Directive {
+    pub name: Word,
+    pub arguments: Vec<Word>,
+    /// What follows its opening brace, up to and with the closing one.
+    pub body: Vec<Word>,
+    /// An opening brace on the next line, or a word after the closing one.
+    pub stray: Option<Word>,
 }
 
-pub fn parse(text: &Excerpt) -> Syntax {
-    let mut parser = Parser::default();
-    for line in text.text().lines() {
-        for word in words(line) {
-            parser.word(text.token(word));
-        }
-        if parser.depth > 0 || parser.line.first().is_some_and(|word| is_plugin(&word.text)) {
-            parser.end_line();
+/// A fault of the grammar, at the word that shows it best.
+pub enum Fault {
+    OpenQuote(Place),
+    /// The first word of a block or plugin.
+    Unclosed(Word),
+    /// A block's closing brace on a plugin's line.
+    ClosingAfterPlugin(Word),
+    TouchingBrace(Word),
+    TrailingComma(Word),
+    SnippetTwice(Word),
+    BadImport(Word),
+    ImportMissing(Word),
+    ImportCycle(Word),
+}
+
+impl Block {
+    fn snippet_name(&self) -> Option<&str> {
+        let [key] = &self.keys[..] else { return None };
+        key.text().strip_prefix('(')?.strip_suffix(')')
+    }
+}
+
+impl Directive {
+    /// An edit that adds an option as the last in its braces, and the braces if it has none.
+    pub fn add_option(&self, option: &str) -> Option<Replacement> {
+        match self.body.last() {
+            Some(closing) if closing.starts_line && closing.is("}") => {
+                closing.insert_line_before(&format!("    {option}"))
+            }
+            Some(_) => None,
+            None => self.arguments.last().unwrap_or(&self.name).append(&format!(" {{\n    {option}\n}}")),
         }
     }
-    parser.syntax.is_partial |= parser.depth > 0;
-    parser.syntax
-}
 
-#[derive(Default)]
-struct Parser {
-    syntax: Syntax,
-    /// The words since the last brace or line end. A block's keys may run over several lines.
-    line: Vec<Token>,
-    depth: usize,
-}
-
-impl Parser {
-    fn word(&mut self, word: Token) {
-        match word.text.as_str() {
-            "{" => {
-                self.end_line();
-                self.depth += 1;
-            }
-            "}" => {
-                if self.depth > 0 {
-                    self.end_line();
-                }
-                self.depth = self.depth.saturating_sub(1);
-            }
-            "..." | "…" | "[...]" => self.syntax.is_partial = true,
-            _ => self.line.push(word),
-        }
-    }
-
-    fn end_line(&mut self) {
-        let mut words = std::mem::take(&mut self.line);
-        let Some(first) = words.first() else { return };
-        if self.depth == 0 {
-            if !is_plugin(&first.text) {
-                return self.syntax.blocks.push(Block { keys: words, plugins: Vec::new() });
-            }
-            if first.text == "import" {
-                return self.syntax.is_partial = true;
-            }
-            self.syntax.is_partial = true;
-            self.syntax.blocks.push(Block::default());
-            self.depth = 1;
-        }
-        if let Some(block) = self.syntax.blocks.last_mut().filter(|_| self.depth == 1) {
-            let name = words.remove(0);
-            block.plugins.push(Plugin { name, arguments: words });
+    /// From its name to its last argument.
+    pub fn line(&self) -> Place {
+        let last = self.arguments.last().unwrap_or(&self.name);
+        match written(&self.name.token.place) {
+            Some(name) => name.span.to(last.token.place.span).into(),
+            None => last.place(),
         }
     }
 }
 
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    let code = line.split('#').next().unwrap_or("");
-    code.split_ascii_whitespace().map(|word| word.trim_matches('"'))
+/// The place, unless it is that of a built-in Corefile's word, which stands nowhere in the input.
+pub fn written(place: &Place) -> Option<&Place> {
+    (place.span.end > 0).then_some(place)
 }
 
-fn is_plugin(word: &str) -> bool {
-    among(PLUGINS, word)
+/// A blank, a variable, or a word in capitals that an installer's script replaces.
+pub fn is_placeholder(word: &str) -> bool {
+    let is_capitals = word.len() > 3
+        && word.bytes().any(|byte| byte.is_ascii_uppercase())
+        && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
+    is_blank(word)
+        || is_capitals
+        || word.starts_with(['$', '%', '<'])
+        || ["{$", "${", "$(", "{%", "__"].iter().any(|mark| word.contains(mark))
 }

@@ -14,6 +14,7 @@ pub static RECOGNISER: Recogniser = Recogniser {
         ".:53 {\n    errors\n    forward . /etc/resolv.conf\n}\n\nexample.org {\n    cache 30\n}",
         ".:53 {\nerrors\ntemplate IN A example.org\nforward . 192.0.2.1\nreload\n}",
         "# stub\nexample.org:53 {\n\n    # ours\n    forward . 192.0.2.1\n}",
+        "*.example.org:53{\n    forward . 192.0.2.1\n}",
         "forward . 192.0.2.1",
         "kubernetes cluster.local in-addr.arpa {\n    pods insecure\n}",
     ],
@@ -44,6 +45,9 @@ fn starts(rest: &str) -> bool {
         [keys @ .., "{"] if !keys.is_empty() && keys.iter().all(|key| is_key(key)) => {
             starts_with_plugin(next_content(rest))
         }
+        [key] if key.strip_suffix('{').is_some_and(|key| key.ends_with(":53") && is_key(key)) => {
+            starts_with_plugin(next_content(rest))
+        }
         [key, "{", first, ..] => is_key(key) && among(COMMON_PLUGINS, first),
         _ => false,
     }
@@ -68,5 +72,5 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 
 fn is_key(word: &str) -> bool {
     !word.ends_with(':')
-        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".:/-_,()".contains(&byte))
+        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".:/-_,()*".contains(&byte))
 }

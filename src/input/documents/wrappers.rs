@@ -44,7 +44,7 @@ fn open(document: Document, from: &Provenance, all_are_cut: bool, pieces: &mut P
     let before = pieces.len();
     if kind == "ConfigMap" || kind.is_empty() {
         let data = Some(root.get("data")).filter(|data| data.is_present()).unwrap_or(root);
-        data.fields().for_each(|value| add_file(value, from, all_are_cut, pieces));
+        data.fields().for_each(|value| add_file(value, &document, from, all_are_cut, pieces));
     }
     if pieces.len() == before {
         pieces.push(from, root.extent().span, Content::Document(document.clone()));
@@ -63,9 +63,9 @@ fn flags_in(root: Node) -> Option<CommandLine> {
 }
 
 /// An application's own files are none of a cluster's business, so only known ones are opened.
-fn add_file(value: Node, outer: &Provenance, all_are_cut: bool, pieces: &mut Pieces) {
+fn add_file(value: Node, config_map: &Document, outer: &Provenance, all_are_cut: bool, pieces: &mut Pieces) {
     let (key, content) = (value.key(), value.raw_text().unwrap_or(""));
-    let is_corefile = key == "Corefile" || (key.ends_with(".server") && content.contains('{'));
+    let is_corefile = key == "Corefile";
     let is_object = content.lines().any(|line| line.starts_with("apiVersion: ") && line.contains("k8s.io/"));
     if !(is_corefile || is_object || among(CONFIG_KEYS, key)) || !content.contains(['\n', '{', ':']) {
         return;
@@ -74,6 +74,7 @@ fn add_file(value: Node, outer: &Provenance, all_are_cut: bool, pieces: &mut Pie
     let is_cut = all_are_cut || content.contains(ELISION);
     let from = Provenance {
         config_map_key: Some(key.to_owned()),
+        config_map: Some(config_map.clone()),
         in_whole_file: false,
         is_cut,
         is_broken: false,

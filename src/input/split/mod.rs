@@ -34,6 +34,9 @@ pub fn file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
         return terraform::add_file(source, &from, pieces);
     }
     let text = clean::clean(&source.text);
+    if whole::is_corefile(name, text.text()) {
+        return pieces.push_text(&from, Form::Corefile, text);
+    }
     if let Some(file) = whole::as_yaml(name, text.text(), vocabulary) {
         return documents::read(&text, &Provenance { in_whole_file: !file.has_elision, ..from }, pieces);
     }

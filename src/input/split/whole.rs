@@ -86,6 +86,12 @@ pub fn is_resolv_conf(name: &str, text: &str) -> bool {
     name.ends_with("resolv.conf") && !is_wrapped(text) && !text.contains("apiVersion:")
 }
 
+/// Whoever saves the ConfigMap under this name still has YAML.
+pub fn is_corefile(name: &str, text: &str) -> bool {
+    let is_yaml = ["apiVersion", "Corefile:", "\"Corefile\""].iter().any(|key| text.contains(key));
+    name.ends_with("Corefile") && text.contains('{') && !is_yaml && !is_wrapped(text)
+}
+
 /// Whether a file's name says that it holds no prose.
 pub fn is_named_as_code(name: &str) -> bool {
     ends_with_any(name, YAML_ENDINGS) || ends_with_any(name, OTHER_ENDINGS)

@@ -34,6 +34,7 @@ pub fn read(flags: &Flags, cluster: &mut Cluster, validator: &mut Validator) {
     let disabled = flags.list(Flag::Disable);
     let find_disabled = |component| disabled.iter().find(|name| name.text.trim_ascii() == component);
     let mut is_disabled = find_disabled("coredns").is_some();
+    cluster.coredns.has_node_hosts = cluster.tool != RKE2;
     if cluster.tool == RKE2 {
         cluster.dns_service_name = "rke2-coredns-rke2-coredns";
         is_disabled = find_disabled("rke2-coredns").is_some();

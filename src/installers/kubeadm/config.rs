@@ -26,6 +26,7 @@ pub struct Config {
     pub kubelet_args: Vec<(&'static str, Vec<Argument>)>,
     /// kubeadm is told not to install CoreDNS.
     pub skips_dns: bool,
+    pub dns_image_tag: Setting,
 }
 
 /// One of a component's `extraArgs`.

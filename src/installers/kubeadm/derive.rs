@@ -3,7 +3,7 @@
 use super::config::{Argument, Config, Setting};
 use super::{certificate, node_masks, ranges, validator};
 use crate::base::net::{self, LeadingZeros};
-use crate::base::{Findings, names};
+use crate::base::{Findings, Version, names};
 use crate::cluster::{Cluster, Kubelet, ResolvSource, address_in};
 use crate::fields::Validator;
 use crate::installers::shared::{Value, token, values};
@@ -47,6 +47,10 @@ fn cluster_dns(config: &Config, cluster: &mut Cluster) {
     cluster.point_kubelet_at_dns_service();
     if cluster.domain.is_assumed() {
         cluster.kubelet.cluster_domain = None;
+    }
+    cluster.coredns.follows_kubeadm = true;
+    if let [tag] = config.dns_image_tag.values() {
+        cluster.coredns.image_tag = Version::parse(&tag.value).map(|version| tag.with(version));
     }
     if config.skips_dns {
         cluster.drop_dns_service("kubeadm is told not to install CoreDNS, and makes no DNS Service.");

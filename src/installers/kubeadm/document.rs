@@ -193,6 +193,7 @@ impl Section {
             config.api_server_args.extend(arguments("apiServer.extraArgs"));
             config.controller_manager_args.extend(arguments("controllerManager.extraArgs"));
             config.skips_dns |= dialect.is_v1beta4 && root.at("dns.disabled").is_true();
+            config.dns_image_tag.take(root.at("dns.imageTag"));
         }
         if matches!(self, Section::Init | Section::Fragment) {
             config.node_name.take(root.at("nodeRegistration.name"));

@@ -4,10 +4,10 @@ use std::net::IpAddr;
 
 use super::variables::Variables;
 use crate::base::net::{self, LeadingZeros};
-use crate::base::{Findings, Sourced};
-use crate::cluster::{Cluster, Kubelet, ResolvSource, address_in};
+use crate::base::{Findings, Sourced, Token, Version};
+use crate::cluster::{Cluster, CoreDns, Kubelet, ResolvSource, StubDomain, address_in};
 use crate::fields::REQUIRED;
-use crate::input::{Form, Piece};
+use crate::input::{Form, Piece, embedded};
 use crate::installers::shared::Value;
 
 /// The variable of each DNS Service, and its default offset in the service range.
@@ -27,6 +27,7 @@ pub fn derive(variables: &Variables, pieces: &[&Piece], cluster: &mut Cluster, f
         cluster.drop_dns_service("With this `dns_mode`, Kubespray makes no DNS Service.");
     }
     cluster.dns_service_name = "coredns";
+    cluster.coredns = coredns(variables);
     cluster.forwards_to_node_dns &= !variables.field("upstream_dns_servers").is_filled();
     cluster.kubelet.cluster_dns = match (variables.flag("enable_nodelocaldns"), mode) {
         (Some(true), _) => node_local_cache(variables, cluster),
@@ -43,6 +44,35 @@ pub fn derive(variables: &Variables, pieces: &[&Piece], cluster: &mut Cluster, f
             "Kubespray rewrites the DNS settings of each host, and what comes of that depends on the host.",
             Some("cat /etc/resolv.conf"),
         );
+    }
+}
+
+fn coredns(variables: &Variables) -> CoreDns {
+    let tokens = |name| -> Vec<Token> {
+        let values = variables.list(name).into_iter();
+        values.map(|value| Token::new(&value.value, value.place.unwrap_or_default())).collect()
+    };
+    let stubs = |name| -> Vec<StubDomain> {
+        let mut stubs = Vec::new();
+        for entry in variables.field(name).items() {
+            let servers: Vec<_> = entry.get("nameservers").tokens().into_iter().take(15).collect();
+            for mut domain in entry.get("zones").tokens() {
+                domain.text.truncate(domain.text.strip_suffix(":53").unwrap_or(&domain.text).len());
+                stubs.push(StubDomain { domain, servers: servers.clone() });
+            }
+        }
+        stubs
+    };
+    let version = variables.value("coredns_version");
+    CoreDns {
+        image_tag: version.and_then(|version| Some(version.with(Version::parse(&version.value)?))),
+        upstreams: tokens("upstream_dns_servers"),
+        cache_upstreams: tokens("upstream_dns_servers"),
+        stub_domains: stubs("coredns_external_zones"),
+        cache_stub_domains: stubs("nodelocaldns_external_zones"),
+        old_domains: tokens("old_dns_domains"),
+        hosts: embedded(variables.field("dns_etchosts")),
+        ..CoreDns::default()
     }
 }
 

@@ -40,6 +40,7 @@ fn add_dns(cluster: &mut Cluster) {
     cluster.kubelet.resolv_conf =
         Some(ResolvSource::Written(ResolvLists { nameservers: vec![loopback], ..ResolvLists::default() }));
     cluster.node_local_dns = Some(server);
+    cluster.coredns.is_on_each_node = true;
     cluster.drop_dns_service("Metropolis has no DNS Service: each node answers its own pods.");
 }
 

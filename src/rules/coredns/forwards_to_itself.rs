@@ -1,14 +1,16 @@
 //! An upstream that is CoreDNS's own pod or its own Service.
 
-use std::net::IpAddr;
-
 use indoc::indoc;
 
+use super::{Entrance, any_name_in, for_each_block};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity, Sourced, Token};
+use crate::base::{Example, Findings, Rule, Severity};
+use crate::dns::chain::{RecordType, Server};
+use crate::input::corefile::written;
 use crate::input::resolv_conf::MAX_NAMESERVERS;
-use crate::observed::corefile::{Corefile, DNS_PORT, endpoint};
+use crate::observed::corefile::MOST_RULES;
+use crate::observed::corefile::plugins::{Effect, Forward, Target};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -39,38 +41,62 @@ const HARM: &str =
     "Questions circle instead of being answered, and the `loop` plugin stops CoreDNS when it notices.";
 
 fn run(model: &Model, findings: &mut Findings) {
-    let own = &model.effective.dns_addresses;
-    // A cache on the node's own network is meant to forward to the DNS Service, and can reach the node's loopback.
-    let mut corefiles = model.observed.corefiles.iter().filter(|corefile| !corefile.binds_addresses);
-    for corefile in corefiles.clone() {
-        let own = if corefile.kubernetes.is_some() { &own[..] } else { &[] };
-        for upstream in corefile.forwards.iter().flat_map(|forward| &forward.upstreams) {
-            check_upstream(upstream, own, findings);
+    for_each_block(model, &mut |entrance| {
+        for forward in entrance.block.forwards.iter().take(MOST_RULES) {
+            check_forward(forward, entrance, findings);
         }
-    }
-    if let Some(corefile) =
-        corefiles.find(|file| file.kubernetes.is_some() && file.forwards_to_resolv_conf.is_some())
-    {
-        check_node_servers(model, corefile, own, findings);
+    });
+    if model.observed.is_cluster_dns_shown() && model.effective.forwards_to_node {
+        check_node_servers(model, findings);
     }
 }
 
-fn check_upstream(upstream: &Token, own: &[Sourced<IpAddr>], findings: &mut Findings) {
-    // Another port is a second server block, or a helper in the same pod.
-    let Some((address, DNS_PORT)) = endpoint(&upstream.text) else { return };
-    let service = own.iter().find(|service| service.value == address);
-    let what = match service {
-        Some(_) => "the DNS Service, which leads back to CoreDNS",
-        None if net::is_own_machine(address) => "CoreDNS's own pod, not the node",
-        None => return,
-    };
-    findings
-        .add(&RULE, upstream.place.clone(), format!("The upstream {} is {what}. {HARM}", quote(&upstream.text)))
-        .related(service.and_then(|service| service.place.as_ref()), "The DNS Service's address")
-        .help("Forward to a resolver that pods can reach, such as those in the node's `/run/systemd/resolve/resolv.conf`.");
+fn check_forward(forward: &Forward, entrance: &Entrance, findings: &mut Findings) {
+    let Entrance { chain, server, block, zone } = *entrance;
+    for upstream in forward.upstreams.iter().filter(|upstream| written(&upstream.word.place).is_some()) {
+        let Target::Address(address, _) = upstream.target else { continue };
+        let service = chain.dns_addresses.iter().find(|service| service.value == address);
+        let what = match (service, server) {
+            (_, Server::NodeCache(_)) if chain.node_cache.listeners.binds(address) => {
+                "the node-local cache itself"
+            }
+            (Some(_), Server::ClusterDns(_)) if chain.cluster_dns.kubernetes.is_some() => {
+                "the DNS Service, which leads back to CoreDNS"
+            }
+            (_, Server::ClusterDns(_)) if chain.node_cache.listeners.binds(address) => {
+                "the node-local cache, which sends these names back"
+            }
+            // A server that binds chosen addresses is on the node's network, with the node's loopback.
+            (_, Server::ClusterDns(_)) if net::is_own_machine(address) && block.binds.is_empty() => {
+                "CoreDNS's own pod, not the node"
+            }
+            _ => continue,
+        };
+        let own_zone = forward.zone_name();
+        let name = any_name_in(if own_zone.len() > zone.len() { own_zone } else { zone });
+        if !chain.probe(server, &name, RecordType::A).loops.contains(&upstream.word.place) {
+            continue;
+        }
+        let text = quote(&upstream.word.text);
+        // Asking itself is how a block hands a rewritten name to another block.
+        if !zone.is_empty() && block.rewrites.iter().any(|rule| matches!(rule.effect, Effect::Rename(_))) {
+            let message =
+                format!("The upstream {text} is {what}, so a name that no `rewrite` here matches circles.");
+            findings
+                .add(&RULE, upstream.word.place.clone(), message)
+                .severity(Severity::Info)
+                .help("That does no harm while only the rewritten names are asked for.");
+            continue;
+        }
+        findings
+            .add(&RULE, upstream.word.place.clone(), format!("The upstream {text} is {what}. {HARM}"))
+            .related(service.and_then(|service| service.place.as_ref()), "The DNS Service's address")
+            .help("Forward to a resolver that pods can reach, such as those in the node's `/run/systemd/resolve/resolv.conf`.");
+    }
 }
 
-fn check_node_servers(model: &Model, corefile: &Corefile, own: &[Sourced<IpAddr>], findings: &mut Findings) {
+fn check_node_servers(model: &Model, findings: &mut Findings) {
+    let (corefile, own) = (model.observed.cluster_dns(), &model.effective.dns_addresses);
     for (lists, _) in model.nodes.iter().flat_map(|node| node.resolv.all_lists(&model.observed.resolv_files))
     {
         for server in lists.nameservers.iter().take(MAX_NAMESERVERS) {

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity};
-use crate::observed::corefile::Corefile;
+use crate::observed::corefile::{Corefile, Role};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -35,7 +35,7 @@ fn run(model: &Model, findings: &mut Findings) {
     }
     let stated = model.effective.domains.stated.clone();
     let is_plain_forwarder = |corefile: &Corefile| {
-        corefile.is_whole && !corefile.binds_addresses && corefile.other_zones.is_empty()
+        corefile.is_whole && corefile.role == Role::ClusterDns && corefile.other_zones.is_empty()
     };
     let finding = match (corefiles.iter().find_map(|corefile| corefile.kubernetes.clone()), &corefiles[..]) {
         (Some(plugin), _) => findings.add(

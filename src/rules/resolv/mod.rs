@@ -20,6 +20,7 @@ mod unusable_nameserver;
 use super::{Check, Model};
 use crate::base::wording::quote;
 use crate::base::{Finding, Place};
+use crate::dns::chain::{Author, RecordType};
 use crate::dns::{Contributor, Outcome};
 use crate::model::{Node, Suffix};
 use crate::observed::resolv_file::ResolvFile;
@@ -53,7 +54,7 @@ fn read_files<'a>(model: &'a Model) -> impl Iterator<Item = (&'a Node, &'a Resol
 }
 
 fn corefile_forward<'a>(model: &'a Model) -> Option<&'a Place> {
-    model.observed.corefiles.iter().find_map(|corefile| corefile.forwards_to_resolv_conf.as_ref())
+    model.observed.cluster_dns().forwards_to_resolv_conf.as_ref().and_then(crate::input::corefile::written)
 }
 
 /// The policy of a pod that has the node's nameservers but not its network.
@@ -63,17 +64,39 @@ fn default_policy<'a>(model: &'a Model) -> Option<&'a Place> {
     found.map(|workload| &workload.policy_place)
 }
 
-/// An outside name for which the request's zone, under this suffix, says anything but NXDOMAIN.
+/// An outside name for which the request's `zone` or `upstreams`, under this suffix, say anything but NXDOMAIN.
 fn zone_reply<'a>(model: &'a Model, suffix: &Suffix) -> Option<(&'a str, Outcome)> {
-    let zone = model.zone.as_ref().filter(|_| !suffix.name.is_empty())?;
+    if suffix.name.is_empty() {
+        return None;
+    }
+    let lists =
+        |name: &str| model.zone.as_ref().map_or_else(|| model.upstreams.lists(name), |zone| zone.lists(name));
     let asked = model.settings.request.lookups.iter().map(String::as_str);
     asked.filter(|name| name.contains('.') && !name.ends_with('.')).chain([OUTSIDE_NAME]).find_map(|name| {
         let candidate = format!("{name}.{}", suffix.name);
-        let outcome = zone.reply(&candidate).outcome;
+        let outcome = given_outcome(model, &candidate)?;
         // A record of its own is what a search domain is for, unless it hides the name as written.
-        let is_meant = outcome == Outcome::Answer && zone.lists(&candidate) && !zone.lists(name);
+        let is_meant = outcome == Outcome::Answer && lists(&candidate) && !lists(name);
         (outcome != Outcome::Nxdomain && !is_meant).then_some((name, outcome))
     })
+}
+
+fn given_outcome(model: &Model, name: &str) -> Option<Outcome> {
+    if let Some(zone) = &model.zone {
+        return Some(zone.reply(name, "").outcome);
+    }
+    if model.settings.request.upstreams.is_empty() {
+        return None;
+    }
+    let (node, name) = (&model.nodes[0], crate::base::names::canonical(name));
+    let chain = model.chain(node);
+    let ask = |name: &str| {
+        chain.probe(model.cache_of(node).unwrap_or(chain.cluster_dns()), name, RecordType::A).reply
+    };
+    let reply = ask(&name);
+    // A server that fails every name is not the search domain's fault.
+    let fails_all = reply.outcome.is_server_failure() && ask(OUTSIDE_NAME).outcome.is_server_failure();
+    (matches!(reply.author, Author::Upstream(_)) && !reply.assumed && !fails_all).then_some(reply.outcome)
 }
 
 /// How a message says that a search domain gets to pods.

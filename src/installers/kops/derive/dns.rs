@@ -4,8 +4,11 @@ use std::net::IpAddr;
 
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Origin, Sourced, Text};
-use crate::cluster::{self, Cluster, DEFAULT_DOMAIN, Kubelet, ResolvSource, UPLINK_PATH};
+use crate::base::{Origin, Sourced, Text, Token, Version, names};
+use crate::cluster::{
+    self, Cluster, CoreDns, DEFAULT_DOMAIN, Kubelet, ResolvSource, StubDomain, UPLINK_PATH,
+};
+use crate::input::embedded;
 use crate::input::yaml::Node;
 use crate::installers::kops::cloud::Cloud;
 use crate::installers::kops::spec::{Role, Spec};
@@ -21,6 +24,8 @@ pub fn fill(spec: &Spec, cluster: &mut Cluster) {
         && spec.at("kubeDNS.provider").str() != "KubeDNS"
         && !(spec.is_ipv6() && spec.is_on(Cloud::Aws));
 
+    cluster.coredns = coredns(spec);
+
     let mut defaults = Kubelet::pointing_at(kubelet_default(spec).as_slice(), &cluster.domain);
     defaults.resolv_conf = Some(ResolvSource::Path(Sourced::assumed(
         UPLINK_PATH.to_owned(),
@@ -35,6 +40,29 @@ pub fn fill(spec: &Spec, cluster: &mut Cluster) {
         let base = inherited.unwrap_or(&cluster.kubelet);
         let label = format!("the kubelet of the group {}", quote(group.name().str()));
         cluster.other_kubelets.extend(variant(base, group.at("kubelet"), label.into()));
+    }
+}
+
+fn coredns(spec: &Spec) -> CoreDns {
+    let upstreams = spec.at("kubeDNS.upstreamNameservers").tokens();
+    let image = spec.at("kubeDNS.coreDNSImage").token();
+    let tag = |image: Token| Some(Sourced::set(Version::parse(names::image_tag(&image.text)?)?, image.place));
+    let mut stub_domains = Vec::new();
+    // kOps passes these to kube-dns, and to no CoreDNS.
+    if spec.at("kubeDNS.provider").str() == "KubeDNS" {
+        for stub in spec.at("kubeDNS.stubDomains").fields() {
+            let domain = Token::new(stub.key(), stub.key_place());
+            stub_domains.push(StubDomain { domain, servers: stub.tokens() });
+        }
+    }
+    CoreDns {
+        image_tag: image.and_then(tag),
+        corefile: embedded(spec.at("kubeDNS.externalCoreFile")).filter(|text| text.text().contains('{')),
+        cache_forwards_all: spec.at("kubeDNS.nodeLocalDNS.forwardToKubeDNS").is_true(),
+        cache_upstreams: upstreams.clone(),
+        upstreams,
+        stub_domains,
+        ..CoreDns::default()
     }
 }
 
