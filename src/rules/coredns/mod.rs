@@ -1,8 +1,15 @@
 //! Corefiles that start, and still break lookups. These rules ask the same chain as the traces do.
 
+mod answer_not_renamed;
+mod bypassed_by_cache;
+mod forward_shadowed;
 mod forwards_to_itself;
+mod mixed_upstreams;
 mod no_cluster_zone;
+mod no_fallthrough;
 mod no_upstream;
+mod probe_unserved;
+mod services_unreachable;
 
 use super::{Check, Model};
 use crate::base::Place;
@@ -15,6 +22,13 @@ pub static CHECKS: &[&Check] = &[
     &forwards_to_itself::CHECK,
     &no_upstream::CHECK,
     &no_cluster_zone::CHECK,
+    &no_fallthrough::CHECK,
+    &services_unreachable::CHECK,
+    &answer_not_renamed::CHECK,
+    &forward_shadowed::CHECK,
+    &bypassed_by_cache::CHECK,
+    &probe_unserved::CHECK,
+    &mixed_upstreams::CHECK,
 ];
 
 /// The pasted Corefiles, and the default one, which may import what the user wrote.
