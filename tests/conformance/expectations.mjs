@@ -91,17 +91,21 @@ const checks = {
     if (!pod?.dns) return ["no pod DNS in the report"];
     return Object.entries(want).flatMap(([key, value]) => podMismatches(pod.dns, key, value));
   },
-  lookup({ pods: [pod] }, { queries, addresses }) {
+  lookup({ pods: [pod] }, { queries, outcomes, answeredBy, addresses }) {
     const lookup = pod?.lookups[0];
     if (!lookup) return ["no lookup in the report"];
-    return [
-      ...(queries
+    const each = (field, want) =>
+      want
         ? same(
-            "queries",
-            lookup.steps.map((step) => step.query),
-            queries,
+            field,
+            lookup.steps.map((step) => step[field]),
+            want,
           )
-        : []),
+        : [];
+    return [
+      ...each("query", queries),
+      ...each("outcome", outcomes),
+      ...each("answeredBy", answeredBy),
       ...(addresses ? same("addresses", asSet(lookup.addresses), asSet(addresses)) : []),
     ];
   },
