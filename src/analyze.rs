@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use crate::base::{Findings, Likeness, Version};
+use crate::config::{self, Config};
+use crate::grouping::{self, Group};
 use crate::input::{self, Piece, Sources};
 use crate::installers::upgrade;
 use crate::model::{Model, Parts};
@@ -10,51 +12,97 @@ use crate::report::{Analysis, Builder, conceal};
 use crate::request::{Request, RequestError};
 use crate::settings::Settings;
 use crate::vocabulary::vocabulary;
-use crate::{installers, observed, rules};
+use crate::{catalog, installers, observed, rules};
 
 /// Pure and deterministic. Bad file content gives diagnostics; only a malformed request is an error.
 pub fn analyze(request: &Request) -> Result<Analysis, RequestError> {
-    let (mut report, sources, pieces) = with_secrets(request)?;
+    analyze_with_progress(request, &mut |_| {})
+}
+
+/// The same. Parsing takes most of the time, and `on_file` is told how many files it is done with.
+pub fn analyze_with_progress(
+    request: &Request,
+    on_file: &mut dyn FnMut(usize),
+) -> Result<Analysis, RequestError> {
+    let (mut report, sources, pieces) = run(request, on_file)?;
     conceal(&mut report, request, &sources, &pieces);
     Ok(report)
 }
 
 /// The report while it may still quote a secret, and what it was made from.
 pub(crate) fn with_secrets(request: &Request) -> Result<(Analysis, Sources, Vec<Piece>), RequestError> {
-    let settings = Settings::new(request)?;
+    run(request, &mut |_| {})
+}
+
+fn run(
+    request: &Request,
+    on_file: &mut dyn FnMut(usize),
+) -> Result<(Analysis, Sources, Vec<Piece>), RequestError> {
+    let given = Settings::new(request)?;
+    let mut sources = Sources::new(&request.files);
+    let config = match read_config(request, &mut sources)? {
+        Ok(config) => config,
+        Err(faults) => {
+            let report = Builder::new(&sources, &given, &Config::default()).finish(&[], faults);
+            return Ok((report, sources, Vec::new()));
+        }
+    };
     let mut findings = Findings::default();
     let mut in_text = Findings::default();
-    let (sources, mut pieces) = input::read(&request.files, &vocabulary(), &mut in_text);
+    let mut pieces = input::read_sources(&sources, &request.files, &vocabulary(), &mut in_text, on_file);
     input::terraform::add_clusters(&mut pieces, &sources, &installers::cluster_resources(), &mut findings);
     installers::attribute_syntax_errors(in_text, &pieces, &sources, &mut findings);
-    installers::note_unknown_tools(&settings, &mut findings);
+    installers::note_unknown_tools(&given, &mut findings);
 
-    let mut report = Builder::new(&sources, &settings);
-    for group in installers::group(&pieces, &sources) {
-        let model = survey(&group, &sources, &settings, &mut findings);
-        rules::check(&model, &mut findings);
-        let upgraded = check_upgrade(&model, &mut findings);
+    let common = given.with(&config.options);
+    let mut report = Builder::new(&sources, &common, &config);
+    for group in grouping::group(&pieces, &sources, &config, &mut findings) {
+        let own = group.stated.map(|stated| given.with(&stated.options).with(&config.options));
+        // A list for each group keeps the cost of a look at it apart from the size of the run.
+        let mut found = Findings::default();
+        let model = survey(&group, &sources, own.as_ref().unwrap_or(&common), &mut found);
+        rules::check(&model, &mut found);
+        let upgraded = check_upgrade(&model, &mut found);
         report.add_model(&model, upgraded.as_ref(), &group);
+        findings.append(found);
     }
-    if let Some((to, first)) = settings.upgrade_to.zip(pieces.first()).filter(|_| !report.has_cluster()) {
+    if let Some((to, first)) = common.upgrade_to.zip(pieces.first()).filter(|_| !report.has_cluster()) {
         upgrade::note_no_cluster(first.span.into(), to, &mut findings);
     }
     input::account_for_unread(&pieces, &sources, &mut findings);
+    input::note_unreadable(&request.unreadable, &mut findings);
     Ok((report.finish(&pieces, findings), sources, pieces))
+}
+
+/// The inner error holds the faults of `kubeplumb.yaml`.
+fn read_config(request: &Request, sources: &mut Sources) -> Result<Result<Config, Findings>, RequestError> {
+    let Some(index) = config::find(request, sources)? else { return Ok(Ok(Config::default())) };
+    sources.files[index].is_config = true;
+    Ok(config::read(
+        &sources.files[index],
+        &request.config.clone().unwrap_or_default(),
+        &catalog::known_names(),
+    ))
 }
 
 /// Everything that follows from the pieces of one cluster.
 fn survey<'s>(
-    pieces: &[&Piece],
+    group: &Group,
     sources: &Sources,
     settings: &'s Settings,
     findings: &mut Findings,
 ) -> Model<'s> {
-    let installed = installers::read(pieces, sources, settings, findings);
+    let pieces = &group.pieces;
+    let mut installed = installers::read(pieces, sources, settings, findings);
     let kubernetes = match &installed {
         Some(cluster) => cluster.kubernetes_version.clone(),
         None => observed::apiserver::version(pieces).unwrap_or_else(|| settings.kubernetes_version()),
     };
+    match (group.stated, &installed) {
+        (Some(stated), Some(cluster)) => stated.note_unused_addresses(&cluster.place, findings),
+        (Some(stated), None) => installed = installers::stated::cluster(stated, &kubernetes),
+        (None, _) => {}
+    }
     admit_if_unknown(kubernetes.value, findings);
     let context = observed::Context { settings, sources, kubernetes, cluster: installed.as_ref() };
     let observed = Rc::new(observed::read(pieces, &context, findings));

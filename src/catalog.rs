@@ -2,11 +2,23 @@
 
 use crate::base::{Rule, sorted_by};
 use crate::report::RulePage;
-use crate::{fields, input, installers, observed};
+use crate::{config, fields, input, installers, observed};
 
 /// Every rule with its explanation, in order of id.
 pub fn rules() -> Vec<RulePage> {
-    let mut all: Vec<&'static Rule> = [input::RULES, fields::RULES].concat();
+    sorted_by(all(), |a, b| a.id.cmp(b.id)).into_iter().map(RulePage::new).collect()
+}
+
+/// The rules and the installers that `kubeplumb.yaml` can name.
+pub fn known_names() -> config::Known {
+    config::Known {
+        rules: all().iter().map(|rule| rule.id).collect(),
+        tools: installers::tool_ids().collect(),
+    }
+}
+
+fn all() -> Vec<&'static Rule> {
+    let mut all = [input::RULES, fields::RULES, config::RULES].concat();
     all.extend(installers::rules().chain(observed::rules()).chain(crate::rules::rules()));
-    sorted_by(all, |a, b| a.id.cmp(b.id)).into_iter().map(RulePage::new).collect()
+    all
 }

@@ -21,8 +21,11 @@ mod analyze;
 mod base;
 mod catalog;
 mod cluster;
+mod config;
 mod dns;
 mod fields;
+mod folder;
+mod grouping;
 mod input;
 mod installers;
 mod model;
@@ -35,8 +38,9 @@ mod vocabulary;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-pub use analyze::analyze;
+pub use analyze::{analyze, analyze_with_progress};
 pub use catalog::rules;
+pub use folder::{Choice, Listing, can_matter, choose_entries};
 pub use input::{Decoded, Encoding, decode};
 pub use report::{Analysis, apply_edits, redact};
 pub use request::*;

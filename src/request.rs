@@ -70,6 +70,36 @@ pub struct Request {
     /// Rule ids, or families such as "resolv", to leave out.
     #[serde(default)]
     pub ignore: Vec<String>,
+    /// Default: the one of `files` that is named `kubeplumb.yaml`, if any is.
+    #[serde(default)]
+    pub config: Option<ConfigFile>,
+    /// What a walk of folders could not read. Each keeps the verdict from being clean.
+    #[serde(default)]
+    pub unreadable: Vec<UnreadableFile>,
+}
+
+/// A file or a folder.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(deny_unknown_fields)]
+pub struct UnreadableFile {
+    pub name: String,
+    /// Such as "permission denied".
+    pub reason: String,
+}
+
+/// Which of a request's files is `kubeplumb.yaml`, and how its patterns meet the other files' names.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ConfigFile {
+    pub name: String,
+    /// The absolute path that relative names start from. Needed where some are absolute or start with `..`.
+    #[serde(default)]
+    pub working_directory: Option<String>,
+    /// The request has only some of the files in its folder, so a cluster may have none.
+    #[serde(default)]
+    pub is_partial: bool,
 }
 
 /// One file or paste.
@@ -84,11 +114,19 @@ pub struct File {
     /// Overrules what its pieces are taken to be.
     #[serde(default)]
     pub overrides: Vec<Override>,
+    /// It was found in a folder, and not named. What is unrelated in it is skipped without a word.
+    #[serde(default)]
+    pub found: bool,
 }
 
 impl File {
     pub fn new(name: &str, text: &str) -> File {
-        File { name: Some(name.to_owned()), text: FileContent::Text(text.to_owned()), overrides: Vec::new() }
+        File {
+            name: Some(name.to_owned()),
+            text: FileContent::Text(text.to_owned()),
+            overrides: Vec::new(),
+            found: false,
+        }
     }
 
     pub(crate) fn name_at(&self, index: usize) -> String {
@@ -101,6 +139,15 @@ impl File {
 pub enum FileContent {
     Text(String),
     Bytes(Vec<u8>),
+}
+
+impl FileContent {
+    pub(crate) fn bytes(&self) -> &[u8] {
+        match self {
+            FileContent::Text(text) => text.as_bytes(),
+            FileContent::Bytes(bytes) => bytes,
+        }
+    }
 }
 
 /// The caller's word on what a piece is.
@@ -223,6 +270,10 @@ impl<'de> Deserialize<'de> for FileContent {
 
             fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<FileContent, E> {
                 Ok(FileContent::Bytes(bytes.to_vec()))
+            }
+
+            fn visit_byte_buf<E: de::Error>(self, bytes: Vec<u8>) -> Result<FileContent, E> {
+                Ok(FileContent::Bytes(bytes))
             }
         }
 

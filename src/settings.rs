@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Origin, Set, Sourced, Version, names};
+use crate::config::Options;
 use crate::request::{Request, RequestError, ToolVersion, UpstreamAnswers, ZoneAnswer};
 
+#[derive(Clone)]
 pub struct Settings<'r> {
     /// For the options that need no parsing.
     pub request: &'r Request,
@@ -14,8 +16,8 @@ pub struct Settings<'r> {
     pub namespace: &'r str,
     pub networks: Vec<(&'r str, IpNet)>,
     /// With the tool's name, or `""` for whichever the input names.
-    tool_versions: Vec<(&'r str, Version)>,
-    kubernetes_version: Option<Version>,
+    tool_versions: Vec<(&'r str, Sourced<Version>)>,
+    kubernetes_version: Option<Sourced<Version>>,
 }
 
 impl<'r> Settings<'r> {
@@ -33,15 +35,30 @@ impl<'r> Settings<'r> {
             namespace: namespace(request)?,
             networks: networks(request)?,
             tool_versions: tool_versions(request)?,
-            kubernetes_version: optional("kubernetesVersion", &request.kubernetes_version)?,
+            kubernetes_version: optional("kubernetesVersion", &request.kubernetes_version)?
+                .map(|version| Sourced::new(version, Origin::Set, "Given as `kubernetesVersion`.")),
         })
+    }
+
+    /// Adds the networks of `kubeplumb.yaml`, and takes from it each version that is not given yet.
+    pub fn with(&self, options: &'r Options) -> Settings<'r> {
+        let mut settings = self.clone();
+        settings.upgrade_to = self.upgrade_to.or(options.upgrade_to);
+        settings.networks.extend(options.networks.iter().map(|(name, range)| (name.as_str(), *range)));
+        settings
+            .tool_versions
+            .extend(options.tool_versions.iter().map(|(tool, version)| (&**tool, version.clone())));
+        if settings.kubernetes_version.is_none() {
+            settings.kubernetes_version.clone_from(&options.kubernetes_version);
+        }
+        settings
     }
 
     /// The version that the caller gave for this installer.
     pub fn tool_version(&self, tool: &str) -> Option<Sourced<Version>> {
         let (_, version) =
             self.tool_versions.iter().find(|(name, _)| name.is_empty() || name.eq_ignore_ascii_case(tool))?;
-        Some(Sourced::new(*version, Origin::Set, "Given as `toolVersion`."))
+        Some(version.clone())
     }
 
     /// The names under which the caller gave versions.
@@ -51,8 +68,8 @@ impl<'r> Settings<'r> {
 
     /// The Kubernetes version to use where no input states one.
     pub fn kubernetes_version(&self) -> Sourced<Version> {
-        match self.kubernetes_version {
-            Some(version) => Sourced::new(version, Origin::Set, "Given as `kubernetesVersion`."),
+        match &self.kubernetes_version {
+            Some(version) => version.clone(),
             None => Sourced::assumed(
                 Version::NEWEST_KUBERNETES,
                 "The input names no version, so the newest known is used.",
@@ -69,14 +86,15 @@ fn version(field: &str, text: &str) -> Result<Version, RequestError> {
     Version::parse(text).map_or_else(|| refuse(field, text, "is not a version such as 1.36 or v1.36.2"), Ok)
 }
 
-fn tool_versions(request: &Request) -> Result<Vec<(&str, Version)>, RequestError> {
+fn tool_versions(request: &Request) -> Result<Vec<(&str, Sourced<Version>)>, RequestError> {
+    let given = |version| Sourced::new(version, Origin::Set, "Given as `toolVersion`.");
     let mut versions = Vec::new();
     match &request.tool_version {
         None => {}
-        Some(ToolVersion::Any(text)) => versions.push(("", version("toolVersion", text)?)),
+        Some(ToolVersion::Any(text)) => versions.push(("", given(version("toolVersion", text)?))),
         Some(ToolVersion::ByTool(by_tool)) => {
             for (tool, text) in by_tool {
-                versions.push((tool, version(&format!("toolVersion.{tool}"), text)?));
+                versions.push((tool, given(version(&format!("toolVersion.{tool}"), text)?)));
             }
         }
     }

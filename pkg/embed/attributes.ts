@@ -2,7 +2,7 @@
 import type { AnalysisRequest } from "../library.ts";
 import { networks, words } from "../views/lists.ts";
 
-export type Options = Omit<AnalysisRequest, "files">;
+export type Options = Omit<AnalysisRequest, "files" | "config" | "unreadable">;
 
 const asIs = (text: string) => text;
 

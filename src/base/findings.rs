@@ -113,6 +113,11 @@ impl Findings {
         self.list.retain(|finding| !refusals.explain(finding));
     }
 
+    /// Takes back what was found in text that turns out to be none of our business.
+    pub fn drop_those_in(&mut self, is_unrelated: &dyn Fn(Span) -> bool) {
+        self.list.retain(|finding| !is_unrelated(finding.place.span));
+    }
+
     /// The last pass: one broken value gives one finding.
     pub fn without_consequences(self) -> Vec<Finding> {
         consequences::drop_from(self.list)

@@ -4,8 +4,12 @@ use indoc::indoc;
 
 use crate::base::{Example, Findings, Nature, Rule, Severity, Span};
 
-pub const MAX_REQUEST_BYTES: usize = 8 << 20;
-pub const MAX_PIECES: usize = 50_000;
+const MAX_FILE_BYTES: usize = 80 << 20;
+pub const MAX_PIECES: usize = 500_000;
+
+/// Memory goes by values more than by bytes, and each starts a line or follows a comma or a bracket.
+const MAX_VALUES: usize = 5_000_000;
+
 pub const MAX_WORDS: usize = 10_000;
 
 /// Each use of a variable copies its value, and each command gets a copy of those that are exported.
@@ -25,14 +29,14 @@ pub static LIMIT: Rule = Rule {
     explanation: indoc! {"
         Limits keep the time and memory of an analysis in proportion to its input:
 
-        - 8 MiB and 50,000 pieces for a request
+        - 80 MiB, 5 million lines or values, and 500,000 objects and commands in a file
         - 100 levels of nesting in a document, and 10,000 words in a command
-        - 16 MiB of shell variables, counted at each use and each command that inherits them
+        - 16 MiB of shell variables in a file, counted at each use and each command that inherits them
         - 2 values reached through aliases for each byte of a document
         - 8 quotations, here-documents or ConfigMaps inside one another
 
-        No real cluster spec comes near them. Paste only the files that describe the cluster, or check
-        them in several runs.
+        No real cluster spec comes near them, and a dump of a large cluster fits. The other files of a run
+        are still checked.
     "},
     faulty: Example::of(indoc! {"
         a: &a [x, x, x, x, x, x, x, x]
@@ -48,7 +52,25 @@ pub static LIMIT: Rule = Rule {
 pub fn report(findings: &mut Findings, span: Span, message: &'static str) {
     findings
         .add(&LIMIT, span.into(), message)
-        .help("Paste only what describes the cluster, or check the files in several runs.");
+        .help("Give only what describes the cluster, or divide the file.");
+}
+
+/// Why a file is not read at all.
+pub fn of_file(bytes: &[u8]) -> Option<&'static str> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Some("This file is larger than 80 MiB, so none of it was read.");
+    }
+    if bytes.len() <= MAX_VALUES {
+        return None;
+    }
+    let (mut values, mut previous) = (0, 0);
+    for &byte in bytes {
+        let is_counted = matches!(previous, b',' | b'[');
+        values += usize::from(matches!(byte, b',' | b'[') || (byte == b'\n' && !is_counted));
+        previous = byte;
+    }
+    (values > MAX_VALUES)
+        .then_some("This file has more than 5 million lines or values, so none of it was read.")
 }
 
 /// The offset of a bracket, or of a dash in a run of them, that opens too many levels.

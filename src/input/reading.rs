@@ -1,49 +1,59 @@
 //! Reads a request's files into pieces, and keeps what all steps of that share.
 
-use super::limits::{self, MAX_PIECES, MAX_REQUEST_BYTES, MAX_WRAPPERS};
+use super::limits::{self, MAX_PIECES, MAX_WRAPPERS};
 use super::lines::tails;
 use super::shell::ExpansionBudget;
-use super::{Content, Excerpt, Form, Piece, Provenance, Source, Sources, Vocabulary, characters, split};
+use super::{
+    Content, Excerpt, Form, Piece, Provenance, Source, Sources, Vocabulary, characters, sift, split,
+};
 use crate::base::{Findings, Span};
-use crate::request::{File, FileContent, ReadAs};
+use crate::request::{File, ReadAs};
 
 pub fn read(files: &[File], vocabulary: &Vocabulary, findings: &mut Findings) -> (Sources, Vec<Piece>) {
-    if let Some(index) = first_over_limit(files) {
-        let sources = Sources::new(&[File::new(&files[index].name_at(index), "")]);
-        limits::report(findings, Span::default(), "The input is larger than 8 MiB, so none of it was read.");
-        return (sources, Vec::new());
-    }
     let sources = Sources::new(files);
-    let mut pieces = Pieces {
-        list: Vec::new(),
-        vocabulary,
-        expansion_budget: ExpansionBudget::default(),
-        findings,
-        overrides: Vec::new(),
-        wrappers: 0,
-        is_full: false,
-    };
-    for (index, (file, source)) in files.iter().zip(&sources.files).enumerate() {
-        if !source.is_text {
-            continue;
-        }
-        let first = pieces.list.len();
-        pieces.overrides = overrides(file, source);
-        split::file(source, &Provenance { file: index, ..Provenance::default() }, &mut pieces);
-        characters::check_file(source, &pieces.list[first..], pieces.findings);
-    }
-    (sources, pieces.list)
+    let pieces = read_sources(&sources, files, vocabulary, findings, &mut |_| {});
+    (sources, pieces)
 }
 
-fn first_over_limit(files: &[File]) -> Option<usize> {
-    let mut total = 0;
-    files.iter().position(|file| {
-        total += match &file.text {
-            FileContent::Text(text) => text.len(),
-            FileContent::Bytes(bytes) => bytes.len(),
-        };
-        total > MAX_REQUEST_BYTES
-    })
+/// `on_file` is told how many files are done.
+pub fn read_sources(
+    sources: &Sources,
+    files: &[File],
+    vocabulary: &Vocabulary,
+    findings: &mut Findings,
+    on_file: &mut dyn FnMut(usize),
+) -> Vec<Piece> {
+    let mut list = Vec::new();
+    for (index, (file, source)) in files.iter().zip(&sources.files).enumerate() {
+        on_file(index);
+        if let Some(message) = source.over_limit {
+            limits::report(findings, source.span, message);
+        } else if source.is_text && !source.is_config {
+            let mut pieces = Pieces {
+                first: list.len(),
+                list: &mut list,
+                vocabulary,
+                expansion_budget: ExpansionBudget::default(),
+                findings,
+                overrides: overrides(file, source),
+                wrappers: 0,
+                is_sifted: source.is_found,
+                is_full: false,
+            };
+            read_file(source, &Provenance { file: index, ..Provenance::default() }, &mut pieces);
+        }
+    }
+    list
+}
+
+fn read_file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
+    let is_sifted = source.is_found && sift::has_documents(&source.name);
+    if is_sifted && let Some(text) = sift::without_unrelated(&source.text, pieces.vocabulary) {
+        split::file(&Source { name: source.name.clone(), text, ..*source }, from, pieces);
+    } else {
+        split::file(source, from, pieces);
+    }
+    characters::check_file(source, &pieces.list[pieces.first..], pieces.findings);
 }
 
 /// Each of the caller's overrides with the text that it speaks of.
@@ -57,14 +67,18 @@ fn overrides(file: &File, source: &Source) -> Vec<(Span, ReadAs)> {
     spans.filter_map(|(span, read_as)| Some((span?, read_as))).collect()
 }
 
-/// The pieces found so far.
+/// The pieces found so far, while one file is read.
 pub(super) struct Pieces<'f> {
-    list: Vec<Piece>,
+    list: &'f mut Vec<Piece>,
+    /// Where this file's pieces start in `list`.
+    first: usize,
     pub vocabulary: &'f Vocabulary,
     pub expansion_budget: ExpansionBudget,
     pub findings: &'f mut Findings,
     overrides: Vec<(Span, ReadAs)>,
     wrappers: usize,
+    /// Unrelated documents are skipped, also inside a ConfigMap or a here-document.
+    is_sifted: bool,
     is_full: bool,
 }
 
@@ -83,10 +97,10 @@ impl Pieces<'_> {
     }
 
     pub fn push(&mut self, from: &Provenance, span: Span, content: Content) {
-        if self.list.len() < MAX_PIECES {
+        if self.list.len() - self.first < MAX_PIECES {
             self.list.push(Piece { id: self.list.len(), span, from: from.clone(), content });
         } else if !std::mem::replace(&mut self.is_full, true) {
-            let message = "The input has more than 50,000 documents, commands and other pieces. \
+            let message = "This file has more than 500,000 documents, commands and other pieces. \
                            Nothing from here on was read.";
             limits::report(self.findings, span, message);
         }
@@ -118,8 +132,37 @@ impl Pieces<'_> {
             let message = "This text is quoted or wrapped more than 8 levels deep, so it was not read.";
             return limits::report(self.findings, text.whole(), message);
         }
+        let sifted = if self.is_sifted { sift::without_unrelated(text, self.vocabulary) } else { None };
         self.wrappers += 1;
-        read(text, &Provenance { in_whole_file: false, ..from.clone() }, self);
+        read(sifted.as_ref().unwrap_or(text), &Provenance { in_whole_file: false, ..from.clone() }, self);
         self.wrappers -= 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Splitting this many would take a debug build a minute.
+    #[test]
+    fn a_file_gives_at_most_500_000_pieces_and_says_so_once() {
+        let (mut list, mut findings) = (Vec::new(), Findings::default());
+        let mut pieces = Pieces {
+            list: &mut list,
+            first: 0,
+            vocabulary: &crate::vocabulary::vocabulary(),
+            expansion_budget: ExpansionBudget::default(),
+            findings: &mut findings,
+            overrides: Vec::new(),
+            wrappers: 0,
+            is_sifted: false,
+            is_full: false,
+        };
+        for start in 0..500_010 {
+            let content = Content::Text(Form::Corefile, Excerpt::default());
+            pieces.push(&Provenance::default(), Span { start, end: start }, content);
+        }
+        let found: Vec<_> = findings.iter().map(|found| (found.rule.id, found.place.span.start)).collect();
+        assert_eq!((list.len(), found), (500_000, vec![("input/over-limit", 500_000)]));
     }
 }

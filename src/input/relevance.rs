@@ -99,6 +99,21 @@ pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings)
     }
 }
 
+/// For a file that was only found, whose errors and failures are any program's.
+pub fn names_setting(piece: &Piece, source: &Source) -> bool {
+    let start = source.span.start;
+    let is_inert = piece
+        .document()
+        .is_some_and(|document| INERT_KINDS.iter().any(|kind| document.kind().ends_with(kind)));
+    !is_inert
+        && source
+            .text
+            .text()
+            .get(piece.span.start - start..piece.span.end - start)
+            .and_then(setting_in)
+            .is_some()
+}
+
 fn failure_in(text: &str) -> Option<&str> {
     let is_failure = |word: &&str| {
         let is_klog_error = word.len() == 5

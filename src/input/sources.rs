@@ -1,7 +1,7 @@
 //! The request's files as text, in one offset space.
 
-use super::Excerpt;
 use super::decode::{Decoded, Encoding, decode};
+use super::{Excerpt, limits};
 use crate::base::Span;
 use crate::request::{File, FileContent};
 
@@ -14,6 +14,12 @@ pub struct Source {
     pub encoding: Encoding,
     pub has_byte_order_mark: bool,
     pub is_text: bool,
+    /// It was found in a folder, and not named.
+    pub is_found: bool,
+    /// It is `kubeplumb.yaml`, which has no pieces.
+    pub is_config: bool,
+    /// Why it is not read. `text` is then empty.
+    pub over_limit: Option<&'static str>,
 }
 
 #[derive(Debug, Default)]
@@ -26,7 +32,9 @@ impl Sources {
         let mut sources = Sources::default();
         let mut start = 0;
         for (index, file) in files.iter().enumerate() {
+            let over_limit = limits::of_file(file.text.bytes());
             let Decoded { text, encoding, has_byte_order_mark, is_text } = match &file.text {
+                _ if over_limit.is_some() => Decoded::from_text("", Encoding::Utf8),
                 FileContent::Text(text) => Decoded::from_text(text, Encoding::Utf8),
                 FileContent::Bytes(bytes) => decode(bytes),
             };
@@ -39,6 +47,9 @@ impl Sources {
                 encoding,
                 has_byte_order_mark,
                 is_text,
+                is_found: file.found,
+                is_config: false,
+                over_limit,
             });
             // The gap keeps the end of one file apart from the start of the next.
             start = span.end + 1;

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::lines::{is_filler, starts_with_any};
 use super::shell::starts_with_flag;
-use super::{CommandLine, Content, Form, Piece, Source, Sources, invisible, relevance};
+use super::{CommandLine, Content, Form, Piece, Source, Sources, found, invisible, relevance};
 use crate::base::wording::quote;
 use crate::base::{Coverage, Example, Findings, Nature, Rule, Severity, Span, Text};
 
@@ -53,6 +53,8 @@ pub fn account_for_unread(pieces: &[Piece], sources: &Sources, findings: &mut Fi
         .iter()
         .map(|reading| reading.map(|reading| reading.coverage))
         .collect();
+    let is_unrelated = found::unrelated_files(pieces, &coverage, sources, findings);
+    findings.drop_those_in(&|span| is_unrelated.get(sources.file_of(span)) == Some(&true));
     let mut is_explained = vec![false; sources.files.len().max(1)];
     for finding in findings.iter().filter(|finding| finding.severity != Severity::Info) {
         is_explained[sources.file_of(finding.place.span)] = true;
@@ -73,16 +75,35 @@ pub fn account_for_unread(pieces: &[Piece], sources: &Sources, findings: &mut Fi
     for (index, source) in sources.files.iter().enumerate() {
         let own;
         (own, rest) = rest.split_at(rest.partition_point(|piece| piece.from.file == index));
-        invisible::check(source, own, &is_checked, findings);
+        if !is_unrelated[index] {
+            invisible::check(source, own, &is_checked, findings);
+        }
+        if source.is_found {
+            let unread = own.iter().filter(|piece| coverage[piece.id].is_none());
+            unread.for_each(|piece| pass_over_found(piece, source, is_unrelated[index], findings));
+            continue;
+        }
         for piece in own.iter().filter(|piece| !is_checked(piece)) {
             relevance::note_if_relevant(piece, source, findings);
             if coverage[piece.id].is_none() {
                 pass_over(piece, is_explained[index], findings);
             }
         }
-        if !is_explained[index] {
+        if !is_explained[index] && !source.is_config {
             account_for_file(source, own, has_result, findings);
         }
+    }
+}
+
+/// A repository is full of what is not read. Of that, only what names one of our settings is listed, and
+/// it leaves the verdict as it is, since most is a chart's values or another program's.
+fn pass_over_found(piece: &Piece, source: &Source, is_unrelated: bool, findings: &mut Findings) {
+    if !is_unrelated && (piece.from.is_broken || is_meant_for_cluster(piece)) {
+        pass_over(piece, true, findings);
+    } else if relevance::names_setting(piece, source) {
+        findings
+            .identify(piece.id, describe(piece).0)
+            .skipped("It names a setting of addresses or DNS, in a form that is not read.");
     }
 }
 
@@ -172,7 +193,7 @@ fn is_framing(piece: &Piece) -> bool {
     piece.text_of(Form::Prose).is_some() || piece.command().is_some_and(sets_nothing)
 }
 
-fn is_meant_for_cluster(piece: &Piece) -> bool {
+pub(super) fn is_meant_for_cluster(piece: &Piece) -> bool {
     piece
         .document()
         .is_some_and(|document| starts_with_any(document.root().get("apiVersion").str(), CLUSTER_GROUPS))

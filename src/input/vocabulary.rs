@@ -59,6 +59,10 @@ impl Vocabulary {
         self.api_groups.iter().any(is_within)
     }
 
+    pub fn programs(&self) -> impl Iterator<Item = &'static str> {
+        self.programs.iter().copied()
+    }
+
     pub fn forms(&self) -> impl Iterator<Item = &'static Recogniser> {
         self.forms.iter().copied()
     }

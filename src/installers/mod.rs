@@ -7,7 +7,6 @@ mod eks;
 mod eks_anywhere;
 mod eksctl;
 mod gke;
-mod grouping;
 mod k0s;
 mod k3d;
 mod k3s;
@@ -19,13 +18,12 @@ mod metropolis;
 mod minikube;
 mod openshift;
 mod shared;
+pub mod stated;
 mod talhelper;
 mod talos;
 pub mod upgrade;
 
 use std::collections::BTreeMap;
-
-pub use grouping::group;
 
 use crate::base::wording::{list, quote};
 use crate::base::{Finding, Findings, Nature, Rule, Severity, names};
@@ -73,6 +71,8 @@ pub struct Installer {
     pub loader: fn(&str) -> Option<(usize, &'static str)>,
     /// Whether `read` follows `upgradeTo`.
     pub checks_upgrades: bool,
+    /// Its clusters run on a developer's machine, so a repository's manifests are not meant for them.
+    pub is_local: bool,
     pub claim: fn(&Piece) -> Option<Claim>,
     /// Says with `Findings::identify` what each piece is. Gives no cluster for, say, a lone node group.
     pub read: fn(&Input, &mut Findings) -> Option<Cluster>,
@@ -88,12 +88,13 @@ impl Installer {
         is_whole: |_| false,
         loader: |_| None,
         checks_upgrades: false,
+        is_local: false,
         claim: |_| None,
         read: |_, _| None,
         rules: &[],
     };
 
-    fn name(&self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         self.tools[0].id
     }
 }
@@ -113,6 +114,10 @@ impl Tool {
 
 fn tools() -> impl Iterator<Item = &'static Tool> {
     INSTALLERS.iter().flat_map(|installer| installer.tools)
+}
+
+pub fn tool_ids() -> impl Iterator<Item = &'static str> {
+    tools().map(|tool| tool.id)
 }
 
 /// How to spell a `tool` or a `rejectedBy` in a sentence.
@@ -155,7 +160,7 @@ pub struct Input<'a> {
     pub settings: &'a Settings<'a>,
 }
 
-fn claim(piece: &Piece) -> Option<(&'static Installer, Claim)> {
+pub fn claim(piece: &Piece) -> Option<(&'static Installer, Claim)> {
     INSTALLERS.iter().find_map(|installer| Some((*installer, (installer.claim)(piece)?)))
 }
 

@@ -7,6 +7,8 @@ use super::{
     node, pod, verdict,
 };
 use crate::base::{self, Assumption, Finding, Findings, Reading, Set, sorted_by};
+use crate::config::Config;
+use crate::grouping::Group;
 use crate::input::{Piece, Sources};
 use crate::model::Model;
 use crate::settings::Settings;
@@ -19,6 +21,7 @@ const MAX_GAPS: usize = 100;
 
 pub(crate) struct Builder<'a> {
     settings: &'a Settings<'a>,
+    config: &'a Config,
     locator: Locator<'a>,
     report: Analysis,
     /// Each piece with the cluster that it was read for.
@@ -27,7 +30,7 @@ pub(crate) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(sources: &'a Sources, settings: &'a Settings) -> Self {
+    pub fn new(sources: &'a Sources, settings: &'a Settings, config: &'a Config) -> Self {
         let locator = Locator::new(sources);
         let report = Analysis {
             schema_version: 1,
@@ -46,19 +49,20 @@ impl<'a> Builder<'a> {
             kubernetes_version: locator.fact(&settings.kubernetes_version()),
             omitted: Omitted { diagnostics: 0, pods: 0, nodes: 0, gaps: 0 },
         };
-        Builder { settings, locator, report, memberships: Vec::new(), has_model: false }
+        Builder { settings, config, locator, report, memberships: Vec::new(), has_model: false }
     }
 
-    pub fn add_model(&mut self, model: &Model, upgraded: Option<&Model>, pieces: &[&Piece]) {
+    pub fn add_model(&mut self, model: &Model, upgraded: Option<&Model>, group: &Group) {
         let Builder { locator, report, .. } = self;
         if !std::mem::replace(&mut self.has_model, true) {
             report.kubernetes_version = locator.fact(&model.kubernetes);
         }
         let index = model.cluster.as_ref().map(|_| report.clusters.len());
-        report
-            .clusters
-            .extend(model.cluster.as_ref().map(|cluster| Cluster::new(cluster, model, upgraded, locator)));
-        self.memberships.extend(pieces.iter().filter_map(|piece| Some((piece.id, index?))));
+        if let Some(cluster) = &model.cluster {
+            let stated_name = group.stated.map(|stated| stated.name.clone());
+            report.clusters.push(Cluster { stated_name, ..Cluster::new(cluster, model, upgraded, locator) });
+        }
+        self.memberships.extend(group.pieces.iter().filter_map(|piece| Some((piece.id, index?))));
         let mut node_indexes = vec![None; model.nodes.len()];
         if !model.pods.is_empty() {
             let nodes = node::nodes(model, index, MAX_NODES - report.nodes.len(), locator);
@@ -94,17 +98,19 @@ impl<'a> Builder<'a> {
 
     /// A piece with no reading only frames others: prose, or the command above its output.
     fn add_inputs(&mut self, pieces: &[Piece], readings: &[Option<&Reading>]) {
-        let mut clusters = vec![None; pieces.len()];
-        self.memberships.iter().for_each(|&(piece, cluster)| clusters[piece] = Some(cluster));
+        let mut clusters = vec![Vec::new(); pieces.len()];
+        self.memberships.iter().for_each(|&(piece, cluster)| clusters[piece].push(cluster));
         for reading in readings.iter().flatten() {
             let piece = &pieces[reading.piece];
+            let own = if reading.coverage == Coverage::Skipped { &[] } else { &clusters[piece.id][..] };
             self.report.inputs.push(Input {
                 file: self.locator.file(piece.span),
                 kind: reading.kind.to_string(),
                 range: self.locator.range(piece.span),
                 status: reading.coverage,
                 note: reading.note.as_deref().map(str::to_owned),
-                cluster: clusters[piece.id].filter(|_| reading.coverage != Coverage::Skipped),
+                cluster: own.first().copied(),
+                other_clusters: own.get(1..).unwrap_or(&[]).to_vec(),
                 read_as: piece.read_as(),
             });
         }
@@ -137,7 +143,7 @@ impl<'a> Builder<'a> {
 
     /// In the order of the input.
     fn choose_reported(&mut self, mut kept: Vec<Finding>) -> Vec<Finding> {
-        let silence = Silence::new(&self.settings.request.ignore, &self.locator);
+        let silence = Silence::new(&self.settings.request.ignore, self.config, &self.locator);
         kept.retain(|finding| !silence.covers(finding));
         if kept.len() > MAX_DIAGNOSTICS {
             self.report.omitted.diagnostics = kept.len() - MAX_DIAGNOSTICS;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::location::Locator;
-use super::{AddressBlock, Capacity, Fact, address_map};
+use super::{AddressBlock, Capacity, Fact, SourceLocation, address_map};
 use crate::base::Set;
 use crate::cluster as model;
 use crate::installers::title_of;
@@ -17,6 +17,11 @@ use crate::model::{Model, Transition};
 pub struct Cluster {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// Its name in `kubeplumb.yaml`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stated_name: Option<String>,
+    /// Of what describes it.
+    pub location: SourceLocation,
     pub tool: String,
     /// `tool` as its makers spell it.
     pub tool_title: String,
@@ -138,6 +143,8 @@ impl Cluster {
         };
         Cluster {
             name: cluster.name.clone(),
+            stated_name: None,
+            location: locator.location(&cluster.place),
             tool: cluster.tool.to_owned(),
             tool_title: title_of(cluster.tool).to_owned(),
             tool_version: locator.fact(&cluster.tool_version),

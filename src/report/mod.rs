@@ -90,6 +90,9 @@ pub struct Input {
     /// Index into `clusters`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster: Option<usize>,
+    /// The further ones that `kubeplumb.yaml` gives its file to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_clusters: Vec<usize>,
     /// How it was read, where a file's `overrides` can say otherwise.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub read_as: Option<ReadAs>,

@@ -1,10 +1,11 @@
-//! Leaving rules out: by the request's `ignore`, or by a comment in the file.
+//! Leaving rules out: by the request's `ignore`, by that of `kubeplumb.yaml`, or by a comment in the file.
 //!
 //! `# kubeplumb-ignore RULE ...` holds for its own line or, standing alone, for the next line that
 //! is no comment. `# kubeplumb-ignore-file RULE ...` holds for the file.
 
 use super::location::Locator;
 use crate::base::{Finding, Set, Span};
+use crate::config::Config;
 
 const MARKER: &str = "kubeplumb-ignore";
 
@@ -13,13 +14,14 @@ const WHOLE_FILE: u32 = 0;
 
 pub(super) struct Silence<'a> {
     ignored: &'a [String],
+    config: &'a Config,
     locator: &'a Locator<'a>,
     /// Keys made by `key`.
     comments: Set,
 }
 
 impl<'a> Silence<'a> {
-    pub fn new(ignored: &'a [String], locator: &'a Locator<'a>) -> Self {
+    pub fn new(ignored: &'a [String], config: &'a Config, locator: &'a Locator<'a>) -> Self {
         let mut comments = Set::default();
         for (file, source) in locator.sources.files.iter().enumerate() {
             if source.text.text().contains(MARKER) {
@@ -28,7 +30,7 @@ impl<'a> Silence<'a> {
                 });
             }
         }
-        Silence { ignored, locator, comments }
+        Silence { ignored, config, locator, comments }
     }
 
     /// A disagreement can be silenced at any of its sides.
@@ -38,10 +40,21 @@ impl<'a> Silence<'a> {
         let mut places =
             std::iter::once(&finding.place).chain(finding.related.iter().map(|(place, _)| place));
         self.ignored.iter().any(|ignored| names.contains(&ignored.trim_end_matches('/')))
-            || (!self.comments.is_empty() && places.any(|place| self.has_comment(place.span, names)))
+            || places.any(|place| {
+                self.is_ignored_by_path(place.span, names) || self.has_comment(place.span, names)
+            })
+    }
+
+    fn is_ignored_by_path(&self, span: Span, names: [&str; 3]) -> bool {
+        let sources = self.locator.sources;
+        let Some(source) = sources.files.get(sources.file_of(span)) else { return false };
+        self.config.ignored_in(&source.name).any(|ignored| names.contains(&ignored))
     }
 
     fn has_comment(&self, span: Span, names: [&str; 3]) -> bool {
+        if self.comments.is_empty() {
+            return false;
+        }
         let file = self.locator.sources.file_of(span);
         let lines = [WHOLE_FILE, self.locator.range(span).start.line];
         lines.iter().any(|&line| names.iter().any(|name| self.comments.contains(&key(file, line, name))))

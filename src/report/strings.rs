@@ -40,7 +40,7 @@ fields! {
     Fix { title edits; file safe }
     Edit { text; range }
     Cluster {
-        name tool_version kubernetes_version cluster_domain service_cidrs pod_cidrs api_service_ip
+        name stated_name location tool_version kubernetes_version cluster_domain service_cidrs pod_cidrs api_service_ip
         dns_service_ips api_server_sans runtime_sans namespaces left_out capacity address_map upgrade; tool tool_title
     }
     Namespace { name because; deletable recreated }
@@ -63,7 +63,7 @@ fields! {
 
 impl Strings for Input {
     fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
-        let Input { file, kind, note, cluster, range: _, status: _, read_as: _ } = self;
+        let Input { file, kind, note, cluster, other_clusters: _, range: _, status: _, read_as: _ } = self;
         if cluster.is_some() || kind.contains('`') || note.as_ref().is_some_and(|note| note.contains('`')) {
             visit(Part::QuotedFile(file));
         }

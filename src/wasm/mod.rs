@@ -19,6 +19,27 @@ pub fn analyze(request: JsValue) -> Result<JsValue, JsValue> {
     to_js(&crate::analyze(&argument::read(request, "request")?)?)
 }
 
+#[wasm_bindgen(js_name = analyzeWithProgress, unchecked_return_type = "Analysis")]
+pub fn analyze_with_progress(request: JsValue, on_file: &js_sys::Function) -> Result<JsValue, JsValue> {
+    let mut failure = None;
+    let report = crate::analyze_with_progress(&argument::read(request, "request")?, &mut |done| {
+        if failure.is_none() {
+            failure = on_file.call1(&JsValue::UNDEFINED, &(done as u32).into()).err();
+        }
+    })?;
+    failure.map_or_else(|| to_js(&report), Err)
+}
+
+#[wasm_bindgen(js_name = chooseEntries, unchecked_return_type = "Choice[]")]
+pub fn choose_entries(listing: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&crate::choose_entries(&argument::read(listing, "request")?)?)
+}
+
+#[wasm_bindgen(js_name = canMatter)]
+pub fn can_matter(file: JsValue) -> Result<bool, JsValue> {
+    Ok(crate::can_matter(&argument::read(file, "file")?))
+}
+
 #[wasm_bindgen(js_name = applyEdits)]
 pub fn apply_edits(text: JsValue, edits: JsValue) -> Result<String, JsValue> {
     let text: String = argument::read(text, "text")?;

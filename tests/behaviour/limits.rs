@@ -5,11 +5,15 @@ use crate::support::*;
 const OVER_LIMIT: [&str; 1] = ["input/over-limit at 1"];
 
 #[test]
-fn a_request_over_8_mib_is_refused_whole() {
-    let half = "#".repeat(4 << 20) + "\n";
-    let report = report_with("{}", &[("resolv.conf", "search localhost\n"), ("a", &half), ("b", &half)]);
-    assert_eq!(findings(&report), OVER_LIMIT);
-    assert_eq!(report.diagnostics[0].location.file, "b");
+fn a_file_over_a_limit_is_named_and_the_others_are_read() {
+    for huge in ["#".repeat((80 << 20) + 1), "a,".repeat(5_000_001)] {
+        let report = report_with(
+            "{}",
+            &[("huge", &huge), ("resolv.conf", "nameserver 192.0.2.1\nsearch localhost\n")],
+        );
+        assert_eq!(findings(&report), [OVER_LIMIT[0], "resolv/search-localhost at 2"]);
+        assert_eq!(report.diagnostics[0].location.file, "huge");
+    }
 }
 
 #[test]
@@ -43,11 +47,6 @@ fn aliases_cannot_blow_a_document_up() {
 #[test]
 fn a_command_has_at_most_10_000_words() {
     assert_eq!(findings(&report(&format!("$ kubeadm init {}", "a ".repeat(10_000)))), OVER_LIMIT);
-}
-
-#[test]
-fn reading_stops_at_50_000_pieces() {
-    assert_eq!(findings(&report(&"$ a\n".repeat(50_010))), ["input/over-limit at 50001"]);
 }
 
 #[test]

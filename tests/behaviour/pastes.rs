@@ -376,7 +376,7 @@ fn several_clusters_are_kept_apart() {
         report.inputs.iter().map(|input| input.cluster.unwrap()).collect::<Vec<_>>()
     };
     assert_eq!(
-        owners(&[("a", &one), ("b", kubelet_one), ("c", &init_first), ("d", kubelet_two)]),
+        owners(&[("a", &one), ("kubelet-a", kubelet_one), ("c", &init_first), ("kubelet-c", kubelet_two)]),
         [0, 0, 1, 1, 1]
     );
     assert_eq!(

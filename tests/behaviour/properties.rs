@@ -83,7 +83,9 @@ fn wrapping_a_file_moves_positions_and_changes_nothing_else() {
     ];
     // Rules about the input itself, or about what a whole file lacks, are meant to tell the difference.
     let for_files = ["input/", "-document", "/file-layout", "/no-nameserver"];
-    for rule in rules().into_iter().filter(|rule| !for_files.iter().any(|part| rule.id.contains(part))) {
+    for rule in
+        rules_of_inputs().into_iter().filter(|rule| !for_files.iter().any(|part| rule.id.contains(part)))
+    {
         let text = rule.faulty.text.trim_end().to_owned() + "\n";
         for wrap in wrappers {
             assert_eq!(
@@ -138,7 +140,7 @@ fn derived_addresses_lie_inside_their_ranges() {
 
 #[test]
 fn blanking_secrets_changes_nothing_in_a_sound_setup() {
-    for rule in rules() {
+    for rule in rules_of_inputs() {
         let (options, text) = (&rule.sound.options, &rule.sound.text);
         assert_eq!(meaning(options, &redact(text).text), meaning(options, text), "{}", rule.id);
     }

@@ -1,7 +1,7 @@
 //! The verdict says no more than is known, and agrees with the rest of the report.
 
+use kubeplumb::Analysis;
 use kubeplumb::report::{Coverage, ReportVerdict, Severity, Verdict};
-use kubeplumb::{Analysis, rules};
 
 use crate::support::*;
 
@@ -79,7 +79,7 @@ const SETTINGS: &[(&str, &str)] = &[
 
 #[test]
 fn a_setting_that_is_not_read_is_never_clean_nor_said_to_have_no_bearing() {
-    let sound: Vec<_> = rules().into_iter().map(|rule| rule.sound).collect();
+    let sound: Vec<_> = rules_of_inputs().into_iter().map(|rule| rule.sound).collect();
     let mut beside_clean = 0;
     for seed in 0..300 {
         let random = &mut Random(seed);
@@ -106,7 +106,7 @@ fn a_setting_that_is_not_read_is_never_clean_nor_said_to_have_no_bearing() {
 
 #[test]
 fn the_verdict_follows_from_the_findings_of_any_two_examples() {
-    let examples: Vec<_> = rules().into_iter().flat_map(|rule| [rule.faulty, rule.sound]).collect();
+    let examples: Vec<_> = rules_of_inputs().into_iter().flat_map(|rule| [rule.faulty, rule.sound]).collect();
     for seed in 0..500 {
         let random = &mut Random(seed);
         let (first, second) = (random.pick(&examples), random.pick(&examples));

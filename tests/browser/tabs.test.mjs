@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { analyze } from "kubeplumb";
 import { KUBEADM, NODE_FILE, visit } from "./playground.mjs";
 
 const CHANGED = KUBEADM.replace("10.32.", "10.48.");
@@ -52,9 +51,8 @@ test("a file that is not text is not opened, and changes nothing", async (t) => 
   assert.match(await site.notice.textContent(), /shot\.png is not a text file/);
 });
 
-test("a file is refused at the size at which the core would not read it", async (t) => {
+test("a file that is too large for the editor is refused", async (t) => {
   const text = "#".repeat(8 * 2 ** 20 + 1);
-  assert.match(analyze({ files: [{ text }] }).diagnostics[0].message, /larger than 8 MiB/);
   const site = await visit(t);
   await site.choose({ "dump.yaml": text });
   await site.notice.getByText("dump.yaml is over 8 MiB").waitFor();

@@ -79,3 +79,8 @@ pub fn conformance_cases() -> Vec<serde_json::Value> {
     let text: String = suites.iter().map(|suite| std::fs::read_to_string(suite).unwrap()).collect();
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
+
+/// The rules whose examples are inputs that may stand in any file, so all but those of `kubeplumb.yaml`.
+pub fn rules_of_inputs() -> Vec<kubeplumb::report::RulePage> {
+    kubeplumb::rules().into_iter().filter(|rule| !rule.id.starts_with("config/")).collect()
+}

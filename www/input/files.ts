@@ -4,7 +4,7 @@ import { create, h } from "../../pkg/views/dom.ts";
 import type { TextFile } from "../../pkg/views/editor/index.ts";
 import type { Checker } from "../analysis/checker.ts";
 
-/** The core reads no larger request. */
+/** Every key checks all the text again, and tabs are saved. Larger files are for the command line. */
 const MOST_MEBIBYTES = 8;
 
 export interface Opened {

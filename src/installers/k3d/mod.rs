@@ -14,6 +14,7 @@ pub static INSTALLER: Installer = Installer {
     tools: &[Tool::plain(K3D)],
     programs: &[K3D],
     api_groups: &[API_GROUP],
+    is_local: true,
     claim,
     read,
     ..Installer::BARE

@@ -30,6 +30,7 @@ pub static INSTALLER: Installer = Installer {
     tools: &[Tool::plain(NAME)],
     programs: &[NAME],
     api_groups: &[API_GROUP],
+    is_local: true,
     loader,
     claim,
     read,

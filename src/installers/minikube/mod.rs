@@ -10,8 +10,14 @@ use crate::fields::Validator;
 use crate::input::{Piece, is_blank};
 use crate::installers::shared::ranges;
 
-pub static INSTALLER: Installer =
-    Installer { tools: &[Tool::plain(MINIKUBE)], programs: &[MINIKUBE], claim, read, ..Installer::BARE };
+pub static INSTALLER: Installer = Installer {
+    tools: &[Tool::plain(MINIKUBE)],
+    programs: &[MINIKUBE],
+    is_local: true,
+    claim,
+    read,
+    ..Installer::BARE
+};
 
 const MINIKUBE: &str = "minikube";
 const NEWEST: Version = Version::new(1, 38, 1);
