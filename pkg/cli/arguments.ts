@@ -27,12 +27,15 @@ const ANALYSIS = {
   network: TEXTS,
   "read-as": TEXTS,
   ignore: TEXTS,
+  exclude: TEXTS,
+  config: TEXT,
+  "no-config": SWITCH,
   format: TEXT,
   "fail-on": TEXT,
   why: SWITCH,
 } as const;
 
-const CHECK = { fix: SWITCH, diff: SWITCH, quiet: { ...SWITCH, short: "q" } } as const;
+const CHECK = { all: SWITCH, fix: SWITCH, diff: SWITCH, quiet: { ...SWITCH, short: "q" } } as const;
 
 const ALL = { ...GENERAL, ...ANALYSIS, ...CHECK };
 

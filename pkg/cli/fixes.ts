@@ -1,11 +1,12 @@
 // Applies the safe fixes in memory, in each file's own encoding.
+import type { SourceFile } from "../folder/find.ts";
 import type { Analysis, Decoded, Edit, Fix, TextPosition } from "../node.ts";
 import { applyEdits, decode } from "../node.ts";
-import type { SourceFile } from "./files.ts";
-import type { Analyser } from "./request.ts";
 
 /** One fix can uncover another, or wait for a neighbour. Fixes that undid each other would never end. */
 const MAX_ROUNDS = 10;
+
+export type Recheck = (files: SourceFile[]) => Analysis;
 
 export interface Mended {
   files: SourceFile[];
@@ -15,7 +16,7 @@ export interface Mended {
   failures: Map<string, string>;
 }
 
-export function applySafeFixes(files: SourceFile[], analyse: Analyser): Mended {
+export function applySafeFixes(files: SourceFile[], analyse: Recheck): Mended {
   const mended: Mended = { files, applied: [], report: analyse(files), failures: new Map() };
   for (let round = 0; round < MAX_ROUNDS; round += 1) {
     const fixes = compatibleFixes(mended.report).filter(({ file }) => !mended.failures.has(file));
@@ -36,7 +37,7 @@ export function applySafeFixes(files: SourceFile[], analyse: Analyser): Mended {
         return file;
       }
       mended.applied.push(...own);
-      return { name: file.name, bytes };
+      return { ...file, bytes };
     });
     mended.report = analyse(mended.files);
   }

@@ -23,6 +23,11 @@ What the files do not say
   --read-as FILE[:LINE]=KIND      node-resolv-conf, pod-resolv-conf, fragment or whole  +
   --verify NAME                   Try a name or address against the API certificate  +
 
+Folders
+  --exclude PATTERN               Leave files or folders out, as in .gitignore  +
+  --config FILE, --no-config      Instead of the nearest kubeplumb.yaml
+  --all                           Also print notes, derived values and each file's cluster
+
 Pods
   -n, --namespace NAME            Of pods that name none (default: default)
   --runtime NAME                  containerd (default) or cri-o

@@ -17,13 +17,20 @@ const UNPRINTABLE = /(?!\t)[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 /** The first character of `::error::` after any indent, or of `##[error]` or `##vso[` anywhere. */
 const WORKFLOW_COMMAND = /:(?=:[a-z][\w-]*(?:\s|::))(?<=^\s*:)|#(?=#(?:vso)?\[)/giu;
 
-let hasColor = false;
+/** A cheap search for where either of those can stand in JSON, which has escaped the ASCII controls. */
+const SUSPECT_IN_JSON = /[\u007f-\uffff]+|##(?:vso)?\[/gi;
+
+/** How text is printed. A pipe gets whole lines, so that `grep` finds whole sentences. */
+export const terminal: { color: boolean; width?: number } = { color: false };
+
 let isOutputLost = false;
 
 export function setUpOutput(when: string | undefined): void {
   const choice = choose("color", when, ["auto", "always", "never"]);
   const { NO_COLOR, TERM } = process.env;
-  hasColor = choice === "auto" ? process.stdout.isTTY && !NO_COLOR && TERM !== "dumb" : choice === "always";
+  const { isTTY = false, columns } = process.stdout;
+  terminal.color = choice === "auto" ? isTTY && !NO_COLOR && TERM !== "dumb" : choice === "always";
+  if (isTTY) terminal.width = Math.min(columns || 80, 110);
   for (const stream of [process.stdout, process.stderr]) stream.on("error", loseOutput);
   process.on("exit", () => {
     if (isOutputLost) process.exitCode = Exit.Unusable;
@@ -52,26 +59,31 @@ export const styled = (style: Style, text: string): Span => ({ text, style });
 export const textOf = (span: Span): string => (typeof span === "string" ? span : span.text);
 
 export function print(lines: Line[]): void {
-  write(process.stdout, lines.map((line) => `${render(line)}\n`).join(""));
+  printRendered(renderLines(lines, terminal.color));
+}
+
+/** For text that is `harmless` already, apart from the colours and the workflow commands that we mean. */
+export function printRendered(text: string): void {
+  write(process.stdout, text);
+}
+
+export function renderLines(lines: Line[], hasColor: boolean): string {
+  return lines.map((line) => `${render(line, hasColor)}\n`).join("");
 }
 
 /** For a patch, whose lines must keep the carriage return at their end. */
 export function printPatch(lines: { text: string; style?: Style }[]): void {
   const rendered = lines.map(({ text, style }) => {
     const bare = text.replace(/\r$/, "");
-    return `${render(style ? [styled(style, bare)] : bare)}${text.slice(bare.length)}\n`;
+    return `${render(style ? [styled(style, bare)] : bare, terminal.color)}${text.slice(bare.length)}\n`;
   });
   write(process.stdout, rendered.join(""));
 }
 
 /** JSON reads these escapes back as the characters themselves, so nothing is lost. */
-export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2).split("\n"));
-}
-
-/** For the workflow commands that we mean. Their data must already be `harmless`. */
-export function printCommands(commands: string[]): void {
-  write(process.stdout, commands.map((command) => `${command}\n`).join(""));
+export function renderJson(value: unknown): string {
+  // No line of JSON starts with a colon, and the only raw line feeds are those between lines.
+  return `${JSON.stringify(value, null, 2).replace(SUSPECT_IN_JSON, harmless)}\n`;
 }
 
 export function complain(message: string): void {
@@ -84,7 +96,7 @@ export function harmless(text: string): string {
   return text.replace(UNPRINTABLE, spell).replace(WORKFLOW_COMMAND, spell);
 }
 
-function render(line: Line): string {
+function render(line: Line, hasColor: boolean): string {
   const spans = typeof line === "string" ? [line] : line;
   // A command could be split over several spans, so the whole line is judged first.
   const plain = spans.map(textOf).join("");

@@ -1,34 +1,42 @@
 // From flags to a request. The core judges the values, and its refusals are reworded to name the flag.
 import { readFileSync } from "node:fs";
+import { type CheckOptions, checkFiles } from "../folder/check.ts";
+import type { FileSet } from "../folder/find.ts";
+import { disk } from "../folder/tree.ts";
 import type { Analysis, AnalysisRequest, DnsPolicy, Override, Resolver, Runtime } from "../node.ts";
-import { analyze, decode } from "../node.ts";
+import { decode } from "../node.ts";
 import { choose, type Flags } from "./arguments.ts";
 import { attempt, Misuse } from "./exit.ts";
-import { identityOf, type SourceFile, STANDARD_INPUT } from "./files.ts";
+import { withProgress } from "./progress.ts";
 import { rulesNamed } from "./rule-names.ts";
 
-export type Analyser = (files: SourceFile[]) => Analysis;
+export const STANDARD_INPUT = "<stdin>";
+
+export type Analyser = (files: FileSet) => Analysis;
 
 export async function analyserFor(flags: Flags): Promise<Analyser> {
   const options = await requestOptions(flags);
   const overrides = (flags["read-as"] ?? []).map(parseOverride);
-  return (files) => {
-    const stray = overrides.find(({ file }) => !files.some(({ name }) => isSameFile(name, file)));
+  const overridesOf = (name: string) => overrides.filter(({ file }) => isSameFile(name, file));
+  return (set) => {
+    const stray = overrides.find(({ file }) => !set.files.some(({ name }) => isSameFile(name, file)));
     if (stray) throw new Misuse(`--read-as names \`${stray.file}\`, which is not among the files.`);
-    const inputs = files.map(({ name, bytes }) => ({
-      name,
-      text: bytes,
-      overrides: overrides.filter(({ file }) => isSameFile(name, file)),
-    }));
-    try {
-      return analyze({ ...options, files: inputs });
-    } catch (error) {
-      throw error instanceof TypeError ? new Misuse(`${withFlagName(error.message)}.`) : error;
-    }
+    return withFlagNames(() =>
+      withProgress((onProgress) => checkFiles(set, { ...options, overridesOf, onProgress })),
+    );
   };
 }
 
-async function requestOptions(flags: Flags): Promise<Omit<AnalysisRequest, "files">> {
+/** Calls the core, and rewords a refusal to name the flag. */
+export function withFlagNames<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof TypeError ? new Misuse(`${withFlagName(error.message)}.`) : error;
+  }
+}
+
+async function requestOptions(flags: Flags): Promise<CheckOptions> {
   const ignore = (flags.ignore ?? []).flatMap((list) => list.split(",").map((name) => name.trim()));
   // A misspelt name would leave nothing out, and say nothing.
   ignore.forEach(rulesNamed);
@@ -76,7 +84,7 @@ function pair(text: string, usage: string): [string, string] {
   return [text.slice(0, at), text.slice(at + 1)];
 }
 
-const isSameFile = (a: string, b: string) => identityOf(a) === identityOf(b);
+const isSameFile = (a: string, b: string) => disk.identity(a) === disk.identity(b);
 
 /** "networks[0].cidr: ..." becomes "--network: ...". A zone keeps the name that is at fault. */
 function withFlagName(message: string): string {

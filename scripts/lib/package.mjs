@@ -20,6 +20,7 @@ export async function buildPackage() {
   rmSync(DIST, { recursive: true, force: true });
   cpSync(WASM, `${DIST}/wasm/kubeplumb_bg.wasm`);
   cpSync("pkg/embed/iframe.html", `${DIST}/iframe.html`);
+  cpSync("pkg/kubeplumb.schema.json", `${DIST}/kubeplumb.schema.json`);
   const chunks = [];
   for (const bundle of bundles()) chunks.push(...(await build(bundle)).output);
   chmodSync(`${DIST}/cli.js`, 0o755);
@@ -42,6 +43,12 @@ function bundles() {
     { input: "pkg/inline.ts", output: { file: `${DIST}/inline.js` }, transform: { define } },
     { input: "pkg/node.ts", output: { file: `${DIST}/node.js` }, platform: "node" },
     { input: "pkg/node.ts", output: { file: `${DIST}/node.cjs`, format: "cjs" }, platform: "node" },
+    { input: "pkg/node-files.ts", output: { file: `${DIST}/node-files.js` }, platform: "node" },
+    {
+      input: "pkg/node-files.ts",
+      output: { file: `${DIST}/node-files.cjs`, format: "cjs" },
+      platform: "node",
+    },
     { input: "pkg/cli/main.ts", output: { file: `${DIST}/cli.js` }, platform: "node" },
     {
       input: { element: "pkg/embed/element.ts", iframe: "pkg/embed/iframe.ts" },
@@ -60,6 +67,7 @@ function writeDeclarations() {
   cpSync("pkg/wasm/types.d.ts", `${DIST}/types/wasm/types.d.ts`);
   writeFileSync(`${DIST}/types/package.json`, '{ "type": "commonjs" }\n');
   writeFileSync(`${DIST}/index.d.ts`, 'export * from "./types/index.js";\n');
+  writeFileSync(`${DIST}/node-files.d.ts`, 'export * from "./types/node-files.js";\n');
   writeFileSync(`${DIST}/element.d.ts`, 'export * from "./types/embed/interface.js";\n');
 }
 

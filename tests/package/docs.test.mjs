@@ -1,4 +1,4 @@
-// The examples in docs/api.md and docs/cli.md, run in a project that has the packed tarball.
+// The examples in docs/api.md, cli.md and folders.md, run in a project that has the packed tarball.
 // A block with a title is a file. In a `console` block, `...` stands for any text.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -17,7 +17,8 @@ import {
   write,
 } from "./support.mjs";
 
-const project = projectWith(pack());
+const tarball = pack();
+const project = projectWith(tarball);
 const env = { PATH: [join(project, "node_modules/.bin"), process.env.PATH].join(delimiter) };
 const shell = (command, input) => attempt(project, "sh", ["-c", `(${command}) 2>&1`], { env, input });
 
@@ -31,7 +32,7 @@ function writeFilesOf(page) {
   write(project, Object.fromEntries(files.map(({ title, code }) => [title, code])));
 }
 
-for (const page of ["api.md", "cli.md"]) {
+for (const page of ["api.md", "cli.md", "folders.md"]) {
   test(`the sessions in ${page} print what it shows`, () => {
     writeFilesOf(page);
     const sessions = codeBlocks(page).filter(({ language }) => language === "console");
@@ -43,15 +44,21 @@ for (const page of ["api.md", "cli.md"]) {
 }
 
 test("the CI step and the pre-commit hook fail on a broken spec, and pass on a sound one", () => {
-  const file = (name) => codeBlocks("cli.md").find(({ title }) => title === name).code;
-  const step = parse(file(".github/workflows/kubeplumb.yml")).jobs.check.steps.at(-1).run;
-  const { entry } = parse(file(".pre-commit-config.yaml")).repos[0].hooks[0];
-  const statuses = () => [step, `${entry} clusters/kubeadm.yaml`].map((command) => shell(command).status);
+  const file = (name) => codeBlocks("folders.md").find(({ title }) => title === name).code;
+  const { steps } = parse(file(".github/workflows/kubeplumb.yml")).jobs.check;
+  const [hook] = parse(file(".pre-commit-config.yaml")).repos[0].hooks;
+  const cwd = projectWith(tarball);
+  const commands = [steps.find(({ id }) => id === "check").run, hook.entry];
+  const statuses = () => commands.map((command) => attempt(cwd, "sh", ["-c", command]).status);
+  const uploaded = () =>
+    JSON.parse(readFileSync(join(cwd, steps.at(-1).with.sarif_file), "utf8")).runs[0].results;
 
-  write(project, { "clusters/kubeadm.yaml": BROKEN_KUBEADM });
-  assert.deepEqual(statuses(), [1, 1]);
-  write(project, { "clusters/kubeadm.yaml": KUBEADM });
-  assert.deepEqual(statuses(), [0, 0]);
+  // Given the staged names, the hook would fail on a commit of this file alone.
+  assert.equal(hook.pass_filenames, false);
+  write(cwd, { "clusters/notes.yaml": "owner: web\n", "clusters/kubeadm.yaml": BROKEN_KUBEADM });
+  assert.deepEqual([...statuses(), uploaded().length], [1, 1, 1]);
+  write(cwd, { "clusters/kubeadm.yaml": KUBEADM });
+  assert.deepEqual([...statuses(), uploaded().length], [0, 0, 0]);
 });
 
 test("the examples in --help are no misuse, and cli.md has every flag of it", () => {

@@ -1,16 +1,17 @@
 // kubeplumb check FILE|DIR|- ...
+
+import type { SourceFile } from "../../folder/find.ts";
 import { count } from "../../views/text.ts";
 import type { Flags } from "../arguments.ts";
 import { attempt, Exit, Misuse } from "../exit.ts";
-import { readFiles, type SourceFile } from "../files.ts";
-import { applySafeFixes, type Mended } from "../fixes.ts";
-import { reportPrinter } from "../formats/index.ts";
+import { readFiles } from "../files.ts";
+import { applySafeFixes, type Mended, type Recheck } from "../fixes.ts";
 import { printDiff } from "../formats/patch.ts";
 import { complain } from "../output.ts";
-import { type Analyser, analyserFor } from "../request.ts";
+import { reportPrinter } from "../printer.ts";
+import { analyserFor } from "../request.ts";
 import { replaceFile } from "../save.ts";
-import { reportText } from "../text/report.ts";
-import { failingSeverities, verdict } from "../verdict.ts";
+import { exitStatus, failingSeverities, hasConfigFault } from "../verdict.ts";
 
 export async function check(paths: string[], flags: Flags): Promise<Exit> {
   if (flags.diff && flags.format) throw new Misuse("--diff prints a patch, so it takes no --format.");
@@ -18,24 +19,26 @@ export async function check(paths: string[], flags: Flags): Promise<Exit> {
     throw new Misuse("--fix cannot write to standard input. --diff shows the fixes.");
   }
   const failing = failingSeverities(flags);
-  const printReport = reportPrinter(flags, reportText);
-  const analyse = await analyserFor(flags);
-  const files = await readFiles(paths);
+  const printReport = reportPrinter(flags);
+  const analyseSet = await analyserFor(flags);
+  const set = await readFiles(paths, flags);
+  const { files } = set;
+  const analyse: Recheck = (files) => analyseSet({ ...set, files });
 
   if (!flags.diff && !flags.fix) {
     const report = analyse(files);
-    printReport(report, files);
-    return verdict(report, failing);
+    printReport(report, set);
+    return exitStatus(report, failing, set);
   }
   const mended = applySafeFixes(files, analyse);
-  if (flags.diff) {
+  if (flags.diff && !hasConfigFault(mended.report)) {
     showFixes(files, mended);
   } else {
     await saveFixes(files, mended, analyse);
-    printReport(mended.report, mended.files);
+    printReport(mended.report, { ...set, files: mended.files });
   }
   for (const failure of mended.failures.values()) complain(failure);
-  const status = verdict(flags.diff ? analyse(files) : mended.report, failing);
+  const status = exitStatus(flags.diff ? analyse(files) : mended.report, failing, set);
   return mended.failures.size > 0 ? Exit.Unusable : status;
 }
 
@@ -45,14 +48,14 @@ function showFixes(files: SourceFile[], mended: Mended): void {
 }
 
 /** Leaves `mended` as the files are on disk: one that could not be written keeps its text and its findings. */
-async function saveFixes(files: SourceFile[], mended: Mended, analyse: Analyser): Promise<void> {
+async function saveFixes(files: SourceFile[], mended: Mended, analyse: Recheck): Promise<void> {
   for (const { name, before, after } of changes(files, mended)) {
     try {
       await attempt("write", name, () => replaceFile(name, before, after));
     } catch (error) {
       if (!(error instanceof Misuse)) throw error;
       mended.failures.set(name, error.message);
-      mended.files = mended.files.map((file) => (file.name === name ? { name, bytes: before } : file));
+      mended.files = mended.files.map((file) => (file.name === name ? { ...file, bytes: before } : file));
       continue;
     }
     for (const { title } of mended.applied.filter(({ file }) => file === name)) {

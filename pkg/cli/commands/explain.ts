@@ -1,15 +1,15 @@
 // kubeplumb explain [RULE]
 import { type RuleExample, type RulePage, rules } from "../../node.ts";
 import { Exit, Misuse } from "../exit.ts";
-import { type Line, print, styled } from "../output.ts";
+import { type Line, print, styled, terminal } from "../output.ts";
 import { rulesNamed } from "../rule-names.ts";
-import { heading, paragraphs, prose, SEVERITY_STYLES, table } from "../text/layout.ts";
+import { heading, paragraphs, prose, SEVERITY_STYLES, table, withWidth } from "../text/layout.ts";
 
 export function explain([name, ...rest]: string[]): Exit {
   if (rest.length > 0) throw new Misuse("`explain` takes one rule, or one family such as `resolv`.");
   const named = name === undefined ? rules() : rulesNamed(name);
   const exact = named.find(({ id }) => id === name);
-  print(exact ? page(exact) : list(named));
+  print(withWidth(terminal.width, () => (exact ? page(exact) : list(named))));
   return Exit.Clean;
 }
 

@@ -1,14 +1,27 @@
 // GitHub Actions' workflow commands, which become annotations on the lines at fault.
+import type { FileSet } from "../../folder/find.ts";
 import type { Analysis, Diagnostic } from "../../node.ts";
-import { harmless } from "../output.ts";
-import { positionOf } from "../text/layout.ts";
-import { summary } from "../text/summary.ts";
+import { harmless, renderLines } from "../output.ts";
+import { clusterLines, coverageLines } from "../text/folder.ts";
+import { gapsText } from "../text/gaps.ts";
+import { positionOf, withWidth } from "../text/layout.ts";
+import { summaryLine } from "../text/summary.ts";
+import { type FormatOptions, isShort, shownDiagnostics } from "./options.ts";
 
 const COMMANDS = { error: "error", warning: "warning", info: "notice" };
 
-export function annotations(report: Analysis): string[] {
-  const { headline, detail } = summary(report);
-  return [...report.diagnostics.map(annotation), harmless(`${headline}  ${detail}`)];
+/** The plain lines after them stand in the job's log only. */
+export function annotations(report: Analysis, files: FileSet, options: FormatOptions): string {
+  const short = isShort(files, options);
+  const commands = shownDiagnostics(report, files, options).map((each) => `${annotation(each)}\n`);
+  const log = withWidth(undefined, () => [
+    ...(files.skipped && !options.quiet
+      ? [...clusterLines(report, short), ...coverageLines(report, files, short)]
+      : []),
+    ...gapsText(report, short),
+    summaryLine(report, short),
+  ]);
+  return commands.join("") + renderLines(log, false);
 }
 
 function annotation({ rule, severity, message, help, location, related }: Diagnostic): string {

@@ -1,23 +1,33 @@
-// Chooses how a report is printed.
+// A report as text, in each of the formats.
+import type { FileSet } from "../../folder/find.ts";
 import type { Analysis } from "../../node.ts";
-import { choose, type Flags } from "../arguments.ts";
-import type { SourceFile } from "../files.ts";
-import { type Line, print, printCommands, printJson } from "../output.ts";
+import { renderJson, renderLines } from "../output.ts";
+import { withWidth } from "../text/layout.ts";
+import { reportText } from "../text/report.ts";
 import { annotations } from "./github.ts";
+import { FORMATS, type Format, type FormatOptions, shownDiagnostics } from "./options.ts";
 import { sarif } from "./sarif.ts";
 
-type Printer = (report: Analysis, files: SourceFile[]) => void;
-type AsText = (report: Analysis, files: SourceFile[], flags: Flags) => Line[];
+type Formatter = (report: Analysis, files: FileSet, options: FormatOptions) => string;
 
-export function reportPrinter(flags: Flags, asText: AsText): Printer {
-  switch (choose("format", flags.format, ["text", "json", "sarif", "github"])) {
-    case "text":
-      return (report, files) => print(asText(report, files, flags));
-    case "json":
-      return (report) => printJson(report);
-    case "sarif":
-      return (report) => printJson(sarif(report));
-    case "github":
-      return (report) => printCommands(annotations(report));
+const FORMATTERS: Record<Format, Formatter> = {
+  text(report, files, options) {
+    const lines = withWidth(options.width, () => reportText(report, files, options));
+    return renderLines(lines, options.color ?? false);
+  },
+  json: (report, { skipped }) => renderJson({ ...report, skipped }),
+  sarif: (report, files, options) => renderJson(sarif(report, shownDiagnostics(report, files, options))),
+  github: annotations,
+};
+
+/**
+ * What `kubeplumb check` prints. Control characters and CI commands in the files are spelt out.
+ * @param files The files that the report was made from. Text quotes their lines.
+ */
+export function formatReport(report: Analysis, files: FileSet, options: FormatOptions = {}): string {
+  const { format = "text" } = options;
+  if (!FORMATS.includes(format)) {
+    throw new TypeError(`format: expected one of ${FORMATS.join(", ")}, found \`${format}\``);
   }
+  return FORMATTERS[format](report, files, options);
 }

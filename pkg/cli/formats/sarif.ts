@@ -7,25 +7,47 @@ import { rules } from "../../node.ts";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" };
 
-export function sarif({ diagnostics, omitted }: Analysis): object {
+const MAX_DESCRIPTION = 1000;
+
+export function sarif(report: Analysis, diagnostics: Diagnostic[]): object {
+  const { verdict, headline, omitted } = report;
   const drawn = new Set(diagnostics.map(({ rule }) => rule));
   const pages = rules().filter(({ id }) => drawn.has(id));
   const run = {
     tool: { driver: { name: "kubeplumb", semanticVersion: version, rules: pages.map(descriptor) } },
     columnKind: "utf16CodeUnits",
     results: diagnostics.map((diagnostic) => result(diagnostic, pages)),
-    properties: { omittedResults: omitted.diagnostics },
+    invocations: [invocation(report)],
+    properties: { verdict, headline, omittedResults: omitted.diagnostics },
   };
   return { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
+}
+
+/** A gap is no result, since nothing is known to be wrong, but it keeps the run from looking complete. */
+function invocation({ verdict, gaps }: Analysis): object {
+  const toolExecutionNotifications = gaps.map(({ what, toAdd, location }) => ({
+    level: "warning",
+    message: message(`${what} ${toAdd}`),
+    locations: location && [place(location)],
+  }));
+  return { executionSuccessful: verdict !== "unchecked", toolExecutionNotifications };
 }
 
 function descriptor({ id, severity, summary, explanation }: RulePage): object {
   return {
     id,
-    shortDescription: { text: summary },
-    help: { text: explanation, markdown: explanation },
+    shortDescription: { text: withDoubledBraces(summary) },
+    fullDescription: { text: withDoubledBraces(fullDescription(summary, explanation)) },
+    help: { text: withDoubledBraces(explanation), markdown: withDoubledBraces(explanation) },
     defaultConfiguration: { level: LEVELS[severity] },
   };
+}
+
+/** The summary and the page's first paragraph, within the length that GitHub takes. */
+function fullDescription(summary: string, explanation: string): string {
+  const [opening = ""] = explanation.split("\n\n");
+  const both = `${summary} ${opening.replaceAll("\n", " ").trim()}`;
+  return both.length <= MAX_DESCRIPTION && !both.endsWith(":") ? both : summary;
 }
 
 function result(diagnostic: Diagnostic, pages: RulePage[]): object {
@@ -44,7 +66,12 @@ function result(diagnostic: Diagnostic, pages: RulePage[]): object {
 
 /** SARIF reads `[text](target)` in a message as a link. */
 function message(text: string): object {
-  return { text: text.replaceAll("](", "\\](") };
+  return { text: withDoubledBraces(text).replaceAll("](", "\\](") };
+}
+
+/** SARIF reads `{0}` as a placeholder, and has every other brace doubled. */
+function withDoubledBraces(text: string): string {
+  return text.replace(/[{}]/g, "$&$&");
 }
 
 function place({ file, path, range }: SourceLocation): object {

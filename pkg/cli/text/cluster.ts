@@ -1,19 +1,21 @@
 // What follows from a cluster's spec.
-import type { Certificate, Change, Cluster, Fact, Upgrade, Verification } from "../../node.ts";
+import type { Analysis, Certificate, Change, Cluster, Fact, Upgrade } from "../../node.ts";
 import { ADDRESS_FACTS, changedValues, factLabel } from "../../views/wording.ts";
 import { type Line, type Span, styled } from "../output.ts";
 import { factCells } from "./fact.ts";
+import { clusterLabel } from "./folder.ts";
 import { heading, paragraphs, positionOf, prose, table } from "./layout.ts";
 
 const VERDICT_STYLES = { verifies: "green", fails: "red", unknown: "yellow" } as const;
 
-export function clusterText(cluster: Cluster, why: boolean): Line[] {
+export function clusterText(cluster: Cluster, isOneOfSeveral: boolean, why: boolean): Line[] {
   const sans = [
     ...cluster.apiServerSans.map((san) => factCells(san, why)),
     ...cluster.runtimeSans.map((words) => [styled("dim", `and at run time, ${words}`)]),
   ];
+  const title = `Cluster ${cluster.statedName ?? cluster.name ?? ""}`.trimEnd();
   return paragraphs([
-    [heading(`Cluster ${cluster.name ?? ""}`.trimEnd()), ...table(factRows(cluster, why))],
+    [heading(title, isOneOfSeveral ? cluster.location.file : undefined), ...table(factRows(cluster, why))],
     sans.length > 0 ? [heading("API server SANs"), ...table(sans)] : [],
     namespacesText(cluster, why),
     cluster.upgrade ? upgradeText(cluster.upgrade, cluster.toolTitle) : [],
@@ -80,8 +82,10 @@ export function certificateText({ location, sans, missing, extra, unreachable }:
   return [heading("Issued certificate", positionOf(location)), ...table(rows)];
 }
 
-export function verificationsText(verifications: Verification[]): Line[] {
-  const rows = verifications.map(({ name, verdict, because }) => [
+export function verificationsText({ verifications, clusters }: Analysis): Line[] {
+  const labels = clusters.map(clusterLabel);
+  const rows = verifications.map(({ name, cluster, verdict, because }) => [
+    ...(labels.length > 1 ? [(cluster !== undefined && labels[cluster]) || "no cluster"] : []),
     name,
     styled(VERDICT_STYLES[verdict], verdict),
     because,

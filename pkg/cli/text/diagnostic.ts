@@ -4,15 +4,16 @@ import { type Line, styled } from "../output.ts";
 import type { Excerpts } from "./excerpt.ts";
 import { positionOf, prose, SEVERITY_STYLES } from "./layout.ts";
 
-export function diagnosticText(diagnostic: Diagnostic, excerpts: Excerpts): Line[] {
-  const { rule, severity, message, location, related, help, fix } = diagnostic;
+/** `cluster` names the one that it was found in, where a run has several. */
+export function diagnosticText(diagnostic: Diagnostic, excerpts: Excerpts, cluster?: string): Line[] {
+  const { rule, severity, message, location, related, help, fix, consequence } = diagnostic;
   const style = SEVERITY_STYLES[severity];
   const gutter = 2 + Math.max(...[location, ...related].map(({ range }) => `${range.start.line}`.length));
   const arrow = (position: string): Line => [styled("dim", `${" ".repeat(gutter)}--> `), position];
   const note = (label: string, text?: string) =>
     text ? prose([styled("dim", `${" ".repeat(gutter)} = `), styled("bold", `${label}: `)], text) : [];
 
-  const label = severity === "error" ? diagnostic.consequence : "";
+  const label = severity === "error" ? consequence : "";
   const marked = [
     { place: location, mark: { character: "^", style, label } },
     ...related.map((place) => ({
@@ -31,6 +32,7 @@ export function diagnosticText(diagnostic: Diagnostic, excerpts: Excerpts): Line
   return [
     ...prose([styled(style, severity), styled("bold", `[${rule}]`), ": "], message, 2),
     ...[...new Set(marked.map(({ place }) => place.file))].flatMap(excerptsOf),
+    ...note("cluster", cluster),
     ...note("help", help),
     ...note("fix", fix && offer(fix)),
   ];

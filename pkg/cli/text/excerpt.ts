@@ -1,6 +1,6 @@
 // A line of the user's file, with marks under a range.
+import type { SourceFile } from "../../folder/find.ts";
 import { decode, type SourceLocation } from "../../node.ts";
-import type { SourceFile } from "../files.ts";
 import { harmless, type Line, type Style, styled } from "../output.ts";
 import { secretLines } from "../secrets.ts";
 import { prose } from "./layout.ts";

@@ -5,8 +5,13 @@ import { type Line, type Span, type Style, styled, textOf } from "../output.ts";
 
 export const SEVERITY_STYLES: Record<Severity, Style> = { error: "red", warning: "yellow", info: "blue" };
 
-/** A pipe gets whole lines, so that `grep` finds whole sentences. */
-const WIDTH = process.stdout.isTTY ? Math.min(process.stdout.columns || 80, 110) : Number.POSITIVE_INFINITY;
+let width = Number.POSITIVE_INFINITY;
+
+/** Lays text out for this many columns, or with no wrapping. */
+export function withWidth<T>(columns: number | undefined, layOut: () => T): T {
+  width = columns ?? Number.POSITIVE_INFINITY;
+  return layOut();
+}
 
 /** A table's column is no wider than this. A longer cell pushes only its own row out. */
 const MAX_COLUMN = 48;
@@ -28,7 +33,7 @@ export function prose(lead: Span | Span[], text: Span, hang?: number): Line[] {
   const lines = [first];
   let [line, used] = [first, widthOf(first)];
   for (const [index, word] of (textOf(text).match(/(?:`[^`]*`|\S)+/g) ?? []).entries()) {
-    const isFull = index > 0 && used + 1 + word.length > Math.max(WIDTH, indent + 30);
+    const isFull = index > 0 && used + 1 + word.length > Math.max(width, indent + 30);
     if (isFull) {
       [line, used] = [[" ".repeat(indent)], indent];
       lines.push(line);
@@ -45,12 +50,12 @@ function withCode(text: string): Span[] {
 }
 
 /** Rows in aligned columns. A row's last cell wraps. */
-export function table(rows: Span[][], indent = "  "): Line[] {
+export function table(rows: Span[][], indent = "  ", widest = MAX_COLUMN): Line[] {
   const filled = rows.map((row) => row.slice(0, row.findLastIndex(textOf) + 1));
   const widths: number[] = [];
   for (const row of filled) {
     for (const [column, cell] of row.slice(0, -1).entries()) {
-      widths[column] = Math.min(Math.max(widths[column] ?? 0, textOf(cell).length), MAX_COLUMN);
+      widths[column] = Math.min(Math.max(widths[column] ?? 0, textOf(cell).length), widest);
     }
   }
   const padded = (cell: Span, column: number) => [
@@ -66,4 +71,10 @@ function widthOf(spans: Span[]): number {
 
 export function positionOf({ file, range }: SourceLocation): string {
   return `${file}:${range.start.line}:${range.start.column}`;
+}
+
+/** "a, b and 3 more" */
+export function some(names: string[], most: number): string {
+  const shown = names.slice(0, most).join(", ");
+  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
 }

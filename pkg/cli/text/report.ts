@@ -1,47 +1,65 @@
 // The order in which a report's parts are printed. The verdict comes last, next to the prompt.
+import type { FileSet } from "../../folder/find.ts";
 import type { Analysis, Diagnostic, Input } from "../../node.ts";
 import { placeName } from "../../views/wording.ts";
-import type { Flags } from "../arguments.ts";
-import type { SourceFile } from "../files.ts";
+import { type FormatOptions, isShort, shownDiagnostics } from "../formats/options.ts";
 import { type Line, styled } from "../output.ts";
 import { certificateText, clusterText, verificationsText } from "./cluster.ts";
 import { diagnosticText } from "./diagnostic.ts";
 import { Excerpts } from "./excerpt.ts";
-import { heading, paragraphs, prose, SEVERITY_STYLES, table } from "./layout.ts";
+import { clusterLabel, clusterLines, coverageLines, Membership } from "./folder.ts";
+import { gapsText } from "./gaps.ts";
+import { heading, paragraphs, prose, table } from "./layout.ts";
+import { nodesText } from "./node.ts";
 import { podsText } from "./pod.ts";
-import { summary } from "./summary.ts";
+import { summaryLine } from "./summary.ts";
 
-const TONE_STYLES = { ...SEVERITY_STYLES, ok: "green", unknown: "yellow" } as const;
-
-export function reportText(report: Analysis, files: SourceFile[], { quiet, why = false }: Flags): Line[] {
-  const problems = problemsText(report.diagnostics, files);
-  if (quiet) return paragraphs([problems, verdictText(report)]);
+export function reportText(report: Analysis, files: FileSet, options: FormatOptions): Line[] {
+  const short = isShort(files, options);
   return paragraphs([
-    problems,
-    ...report.clusters.map((cluster) => clusterText(cluster, why)),
-    ...report.certificates.map(certificateText),
-    verificationsText(report.verifications),
-    podsText(report.pods, why),
-    assumptionsText(report),
-    inputsText(report.inputs, why),
-    verdictText(report),
+    problemsText(shownDiagnostics(report, files, options), report, files),
+    ...(options.quiet ? [] : short ? overview(report, files) : details(report, files, options.why ?? false)),
+    gapsText(report, short),
+    [summaryLine(report, short)],
   ]);
 }
 
-export function lookupText(report: Analysis, files: SourceFile[], { why = false }: Flags): Line[] {
+function overview(report: Analysis, files: FileSet): Line[][] {
+  return [clusterLines(report, true), verificationsText(report), coverageLines(report, files, true)];
+}
+
+function details(report: Analysis, files: FileSet, why: boolean): Line[][] {
+  return [
+    ...report.clusters.map((cluster) => clusterText(cluster, report.clusters.length > 1, why)),
+    ...report.certificates.map(certificateText),
+    verificationsText(report),
+    nodesText(report, why),
+    podsText(report, why),
+    assumptionsText(report),
+    inputsText(report, why),
+    files.skipped ? clusterLines(report, false) : [],
+    coverageLines(report, files, false),
+  ];
+}
+
+export function lookupText(report: Analysis, files: FileSet, why = false): Line[] {
   const problems = report.diagnostics.filter(({ severity }) => severity !== "info");
   const hasLookups = report.pods.some(({ lookups }) => lookups.length > 0);
   return paragraphs([
-    problemsText(problems, files),
-    podsText(report.pods, why),
+    problemsText(problems, report, files),
+    nodesText(report, why),
+    podsText(report, why),
     assumptionsText(report),
+    gapsText(report, false),
     hasLookups ? [] : [[styled("red", "No pod gets a resolv.conf, so nothing was looked up.")]],
   ]);
 }
 
-function problemsText(diagnostics: Diagnostic[], files: SourceFile[]): Line[] {
+function problemsText(diagnostics: Diagnostic[], report: Analysis, { files }: FileSet): Line[] {
+  if (diagnostics.length === 0) return [];
   const excerpts = new Excerpts(files);
-  return paragraphs(diagnostics.map((diagnostic) => diagnosticText(diagnostic, excerpts)));
+  const membership = report.clusters.length > 1 ? new Membership(report) : undefined;
+  return paragraphs(diagnostics.map((each) => diagnosticText(each, excerpts, membership?.labelOf(each))));
 }
 
 function assumptionsText({ assumptions, nextCommands: [next] }: Analysis): Line[] {
@@ -53,17 +71,19 @@ function assumptionsText({ assumptions, nextCommands: [next] }: Analysis): Line[
   ];
 }
 
-function inputsText(inputs: Input[], why: boolean): Line[] {
-  const rows = inputs.map(({ file, range, kind, status, note = "" }) => [
-    placeName({ file, range }),
-    kind,
-    styled(status === "skipped" ? "yellow" : "dim", status),
-    styled("dim", why || status !== "checked" ? note : ""),
+function inputsText({ inputs, clusters }: Analysis, why: boolean): Line[] {
+  const labels = clusters.map(clusterLabel);
+  const clustersOf = ({ cluster, otherClusters = [], status }: Input) => {
+    if (cluster === undefined) return status === "skipped" ? "" : "no cluster";
+    return [cluster, ...otherClusters].map((index) => labels[index]).join(", ");
+  };
+  const isOfOneCluster = clusters.length < 2 && !inputs.some((input) => clustersOf(input) === "no cluster");
+  const rows = inputs.map((input) => [
+    placeName(input),
+    input.kind,
+    ...(isOfOneCluster || clusters.length === 0 ? [] : [clustersOf(input)]),
+    styled(input.status === "skipped" ? "yellow" : "dim", input.status),
+    styled("dim", why || input.status !== "checked" ? (input.note ?? "") : ""),
   ]);
   return rows.length > 0 ? [heading("Read"), ...table(rows)] : [];
-}
-
-function verdictText(report: Analysis): Line[] {
-  const { tone, headline, detail } = summary(report);
-  return [[styled(TONE_STYLES[tone], headline), "  ", detail]];
 }

@@ -1,17 +1,21 @@
-// The playground's verdict, with what only the command line has to add.
+// The last line: the playground's verdict, with what only the command line has to add.
 import type { Analysis } from "../../node.ts";
 import { count } from "../../views/text.ts";
-import { type Summary, summarise } from "../../views/wording.ts";
+import { summarise } from "../../views/wording.ts";
+import { type Line, styled } from "../output.ts";
+import { SEVERITY_STYLES } from "./layout.ts";
 
-export function summary(report: Analysis): Summary {
+const TONE_STYLES = { ...SEVERITY_STYLES, ok: "green", unknown: "yellow" } as const;
+
+export function summaryLine(report: Analysis, isShort: boolean): Line {
   const { diagnostics, omitted } = report;
-  const { detail, ...verdict } = summarise(report);
+  // The short form has counted the files already.
+  const { tone, headline, detail } = summarise(isShort ? { ...report, inputs: [] } : report);
   const fixable = diagnostics.filter(({ fix }) => fix?.safe).length;
   const details = [
     detail,
-    omitted.diagnostics > 0 && `${count(omitted.diagnostics, "more problem")} left out`,
-    omitted.pods > 0 && `${count(omitted.pods, "more pod")} left out`,
-    fixable > 0 && `--fix mends ${fixable}`,
-  ];
-  return { ...verdict, detail: details.filter(Boolean).join(" · ") };
+    omitted.diagnostics > 0 && `${count(omitted.diagnostics, "more problem")} not shown`,
+    fixable > 0 && `--fix fixes ${fixable}`,
+  ].filter(Boolean);
+  return [styled(TONE_STYLES[tone], headline), details.length > 0 ? `  ${details.join(" · ")}` : ""];
 }
