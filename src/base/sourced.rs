@@ -74,6 +74,11 @@ impl<T> Sourced<T> {
         self.origin == Origin::Set
     }
 
+    /// Where the user wrote it.
+    pub fn place_if_set(&self) -> Option<&Place> {
+        if self.is_set() { self.place.as_ref() } else { None }
+    }
+
     pub fn is_assumed(&self) -> bool {
         self.origin == Origin::Assumed
     }
@@ -87,8 +92,10 @@ impl Sourced<String> {
 
     /// An edit that puts `text` in its stead, where the input spells it out.
     pub fn rewrite(&self, text: &str) -> Option<Replacement> {
-        let place = self.place.as_ref().filter(|_| self.is_verbatim())?;
-        Some(Replacement { span: place.span, text: text.to_owned() })
+        if !self.is_verbatim() {
+            return None;
+        }
+        Some(Replacement { span: self.place.as_ref()?.span, text: text.to_owned() })
     }
 }
 

@@ -49,7 +49,7 @@ impl<'a> Decoder<'a> {
         if node.parent().is_none() && node.is_present() {
             self.repeated_keys(node, findings);
         }
-        Walk { decoder: self, findings }.value(node, name);
+        TypeCheck { decoder: self, findings }.value(node, name);
     }
 
     fn repeated_keys(&self, root: Node, findings: &mut Findings) {
@@ -69,12 +69,12 @@ impl<'a> Decoder<'a> {
     }
 }
 
-struct Walk<'w> {
+struct TypeCheck<'w> {
     decoder: &'w Decoder<'w>,
     findings: &'w mut Findings,
 }
 
-impl Walk<'_> {
+impl TypeCheck<'_> {
     fn value(&mut self, node: Node, kind: &'static str) {
         if matches!(node.kind(), Kind::Absent | Kind::Blank) {
             return;
@@ -88,57 +88,61 @@ impl Walk<'_> {
         }
     }
 
-    /// What the field needs, in words, if the node is not that.
-    fn mismatch(&self, node: Node, kind: &str) -> Option<&'static str> {
+    /// What the field needs, if the node is not that.
+    fn mismatch(&self, node: Node, kind: &str) -> Option<Wanted> {
         let is_string =
             node.kind() == Kind::String || (self.decoder.takes_scalars_as_strings && node.text().is_some());
         let (fits, wanted) = match kind {
-            "any" => (true, ""),
-            "string" => (is_string, STRING),
-            "bool" => (node.kind() == Kind::Bool, "true or false"),
+            "any" => return None,
+            "string" => (is_string, Wanted::String),
+            "bool" => (node.kind() == Kind::Bool, Wanted::Bool),
             "int" => (
                 node.int().is_some_and(|number| i32::try_from(number).is_ok()),
-                "a whole number of at most 32 bits",
+                Wanted::Number("a whole number of at most 32 bits"),
             ),
-            "int64" => (node.int().is_some(), "a whole number"),
-            "float" => (node.number().is_some(), "a number"),
-            "int-or-string" => (is_string || node.int().is_some(), "a whole number or a string"),
-            "duration" => {
-                (is_string && units::duration(node.str()).is_some(), "a duration such as `90s` or `24h`")
+            "int64" => (node.int().is_some(), Wanted::Number("a whole number")),
+            "float" => (node.number().is_some(), Wanted::Number("a number")),
+            "int-or-string" => {
+                (is_string || node.int().is_some(), Wanted::Number("a whole number or a string"))
             }
+            "duration" => (
+                is_string && units::duration(node.str()).is_some(),
+                Wanted::Form("a duration such as `90s` or `24h`"),
+            ),
             "quantity" => (
                 node.number().or_else(|| units::quantity(node.str())).is_some(),
-                "a quantity such as `500m` or `2Gi`",
+                Wanted::Form("a quantity such as `500m` or `2Gi`"),
             ),
-            _ if kind.starts_with("[]") => (node.kind() == Kind::List, LIST),
-            _ => (node.kind() == Kind::Map, "a mapping"),
+            _ if kind.starts_with("[]") => (node.kind() == Kind::List, Wanted::List),
+            _ => (node.kind() == Kind::Map, Wanted::Mapping),
         };
-        (!fits).then_some(wanted)
+        if fits { None } else { Some(wanted) }
     }
 
     /// The value is not quoted in the message, since it may be a secret.
-    fn wrong_type(&mut self, node: Node, wanted: &'static str) {
+    fn wrong_type(&mut self, node: Node, wanted: Wanted) {
+        let wants_number = matches!(wanted, Wanted::Number(_));
         let found = match node.kind() {
             Kind::Bool => "YAML reads this as a boolean",
-            Kind::Int | Kind::Float if wanted.contains("number") => "this number is not one",
+            Kind::Int | Kind::Float if wants_number => "this number is not one",
             Kind::Int | Kind::Float => "YAML reads this as a number",
             Kind::List => "this is a list",
             Kind::Map => "this is a mapping",
-            _ if wanted.contains("such as") => "this is not one",
+            _ if matches!(wanted, Wanted::Form(_)) => "this is not one",
             _ => "this is a string",
         };
         let place = node.place();
-        let message = format!("{} must be {wanted}, but {found}.", subject(&place));
+        let message = format!("{} must be {}, but {found}.", subject(&place), wanted.words());
         let finding = self.findings.add(&WRONG_TYPE, place, message).rejected_by(self.decoder.program);
         let Some(text) = node.text() else { return };
-        let is_number = text.parse::<i32>().is_ok() && wanted.contains("number");
-        if wanted == STRING {
+        let is_number = text.parse::<i32>().is_ok() && wants_number;
+        if wanted == Wanted::String {
             finding.help("Put it in quotes.").fix("Add quotes", &[node.set_string(text)]);
         } else if node.is_quoted()
-            && (is_number || (matches!(text, "true" | "false") && wanted.starts_with("true")))
+            && (is_number || (matches!(text, "true" | "false") && wanted == Wanted::Bool))
         {
             finding.help("Take the quotes away.").fix("Remove the quotes", &[node.set_yaml(text)]);
-        } else if wanted == LIST {
+        } else if wanted == Wanted::List {
             finding.help("Write it as a list, even with one item.");
         }
     }
@@ -199,5 +203,25 @@ impl Walk<'_> {
     }
 }
 
-const STRING: &str = "a string";
-const LIST: &str = "a list";
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    String,
+    Bool,
+    List,
+    Mapping,
+    Number(&'static str),
+    /// A string in a small language of its own.
+    Form(&'static str),
+}
+
+impl Wanted {
+    fn words(self) -> &'static str {
+        match self {
+            Wanted::String => "a string",
+            Wanted::Bool => "true or false",
+            Wanted::List => "a list",
+            Wanted::Mapping => "a mapping",
+            Wanted::Number(words) | Wanted::Form(words) => words,
+        }
+    }
+}

@@ -77,7 +77,7 @@ fn is_placeholder(text: &str) -> bool {
         || text.split(' ').all(|line| line == "REDACTED")
         || (text.starts_with('<') && text.ends_with('>'))
         || bracketed_blank(text) == Some(text.len())
-        || is_mask(text, 3, if text.starts_with('*') { usize::MAX } else { 5 })
+        || is_mask(text, 3, if text.starts_with('*') { text.len() } else { 5 })
 }
 
 /// `10.x.x.x`, `192.168.1xx.*` or `www.xxx.yyy.zzz`.

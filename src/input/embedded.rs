@@ -31,7 +31,9 @@ fn aligned(value: &str, spelt: &str, outer: &Excerpt) -> Excerpt {
         if !character.is_ascii_whitespace() {
             rest = rest.trim_ascii_start();
         }
-        while let Some(next_line) = rest.strip_prefix("\\\n").filter(|_| quote == Some('"')) {
+        while quote == Some('"')
+            && let Some(next_line) = rest.strip_prefix("\\\n")
+        {
             rest = next_line.trim_ascii_start();
         }
         let (spelling, after) = rest.split_at(spelling_length(character, rest, quote));

@@ -137,8 +137,10 @@ pub fn without_margin(text: &Excerpt, range: Range<usize>, margin: &dyn Fn(&str)
     let mut cut = text.empty_like();
     let lines = &text.text()[range.clone()];
     let first_margin = &lines[..margin(first_line(lines))];
-    cut.line_break =
-        cut.line_break.filter(|_| first_margin.len() <= WIDEST_MARGIN).map(|end| end + first_margin);
+    cut.line_break = match cut.line_break {
+        Some(end) if first_margin.len() <= WIDEST_MARGIN => Some(end + first_margin),
+        _ => None,
+    };
     cut.push_slice(text, range.start..range.start);
     let mut line_end = None;
     for line in lines.split('\n') {

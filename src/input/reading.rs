@@ -109,7 +109,7 @@ impl Pieces<'_> {
     pub fn push_text(&mut self, from: &Provenance, form: Form, text: Excerpt) {
         let span = text.whole();
         let choices = [ReadAs::NodeResolvConf, ReadAs::PodResolvConf];
-        let read_as = self.overridden(span, choices).filter(|_| form == Form::ResolvConf);
+        let read_as = if form == Form::ResolvConf { self.overridden(span, choices) } else { None };
         self.push(&Provenance { read_as, ..from.clone() }, span, Content::Text(form, text));
     }
 

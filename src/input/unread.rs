@@ -160,7 +160,10 @@ fn pass_over(piece: &Piece, among_checked: bool, findings: &mut Findings) {
     }
     let (kind, note) = describe(piece);
     findings.identify(piece.id, kind).skipped(note);
-    let Some(document) = piece.document().filter(|_| among_checked && !piece.from.is_broken) else { return };
+    if !among_checked || piece.from.is_broken {
+        return;
+    }
+    let Some(document) = piece.document() else { return };
     let root = document.root();
     if is_meant_for_cluster(piece) && !document.kind().is_empty() {
         let message = format!(

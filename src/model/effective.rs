@@ -1,12 +1,13 @@
 //! The values that several inputs can state, each settled once. What was seen of the running cluster
 //! comes before what an installer derives, and that before what is usual.
 
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 
 use super::domains::Domains;
 use super::nodes::Draft;
 use crate::base::net::IpNet;
-use crate::base::{Findings, Refusals, Set, Sourced};
+use crate::base::{Findings, Refusals, Sourced};
 use crate::cluster::sans::SERVICE_ADDRESS_REASON;
 use crate::cluster::{Cluster, DEFAULT_DOMAIN, address_in};
 use crate::input::CommandLine;
@@ -52,8 +53,8 @@ impl Effective {
             addresses.clone_from(&cluster.dns_service_ips);
         }
         let likely_nameserver = likely_nameserver(addresses.first(), cluster, nodes);
-        let mut seen = Set::default();
-        addresses.retain(|address| !address.is_assumed() && seen.insert(address.value.to_string()));
+        let mut seen = BTreeSet::new();
+        addresses.retain(|address| !address.is_assumed() && seen.insert(address.value));
         if addresses.len() > MOST_DNS_ADDRESSES {
             findings.leave_open(
                 format!("The DNS Services have more than {MOST_DNS_ADDRESSES} addresses, so no kubelet was compared with them."),

@@ -66,7 +66,8 @@ fn tightest(nodes: &[Node]) -> usize {
     for (index, node) in nodes.iter().enumerate().filter(|(_, node)| node.source != NodeSource::Group) {
         let bytes = node.ordinary_resolv("default").map_or(0, |resolv| resolv.search_bytes());
         if bytes > most_bytes {
-            (position, most_bytes) = (index, bytes);
+            position = index;
+            most_bytes = bytes;
         }
     }
     position

@@ -1,7 +1,9 @@
 //! The search domains that pods get besides the cluster's own, each with the place to mend it.
 
+use std::collections::BTreeSet;
+
 use super::Model;
-use crate::base::{Index, Place, Replacement, Set, Sourced, names};
+use crate::base::{Index, Place, Replacement, Sourced, names};
 use crate::cluster::{Kubelet, ResolvSource};
 use crate::dns::Contributor;
 use crate::observed::resolv_file::ResolvFile;
@@ -43,12 +45,12 @@ impl Model<'_> {
             Some(suffix(&word.value, word.place.as_ref()?, Contributor::Node, file))
         };
         let mut suffixes = Vec::new();
-        let mut seen = Set::default();
+        let mut seen = BTreeSet::new();
         for node in &self.nodes {
             let is_installers = has_own_searches(&node.kubelet);
             for (lists, file) in node.resolv.all_lists(&observed.resolv_files) {
                 for found in lists.searches.iter().filter_map(|word| placed(word, file)) {
-                    if seen.insert(format!("{} {}", found.place.span.start, found.name)) {
+                    if seen.insert((found.place.span.start, found.name.clone())) {
                         suffixes.push(Suffix { is_installers, ..found });
                     }
                 }

@@ -1,11 +1,12 @@
 //! Gathers the networks around a cluster from every piece that shows one.
 
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 
 use super::Node;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Origin, Set, Sourced};
+use crate::base::{Origin, Sourced};
 use crate::cluster::layout::Layout;
 use crate::cluster::{Cluster, Network, NetworkRole};
 use crate::observed::Observed;
@@ -17,11 +18,11 @@ pub fn layout(cluster: Option<&Cluster>, observed: &Observed, nodes: &[Node], se
         let range = Sourced::new(range, Origin::Set, "Given in `networks`.");
         networks.push(Network::new(NetworkRole::Network, format!("your network {}", quote(name)), range));
     }
-    let mut seen = Set::default();
+    let mut seen = BTreeSet::new();
     for node in nodes {
         for server in node.resolv.lists.iter().flat_map(|lists| &lists.nameservers) {
             let Some(address) = net::parse_ip(&server.value, LeadingZeros::Refused) else { continue };
-            if server.is_set() && is_upstream(address, cluster, node) && seen.insert(address.to_string()) {
+            if server.is_set() && is_upstream(address, cluster, node) && seen.insert(address) {
                 networks.push(Network::address("the node's nameserver", &server.with(address)));
             }
         }

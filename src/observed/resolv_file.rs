@@ -57,7 +57,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         from: Whereabouts::of(piece, context.sources),
         is_pods,
         path: piece.from.path.clone(),
-        pod_name: command.and_then(pod_name).filter(|_| is_pods),
+        pod_name: if is_pods { command.and_then(pod_name) } else { None },
         is_partial: piece.from.is_cut || (command.is_none() && is_quoted),
         text: text.text().chars().take(4096).collect(),
         lines: Vec::new(),
@@ -81,7 +81,7 @@ impl ResolvFile {
     /// For a pod's file that starts its search line as the kubelet does: the namespace and the domain.
     pub fn cluster_suffixes(&self) -> Option<(&str, &str)> {
         let first: Vec<&str> = self.lists.searches.iter().take(3).map(|word| &*word.value).collect();
-        resolv_conf::cluster_suffixes(&first).filter(|_| self.is_pods)
+        if self.is_pods { resolv_conf::cluster_suffixes(&first) } else { None }
     }
 
     /// The kubelet's settings that such a file gives away. Any further server may be the pod's own.

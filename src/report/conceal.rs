@@ -116,7 +116,10 @@ fn edit_around_secrets(fix: &mut Fix, secrets: &[Secret], locator: &Locator) {
         for secret in &secrets[first..] {
             let kept = locator.range(secret.span);
             let around = edit.text.split_once(spelling(secret, locator.sources));
-            let Some((before, after)) = around.filter(|_| kept.end <= edit.range.end) else { break };
+            let Some((before, after)) = around else { break };
+            if kept.end > edit.range.end {
+                break;
+            }
             fix.edits
                 .push(Edit { range: TextRange { end: kept.start, ..edit.range }, text: before.to_owned() });
             edit = Edit { range: TextRange { start: kept.end, ..edit.range }, text: after.to_owned() };

@@ -121,7 +121,8 @@ fn marks(text: &str) -> Vec<(usize, TextPosition)> {
     let (bytes, mut position, mut last) = (text.as_bytes(), START, 0);
     for (at, &byte) in bytes.iter().enumerate() {
         if byte == b'\n' {
-            (position, last) = (TextPosition { line: position.line + 1, column: 1 }, at + 1);
+            position = TextPosition { line: position.line + 1, column: 1 };
+            last = at + 1;
             marks.push((last, position));
         } else if at - last >= MARK_EVERY && text.is_char_boundary(at) {
             position.column += utf16_length(&bytes[last..at]);

@@ -30,12 +30,15 @@ pub use location::{Fact, SourceLocation, TextPosition, TextRange};
 pub use lookup::{Hop, HopKind, Lookup, LookupStatus, LookupStep, Outcome};
 pub use node::{Node, NodeSetting};
 pub use pod::*;
-pub use redaction::{Blanked, Redaction, redact};
+pub(crate) use redaction::blank_out;
+pub use redaction::{Blanked, Redaction};
 pub use rule_page::{RuleExample, RulePage};
 pub use verdict::{Gap, ReportVerdict};
 
 pub use crate::base::{Coverage, Origin, Severity};
 pub use crate::cluster::layout::BlockRole;
+// Released under this path too.
+pub use crate::redact::redact;
 use crate::request::ReadAs;
 
 /// The answer to a request.

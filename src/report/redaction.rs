@@ -6,9 +6,8 @@ use super::location::Locator;
 use super::{TextPosition, TextRange};
 use crate::base::Span;
 use crate::input::Sources;
-use crate::input::secrets::{self, Secret};
-use crate::request::{File, Request};
-use crate::vocabulary::vocabulary;
+use crate::input::secrets::Secret;
+use crate::request::File;
 
 /// The analysis takes it for unknown.
 pub(super) const BLANK: &str = "REDACTED";
@@ -39,20 +38,14 @@ pub struct Blanked {
     pub end_line: usize,
 }
 
-/// Replaces each line of each secret with `REDACTED`, so that the text keeps its structure and its findings.
-pub fn redact(text: &str) -> Redaction {
+/// `refused` holds the places of what the real programs refuse in the text, in order.
+pub(crate) fn blank_out(text: &str, secrets: &[Secret], refused: &[TextRange]) -> Redaction {
     let body = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let secrets = secrets::find(text, &vocabulary());
-    if secrets.is_empty() {
-        return Redaction { text: text.to_owned(), blanked: Vec::new() };
-    }
-    let request = Request { files: vec![File::new("", text)], ..Request::default() };
-    let sources = Sources::new(&request.files);
+    let sources = Sources::new(&[File::new("", text)]);
     let locator = Locator::new(&sources);
-    let refused = refused_values(&request);
     let stand_in = |span: Span| {
         let range = locator.range(span);
-        let is_refused = is_among(range, &refused);
+        let is_refused = is_among(range, refused);
         let is_number = body[span.start..span.end].bytes().all(|byte| byte.is_ascii_digit());
         let before = body[..span.start].trim_end_matches(' ');
         if is_number && (before.ends_with("\":") || (is_refused && before.ends_with(':'))) {
@@ -64,7 +57,7 @@ pub fn redact(text: &str) -> Redaction {
         }
     };
     let mut blanked: Vec<Blanked> = Vec::new();
-    for secret in &secrets {
+    for secret in secrets {
         let TextRange { start, end } = locator.range(secret.span);
         let (line, end_line) = (start.line as usize, end.line as usize);
         match blanked.last_mut() {
@@ -73,7 +66,7 @@ pub fn redact(text: &str) -> Redaction {
         }
     }
     let mark = &text[..text.len() - body.len()];
-    Redaction { text: mark.to_owned() + &replaced(body, 0, &secrets, &stand_in), blanked }
+    Redaction { text: mark.to_owned() + &replaced(body, 0, secrets, &stand_in), blanked }
 }
 
 /// `text`, whose first byte has the offset `start`, with a word in the place of each secret.
@@ -89,13 +82,6 @@ pub(super) fn replaced(
         copied = span.end - start;
     }
     result + &text[copied..]
-}
-
-/// What the real programs refuse in the text, in order.
-fn refused_values(request: &Request) -> Vec<TextRange> {
-    let Ok((report, ..)) = crate::analyze::with_secrets(request) else { return Vec::new() };
-    let refusals = report.diagnostics.iter().filter(|diagnostic| diagnostic.rejected_by.is_some());
-    refusals.map(|diagnostic| diagnostic.location.range).collect()
 }
 
 /// Whether one of `ranges` is this one, with or without quotes around it.

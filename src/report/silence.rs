@@ -3,30 +3,37 @@
 //! `# kubeplumb-ignore RULE ...` holds for its own line or, standing alone, for the next line that
 //! is no comment. `# kubeplumb-ignore-file RULE ...` holds for the file.
 
+use std::collections::BTreeSet;
+
 use super::location::Locator;
-use crate::base::{Finding, Set, Span};
+use crate::base::{Finding, Span};
 use crate::config::Config;
 
 const MARKER: &str = "kubeplumb-ignore";
 
-/// Stands for every line of a file.
-const WHOLE_FILE: u32 = 0;
+/// One rule or family that a comment names.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Comment<'a> {
+    file: usize,
+    /// `None` for every line of the file.
+    line: Option<u32>,
+    name: &'a str,
+}
 
 pub(super) struct Silence<'a> {
     ignored: &'a [String],
     config: &'a Config,
     locator: &'a Locator<'a>,
-    /// Keys made by `key`.
-    comments: Set,
+    comments: BTreeSet<Comment<'a>>,
 }
 
 impl<'a> Silence<'a> {
     pub fn new(ignored: &'a [String], config: &'a Config, locator: &'a Locator<'a>) -> Self {
-        let mut comments = Set::default();
+        let mut comments = BTreeSet::new();
         for (file, source) in locator.sources.files.iter().enumerate() {
             if source.text.text().contains(MARKER) {
                 read_comments(source.text.text(), &mut |line, name| {
-                    _ = comments.insert(key(file, line, name))
+                    comments.insert(Comment { file, line, name });
                 });
             }
         }
@@ -56,16 +63,14 @@ impl<'a> Silence<'a> {
             return false;
         }
         let file = self.locator.sources.file_of(span);
-        let lines = [WHOLE_FILE, self.locator.range(span).start.line];
-        lines.iter().any(|&line| names.iter().any(|name| self.comments.contains(&key(file, line, name))))
+        let lines = [None, Some(self.locator.range(span).start.line)];
+        lines
+            .iter()
+            .any(|&line| names.iter().any(|name| self.comments.contains(&Comment { file, line, name })))
     }
 }
 
-fn key(file: usize, line: u32, name: &str) -> String {
-    format!("{file} {line} {name}")
-}
-
-fn read_comments(text: &str, silence: &mut dyn FnMut(u32, &str)) {
+fn read_comments<'t>(text: &'t str, silence: &mut dyn FnMut(Option<u32>, &'t str)) {
     let mut waiting = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
         let directive = line.split_once(MARKER).filter(|(before, _)| before.trim_end().ends_with(['#', ';']));
@@ -73,13 +78,13 @@ fn read_comments(text: &str, silence: &mut dyn FnMut(u32, &str)) {
             // Words after a double hyphen give the reason.
             let names = after.split(" --").next().unwrap_or("").split([' ', '\t', ',', ':']).skip(1);
             if after.starts_with("-file") {
-                names.for_each(|name| silence(WHOLE_FILE, name));
+                names.for_each(|name| silence(None, name));
             } else {
                 waiting.extend(names);
             }
         }
         if !line.trim_start().starts_with(['#', ';']) && !line.trim().is_empty() {
-            waiting.drain(..).for_each(|name| silence(number, name));
+            waiting.drain(..).for_each(|name| silence(Some(number), name));
         }
     }
 }

@@ -88,7 +88,10 @@ impl<'a> Reading<'a> {
 
     /// The name with a suffix and no final dot, if that can be sent.
     pub fn candidate(&self, name: &str, suffix: &str) -> Option<String> {
-        let suffix = suffix.strip_prefix('.').filter(|_| self.resolver == Resolver::Glibc).unwrap_or(suffix);
+        let suffix = match suffix.strip_prefix('.') {
+            Some(bare) if self.resolver == Resolver::Glibc => bare,
+            _ => suffix,
+        };
         let joined = format!("{name}.{suffix}");
         let candidate = joined.strip_suffix('.').unwrap_or(&joined);
         fits_a_query(candidate).then(|| candidate.to_owned())
@@ -108,8 +111,10 @@ impl<'a> Reading<'a> {
 
 /// The address that a name spells, which needs no query.
 pub fn literal(name: &str, resolver: Resolver) -> Option<IpAddr> {
-    net::parse_ip(name, LeadingZeros::Refused)
-        .or_else(|| short_address(name).filter(|_| resolver != Resolver::Go).map(IpAddr::V4))
+    match net::parse_ip(name, LeadingZeros::Refused) {
+        None if resolver != Resolver::Go => short_address(name).map(IpAddr::V4),
+        address => address,
+    }
 }
 
 /// C libraries take one to four numbers, of which the last fills the rest: `127.1`, `010.0.0.1`.
@@ -118,8 +123,11 @@ fn short_address(name: &str) -> Option<Ipv4Addr> {
         Some(digits) => u32::from_str_radix(digits, 16).ok(),
         None => u32::from_str_radix(text, if text.starts_with('0') { 8 } else { 10 }).ok(),
     };
+    if name.contains('+') {
+        return None;
+    }
     let mut parts = name.split('.');
-    let last = number(parts.next_back().filter(|_| !name.contains('+'))?)?;
+    let last = number(parts.next_back()?)?;
     let mut bytes = last.to_be_bytes();
     for (position, part) in parts.enumerate() {
         let byte = bytes[..3].get_mut(position).filter(|byte| **byte == 0)?;
@@ -147,7 +155,10 @@ fn ndots(resolver: Resolver, options: &[&str]) -> Option<usize> {
         },
         Resolver::Musl => {
             let line = format!("options {}", options.join(" "));
-            let (_, first) = line.split_once("ndots:").filter(|_| line.len() < MUSL_LINE_BYTES)?;
+            if line.len() >= MUSL_LINE_BYTES {
+                return None;
+            }
+            let (_, first) = line.split_once("ndots:")?;
             first.starts_with(|next: char| next.is_ascii_digit()).then(|| leading_number(first))?
         }
     };

@@ -38,8 +38,8 @@ impl Synthesis {
                 Some(command),
             );
         }
-        if let Some(text) =
-            self.host_assumption.filter(|_| derived().any(|pod| pod.policy != Some(DnsPolicy::None)))
+        if derived().any(|pod| pod.policy != Some(DnsPolicy::None))
+            && let Some(text) = self.host_assumption
         {
             findings.assume(
                 text,

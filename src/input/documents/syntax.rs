@@ -49,8 +49,8 @@ struct Clues<'t> {
 /// Gives the offset of the error.
 pub fn report(text: &Excerpt, said: &str, offset: usize, findings: &mut Findings) -> usize {
     let all = text.text();
-    if let Some(margin) = tabs::margin(&all[line_around(all, offset)])
-        .filter(|_| said.contains("token") || said.contains("tab"))
+    if (said.contains("token") || said.contains("tab"))
+        && let Some(margin) = tabs::margin(&all[line_around(all, offset)])
     {
         findings.add(&tabs::TAB, text.token(margin).place, tabs::MESSAGE).help(tabs::HELP);
         return offset;
@@ -94,7 +94,7 @@ fn gets_past(text: &Excerpt, edits: &[(&str, &str)], offset: usize) -> bool {
 fn construct_start<'t>(text: &'t str, said: &str) -> Option<&'t str> {
     let (_, context) = said.split_once(", while ")?;
     let Some((_, place)) = context.split_once(" at line ") else {
-        return said.contains(" at line ").then_some(text).filter(|_| context.contains("flow"));
+        return if said.contains(" at line ") && context.contains("flow") { Some(text) } else { None };
     };
     let (line, column) = place.split_once(" column ")?;
     let line = line.parse::<usize>().ok()?;
@@ -153,8 +153,10 @@ impl<'t> Clues<'t> {
     fn escape(&self) -> Option<SyntaxError<'t>> {
         let backslash =
             self.so_far().rmatch_indices('\\').find(|&(at, _)| at <= self.text.len() - self.stop.len());
-        let (_, at) =
-            backslash.filter(|_| self.said.contains("escape") || self.said.contains("hexadecimal"))?;
+        if !self.said.contains("escape") && !self.said.contains("hexadecimal") {
+            return None;
+        }
+        let (_, at) = backslash?;
         Some(SyntaxError::new(
             at,
             "This backslash starts no valid escape",
@@ -199,7 +201,10 @@ impl<'t> Clues<'t> {
             let help = "Define the anchor above, in the same document, or write the value out.";
             return Some(SyntaxError::new(value, "This alias names no anchor of its own document", help));
         }
-        let cause = match value.bytes().next().filter(|_| !self.said.contains("block mapping"))? {
+        if self.said.contains("block mapping") {
+            return None;
+        }
+        let cause = match value.bytes().next()? {
             b'*' => "An unquoted value that starts with `*` is taken for an alias",
             b'&' | b'@' | b'`' | b'%' | b'!' | b'|' | b'>' => {
                 "This value starts with a character that YAML reserves"

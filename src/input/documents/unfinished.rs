@@ -174,7 +174,9 @@ pub fn closed(text: &Excerpt) -> Excerpt {
         match bracket {
             b'{' => open.push('}'),
             b'[' => open.push(']'),
-            _ => _ = open.pop(),
+            _ => {
+                open.pop();
+            }
         }
     }
     whole.put(&all[all.len()..], &std::iter::once('\n').chain(open.into_iter().rev()).collect::<String>());

@@ -62,7 +62,8 @@ pub fn classify(name: &str) -> Name {
         mentions_password |= word == Word::Secret("password");
         mentions_public |= word == Word::Public;
         if word != Word::Encoding {
-            (previous, last) = (last, word);
+            previous = last;
+            last = word;
         }
     }
     let ends_with = |ending: &str| {

@@ -27,11 +27,11 @@ pub struct Outcome {
 }
 
 pub fn find(pieces: &[Piece], depth: usize, vocabulary: &Vocabulary) -> Outcome {
-    let mut walk = Walk { outcome: Outcome::default(), depth, vocabulary };
+    let mut search = Search { outcome: Outcome::default(), depth, vocabulary };
     let mut previous: Option<&Document> = None;
     for piece in pieces {
         if let Some(command) = piece.command() {
-            walk.command(command);
+            search.command(command);
         }
         let Some(document) = piece.document() else { continue };
         // The items of a list share its tree.
@@ -42,12 +42,12 @@ pub fn find(pieces: &[Piece], depth: usize, vocabulary: &Vocabulary) -> Outcome 
             command.words.iter().any(|word| matches!(word.text.split('/').next(), Some("secret" | "secrets")))
         };
         let in_secret = piece.from.command.as_ref().is_some_and(names_secrets);
-        walk.node(
+        search.node(
             document.tree.root(),
             Context { name: Name::Other, in_secret, is_data: false, marks: None },
         );
     }
-    walk.outcome
+    search.outcome
 }
 
 /// What the keys above and beside a value say of it.
@@ -120,7 +120,10 @@ impl<'t> Siblings<'t> {
             || (in_secret && matches!(key, "data" | "stringData" | "binary_data"))
             || (is_value && self.is_sensitive)
             || marks.is_some_and(Node::is_true);
-        let label = self.label.filter(|_| is_value).and_then(|label| label.str().rsplit('/').next());
+        let label = match self.label {
+            Some(label) if is_value => label.str().rsplit('/').next(),
+            _ => None,
+        };
         let name = match (label.map_or_else(|| classify(key), classify), outer.name) {
             _ if is_data => Name::Secret(if in_secret { objects::WHAT } else { "secret" }),
             (Name::Other, name) if is_value => name,
@@ -133,13 +136,13 @@ impl<'t> Siblings<'t> {
     }
 }
 
-struct Walk<'v> {
+struct Search<'v> {
     outcome: Outcome,
     depth: usize,
     vocabulary: &'v Vocabulary,
 }
 
-impl Walk<'_> {
+impl Search<'_> {
     /// A word that is not spelt as it reads has quotes or a variable in it, and is left to `pairs`.
     fn command(&mut self, command: &CommandLine) {
         let mut arguments = Arguments::default();
@@ -208,7 +211,7 @@ impl Walk<'_> {
             list.parent().and_then(Node::parent).is_some_and(|all| all.key() == "secretGenerator");
         for item in list.items() {
             let word = item.raw_text().unwrap_or("");
-            let literal = word.split_once('=').filter(|_| is_generated && list.key() == "literals");
+            let literal = if is_generated && list.key() == "literals" { word.split_once('=') } else { None };
             match literal.map(|(_, value)| (value, objects::WHAT)).or(arguments.next(word)) {
                 Some((secret, what)) if secret.len() == word.len() => self.whole(item, what),
                 Some((secret, what)) if !word.contains('\n') => {
@@ -220,7 +223,8 @@ impl Walk<'_> {
             }
             let mut context = Context { marks: marks.as_mut().and_then(Iterator::next), ..context };
             if context.marks.is_some_and(Node::is_true) {
-                (context.name, context.is_data) = (Name::Secret("secret"), true);
+                context.name = Name::Secret("secret");
+                context.is_data = true;
             }
             self.node(item, context);
         }

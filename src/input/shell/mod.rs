@@ -130,7 +130,7 @@ impl<'v> Shell<'v> {
         for mut command in added {
             command.is_conditional |= before == "||";
             command.failure_is_handled |= before == "||";
-            if let Some(source) = commands.last().filter(|_| is_piped) {
+            if is_piped && let Some(source) = commands.last() {
                 command.piped_from.clone_from(&source.words);
             }
             commands.push(command);

@@ -55,7 +55,7 @@ fn without_weak_prompt(line: &str) -> &str {
     let after_number = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
     let typed = line
         .strip_prefix('#')
-        .or(line.strip_prefix('$').filter(|_| !line.starts_with("${")))
+        .or(line.strip_prefix('$').filter(|rest| !rest.starts_with('{')))
         .or(after_number.strip_prefix("  "))
         .unwrap_or(line)
         .trim_start();

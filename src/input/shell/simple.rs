@@ -44,7 +44,8 @@ impl Shell<'_> {
             } else if !among(PREFIXES, text) && !is_sudo_option && !among(SUDO_OPTIONS_WITH_VALUE, previous) {
                 break;
             }
-            (previous, start) = (text, start + 1);
+            previous = text;
+            start = start + 1;
         }
         let arguments = self.unbundled(&words[start..]);
         let is_export = words[..start].iter().any(|word| word.text() == "export");
@@ -135,7 +136,9 @@ fn add_words(words: &[Excerpt], command: &mut CommandLine) {
         let is_unknown =
             (text.starts_with("{{") && (!is_value || holds_flags)) || (text != "--" && is_elision(text));
         command.is_partial |= is_unknown || (command.words.is_empty() && text.starts_with('-'));
-        if let Some(program) = stands_for(text).filter(|_| command.words.is_empty()) {
+        if command.words.is_empty()
+            && let Some(program) = stands_for(text)
+        {
             token.text = program.to_owned();
         }
         command.words.push(token);
@@ -145,7 +148,9 @@ fn add_words(words: &[Excerpt], command: &mut CommandLine) {
 /// Also notes where the value stands, if the token cannot tell.
 fn token_of(word: &Excerpt, command: &mut CommandLine) -> Token {
     let token = word.token(word.text());
-    if let Some((_, value)) = word.text().split_once('=').filter(|_| !token.is_verbatim()) {
+    if !token.is_verbatim()
+        && let Some((_, value)) = word.text().split_once('=')
+    {
         command.quoted_values.push(word.token(value));
     }
     token

@@ -71,7 +71,9 @@ fn without_markup(text: &Excerpt) -> Excerpt {
         let opens = |(opening, _): &&(&str, &str)| {
             line.starts_with(opening) && (*opening != "`" || !line[1..].contains('`'))
         };
-        if let Some(&(opening, closing)) = ENCLOSURES.iter().find(opens).filter(|_| awaited != Some(FENCE)) {
+        if let Some(&(opening, closing)) = ENCLOSURES.iter().find(opens)
+            && awaited != Some(FENCE)
+        {
             awaited = Some(closing);
             code = line[opening.len()..].trim_start_matches('`');
             if opening != FENCE || (code.trim().contains([' ', ':']) && !code.contains("title=")) {

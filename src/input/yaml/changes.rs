@@ -56,7 +56,8 @@ fn in_turn(changes: &[(Node, Change)]) -> Option<Vec<Option<Replacement>>> {
     let (mut edits, mut old_end, mut new_end) = (Vec::new(), 0, 0);
     for Changed { range, length } in changed {
         let start = new_end + range.start - old_end;
-        (old_end, new_end) = (range.end, start + length);
+        old_end = range.end;
+        new_end = start + length;
         edits.push(first.replace(range, &text[start..new_end]));
     }
     Some(edits)
@@ -74,14 +75,16 @@ fn record(changed: &mut Vec<Changed>, range: Range<usize>, length: usize) {
             after.push(earlier);
             continue;
         }
-        (old_end, new_end) = (earlier.range.end, start + earlier.length);
+        old_end = earlier.range.end;
+        new_end = start + earlier.length;
         if new_end < range.start {
             old_start = old_end + range.start - new_end;
             before.push(earlier);
             continue;
         }
         if start < joined.start {
-            (joined.start, old_start) = (start, earlier.range.start);
+            joined.start = start;
+            old_start = earlier.range.start;
         }
         joined.end = joined.end.max(new_end);
     }

@@ -176,7 +176,9 @@ impl<'t> Node<'t> {
     }
 
     fn replace(self, range: Range<usize>, text: &str) -> Option<Replacement> {
-        self.editable().filter(|_| range.start <= range.end)?;
+        if self.editable().is_none() || range.start > range.end {
+            return None;
+        }
         self.tree.text.replace(range, text)
     }
 

@@ -1,7 +1,6 @@
 //! Reading a tree. Asking for a field never fails: a missing one is a node that is absent, and
 //! that still has its own path and a place to point at.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use super::scalar;
@@ -25,7 +24,9 @@ impl<'t> Node<'t> {
                 end += 1;
             }
             let Some(child) = node.child(&bytes[start..end]) else { return node.gap(&path[start..]) };
-            (node, start, end) = (child, end + 1, end + 1);
+            node = child;
+            start = end + 1;
+            end = end + 1;
         }
         node
     }
@@ -90,7 +91,7 @@ impl<'t> Node<'t> {
 
     /// A scalar as it is spelt, so `1.30` stays `1.30`. A blank has none.
     pub fn text(self) -> Option<&'t str> {
-        self.raw_text().filter(|_| self.kind() != Kind::Blank)
+        if self.kind() == Kind::Blank { None } else { self.raw_text() }
     }
 
     /// The text, or `""` as Go has it for a string that is not set.
@@ -126,7 +127,7 @@ impl<'t> Node<'t> {
     }
 
     pub fn bool(self) -> Option<bool> {
-        scalar::boolean(self.text().filter(|_| self.kind() == Kind::Bool)?)
+        if self.kind() == Kind::Bool { scalar::boolean(self.str()) } else { None }
     }
 
     pub fn is_true(self) -> bool {
@@ -269,7 +270,7 @@ impl<'t> Node<'t> {
         match self.tree.entries[self.id].step {
             Step::Root => {}
             Step::Key(_) => push_key(path, self.key()),
-            Step::Item(index) => _ = write!(path, "[{index}]"),
+            Step::Item(index) => path.push_str(&format!("[{index}]")),
         }
     }
 }

@@ -43,7 +43,8 @@ pub fn parse(text: &Excerpt) -> Result<Tree, Fault> {
         limit: None,
     };
     builder.cursor.skip_header();
-    let root = Slot { builder: &mut builder, parent: None, step: Step::Root, depth: 0, role: Role::Value };
+    let root =
+        Slot { builder: &mut builder, parent: None, step: Step::Root, depth: 0, position: Position::Value };
     match root.deserialize(serde_yaml::Deserializer::from_str(source)) {
         Ok(_) => Ok(Tree { text: text.clone(), ..builder.tree }),
         Err(error) => {
@@ -64,7 +65,7 @@ struct Builder<'t> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum Position {
     Key,
     Value,
 }
@@ -75,20 +76,20 @@ struct Slot<'b, 't> {
     parent: Option<usize>,
     step: Step,
     depth: usize,
-    role: Role,
+    position: Position,
 }
 
 impl<'de> DeserializeSeed<'de> for Slot<'_, '_> {
     type Value = usize;
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<usize, D::Error> {
-        let Slot { builder, parent, step, depth, role } = self;
+        let Slot { builder, parent, step, depth, position } = self;
         if depth > MAX_DEPTH {
             return Err(builder.stop(Cause::TooDeep));
         }
         let in_flow = parent.is_some_and(|parent| builder.is_flow(parent));
         let start = builder.cursor.offset;
-        let properties = builder.cursor.properties(role == Role::Key, in_flow);
+        let properties = builder.cursor.properties(position == Position::Key, in_flow);
         let id = builder.tree.entries.len();
         let spelling = Spelling { range: start..start, value: 0..0 };
         let entry = Entry {
@@ -102,7 +103,7 @@ impl<'de> DeserializeSeed<'de> for Slot<'_, '_> {
         };
         builder.tree.entries.push(entry);
 
-        if let Some(name) = builder.cursor.alias(role == Role::Key) {
+        if let Some(name) = builder.cursor.alias(position == Position::Key) {
             // Skipping keeps serde_yaml from expanding the alias, which it does with no useful bound.
             deserializer.deserialize_ignored_any(IgnoredAny)?;
             let copied = builder.anchors.get(name).copied().map(|anchor| builder.copy(anchor, id, depth));
@@ -110,11 +111,11 @@ impl<'de> DeserializeSeed<'de> for Slot<'_, '_> {
         }
         let is_tagged_string = properties.tag == Some("!!str");
         // Asking for a string spares serde_yaml its attempts at numbers, which we make ourselves.
-        let is_plain = match role {
-            Role::Key => builder.cursor.peek().is_some_and(|first| first.is_ascii_alphabetic()),
-            Role::Value => builder.cursor.is_at_plain_value(),
+        let is_plain = match position {
+            Position::Key => builder.cursor.peek().is_some_and(|first| first.is_ascii_alphabetic()),
+            Position::Value => builder.cursor.is_at_plain_value(),
         };
-        let filler = Filler { builder, id, depth, role, is_tagged_string };
+        let filler = Filler { builder, id, depth, position, is_tagged_string };
         if is_plain { deserializer.deserialize_str(filler) } else { deserializer.deserialize_any(filler) }?;
         if let Some(anchor) = properties.anchor {
             builder.anchors.insert(anchor.to_owned(), id);
@@ -128,13 +129,13 @@ struct Filler<'b, 't> {
     builder: &'b mut Builder<'t>,
     id: usize,
     depth: usize,
-    role: Role,
+    position: Position,
     is_tagged_string: bool,
 }
 
 impl<'t> Filler<'_, 't> {
-    fn child(&mut self, step: Step, role: Role) -> Slot<'_, 't> {
-        Slot { builder: self.builder, parent: Some(self.id), step, depth: self.depth + 1, role }
+    fn child(&mut self, step: Step, position: Position) -> Slot<'_, 't> {
+        Slot { builder: self.builder, parent: Some(self.id), step, depth: self.depth + 1, position }
     }
 
     fn word<E>(self) -> Result<(), E> {
@@ -148,7 +149,8 @@ impl<'t> Filler<'_, 't> {
     fn open(&mut self, kind: Kind, bracket: u8) -> bool {
         let start = self.builder.cursor.offset;
         let entry = &mut self.builder.tree.entries[self.id];
-        (entry.kind, entry.spelling.range) = (kind, start..start);
+        entry.kind = kind;
+        entry.spelling.range = start..start;
         self.builder.cursor.take(bracket)
     }
 
@@ -159,8 +161,8 @@ impl<'t> Filler<'_, 't> {
             cursor.take(bracket);
         }
         let entry = &mut tree.entries[self.id];
-        (entry.children, entry.spelling.range.end) =
-            (children, cursor.offset.max(entry.spelling.range.start));
+        entry.children = children;
+        entry.spelling.range.end = cursor.offset.max(entry.spelling.range.start);
     }
 }
 
@@ -180,7 +182,7 @@ impl<'de> Visitor<'de> for Filler<'_, '_> {
         }
         let range = self.builder.cursor.string(value);
         let kind = match is_plain {
-            _ if self.role == Role::Value && is_blank(value) && !value.contains('\n') => Kind::Blank,
+            _ if self.position == Position::Value && is_blank(value) && !value.contains('\n') => Kind::Blank,
             true => scalar::kind_of_plain(value),
             false => Kind::String,
         };
@@ -214,7 +216,7 @@ impl<'de> Visitor<'de> for Filler<'_, '_> {
 
     fn visit_unit<E>(self) -> Result<(), E> {
         let in_flow = self.builder.tree.entries[self.id].in_flow;
-        if self.builder.cursor.is_at_null(self.role == Role::Key, in_flow) {
+        if self.builder.cursor.is_at_null(self.position == Position::Key, in_flow) {
             self.word()
         } else {
             self.visit_none_written()
@@ -236,7 +238,7 @@ impl<'de> Visitor<'de> for Filler<'_, '_> {
         loop {
             let before = self.builder.cursor.offset;
             self.builder.cursor.take(if is_flow { b',' } else { b'-' });
-            match items.next_element_seed(self.child(Step::Item(children.len()), Role::Value))? {
+            match items.next_element_seed(self.child(Step::Item(children.len()), Position::Value))? {
                 Some(child) => children.push(child),
                 None => {
                     self.builder.cursor.offset = before;
@@ -256,14 +258,14 @@ impl<'de> Visitor<'de> for Filler<'_, '_> {
                 self.builder.cursor.take(b',');
             }
             self.builder.cursor.take(b'?');
-            let Some(key) = entries.next_key_seed(self.child(Step::Root, Role::Key))? else {
+            let Some(key) = entries.next_key_seed(self.child(Step::Root, Position::Key))? else {
                 self.builder.cursor.offset = before;
                 break;
             };
             let key = self.builder.tree.entries[key].spelling.clone();
             let merges = self.builder.cursor.text.get(key.range.clone()) == Some("<<");
             self.builder.cursor.take(b':');
-            let child = entries.next_value_seed(self.child(Step::Key(key), Role::Value))?;
+            let child = entries.next_value_seed(self.child(Step::Key(key), Position::Value))?;
             if merges {
                 self.builder.merge(child, self.id, &mut children);
             } else {
@@ -309,7 +311,8 @@ impl Builder<'_> {
         let start = self.tree.strings.len();
         self.tree.strings.push_str(value);
         let entry = &mut self.tree.entries[id];
-        (entry.kind, entry.spelling) = (kind, Spelling { range, value: start..start + value.len() });
+        entry.kind = kind;
+        entry.spelling = Spelling { range, value: start..start + value.len() };
     }
 
     /// Gives the entry `to` the value of `from`. The copy has its own path and the original's text.
@@ -328,8 +331,10 @@ impl Builder<'_> {
             children.push(id);
         }
         let entry = &mut self.tree.entries[to];
-        (entry.kind, entry.spelling, entry.children, entry.aliased) =
-            (original.kind, original.spelling, children, true);
+        entry.kind = original.kind;
+        entry.spelling = original.spelling;
+        entry.children = children;
+        entry.aliased = true;
         Ok(())
     }
 
@@ -340,7 +345,8 @@ impl Builder<'_> {
             return parts.into_iter().rev().for_each(|part| self.merge(part, into, children));
         }
         for part in parts {
-            (self.tree.entries[part].parent, self.tree.entries[part].aliased) = (Some(into), true);
+            self.tree.entries[part].parent = Some(into);
+            self.tree.entries[part].aliased = true;
             children.push(part);
         }
     }

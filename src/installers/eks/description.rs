@@ -68,7 +68,8 @@ impl Description {
             .as_ref()
             .is_some_and(|value| value.text.starts_with("file://") || value.text.starts_with("{{"));
         if is_in_file || is_hidden || (flag.is_none() && command.is_partial) {
-            (self.service_ipv4_cidr, self.ip_family) = (Setting::Unknown, Setting::Unknown);
+            self.service_ipv4_cidr = Setting::Unknown;
+            self.ip_family = Setting::Unknown;
         }
         for pair in flag.iter().filter(|_| !is_hidden).flat_map(|value| value.split(',')) {
             let Some(sign) = pair.text.find(['=', ':']) else { continue };

@@ -102,7 +102,7 @@ fn read_node_mask(field: Node, config: &mut Config, validator: &mut Validator) {
         );
         validator
             .refuse(&NODE_MASK, place_of(&pods), message)
-            .related(mask.place.as_ref().filter(|_| mask.is_set()), "The node mask")
+            .related(mask.place_if_set(), "The node mask")
             .help("Change the CIDR, or `clusterNetwork.nodes.cidrMaskSize`.");
         config.may_hide_arguments = true;
     } else if mask.is_set() {

@@ -34,7 +34,9 @@ pub fn read(root: Node, cluster: &mut Cluster, validator: &mut Validator) -> Opt
         }
     }
     for key in ["extraCIDRs", "extraIPv6CIDRs", "publicAccessCIDRs"] {
-        vpc.get(key).tokens().iter().for_each(|cidr| _ = validator.cidr(cidr));
+        for cidr in vpc.get(key).tokens().iter() {
+            validator.cidr(cidr);
+        }
     }
     range
 }

@@ -186,7 +186,9 @@ fn add_sans(host: &Setting, name: &Setting, no_balancer: &Setting, cluster: &mut
     if let Some(host) = host.value() {
         cluster.add_host_san(host.clone(), LeadingZeros::Refused);
     }
-    if let Some(name) = name.value().filter(|_| !no_balancer.is("true")) {
+    if !no_balancer.is("true")
+        && let Some(name) = name.value()
+    {
         cluster.add_san(
             name.derive(format!("k3d-{}-serverlb", name.value), "The name of the load balancer's container."),
         );

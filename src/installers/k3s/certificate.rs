@@ -1,7 +1,7 @@
 //! The names in the API server's certificate.
 
 use super::addresses::NodeAddresses;
-use super::flags::{Flag, Flags, Role};
+use super::flags::{Flag, Flags, NodeRole};
 use super::{RKE2, release};
 use crate::base::Sourced;
 use crate::base::net::LeadingZeros;
@@ -21,7 +21,7 @@ pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster) {
     };
 
     let extra = flags.list(Flag::TlsSan);
-    let is_agent = flags.role() == Role::Agent;
+    let is_agent = flags.role() == NodeRole::Agent;
     if is_agent || flags.is_partial || extra.iter().any(|san| is_blank(&san.text)) {
         cluster.leave_out("apiServerSans", "The input does not show all of the server's `tls-san`.");
     }
@@ -42,7 +42,8 @@ fn add_node(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster) {
         cluster.runtime_sans.push("the server's own addresses".into());
     }
     let has_all_external = release::ALL_EXTERNAL_SANS.is_in(cluster.tool_version.value);
-    for address in node.internal.iter().chain(node.external.iter().filter(|_| has_all_external)) {
+    let external = if has_all_external { &node.external[..] } else { &[] };
+    for address in node.internal.iter().chain(external) {
         cluster.add_address_san(address, "An address of the server.");
     }
     if let Some(address) = &node.advertised {

@@ -1,6 +1,6 @@
 //! The flags of `k3s server` or `rke2 agent`, given directly or through the install script.
 
-use super::flags::{Flag, Flags, Role};
+use super::flags::{Flag, Flags, NodeRole};
 use super::{IGNORED_SETTING, K3S, RKE2, release, script, vocabulary};
 use crate::base::wording::quote;
 use crate::base::{Findings, Place, Token, Version};
@@ -67,7 +67,7 @@ pub fn read(
             &words
         }
     };
-    flags.has_command_flags = flags.role() == Role::Agent;
+    flags.has_command_flags = flags.role() == NodeRole::Agent;
     let mut parser = Parser { line, program, release, flags, validator };
     parser.read(arguments);
     parser.flags
@@ -87,7 +87,7 @@ fn read_rke2_script(line: &CommandLine, flags: &mut Flags, findings: &mut Findin
     let alias = script::variable(line, "INSTALL_RKE2_EXEC");
     let node_type = script::variable(line, "INSTALL_RKE2_TYPE").or_else(|| alias.clone());
     flags.is_agent = is_agent(node_type.as_ref());
-    flags.has_command_flags = flags.role() == Role::Agent;
+    flags.has_command_flags = flags.role() == NodeRole::Agent;
 
     let mut lost: Vec<Token> = alias.into_iter().filter(|value| value.text.contains("--")).collect();
     lost.extend(

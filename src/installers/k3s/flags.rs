@@ -88,7 +88,7 @@ impl Flag {
 
 /// From the one that shows most of the cluster to the one that shows least.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Role {
+pub enum NodeRole {
     FirstServer,
     /// It must repeat the first server's ranges and domain, so its defaults are the cluster's too.
     JoiningServer,
@@ -151,11 +151,11 @@ impl Flags {
         }
     }
 
-    pub fn role(&self) -> Role {
+    pub fn role(&self) -> NodeRole {
         match (self.is_agent, self.values(Flag::Server).is_empty()) {
-            (Some(true), _) | (None, false) => Role::Agent,
-            (_, true) => Role::FirstServer,
-            (_, false) => Role::JoiningServer,
+            (Some(true), _) | (None, false) => NodeRole::Agent,
+            (_, true) => NodeRole::FirstServer,
+            (_, false) => NodeRole::JoiningServer,
         }
     }
 
@@ -175,7 +175,7 @@ impl Flags {
 
     /// Known not to be given, so that its default applies.
     pub fn is_unset(&self, flag: Flag) -> bool {
-        let comes_from_server = flag.is_for_servers() && self.role() == Role::Agent;
+        let comes_from_server = flag.is_for_servers() && self.role() == NodeRole::Agent;
         self.values(flag).is_empty() && !self.is_partial && !comes_from_server
     }
 

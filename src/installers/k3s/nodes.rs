@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::flags::{Flag, Flags, Role};
+use super::flags::{Flag, Flags, NodeRole};
 use super::{Input, K3S, RKE2, command, config, release, script};
 use crate::base::{Version, sorted_by};
 use crate::fields::Validator;
@@ -34,11 +34,11 @@ pub fn read(input: &Input, program: &'static str, release: Version, validator: &
         }
         let flags = command::read(piece.id, line, program, release, validator);
         let location = Location { host: piece.from.host.as_deref().unwrap_or(""), folder: "" };
-        let needs_file = flags.role() == Role::Agent && flags.values(Flag::Server).is_empty();
+        let needs_file = flags.role() == NodeRole::Agent && flags.values(Flag::Server).is_empty();
         let index = if needs_file { joiner.take() } else { None };
         let is_its_own = |node: &Node| {
             let is_servers = node.flags.is_agent == Some(false);
-            let is_agent_beside_server = is_servers && flags.role() == Role::Agent && index.is_none();
+            let is_agent_beside_server = is_servers && flags.role() == NodeRole::Agent && index.is_none();
             !node.flags.has_command_flags && !is_agent_beside_server && node.location.may_be(location)
         };
         match nodes.get_mut(index.unwrap_or(0)) {
@@ -74,7 +74,7 @@ fn read_files<'a>(input: &Input<'a>, program: &'static str, validator: &mut Vali
         // A drop-in is not always pasted with its path, but a file that joins a server is another node's.
         let adds_to = |node: &Node| {
             let are_first_servers =
-                node.flags.role() == Role::FirstServer && flags.role() == Role::FirstServer;
+                node.flags.role() == NodeRole::FirstServer && flags.role() == NodeRole::FirstServer;
             node.location.may_be(location) && (drop_in(piece).is_some() || are_first_servers)
         };
         match nodes.get_mut(index) {
@@ -97,9 +97,9 @@ fn by_role(nodes: Vec<Node>) -> Vec<Node> {
     let (mut first_servers, mut joining_servers, mut agents) = (Vec::new(), Vec::new(), Vec::new());
     for node in nodes {
         match node.flags.role() {
-            Role::FirstServer => first_servers.push(node),
-            Role::JoiningServer => joining_servers.push(node),
-            Role::Agent => agents.push(node),
+            NodeRole::FirstServer => first_servers.push(node),
+            NodeRole::JoiningServer => joining_servers.push(node),
+            NodeRole::Agent => agents.push(node),
         }
     }
     first_servers.append(&mut joining_servers);
@@ -111,8 +111,8 @@ fn by_role(nodes: Vec<Node>) -> Vec<Node> {
 /// will do for want of another, except with RKE2, where it tells more as a server's and harms no agent.
 fn agent_file(nodes: &[Node], program: &str) -> Option<usize> {
     let with_role = |role| nodes.iter().position(|node| node.flags.role() == role);
-    match with_role(Role::Agent) {
-        None if program == K3S => with_role(Role::JoiningServer),
+    match with_role(NodeRole::Agent) {
+        None if program == K3S => with_role(NodeRole::JoiningServer),
         found => found,
     }
 }

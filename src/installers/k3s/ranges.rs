@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use super::addresses::NodeAddresses;
-use super::flags::{Flag, Flags, Role};
+use super::flags::{Flag, Flags, NodeRole};
 use crate::base::wording::list;
 use crate::base::{Severity, Sourced, net};
 use crate::cluster::Cluster;
@@ -39,9 +39,10 @@ pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster, validato
     if families_agree(&pods, &services, validator) && node_has_families(&pods, &node.internal, validator) {
         check_advertised(node, &services, validator);
     }
-    (cluster.pod_ranges, cluster.service_ranges) = (pods, services);
+    cluster.pod_ranges = pods;
+    cluster.service_ranges = services;
     cluster.leave_out_missing_ranges(match flags.role() {
-        Role::Agent => "An agent takes the ranges from its server. Paste the server's settings.",
+        NodeRole::Agent => "An agent takes the ranges from its server. Paste the server's settings.",
         _ => "The input does not show this range, or it is refused.",
     });
 }
@@ -49,7 +50,10 @@ pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster, validato
 /// Whether this starts depends on the node, which the input does not show.
 fn warn_of_lone_ipv6_range(range: &Range, flags: &Flags, validator: &mut Validator) {
     let unset = [Flag::ClusterCidr, Flag::ServiceCidr].into_iter().find(|flag| flags.is_unset(*flag));
-    let Some(other) = unset.filter(|_| flags.is_unset(Flag::NodeIp)).map(Flag::name) else { return };
+    let Some(other) = unset.map(Flag::name) else { return };
+    if !flags.is_unset(Flag::NodeIp) {
+        return;
+    }
     let message = format!(
         "`{}` is IPv6, but on a node with an IPv4 address `{other}` defaults to IPv4, and the server does not start.",
         range.value
@@ -74,7 +78,7 @@ fn families_agree(pods: &[Range], services: &[Range], validator: &mut Validator)
     let (stated, other) = ranges::stated_first(service, pod);
     validator
         .refuse(&WRONG_FAMILY, place_of(stated), message)
-        .related(other.place.as_ref().filter(|_| other.is_set()), "The other range")
+        .related(other.place_if_set(), "The other range")
         .help("Set `cluster-cidr` and `service-cidr` to the same families, in the same order.");
     false
 }

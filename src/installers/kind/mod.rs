@@ -106,7 +106,9 @@ fn check_fields(root: Node, release: Version, findings: &mut Findings) {
     validator.one_of(root.get("apiVersion"), &["kind.x-k8s.io/v1alpha4"]);
     validator.one_of(root.get("kind"), &["Cluster"]);
     let nodes = root.get("nodes");
-    nodes.items().for_each(|node| _ = validator.one_of(node.get("role"), &["control-plane", "worker"]));
+    for node in nodes.items() {
+        validator.one_of(node.get("role"), &["control-plane", "worker"]);
+    }
     let has_only_workers =
         nodes.items().len() > 0 && nodes.items().all(|node| node.get("role").str() == "worker");
     if has_only_workers && !root.tree().is_fragment {

@@ -38,10 +38,13 @@ pub fn fill(networking: Node, config: &mut Config, validator: &mut Validator) ->
     config.pod_subnet = ranges(pods, family.map(|family| family.pods), field, validator);
 
     let field = networking.get("apiServerAddress");
-    let default = family.filter(|_| field.is_unset()).map(|family| {
-        Sourced::default(family.api_address.to_owned(), "kind's default `apiServerAddress`.")
-            .at(field.place())
-    });
+    let default = match family {
+        Some(family) if field.is_unset() => Some(
+            Sourced::default(family.api_address.to_owned(), "kind's default `apiServerAddress`.")
+                .at(field.place()),
+        ),
+        _ => None,
+    };
     let address = field.token().map(Value::from).or(default);
     let localhost = Sourced::default("localhost".to_owned(), "kind adds it, for clients on the host.");
     config.cert_sans = Setting::Given([localhost].into_iter().chain(address.clone()).collect());

@@ -181,7 +181,10 @@ impl<'t> Documents<'t> {
                 derive::cluster(&spec, release)
             })
         });
-        from_flags.filter(|_| self.cluster.is_none()).unwrap_or_else(|| derive::cluster(&spec, release))
+        match from_flags {
+            Some(cluster) if self.cluster.is_none() => cluster,
+            _ => derive::cluster(&spec, release),
+        }
     }
 
     pub fn main_spec(&self, version: Version) -> Spec<'_> {

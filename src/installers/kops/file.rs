@@ -1,12 +1,14 @@
 //! How kOps cuts a file into documents: at lines that are exactly `---`, and not as YAML does.
 
+use std::collections::BTreeSet;
+
 use indoc::indoc;
 
 use super::NAME;
 use super::documents::CLUSTER_LABEL;
 use super::hazards::example;
 use crate::base::net::LeadingZeros;
-use crate::base::{Example, Findings, Replacement, Rule, Set, Severity};
+use crate::base::{Example, Findings, Replacement, Rule, Severity};
 use crate::fields::{FORBIDDEN, REQUIRED, Validator};
 use crate::input::{Document, Excerpt, Piece, Sources};
 use crate::installers::Input;
@@ -64,11 +66,10 @@ pub fn is_read(piece: &Piece, document: &Document, sources: &Sources, findings: 
         cuts_among(&below().collect::<Vec<_>>(), true).iter().for_each(|cut| refuse_cut(file, cut, findings));
     }
 
-    let Some(marker) =
-        above.iter().find(|line| line.starts_with("---")).filter(|_| !is_first && cuts.is_empty())
-    else {
+    if is_first || !cuts.is_empty() {
         return true;
-    };
+    }
+    let Some(marker) = above.iter().find(|line| line.starts_with("---")) else { return true };
     let marker = marker.trim_end_matches(['\r', '\n']);
     let comment = marker[3..].trim();
     let bare = if comment.is_empty() { "---".to_owned() } else { format!("---\n{comment}") };
@@ -113,14 +114,14 @@ fn refuse_cut(file: &Excerpt, line: &str, findings: &mut Findings) {
 
 /// `kops create -f` stores a file's objects one by one, from the top.
 pub fn check_order_and_kinds(input: &Input, findings: &mut Findings) {
-    let mut files = Set::default();
+    let mut files = BTreeSet::new();
     for piece in input.own.iter().filter(|piece| piece.from.in_whole_file) {
         if piece.document().is_some_and(|document| document.root().get("apiVersion").is_present()) {
-            files.insert(piece.from.file.to_string());
+            files.insert(piece.from.file);
         }
     }
     let in_files = || {
-        let pieces = input.all.iter().filter(|piece| files.contains(&piece.from.file.to_string()));
+        let pieces = input.all.iter().filter(|piece| files.contains(&piece.from.file));
         pieces.filter_map(|piece| Some((piece, piece.document()?)))
     };
     let cluster = in_files().find(|(_, document)| document.kind() == "Cluster");

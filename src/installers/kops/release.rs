@@ -80,7 +80,9 @@ pub fn stated(input: &Input, findings: &mut Findings) -> Option<Sourced<Version>
         let reading = findings.identify(piece.id, "kops version");
         match found {
             Some((word, version)) => pasted = Some(Sourced::set(version, source.text.token(word).place)),
-            None => _ = reading.skipped("It shows no version."),
+            None => {
+                reading.skipped("It shows no version.");
+            }
         }
     }
     input.settings.tool_version(NAME).or(pasted)

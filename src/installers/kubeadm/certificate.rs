@@ -65,7 +65,9 @@ fn node_name(setting: &Setting, cluster: &mut Cluster, validator: &mut Validator
         return cluster.runtime_sans.push("the control plane node's name".into());
     };
     match forms::node_name_fault(&name.value) {
-        Some(why) => _ = validator.invalid(&token(name), why),
+        Some(why) => {
+            validator.invalid(&token(name), why);
+        }
         None => cluster.add_san(name.with(forms::node_name(&name.value)).because("The node's name.")),
     }
 }

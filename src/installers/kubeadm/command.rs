@@ -82,7 +82,9 @@ impl<'a> Command<'a> {
 
     /// For an input that has none of kubeadm's documents.
     pub fn ask_for_config(&self, findings: &mut Findings) {
-        if let Some(flag) = self.line.flag("--config").filter(|_| self.runs_init()) {
+        if self.runs_init()
+            && let Some(flag) = self.line.flag("--config")
+        {
             let message = "The cluster's settings are in the file that `--config` names. It does not stand \
                            with this command, so they were not checked.";
             let place = name_in(flag).place;

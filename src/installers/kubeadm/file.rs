@@ -41,14 +41,18 @@ fn empty_documents(file: &Excerpt, validator: &mut Validator) {
                 if !has_content {
                     empty_document(file, line, "before", validator);
                 }
-                (has_lines, has_content) = (false, false);
+                has_lines = false;
+                has_content = false;
                 continue;
             }
         }
         has_lines = true;
         has_content |= !is_separator(line) && !is_empty_line(line);
     }
-    if let Some(separator) = last_separator.filter(|_| has_lines && !has_content) {
+    if has_lines
+        && !has_content
+        && let Some(separator) = last_separator
+    {
         empty_document(file, separator, "after", validator);
     }
 }

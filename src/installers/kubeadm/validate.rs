@@ -127,7 +127,9 @@ fn node_registration(node: Node, dialect: Dialect, validator: &mut Validator) {
 
 pub fn ignored_checks(checks: &[Token], validator: &mut Validator) {
     let is_all = |check: &&Token| check.text.eq_ignore_ascii_case("all");
-    if let Some(all) = checks.iter().find(is_all).filter(|_| !checks.iter().all(|check| is_all(&check))) {
+    if !checks.iter().all(|check| is_all(&check))
+        && let Some(all) = checks.iter().find(is_all)
+    {
         validator.invalid(all, "it must stand alone, with no single check beside it");
     }
 }

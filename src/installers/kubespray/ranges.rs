@@ -53,7 +53,8 @@ pub fn fill(variables: &Variables, config: &mut Config, validator: &mut Validato
         None if variables.is_fragment => Setting::Unknown,
         None => Setting::REFUSED,
     };
-    (config.service_subnet, config.pod_subnet) = (setting(services), setting(pods));
+    config.service_subnet = setting(services);
+    config.pod_subnet = setting(pods);
     if plugin_has_own_blocks(variables) {
         let value = Sourced::default("false".to_owned(), "The network plugin hands out addresses itself.");
         config
@@ -101,7 +102,7 @@ fn check_room_for_pods(variables: &Variables, validator: &mut Validator) -> Opti
             format!("A node's /{} has room for {room} pods, but `kubelet_max_pods` is {pods}.", prefix.value);
         validator
             .refuse(&REFUSED_RANGE, place_of(first), message)
-            .related(second.place.as_ref().filter(|_| second.is_set()), "The other setting")
+            .related(second.place_if_set(), "The other setting")
             .help("Lower `kube_network_node_prefix`, or `kubelet_max_pods`.");
     }
     Some(())

@@ -102,8 +102,8 @@ fn read_interface(interface: &Field, cluster: &mut Cluster, validator: &mut Vali
     }
     for route in interface.all("route") {
         let addresses = route.all("gateway_ip").chain(route.all("source_ip")).filter_map(Field::string);
-        addresses
-            .filter(|address| !address.text.is_empty())
-            .for_each(|address| _ = validator.address(address));
+        addresses.filter(|address| !address.text.is_empty()).for_each(|address| {
+            validator.address(address);
+        });
     }
 }

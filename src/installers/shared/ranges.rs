@@ -94,7 +94,7 @@ pub fn is_bare(item: &Value, rule: &'static Rule, validator: &mut Validator) -> 
     };
     let place = place_of(item);
     let message = format!("{} has {fault}.", subject(&place));
-    let edit = item.rewrite(trimmed).filter(|_| !trimmed.is_empty());
+    let edit = if trimmed.is_empty() { None } else { item.rewrite(trimmed) };
     validator.refuse(rule, place, message).help("Take it out.").fix("Remove the space", &[edit]);
     false
 }
@@ -102,8 +102,10 @@ pub fn is_bare(item: &Value, rule: &'static Rule, validator: &mut Validator) -> 
 /// To Go, `::ffff:10.0.0.0/112` is `10.0.0.0/16`.
 fn unmapped(range: IpNet) -> IpNet {
     let address = range.addr().to_canonical();
-    let length = range.prefix_len().checked_sub(96).filter(|_| address != range.addr());
-    length.and_then(|length| IpNet::new(address, length).ok()).unwrap_or(range)
+    match range.prefix_len().checked_sub(96) {
+        Some(length) if address != range.addr() => IpNet::new(address, length).unwrap_or(range),
+        _ => range,
+    }
 }
 
 fn has_surplus(ranges: &[Range], twin: Option<&'static str>, validator: &mut Validator) -> bool {
@@ -146,7 +148,9 @@ fn check_host_bits(value: &Value, range: IpNet, limits: Limits, validator: &mut 
     let finding = (validator.findings.add(&HOST_BITS, place_of(value), message))
         .help(format!("If it should start at `{}`, it needs a longer prefix.", range.addr()))
         .safe_fix(format!("Write `{masked}`"), &[value.rewrite(&masked.to_string())]);
-    if let Some(program) = validator.program.filter(|_| limits.refuses_host_bits) {
+    if limits.refuses_host_bits
+        && let Some(program) = validator.program
+    {
         finding.rejected_by(program);
     }
 }
@@ -235,7 +239,7 @@ pub fn check_pod_families(cluster: &Cluster, findings: &mut Findings) {
     findings
         .add(&WRONG_FAMILY, place_of(stated), message)
         .severity(severity)
-        .related(other.place.as_ref().filter(|_| other.is_set()), "The other range")
+        .related(other.place_if_set(), "The other range")
         .help("Give pods and Services the same families, in the same order.");
 }
 

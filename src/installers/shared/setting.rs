@@ -141,5 +141,5 @@ impl Setting {
 
 /// A value of another type is refused as the document is loaded.
 pub fn string_token(node: Node) -> Option<Token> {
-    node.token().filter(|_| node.kind() == Kind::String)
+    if node.kind() == Kind::String { node.token() } else { None }
 }

@@ -44,7 +44,7 @@ pub fn check(pieces: &[&Piece], config: &Config, release: Version, validator: &m
         let has_directive = document.tree.text.text().contains("$patch");
         deletes |= has_directive;
         let name = describe(piece.id, document.kind(), document.root(), validator.findings);
-        if let Some(name) = name.filter(|_| !has_directive) {
+        if !has_directive && let Some(name) = name {
             strict_decoder(&schema::SCHEMA, TALOSCTL, release).check(
                 document.root(),
                 name,

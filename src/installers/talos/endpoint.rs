@@ -8,8 +8,11 @@ use crate::cluster::Cluster;
 use crate::fields::{REQUIRED, Validator, subject};
 use crate::input::is_blank;
 
-/// talosctl passes `https://fd00::1`, since `fd00:` is no address.
-const READ_AS_PORT: &str = "without brackets, the end of an IPv6 address is read as the port";
+enum Fault {
+    Refused(&'static str),
+    /// talosctl passes `https://fd00::1`, since `fd00:` is no address.
+    ReadAsPort,
+}
 
 /// Gives its host, where that is known.
 pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) -> Option<Sourced<String>> {
@@ -25,11 +28,15 @@ pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) -
     let host = match host_of(url) {
         Ok(host) if is_blank(host) => return None,
         Ok(host) => host,
-        Err(why) => {
+        Err(fault) => {
+            let why = match fault {
+                Fault::Refused(why) => why,
+                Fault::ReadAsPort => "without brackets, the end of an IPv6 address is read as the port",
+            };
             // A URL may hold a password, so it is not shown.
             let finding = validator.invalid_at(endpoint.place(), why);
             finding.help("Write it as `https://HOST:6443`, with an IPv6 address in brackets.");
-            if why == READ_AS_PORT {
+            if let Fault::ReadAsPort = fault {
                 finding.rejected_by = None;
             }
             let mended = ["https://", url].concat();
@@ -46,20 +53,23 @@ pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) -
 }
 
 /// Any scheme will do, and the port is optional.
-fn host_of(url: &str) -> Result<&str, &'static str> {
-    let (host, port) = Url::split(url).ok_or("it has no scheme, so it is no URL")?.host_and_port();
+fn host_of(url: &str) -> Result<&str, Fault> {
+    let (host, port) =
+        Url::split(url).ok_or(Fault::Refused("it has no scheme, so it is no URL"))?.host_and_port();
     if !port.is_empty() && !port.parse::<u16>().is_ok_and(|port| port > 0) {
-        return Err("its port must be a number from 1 to 65535");
+        return Err(Fault::Refused("its port must be a number from 1 to 65535"));
     }
     match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
         Some(address) if address.contains(':') => Ok(address),
-        Some(_) => Err("only an IPv6 address may stand in brackets"),
+        Some(_) => Err(Fault::Refused("only an IPv6 address may stand in brackets")),
         None if host.contains(':') => Err(match net::parse_ip(host, LeadingZeros::Refused) {
-            Some(_) => "an IPv6 address must stand in brackets",
-            None => READ_AS_PORT,
+            Some(_) => Fault::Refused("an IPv6 address must stand in brackets"),
+            None => Fault::ReadAsPort,
         }),
-        None if host.is_empty() => Err("it has no host"),
-        None if host.contains([' ', '{', '}', '\\', '[']) => Err("its host is neither a name nor an address"),
+        None if host.is_empty() => Err(Fault::Refused("it has no host")),
+        None if host.contains([' ', '{', '}', '\\', '[']) => {
+            Err(Fault::Refused("its host is neither a name nor an address"))
+        }
         None => Ok(host),
     }
 }

@@ -42,7 +42,10 @@ fn upstreams(config: &Config, cluster: &mut Cluster, validator: &mut Validator) 
             // A bare item of a `ResolverConfig` is refused for its type.
             None => item.path().starts_with("nameservers"),
         };
-        let Some(server) = in_document.or_else(|| item.token()).filter(|_| !is_refused) else { continue };
+        if is_refused {
+            continue;
+        }
+        let Some(server) = in_document.or_else(|| item.token()) else { continue };
         if node::add_nameserver(&server, cluster, validator.findings) && !is_encrypted(item) {
             servers.push(server.into());
         }
@@ -96,7 +99,9 @@ fn searches(config: &Config, cluster: &Cluster) -> Vec<Value> {
         cluster.tool_version.value.since(1, 14) && config.get(config::SEARCH_DOMAINS).is_present();
     let hostname = config.get(config::HOSTNAME);
     let domain = hostname.str().split_once('.').map(|(_, domain)| domain).filter(|domain| !domain.is_empty());
-    if let Some(domain) = domain.filter(|_| !is_complete && !config.get(config::NO_DEFAULT_SEARCH).is_true())
+    if !is_complete
+        && !config.get(config::NO_DEFAULT_SEARCH).is_true()
+        && let Some(domain) = domain
     {
         searches.push(
             Sourced::derived(domain.to_owned(), "The domain of the node's host name.").at(hostname.place()),

@@ -55,7 +55,9 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     let is_unparted =
         |word: &&Token| word.text.split_once(' ').is_some_and(|(name, _)| name == service_range::FLAG);
     match flags.words.iter().find(is_unparted) {
-        Some(word) => _ = validator.invalid(word, "a flag and its value are joined by `=`, or are two items"),
+        Some(word) => {
+            validator.invalid(word, "a flag and its value are joined by `=`, or are two items");
+        }
         None => server.service_ranges = service_range::read(&flags, &server, &mut validator),
     }
     observed.api_servers.push(server);

@@ -59,7 +59,7 @@ pub(super) fn read(
         }
     };
     let publishes_itself = flags.value("--endpoint-reconciler-type").is_none_or(|kind| kind.text != "none");
-    if let Some(first) = ranges.first().filter(|_| publishes_itself) {
+    if publishes_itself && let Some(first) = ranges.first() {
         check_family(first, server, validator);
     }
     ranges

@@ -93,9 +93,10 @@ impl Certificate {
 
 /// Finds `host` among SANs as Go's TLS client does: a wildcard stands for the first label only.
 pub fn matching_san(sans: &Index, host: &str) -> Option<usize> {
-    let wildcard =
-        || host.split_once('.').filter(|_| !is_address(host)).map(|(_, parent)| format!("*.{parent}"));
-    sans.get(host).or_else(|| sans.get(&wildcard()?)).copied()
+    match (sans.get(host), host.split_once('.')) {
+        (None, Some((_, parent))) if !is_address(host) => sans.get(&format!("*.{parent}")).copied(),
+        (exact, _) => exact.copied(),
+    }
 }
 
 /// A name or an address as SANs are compared.

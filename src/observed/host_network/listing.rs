@@ -69,7 +69,10 @@ pub fn read(text: &Excerpt, host: &mut HostNetwork) -> &'static str {
 fn interface_named<'t>(first: &'t str, second: &'t str) -> Option<&'t str> {
     let is_numbered = first.strip_suffix(':').is_some_and(|number| number.parse::<u32>().is_ok());
     let is_named = second.starts_with("flags=") || ["Link", "UP", "DOWN", "UNKNOWN"].contains(&second);
-    let name = if is_numbered { second } else { Some(first).filter(|_| is_named)? };
+    if !is_numbered && !is_named {
+        return None;
+    }
+    let name = if is_numbered { second } else { first };
     // `eth0@if7` is one end of a veth pair, as seen inside a pod.
     if name.contains("@if") { Some("veth") } else { name.split(['@', ':']).next() }
 }

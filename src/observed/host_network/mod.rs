@@ -50,7 +50,10 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
 /// Where no installer's input states the pod range, this flag shows it.
 fn pod_range_flag(command: &CommandLine, host: &mut HostNetwork) -> Option<&'static str> {
     let is_told = ["kube-controller-manager", "kube-proxy", ""].contains(&command.program());
-    let ranges = command.value("--cluster-cidr").filter(|_| is_told)?;
+    if !is_told {
+        return None;
+    }
+    let ranges = command.value("--cluster-cidr")?;
     ranges.split(',').iter().for_each(|range| host.add_cni_range(range, "the control plane"));
     Some("pod range flag")
 }

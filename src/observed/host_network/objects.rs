@@ -34,7 +34,7 @@ pub fn read(document: &Document, host: &mut HostNetwork) -> Option<&'static str>
         _ => {}
     }
     for (plugin, _, path) in RANGE_FIELDS.iter().filter(|(_, of_kind, _)| *of_kind == kind) {
-        let ranges = root.at(path).token().filter(|_| !root.at("spec.disabled").is_true());
+        let ranges = if root.at("spec.disabled").is_true() { None } else { root.at(path).token() };
         ranges
             .iter()
             .flat_map(|ranges| ranges.split(' '))

@@ -96,7 +96,7 @@ fn misnamed_keys(config: Node, findings: &mut Findings) {
         };
         let message =
             format!("The kubelet does not know the key {}, so its value has no effect.", quote(field.key()));
-        let rename = field.rename_key(meant).filter(|_| !config.get(meant).is_present());
+        let rename = if config.get(meant).is_present() { None } else { field.rename_key(meant) };
         findings
             .add(&UNKNOWN_KEY, field.key_place(), message)
             .help(format!("In a KubeletConfiguration it is called `{meant}`."))

@@ -28,7 +28,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     check_type(spec, validator);
 
     let cluster_ips = cluster_ips(spec, validator).unwrap_or_default();
-    let fault = family_fault(spec, &cluster_ips).filter(|_| !is_alias(spec));
+    let fault = if is_alias(spec) { None } else { family_fault(spec, &cluster_ips) };
     if let Some((node, why)) = fault {
         validator.invalid_at(node.place(), why);
     }
@@ -40,7 +40,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
         place: name.place(),
         cluster_ips: if fault.is_none() { cluster_ips } else { Vec::new() },
         is_headless: spec.get("clusterIP").str() == HEADLESS,
-        external_name: spec.get("externalName").token().filter(|_| is_alias(spec)),
+        external_name: if is_alias(spec) { spec.get("externalName").token() } else { None },
         is_live: objects::is_live(piece, object),
         has_dns_port: spec.get("ports").items().any(|port| port.get("port").int() == Some(53)),
         required_families: if needs_ranges { required_families(spec) } else { Vec::new() },
@@ -72,7 +72,9 @@ fn check_type(spec: Node, validator: &mut Validator) {
     let (kind, address) = (spec.get("type"), spec.get("clusterIP"));
     validator.one_of(kind, &["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]);
     validator.one_of(spec.get("ipFamilyPolicy"), &["SingleStack", "PreferDualStack", "RequireDualStack"]);
-    spec.get("ipFamilies").items().for_each(|family| _ = validator.one_of(family, &FAMILIES));
+    for family in spec.get("ipFamilies").items() {
+        validator.one_of(family, &FAMILIES);
+    }
     if is_alias(spec) {
         validator.required(spec.get("externalName"), "it is the name that this Service stands for");
         validator.check(spec.get("externalName"), |name| names::subdomain_fault(names::without_root(name)));
@@ -91,7 +93,10 @@ fn check_type(spec: Node, validator: &mut Validator) {
 /// `None` once one is refused or unknown.
 fn cluster_ips(spec: Node, validator: &mut Validator) -> Option<Vec<Sourced<IpAddr>>> {
     let (primary, list) = (spec.get("clusterIP"), spec.get("clusterIPs"));
-    let written = written_addresses(primary, list, validator).filter(|_| !is_alias(spec))?;
+    let written = written_addresses(primary, list, validator)?;
+    if is_alias(spec) {
+        return None;
+    }
     if primary.str().eq_ignore_ascii_case(HEADLESS) && primary.str() != HEADLESS {
         validator
             .invalid(&primary.token()?, "a headless Service has `None`, and letter case counts")

@@ -42,7 +42,7 @@ fn row(text: &Excerpt, line: &str, namespace: Option<&str>, context: &Context) -
     let set = |address| {
         Sourced::set(address, text.token(cluster_ip).place).because("Shown in the table of Services.")
     };
-    let target = others.first().copied().filter(|_| kind == "ExternalName");
+    let target = if kind == "ExternalName" { others.first().copied() } else { None };
     let mut ports = others.iter().flat_map(|cell| cell.split(','));
     Some(Service {
         name: name.to_owned(),

@@ -113,10 +113,8 @@ fn pod_spec(document: &Document) -> Option<(&'static str, Node<'_>)> {
             let keys = ["dnsPolicy", "dnsConfig", "hostNetwork", "hostAliases", "containers"];
             spec.fields().any(|field| keys.contains(&field.key())) || containers::is_container(*spec)
         };
-        return Some((
-            "part of a pod's spec",
-            places.chain([root]).find(is_pods).filter(|_| !is_chart_values(root))?,
-        ));
+        let spec = places.chain([root]).find(is_pods)?;
+        return if is_chart_values(root) { None } else { Some(("part of a pod's spec", spec)) };
     }
     let (group, _) = document.group_and_version();
     let (kind, own_group, path) = KINDS.into_iter().find(|(kind, ..)| *kind == document.kind())?;
@@ -164,7 +162,8 @@ fn host_name_fields<'d>(document: &'d Document, spec: Node<'d>) -> [Node<'d>; 2]
 fn qualified_hostname(document: &Document, spec: Node) -> Option<Token> {
     let switch = Some(spec.get("setHostnameAsFQDN")).filter(|switch| switch.is_true())?;
     let [hostname, subdomain] = host_name_fields(document, spec).map(Node::token);
-    let pod_name = || document.root().at("metadata.name").token().filter(|_| document.kind() == "Pod");
+    let pod_name =
+        || if document.kind() == "Pod" { document.root().at("metadata.name").token() } else { None };
     let ordinal = if document.kind() == "StatefulSet" { "-0" } else { "" };
     let name = format!("{}{ordinal}.{}", hostname.or_else(pod_name)?.text, subdomain?.text);
     Some(Token::new(&name, switch.place()))

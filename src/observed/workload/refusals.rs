@@ -65,7 +65,11 @@ pub fn check(
 
 /// A pod's DNS settings one level too high or too low.
 fn misplaced_keys(root: Node, spec: Node, validator: &mut Validator) {
-    let above = std::iter::successors(spec.parent(), |node| node.parent().filter(|_| node.id() != root.id()));
+    let above =
+        std::iter::successors(
+            spec.parent(),
+            |node| if node.id() == root.id() { None } else { node.parent() },
+        );
     let around = above.chain(spec.get("containers").items()).chain(spec.get("initContainers").items());
     for field in around.flat_map(Node::fields) {
         if ["dnsPolicy", "dnsConfig", "hostNetwork", "hostAliases", "hostname", "subdomain"]
@@ -131,7 +135,9 @@ impl PodValidator<'_> {
     }
 
     fn name(&mut self, node: Node, fault: Option<&str>) {
-        if let Some(why) = fault.filter(|_| is_string(node)) {
+        if is_string(node)
+            && let Some(why) = fault
+        {
             self.validator.invalid(&as_written(node), why);
         }
     }
@@ -180,5 +186,5 @@ fn search_fault(search: &str, is_relaxed: bool) -> Option<&'static str> {
     if name.split('.').any(is_misplaced) {
         return Some("an underscore may only stand inside a label, or alone in front of it");
     }
-    names::subdomain_fault(&name.replace('_', "a")).filter(|_| search != ".")
+    if search == "." { None } else { names::subdomain_fault(&name.replace('_', "a")) }
 }

@@ -28,7 +28,7 @@ pub fn history(model: &Model, certificate: &Certificate, missing: &[&Sourced<Str
         }
     }
     let lacks_full_name = missing.iter().any(|san| domain_of(&san.value).is_some());
-    if let Some((domain, _)) = certificate.domains().first().filter(|_| lacks_full_name) {
+    if lacks_full_name && let Some((domain, _)) = certificate.domains().first() {
         sentences += &format!(" It was issued for the cluster domain {}.", quote(domain));
     }
     sentences

@@ -1,10 +1,12 @@
 //! One finding for all the places that state the cluster domain, if any two differ.
 
+use std::collections::BTreeSet;
+
 use indoc::indoc;
 
-use super::sides::{self, Role, Side};
+use super::sides::{self, Party, Side};
 use crate::base::wording::{join, quote};
-use crate::base::{Example, Findings, Index, Replacement, Rule, Set, Severity, names};
+use crate::base::{Example, Findings, Index, Replacement, Rule, Severity, names};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -48,9 +50,12 @@ fn run(model: &Model, findings: &mut Findings) {
     let mut sides = sides::gather(model, &agreed);
     sides.retain(|side| !model.refusals.contains(Some(&side.place)));
     let odd: Vec<&Side> = sides.iter().filter(|side| side.domain != agreed).collect();
-    let Some(first) = odd.first().filter(|_| odd.len() < sides.len()) else { return };
-    let is_odd = |role| odd.iter().any(|side| side.role == role);
-    let breaks_short_names = is_odd(Role::Kubelet) || is_odd(Role::Corefile);
+    if odd.len() == sides.len() {
+        return;
+    }
+    let Some(first) = odd.first() else { return };
+    let is_odd = |party| odd.iter().any(|side| side.party == party);
+    let breaks_short_names = is_odd(Party::Kubelet) || is_odd(Party::Corefile);
 
     let mut message = format!("The cluster domain is {}.", tally(&sides, &agreed));
     let mut help = Vec::new();
@@ -58,11 +63,11 @@ fn run(model: &Model, findings: &mut Findings) {
         message += harm_to_pods(&sides);
         help.push("Give them all one domain, then create running pods anew.");
     }
-    if is_odd(Role::Workload) {
+    if is_odd(Party::Workload) {
         message += " A name under a domain that DNS does not serve fails to resolve.";
         help.push("In a workload, a name that ends at `.svc` works under any domain.");
     }
-    if is_odd(Role::Certificate) {
+    if is_odd(Party::Certificate) {
         message +=
             " A client that uses the API Service's full name refuses a certificate for another domain.";
         help.push(model.reissue_steps());
@@ -75,7 +80,7 @@ fn run(model: &Model, findings: &mut Findings) {
         finding.related(Some(&side.place), format!("{} in {}", quote(&side.domain), side.label));
     }
     // Between a kubelet and a Corefile alone, nothing tells which is right.
-    if sides[0].role == Role::Spec || !breaks_short_names {
+    if sides[0].party == Party::Spec || !breaks_short_names {
         finding.fix(format!("Write {}", quote(&agreed)), &edits(&odd, &agreed));
     }
 }
@@ -93,9 +98,9 @@ fn agreed_domain(model: &Model) -> Option<String> {
 /// "`a` in this and that, but `b` in the other".
 fn tally(sides: &[Side], agreed: &str) -> String {
     let mut groups: Vec<(&str, Vec<String>)> = vec![(agreed, Vec::new())];
-    let (mut positions, mut named) = (Index::new(), Set::default());
+    let (mut positions, mut named) = (Index::new(), BTreeSet::new());
     positions.insert(agreed.to_owned(), 0);
-    for side in sides.iter().filter(|side| named.insert(format!("{} {}", side.domain, side.label))) {
+    for side in sides.iter().filter(|side| named.insert((&side.domain, &side.label))) {
         let position = *positions.entry(side.domain.clone()).or_insert(groups.len());
         if position == groups.len() {
             groups.push((&side.domain, Vec::new()));
@@ -109,9 +114,9 @@ fn tally(sides: &[Side], agreed: &str) -> String {
 
 /// DNS serves the Corefile's zone if that is shown, and else the installer's.
 fn harm_to_pods(sides: &[Side]) -> &'static str {
-    let of = |role| sides.iter().find(move |side| side.role == role);
-    let served = of(Role::Corefile).or(of(Role::Spec)).map(|side| &side.domain);
-    let mut searched = sides.iter().filter(|side| side.role == Role::Kubelet).peekable();
+    let of = |party| sides.iter().find(move |side| side.party == party);
+    let served = of(Party::Corefile).or(of(Party::Spec)).map(|side| &side.domain);
+    let mut searched = sides.iter().filter(|side| side.party == Party::Kubelet).peekable();
     if searched.peek().is_some() && searched.all(|side| Some(&side.domain) == served) {
         return " Pods and DNS agree for now, but the installer gives its own domain to new nodes and certificates.";
     }

@@ -1,5 +1,7 @@
 //! Every place that states the cluster domain.
 
+use std::collections::BTreeSet;
+
 use super::workload_names;
 use crate::base::{Place, Set, Sourced, Text};
 use crate::cluster::sans::SERVICE_NAME;
@@ -7,7 +9,7 @@ use crate::model::{Model, known_domain};
 use crate::observed::certificate::domain_of;
 
 pub struct Side {
-    pub role: Role,
+    pub party: Party,
     /// For the middle of a sentence.
     pub label: Text,
     /// Canonical.
@@ -18,7 +20,7 @@ pub struct Side {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
+pub enum Party {
     Spec,
     Kubelet,
     Corefile,
@@ -36,7 +38,7 @@ pub fn gather(model: &Model, agreed: &str) -> Vec<Side> {
             _ => "the installer's default".to_owned(),
         };
         sides.push(Side::new(
-            Role::Spec,
+            Party::Spec,
             label,
             &domain.value,
             domain.place.as_ref().unwrap_or(&cluster.place),
@@ -49,16 +51,16 @@ pub fn gather(model: &Model, agreed: &str) -> Vec<Side> {
     if served.contains(agreed) {
         // DNS answers under both, so searching the other one works too.
         sides.retain(|side| {
-            side.role != Role::Kubelet || side.domain == agreed || !served.contains(&side.domain)
+            side.party != Party::Kubelet || side.domain == agreed || !served.contains(&side.domain)
         });
     }
     sides
 }
 
 impl Side {
-    pub fn new(role: Role, label: impl Into<Text>, domain: &str, place: &Place) -> Side {
+    pub fn new(party: Party, label: impl Into<Text>, domain: &str, place: &Place) -> Side {
         Side {
-            role,
+            party,
             label: label.into(),
             domain: domain.to_owned(),
             place: place.clone(),
@@ -68,7 +70,7 @@ impl Side {
 }
 
 fn add_kubelets(model: &Model, sides: &mut Vec<Side>) {
-    let mut seen = Set::default();
+    let mut seen = BTreeSet::new();
     let mut add = |label: Text, written: Option<&Sourced<String>>| {
         let Some((written, domain)) = written.and_then(|written| Some((written, known_domain(written)?)))
         else {
@@ -77,9 +79,9 @@ fn add_kubelets(model: &Model, sides: &mut Vec<Side>) {
         let Some(place) = &written.place else { return };
         let is_handed_down =
             sides.first().is_some_and(|spec| spec.place == *place && spec.domain == domain.value);
-        if !is_handed_down && seen.insert(place.span.start.to_string()) {
+        if !is_handed_down && seen.insert(place.span.start) {
             let is_editable = written.is_verbatim();
-            sides.push(Side { is_editable, ..Side::new(Role::Kubelet, label, &domain.value, place) });
+            sides.push(Side { is_editable, ..Side::new(Party::Kubelet, label, &domain.value, place) });
         }
     };
     for shown in model.observed.resolv_files.iter().filter_map(|file| file.shown_kubelet()) {
@@ -100,7 +102,7 @@ fn corefile(model: &Model, agreed: &str, served: &Set) -> Option<Side> {
         return None;
     }
     Some(Side::new(
-        Role::Corefile,
+        Party::Corefile,
         "the Corefile",
         if zone.text.is_empty() { "." } else { &zone.text },
         &zone.place,
@@ -121,7 +123,7 @@ fn add_certificates(model: &Model, agreed: &str, sides: &mut Vec<Side>) {
         };
         sides.extend(
             stated.map(|(domain, san)| {
-                Side::new(Role::Certificate, "the certificate", domain, &san.span.into())
+                Side::new(Party::Certificate, "the certificate", domain, &san.span.into())
             }),
         );
     }

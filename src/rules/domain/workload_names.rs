@@ -1,6 +1,8 @@
 //! The cluster domain in Service names that workloads and ExternalName Services spell out in full.
 
-use super::sides::{Role, Side};
+use std::collections::BTreeSet;
+
+use super::sides::{Party, Side};
 use crate::base::wording::quote;
 use crate::base::{Set, Token, names};
 use crate::cluster::DEFAULT_DOMAIN;
@@ -22,25 +24,25 @@ struct FullName<'w> {
 /// Only the names under some other domain than `agreed`, and than those that DNS is seen to serve.
 pub fn sides(model: &Model, agreed: &str, served: &Set) -> Vec<Side> {
     let namespaces = known_namespaces(model);
-    let mut seen = Set::default();
+    let mut seen = BTreeSet::new();
     let mut sides = Vec::new();
     let mut scan = |kind: &str, owner: &str, word: &Token| {
         for name in full_names(word) {
             let (domain, place) = (names::canonical(&name.domain.text), &name.domain.place);
             let is_other = domain != agreed && !served.contains(&domain);
-            if is_other
-                && name.is_of_a_service(&domain, &namespaces)
-                && seen.insert(place.span.start.to_string())
-            {
-                let side = Side::new(Role::Workload, format!("the {kind} {}", quote(owner)), &domain, place);
+            if is_other && name.is_of_a_service(&domain, &namespaces) && seen.insert(place.span.start) {
+                let side = Side::new(Party::Workload, format!("the {kind} {}", quote(owner)), &domain, place);
                 sides.push(Side { is_editable: word.is_verbatim(), ..side });
             }
         }
     };
     for workload in &model.observed.workloads {
         // With `None`, a pod may be meant to ask the DNS of another cluster.
-        let config = workload.dns_config.iter().filter(|_| workload.policy != Some(DnsPolicy::None));
-        let words = workload.words.iter().chain(config.flat_map(|config| &config.searches));
+        let searches = match &workload.dns_config {
+            Some(config) if workload.policy != Some(DnsPolicy::None) => &config.searches[..],
+            _ => &[],
+        };
+        let words = workload.words.iter().chain(searches);
         words.for_each(|word| scan("workload", &workload.name, word));
     }
     for service in &model.observed.services {
@@ -68,7 +70,9 @@ impl FullName<'_> {
 fn known_namespaces(model: &Model) -> Set {
     let observed = &model.observed;
     let mut known = Set::default();
-    let mut add = |name: &str| _ = known.insert(name.to_owned());
+    let mut add = |name: &str| {
+        known.insert(name.to_owned());
+    };
     model.system_namespaces().iter().for_each(|namespace| add(namespace.name));
     observed.namespaces.iter().for_each(|namespace| add(&namespace.name.text));
     observed.services.iter().for_each(|service| add(&service.namespace));
@@ -92,7 +96,8 @@ fn full_names(word: &Token) -> Vec<FullName<'_>> {
             let has_service = follows_variable || lead.ends_with('.');
             found.push(FullName { namespace, has_service, domain: word.part(start..start + length) });
         }
-        (before, start) = (after, start + after.len() + MARK.len());
+        before = after;
+        start = start + after.len() + MARK.len();
     }
     found
 }

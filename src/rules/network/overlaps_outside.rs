@@ -55,12 +55,14 @@ fn run(model: &Model, findings: &mut Findings) {
             }
         };
         match overlap(&RULE, own, &outside, harm, model, findings) {
-            Some(finding) if is_unused_part => _ = finding.severity(Severity::Info),
+            Some(finding) if is_unused_part => {
+                finding.severity(Severity::Info);
+            }
             Some(finding) if own.range.origin == Origin::Default && own.range.place.is_none() => {
                 finding.help("This range is built in, so give the other side different addresses.");
             }
             Some(finding) => {
-                _ = finding.help(format!("Choose {} from addresses that nothing else uses.", own.label))
+                finding.help(format!("Choose {} from addresses that nothing else uses.", own.label));
             }
             None => {}
         }

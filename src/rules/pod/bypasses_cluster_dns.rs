@@ -51,7 +51,9 @@ fn run(model: &Model, findings: &mut Findings) {
         }
         let cause = format!("{cause}, {} gets the node's DNS", quote(&pod.name));
         let help = format!("If it needs Services, set `dnsPolicy: {remedy}`.");
-        if let Some(name) = named_service(workload, &services).filter(|_| workload.policy.is_some()) {
+        if workload.policy.is_some()
+            && let Some(name) = named_service(workload, &services)
+        {
             findings
                 .add(&RULE, place.clone(), format!("{cause}, which cannot resolve {}.", quote(&name.text)))
                 .related(Some(&name.place), "The Service is named here")

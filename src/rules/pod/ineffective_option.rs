@@ -41,7 +41,10 @@ fn fault<'a>(name: &'a Token, value: Option<&'a Token>) -> Option<(&'a Token, St
         ));
     }
     let stem = name.text.split('=').next()?;
-    let meant = names::closest(stem, &mut NUMERIC_OPTIONS.into_iter()).filter(|_| !stem.contains(':'))?;
+    if stem.contains(':') {
+        return None;
+    }
+    let meant = names::closest(stem, &mut NUMERIC_OPTIONS.into_iter())?;
     match value {
         _ if meant != name.text => {
             Some((name, format!("No resolver knows the option {quoted}. It is spelt `{meant}`.")))

@@ -62,7 +62,9 @@ fn misspelt_keyword(keyword: &Token, findings: &mut Findings) {
 fn second_address(line: &Line, findings: &mut Findings) {
     let is_address = |word: &&Token| net::parse_ip(&word.text, LeadingZeros::Decimal).is_some();
     let (values, _) = line.split_at_comment();
-    if let Some(second) = values.get(1).filter(is_address).filter(|_| line.keyword.text == NAMESERVER) {
+    if line.keyword.text == NAMESERVER
+        && let Some(second) = values.get(1).filter(is_address)
+    {
         let message = format!(
             "Only the first address of a `nameserver` line counts, so {} is never asked.",
             quote(&second.text)

@@ -39,10 +39,10 @@ fn check(resolv: &PodResolv, findings: &mut Findings) {
     let meant = resolv.searches.iter().take_while(|word| !opens_comment(word.text()));
     let inherited: Vec<_> = meant.filter(|word| word.from == Contributor::Node).collect();
     let is_walked = resolv.options.iter().any(|option| option.text() == "ndots:5");
-    let Some(place) = inherited.get(2).and_then(|third| third.source.place.clone()).filter(|_| is_walked)
-    else {
+    if !is_walked {
         return;
-    };
+    }
+    let Some(place) = inherited.get(2).and_then(|third| third.source.place.clone()) else { return };
     let message = format!(
         "A pod spends up to {} queries on `{OUTSIDE_NAME}`, {} of them on the node's {} search domains.",
         2 * (resolv.searches.len() + 1),

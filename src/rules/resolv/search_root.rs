@@ -42,7 +42,7 @@ fn report(file: &ResolvFile, place: &Place, findings: &mut Findings) {
     findings
         .add(&RULE, place.clone(), message)
         .help("Upgrade the kubelet to 1.25.1 or later.")
-        .fix("Remove the dot", &[file.removal_of(place.span).filter(|_| !file.is_pods)]);
+        .fix("Remove the dot", &[if file.is_pods { None } else { file.removal_of(place.span) }]);
 }
 
 fn lone_dot(file: &ResolvFile) -> Option<&Place> {

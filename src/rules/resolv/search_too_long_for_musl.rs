@@ -1,7 +1,9 @@
 use indoc::indoc;
 
+use std::collections::BTreeSet;
+
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Set, Severity};
+use crate::base::{Example, Findings, Rule, Severity};
 use crate::dns::{MUSL_SEARCH_BYTES, Pod, PodResolv, Word};
 use crate::request::DnsPolicy;
 use crate::rules::{Check, Model};
@@ -28,7 +30,7 @@ far-north.datacentre.example.com far-south.datacentre.example.com\nnameserver 19
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    let mut reported = Set::default();
+    let mut reported = BTreeSet::new();
     let mut hosts_pod = vec![false; model.nodes.len()];
     for pod in &model.pods {
         hosts_pod[pod.node] = true;
@@ -41,7 +43,7 @@ fn run(model: &Model, findings: &mut Findings) {
         let Some(place) = first_over_the_limit(&resolv).and_then(|word| word.source.place.as_ref()) else {
             continue;
         };
-        if !reported.insert(place.span.start.to_string()) {
+        if !reported.insert(place.span.start) {
             continue;
         }
         let message = format!(

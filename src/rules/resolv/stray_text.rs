@@ -32,7 +32,8 @@ fn run(model: &Model, findings: &mut Findings) {
                 findings.add(&RULE, span.into(), message).help("Save the file with line feeds.");
             }
         }
-        let search = file.lines_of(SEARCH).next_back().filter(|_| node.kubelet.search_override.is_none());
+        let search =
+            if node.kubelet.search_override.is_some() { None } else { file.lines_of(SEARCH).next_back() };
         let lines = search.into_iter().chain(file.lines_of(OPTIONS));
         lines.filter(|line| line.lone_return.is_none()).for_each(|line| check_line(line, findings));
     }

@@ -33,7 +33,10 @@ static RULE: Rule = Rule {
 
 fn run(model: &Model, findings: &mut Findings) {
     let ranges = &model.effective.service_cidrs;
-    let Some(cluster) = model.cluster.as_ref().filter(|_| !ranges.is_empty()) else { return };
+    let Some(cluster) = &model.cluster else { return };
+    if ranges.is_empty() {
+        return;
+    }
     // Without an installer, the DNS Service's addresses are those of a pasted Service.
     for address in cluster.dns_service_ips.iter().filter(|address| address.is_set() && cluster.has_installer)
     {

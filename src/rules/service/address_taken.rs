@@ -47,10 +47,9 @@ fn run(model: &Model, findings: &mut Findings) {
     }
     let services = &model.observed.services;
     for service in services.iter().filter(|service| service.is_live) {
-        service
-            .cluster_ips
-            .iter()
-            .for_each(|ip| _ = holders.claim(ip.value.to_string(), &title(service), &ip.place));
+        service.cluster_ips.iter().for_each(|ip| {
+            holders.claim(ip.value.to_string(), &title(service), &ip.place);
+        });
     }
     if !model.effective.is_dns_service_pasted {
         check_dns_service(model, &mut holders, findings);

@@ -1,11 +1,12 @@
 //! Pods that are sent to another address than the DNS Service's.
 
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 
 use indoc::indoc;
 
 use crate::base::net::{self, LeadingZeros};
-use crate::base::{Example, Findings, Rule, Set, Severity, Sourced};
+use crate::base::{Example, Findings, Rule, Severity, Sourced};
 use crate::cluster::Kubelet;
 use crate::input::resolv_conf::MAX_NAMESERVERS;
 use crate::rules::{Check, Model};
@@ -34,7 +35,7 @@ fn run(model: &Model, findings: &mut Findings) {
     let shown: Vec<Kubelet> =
         model.observed.resolv_files.iter().filter_map(|file| file.shown_kubelet()).collect();
     let of_nodes = model.nodes.iter().map(|node| &node.kubelet);
-    let mut seen = Set::default();
+    let mut seen = BTreeSet::new();
     for (position, kubelet) in shown.iter().chain(of_nodes).enumerate() {
         // Resolvers ask the first server first, so that is the one to judge.
         let Some(first) = kubelet.cluster_dns.iter().flatten().find(|server| address_of(server).is_some())
@@ -42,7 +43,7 @@ fn run(model: &Model, findings: &mut Findings) {
             continue;
         };
         let Some(place) = &first.place else { continue };
-        if !first.is_assumed() && seen.insert(place.span.start.to_string()) {
+        if !first.is_assumed() && seen.insert(place.span.start) {
             check(model, kubelet, first, position < shown.len(), findings);
         }
     }

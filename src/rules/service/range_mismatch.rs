@@ -39,7 +39,10 @@ fn run(model: &Model, findings: &mut Findings) {
     let expected = spelt(&cluster.service_ranges);
     for server in &model.observed.api_servers {
         let actual = spelt(&server.service_ranges);
-        let Some(own) = server.service_ranges.first().filter(|_| actual != expected) else { continue };
+        if actual == expected {
+            continue;
+        }
+        let Some(own) = server.service_ranges.first() else { continue };
         let message = format!(
             "This API server hands out Service addresses from {actual}, but elsewhere the service range is {expected}. The certificate and the pods' nameserver can fit only one of them."
         );

@@ -131,7 +131,8 @@ impl<'t> Scan<'_, 't> {
             }
         } else if let Some(text) = spaced.strip_prefix(':') {
             self.after_colon(name, kind, text.strip_prefix("** ").unwrap_or(text), starts_line);
-        } else if let Some(text) = after.strip_prefix('>').filter(|_| self.found.before(name).ends_with('<'))
+        } else if let Some(text) = after.strip_prefix('>')
+            && self.found.before(name).ends_with('<')
         {
             self.literal(kind, text, text.split('<').next().unwrap_or(text));
         } else if spaced.len() < closed.len() {

@@ -21,7 +21,17 @@ pub static ROWS: &[Row] = &[
 ];
 
 const PROXY: &[Row] = &[
-    ("ipvsExcludeCidrs", Each(&[("", Custom(|check, node| _ = check.range(node)), &[])]), &[]),
+    (
+        "ipvsExcludeCidrs",
+        Each(&[(
+            "",
+            Custom(|check, node| {
+                check.range(node);
+            }),
+            &[],
+        )]),
+        &[],
+    ),
     ("master", Form(url::absolute_fault), &[]),
 ];
 
@@ -107,11 +117,10 @@ fn excludes_oidc(check: &mut Check, file: Node) {
 fn suits_rbac(check: &mut Check, node: Node) {
     let spec = check.spec;
     let is_rbac_by_default = spec.since(36) && spec.at("authorization.alwaysAllow").is_unset();
-    let Some(modes) =
-        node.text().filter(|_| is_rbac_by_default || spec.at("authorization.rbac").is_present())
-    else {
+    if !is_rbac_by_default && !spec.at("authorization.rbac").is_present() {
         return;
-    };
+    }
+    let Some(modes) = node.text() else { return };
     let known = ["Node", "RBAC", "Webhook", "ABAC", "AlwaysAllow", "AlwaysDeny"];
     if let Some(unknown) = modes.split(',').find(|mode| !known.contains(mode)) {
         check.invalid(node, &format!("{} is no authorization mode; case and spaces count", quote(unknown)));

@@ -99,19 +99,21 @@ fn server_in_service_range(check: &mut Check, node: Node) {
 fn reaches_a_server(check: &mut Check, node: Node) {
     let spec = check.spec;
     let (server_ip, local_ip) = (spec.at("kubeDNS.serverIP"), spec.at("kubeDNS.nodeLocalDNS.localIP"));
-    let Some(server) = dns::server(spec).filter(|_| !server_ip.is_unknown() && !local_ip.is_unknown()) else {
+    if server_ip.is_unknown() || local_ip.is_unknown() {
         return;
-    };
+    }
+    let Some(server) = dns::server(spec) else { return };
     let is_misplaced =
         spec.ranges.services.as_ref().is_some_and(|range| !range.value.contains(&server.value));
     let cache = dns::cache(spec);
     let cache_is_broken = cache.is_none() && spec.at("kubeDNS.nodeLocalDNS.enabled").is_true();
-    let default =
-        || dns::kubelet_default(spec).filter(|_| node.is_unset()).map(|address| address.value.to_string());
-    let Some(given) =
-        node.token().map(|token| token.text).or_else(default).filter(|_| !is_misplaced && !cache_is_broken)
-    else {
+    if is_misplaced || cache_is_broken {
         return;
+    }
+    let given = match (node.token(), dns::kubelet_default(spec)) {
+        (Some(token), _) => token.text,
+        (None, Some(default)) if node.is_unset() => default.value.to_string(),
+        _ => return,
     };
     // kOps compares text, so another spelling of the same address does not match.
     let spelt = |node: Node, address: &Sourced<IpAddr>| {
@@ -133,7 +135,7 @@ fn reaches_a_server(check: &mut Check, node: Node) {
     let message = format!("`{}` {verb} {}, but {role} at {}.", node.path(), quote(&given), quote(&text));
     check
         .refuse(&CLUSTER_DNS_MISMATCH, if node.is_set() { node } else { server_ip }, message)
-        .related(wanted.place.as_ref().filter(|_| node.is_set()), wanted.because.clone())
+        .related(if node.is_set() { wanted.place.as_ref() } else { None }, wanted.because.clone())
         .help(format!("Set `{}` to {}.", node.path(), quote(&text)))
         .fix(format!("Point the kubelet at {}", quote(&text)), &[node.set_string(&text)]);
 }

@@ -84,7 +84,7 @@ fn warm_pool<'t>(check: &mut Check<'_, 't>, own: Node<'t>) {
     if !may_have_pool {
         check.forbid(own, "only groups with the role `Node` or `APIServer` have a warm pool");
     }
-    let mixed = Some(group.at("mixedInstancesPolicy")).filter(|_| !check.spec.since(34));
+    let mixed = if check.spec.since(34) { None } else { Some(group.at("mixedInstancesPolicy")) };
     for excluded in [group.at("maxPrice")].into_iter().chain(mixed).filter(|node| node.is_present()) {
         check
             .forbid(excluded, "the group has a warm pool, which cannot hold such machines")

@@ -12,13 +12,13 @@ use crate::installers::kops::table::Constraint;
 pub static RANGE_CONFLICT: Rule = Rule {
     id: "kops/range-conflict",
     severity: Severity::Error,
-    summary: "kOps refuses the way in which two of the cluster's ranges lie.",
+    summary: "kOps refuses the way in which two of the cluster's ranges placement.",
     explanation: indoc! {"
         Often one of the two is a default that the spec does not show.
 
         - `nonMasqueradeCIDR` must be apart from the network, unless pods get the VPC's own addresses.
-        - The pod range must lie in `nonMasqueradeCIDR`, and up to kOps 1.27 so must the service range.
-        - Each subnet must lie in the network, and from 1.28 be apart from the pod and service ranges.
+        - The pod range must placement in `nonMasqueradeCIDR`, and up to kOps 1.27 so must the service range.
+        - Each subnet must placement in the network, and from 1.28 be apart from the pod and service ranges.
     "},
     faulty: Example::of(example!("  nonMasqueradeCIDR: 172.16.0.0/12\n")),
     sound: Example::of(example!("  nonMasqueradeCIDR: 100.64.0.0/10\n")),
@@ -26,7 +26,9 @@ pub static RANGE_CONFLICT: Rule = Rule {
 };
 
 const ACCESS_LIST: &[Row] = &[("", Custom(range_or_prefix_list), &[])];
-const MAIN_RANGE: Constraint = Custom(|check, node| _ = main_range(check, node));
+const MAIN_RANGE: Constraint = Custom(|check, node| {
+    main_range(check, node);
+});
 const PRIVATE_ONLY: When = On(&[DigitalOcean, Linode]);
 
 pub static ROWS: &[Row] = &[
@@ -65,25 +67,25 @@ pub static ROWS: &[Row] = &[
     ("nodePortAccess", Each(ACCESS_LIST), &[]),
 ];
 
-/// How a range has to lie towards another.
+/// How a range has to placement towards another.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Lie {
+pub enum Placement {
     Inside,
     Apart,
 }
 
 /// Refuses `node`, which stands for `own`, unless it lies as it must. The labels start in lower case.
-pub fn demand<'f>(
+pub fn require_placement<'f>(
     check: &'f mut Check,
     node: Node,
     (label, own): (&str, IpNet),
-    lie: Lie,
+    placement: Placement,
     (other_label, other): (&str, Option<&Sourced<IpNet>>),
 ) -> Option<&'f mut Finding> {
     let other = other?;
-    let (relation, help) = match lie {
-        Lie::Inside if !other.value.contains(&own) => ("is not inside", "Move the one into the other."),
-        Lie::Apart if net::overlap(own, other.value) => {
+    let (relation, help) = match placement {
+        Placement::Inside if !other.value.contains(&own) => ("is not inside", "Move the one into the other."),
+        Placement::Apart if net::overlap(own, other.value) => {
             ("overlaps", "Move one of the two to addresses that nothing else uses.")
         }
         _ => return None,
@@ -118,30 +120,39 @@ fn is_private(check: &mut Check, node: Node) {
 
 fn clear_of_networks(check: &mut Check, node: Node) {
     let (spec, ranges) = (check.spec, &check.spec.ranges);
-    let Some(own) = ranges.non_masquerade.as_ref().filter(|_| !spec.has_pods_in_vpc()) else { return };
+    if spec.has_pods_in_vpc() {
+        return;
+    }
+    let Some(own) = &ranges.non_masquerade else { return };
     let shows_overlay = ["networking.calico", "networking.flannel", "networking.kubenet"]
         .iter()
         .any(|path| spec.at(path).is_present());
     let is_certain = shows_overlay || !spec.at("networking.cilium.ipam").is_unknown();
     let main = ranges.network.iter().map(|range| ("networkCIDR", range));
-    let additional =
-        ranges.additional.iter().filter(|_| spec.since(27)).map(|range| ("additionalNetworkCIDRs", range));
+    let additional = if spec.since(27) { &ranges.additional[..] } else { &[] };
+    let additional = additional.iter().map(|range| ("additionalNetworkCIDRs", range));
     // One range for both is the mark of a plugin that gives pods the VPC's addresses.
     for (path, network) in
         main.chain(additional).filter(|(_, network)| is_certain || network.value != own.value)
     {
         let finding = if own.is_set() {
-            demand(check, node, (NON_MASQUERADE, own.value), Lie::Apart, ("the network", Some(network)))
+            require_placement(
+                check,
+                node,
+                (NON_MASQUERADE, own.value),
+                Placement::Apart,
+                ("the network", Some(network)),
+            )
         } else {
-            demand(
+            require_placement(
                 check,
                 spec.at(path),
                 ("the network", network.value),
-                Lie::Apart,
+                Placement::Apart,
                 (NON_MASQUERADE, Some(own)),
             )
         };
-        if let Some(finding) = finding.filter(|_| !is_certain) {
+        if !is_certain && let Some(finding) = finding {
             finding.severity(Severity::Warning).rejected_by = None;
             finding.help("The input does not show the network plugin. Only `amazonvpc` and Cilium's `eni` mode allow this.");
         }
@@ -160,7 +171,7 @@ fn can_be_divided(check: &mut Check, node: Node) {
 fn pods_inside(check: &mut Check, node: Node) {
     if let Some(pods) = check.range(node) {
         let outer = check.spec.ranges.non_masquerade.as_ref();
-        demand(check, node, ("the pod range", pods), Lie::Inside, (NON_MASQUERADE, outer));
+        require_placement(check, node, ("the pod range", pods), Placement::Inside, (NON_MASQUERADE, outer));
     }
 }
 
@@ -170,10 +181,16 @@ fn services_placed(check: &mut Check, node: Node) {
     let own = ("the service range", services.value);
     let is_exempt = if spec.since(27) { spec.is_on(Gce) } else { ranges::has_alias_ranges(&spec.cluster) };
     if !spec.since(FIXED_SINCE) && !is_exempt {
-        demand(check, node, own, Lie::Inside, (NON_MASQUERADE, ranges.non_masquerade.as_ref()));
+        require_placement(
+            check,
+            node,
+            own,
+            Placement::Inside,
+            (NON_MASQUERADE, ranges.non_masquerade.as_ref()),
+        );
     }
     if (Version::new(1, 28, 0)..=Version::new(1, 28, 4)).contains(&spec.version) {
-        demand(check, node, own, Lie::Apart, ("the pod range", ranges.pods.as_ref()));
+        require_placement(check, node, own, Placement::Apart, ("the pod range", ranges.pods.as_ref()));
     }
 }
 

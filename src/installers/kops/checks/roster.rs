@@ -17,7 +17,10 @@ impl Roster {
         let clusters = spec.at("etcdClusters").items();
         let mut roster =
             Roster { names: Set::default(), memberships: Index::new(), etcd_clusters: Some(clusters.len()) };
-        for (position, etcd) in clusters.enumerate().filter(|_| !spec.groups.is_empty()) {
+        if spec.groups.is_empty() {
+            return roster;
+        }
+        for (position, etcd) in clusters.enumerate() {
             let members = etcd.get("etcdMembers").items();
             if members.len() == 0 || etcd.tree().is_fragment {
                 roster.etcd_clusters = None;
@@ -26,7 +29,9 @@ impl Roster {
                 let count = roster.memberships.entry(group.str().to_owned()).or_insert(0);
                 // A count falls behind for good at the first etcd that lacks the group.
                 *count += usize::from(*count == position);
-                roster.etcd_clusters = roster.etcd_clusters.filter(|_| group.token().is_some());
+                if group.token().is_none() {
+                    roster.etcd_clusters = None;
+                }
             }
         }
         roster

@@ -81,7 +81,9 @@ fn can_be_published(check: &mut Check, node: Node) {
         }
         Some(("s3" | "do" | "hos" | "scw" | "linode" | "memfs", _)) => {}
         Some(("gs", _)) if check.spec.since(29) => {}
-        _ => _ = check.invalid(node, "it must be an `s3://` bucket or, from kOps 1.29, a `gs://` one"),
+        _ => {
+            check.invalid(node, "it must be an `s3://` bucket or, from kOps 1.29, a `gs://` one");
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Subnets: their ranges, kinds and routes.
 
-use super::network::{Lie, RANGE_CONFLICT, demand, main_range};
+use super::network::{Placement, RANGE_CONFLICT, main_range, require_placement};
 use super::prelude::*;
 use crate::base::net::{self, IpNet};
 use crate::base::wording::quote;
@@ -83,7 +83,9 @@ fn all_shared_or_none(check: &mut Check, subnets: Node) {
 }
 
 fn one_for_alias_ranges(check: &mut Check, subnets: Node) {
-    if let Some(second) = subnets.items().nth(1).filter(|_| has_alias_ranges(&check.spec.cluster)) {
+    if has_alias_ranges(&check.spec.cluster)
+        && let Some(second) = subnets.items().nth(1)
+    {
         check.forbid(
             second,
             "with alias ranges (`gce` or `kindnet` networking) a cluster has exactly one subnet",
@@ -94,8 +96,9 @@ fn one_for_alias_ranges(check: &mut Check, subnets: Node) {
 fn placed(check: &mut Check, _: Node) {
     let (spec, ranges) = (check.spec, &check.spec.ranges);
     let lacks_network = spec.is_on(OpenStack) && spec.at("networkCIDR").is_unset();
-    let pods = ranges.pods.as_ref().filter(|_| spec.since(28) && spec.at("networking.amazonvpc").is_unset());
-    for subnet in ranges.subnets.iter().filter(|_| !ranges.is_left_to_gce) {
+    let keeps_pods_apart = spec.since(28) && spec.at("networking.amazonvpc").is_unset();
+    let pods = if keeps_pods_apart { ranges.pods.as_ref() } else { None };
+    for subnet in ranges.own_subnets() {
         let node = subnet.node.get("cidr");
         if subnet.has_no_room {
             check.missing(node, "kOps finds no free block of the network to give this subnet");
@@ -106,7 +109,13 @@ fn placed(check: &mut Check, _: Node) {
         let label = format!("the subnet {}", quote(subnet.node.get("name").str()));
         if ranges.networks_hold(range) == Some(false) {
             if ranges.additional.is_empty() {
-                demand(check, node, (&label, range), Lie::Inside, ("the network", ranges.network.as_ref()));
+                require_placement(
+                    check,
+                    node,
+                    (&label, range),
+                    Placement::Inside,
+                    ("the network", ranges.network.as_ref()),
+                );
             } else {
                 let message = format!(
                     "kOps refuses {label}, `{range}`, because it is inside neither the network nor an additional range."
@@ -116,14 +125,14 @@ fn placed(check: &mut Check, _: Node) {
                     .related(Some(&spec.at("networkCIDR").place()), "The network");
             }
         }
-        demand(check, node, (&label, range), Lie::Apart, ("the pod range", pods));
+        require_placement(check, node, (&label, range), Placement::Apart, ("the pod range", pods));
         clear_of_services(check, node, (&label, range));
     }
 }
 
 fn clear_of_services(check: &mut Check, node: Node, own: (&str, IpNet)) {
-    let services = check.spec.ranges.services.as_ref().filter(|_| check.spec.since(28));
-    demand(check, node, own, Lie::Apart, ("the service range", services));
+    let services = if check.spec.since(28) { check.spec.ranges.services.as_ref() } else { None };
+    require_placement(check, node, own, Placement::Apart, ("the service range", services));
 }
 
 /// A range, or `/64#a`: the block with that length and hexadecimal number in the VPC's own range.
@@ -145,7 +154,9 @@ fn ipv6_range(check: &mut Check, node: Node) {
     }
     match check.clean_range(node) {
         Some(range) if net::is_ipv6(range) => clear_of_services(check, node, ("this subnet", range)),
-        Some(_) => _ = check.invalid(node, "it must be an IPv6 range"),
+        Some(_) => {
+            check.invalid(node, "it must be an IPv6 range");
+        }
         None => {}
     }
 }

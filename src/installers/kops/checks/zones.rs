@@ -33,7 +33,7 @@ fn aws_zone_fault(zone: &str) -> Option<&'static str> {
 
 fn one_region(check: &mut Check, subnets: Node) {
     let (key, region_of): (_, fn(&str) -> Option<&str>) = match check.spec.cloud {
-        Some(Aws) => ("zone", |zone| zone.get(..zone.len() - 1).filter(|_| zone.len() > 2)),
+        Some(Aws) => ("zone", |zone| zone.get(..zone.len() - 1).filter(|region| region.len() > 1)),
         Some(Hetzner) => ("zone", hetzner_network_zone),
         Some(Scaleway) => ("zone", |zone| Some(zone)),
         Some(Gce) => ("region", |region| Some(region)),
@@ -62,7 +62,9 @@ fn hetzner_network_zone(location: &str) -> Option<&str> {
 
 fn some_zone(check: &mut Check, subnets: Node) {
     let zones = || subnets.items().map(|subnet| subnet.get("zone"));
-    if let Some(first) = zones().next().filter(|_| zones().all(Node::is_unset)) {
+    if zones().all(Node::is_unset)
+        && let Some(first) = zones().next()
+    {
         check.missing(first, "at least one subnet must show the region");
     }
 }

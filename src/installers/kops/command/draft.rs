@@ -40,7 +40,9 @@ impl Draft {
         let mut parts = vec![("[".to_owned(), first.place.span)];
         for value in values {
             for (index, stretch) in item.split('@').enumerate() {
-                parts.extend(quoted(value).into_iter().filter(|_| index > 0));
+                if index > 0 {
+                    parts.extend(quoted(value));
+                }
                 parts.push((stretch.to_owned(), value.place.span));
             }
             parts.push((",".to_owned(), value.place.span));

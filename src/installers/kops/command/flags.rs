@@ -203,7 +203,10 @@ impl Flags<'_, '_> {
             Some(count) => (count.text.parse().unwrap_or(0), Some(count.place)),
             None => (zones.len(), zones.into_iter().next().map(|zone| zone.place)),
         };
-        if let Some(place) = place.filter(|_| machines > 0 && machines.is_multiple_of(2)) {
+        if machines > 0
+            && machines.is_multiple_of(2)
+            && let Some(place) = place
+        {
             self.validator.invalid_at(
                 place,
                 &format!("it gives etcd {machines} members, and a quorum needs an odd number"),

@@ -36,8 +36,10 @@ pub fn fill(spec: &Spec, cluster: &mut Cluster) {
         variant(&cluster.kubelet, spec.at("masterKubelet"), "the control plane's kubelet".into());
     cluster.other_kubelets.extend(control_plane.clone());
     for group in &spec.groups {
-        let inherited = control_plane.as_ref().filter(|_| Role::of(group) == Some(Role::ControlPlane));
-        let base = inherited.unwrap_or(&cluster.kubelet);
+        let base = match &control_plane {
+            Some(inherited) if Role::of(group) == Some(Role::ControlPlane) => inherited,
+            _ => &cluster.kubelet,
+        };
         let label = format!("the kubelet of the group {}", quote(group.name().str()));
         cluster.other_kubelets.extend(variant(base, group.at("kubelet"), label.into()));
     }

@@ -80,7 +80,7 @@ fn fill_networks(spec: &Spec, cluster: &mut Cluster) {
     for range in spec.ranges.network.iter().chain(&spec.ranges.additional) {
         add(NetworkRole::Network, "the cluster's network".to_owned(), range.clone());
     }
-    for subnet in spec.ranges.subnets.iter().filter(|_| !spec.ranges.is_left_to_gce) {
+    for subnet in spec.ranges.own_subnets() {
         for range in subnet.range.iter().cloned().chain(ranges::written(subnet.node.get("ipv6CIDR"))) {
             let name = subnet.node.get("name").text();
             add(

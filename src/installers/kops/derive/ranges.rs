@@ -31,13 +31,16 @@ impl<'t> Ranges<'t> {
         let is_left_to_gce =
             cloud == Some(Cloud::Gce) && has_alias_ranges(cluster) && !pins_every_range(cluster);
         let network = network(cluster, cloud, release);
-        let non_masquerade = non_masquerade(cluster, cloud, &network).filter(|_| !is_left_to_gce);
+        let non_masquerade = if is_left_to_gce { None } else { non_masquerade(cluster, cloud, &network) };
         let listed = cluster.at("additionalNetworkCIDRs");
         let additional: Vec<_> = listed.items().filter_map(written).collect();
         let is_complete =
             network.is_some() && !listed.is_unknown() && additional.len() == listed.items().len();
-        let all_networks =
-            network.iter().chain(&additional).filter(|_| is_complete).map(|range| range.value).collect();
+        let all_networks = if is_complete {
+            network.iter().chain(&additional).map(|range| range.value).collect()
+        } else {
+            Vec::new()
+        };
         let unless_set = |path, default: Option<Sourced<IpNet>>| match cluster.at(path) {
             _ if is_left_to_gce => None,
             node if node.is_unset() => default,
@@ -58,6 +61,11 @@ impl<'t> Ranges<'t> {
             non_masquerade,
             is_left_to_gce,
         }
+    }
+
+    /// None where kOps replaces their CIDRs.
+    pub fn own_subnets(&self) -> &[Subnet<'t>] {
+        if self.is_left_to_gce { &[] } else { &self.subnets }
     }
 
     /// Whether the network or an additional range holds all of `range`, if they are all known.
@@ -90,7 +98,7 @@ fn pins_every_range(cluster: &Object) -> bool {
 fn network(cluster: &Object, cloud: Option<Cloud>, release: u16) -> Option<Sourced<IpNet>> {
     let node = cluster.at("networkCIDR");
     if !node.is_unset() {
-        return written(node).filter(|_| cloud != Some(Cloud::Gce));
+        return if cloud == Some(Cloud::Gce) { None } else { written(node) };
     }
     let default = match cloud? {
         _ if !cluster.at("networkID").is_unset() => return None,
@@ -122,7 +130,10 @@ fn non_masquerade(
 }
 
 fn upper_half(outer: &Sourced<IpNet>) -> Option<Sourced<IpNet>> {
-    let bits = net::host_bits(outer.value).checked_sub(1).filter(|_| !net::is_ipv6(outer.value))?;
+    if net::is_ipv6(outer.value) {
+        return None;
+    }
+    let bits = net::host_bits(outer.value).checked_sub(1)?;
     let half = IpNet::new(net::nth(outer.value, 1 << bits)?, outer.value.prefix_len() + 1).ok()?;
     Some(outer.derive(half, format!("The upper half of `nonMasqueradeCIDR`, `{}`.", outer.value)))
 }

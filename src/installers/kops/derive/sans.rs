@@ -45,12 +45,14 @@ fn public_name(spec: &Spec) -> Option<Sourced<String>> {
         _ if !spec.is_gossip() || !spec.since(26) || spec.at("dnsZone").is_set() => true,
         dns_type => dns_type == "Public" && !spec.since(36),
     };
+    if !is_filled_in {
+        return None;
+    }
     under_cluster_name(spec, "api", "The API's public name: `api.` and the cluster's name.")
-        .filter(|_| is_filled_in)
 }
 
 fn internal_name(spec: &Spec) -> Option<Sourced<String>> {
-    let written = spec.at("masterInternalName").token().filter(|_| !spec.since(26));
+    let written = if spec.since(26) { None } else { spec.at("masterInternalName").token() };
     written.map(Sourced::from).or_else(|| {
         under_cluster_name(
             spec,

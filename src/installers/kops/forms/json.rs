@@ -43,7 +43,10 @@ impl<'t> Reader<'t> {
         if self.take("{") {
             let mut members = Vec::new();
             while self.has_next("}", members.is_empty())? {
-                let key = self.string().filter(|_| self.take(":"))?;
+                let key = self.string()?;
+                if !self.take(":") {
+                    return None;
+                }
                 members.push((key, self.value(depth + 1)?));
             }
             return Some(Json::Object(members));
@@ -66,7 +69,9 @@ impl<'t> Reader<'t> {
                     self.rest = &self.rest[end + 1..];
                     return Some(content);
                 }
-                (_, b'\\') => _ = bytes.next().filter(|(_, escape)| b"\"\\/bfnrtu".contains(escape))?,
+                (_, b'\\') => {
+                    bytes.next().filter(|(_, escape)| b"\"\\/bfnrtu".contains(escape))?;
+                }
                 (_, ..b' ') => return None,
                 _ => {}
             }

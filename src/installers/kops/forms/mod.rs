@@ -22,7 +22,7 @@ pub fn security_group_fault(text: &str) -> Option<&'static str> {
 /// `30000-32767`, `30000+2767` or one port.
 pub fn port_range_fault(text: &str) -> Option<&'static str> {
     let text = text.trim();
-    let port = |digits: &str| digits.parse::<u16>().ok().filter(|_| !digits.starts_with('+'));
+    let port = |digits: &str| if digits.starts_with('+') { None } else { digits.parse::<u16>().ok() };
     let bounds = match (text.split_once('-'), text.split_once('+')) {
         (Some((low, high)), _) => port(low).zip(port(high)),
         (_, Some((low, more))) => port(low).and_then(|low| Some((low, low.checked_add(port(more)?)?))),

@@ -13,7 +13,9 @@ use crate::installers::kops::spec::Spec;
 pub fn plan(spec: &Spec, to: Version, findings: &Findings) -> Vec<Step> {
     let crosses = |minor| !spec.since(minor) && to.since(1, minor);
     let mut plan = Plan { spec, steps: Vec::new() };
-    if let Some(old) = service_range::range_at_risk(spec).filter(|_| crosses(FIXED_SINCE)) {
+    if crosses(FIXED_SINCE)
+        && let Some(old) = service_range::range_at_risk(spec)
+    {
         let field = spec.at("serviceClusterIPRange").path();
         plan.run(
             format!("Before kOps 1.28, set `{field}: {old}`, so that the service range stays."),

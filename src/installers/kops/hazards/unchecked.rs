@@ -53,9 +53,9 @@ fn check_domain(spec: &Spec, findings: &mut Findings) {
     {
         let harm =
             format!("the DNS server then serves another zone than the cluster's, {}", quote(&domain.value));
-        warn(findings, zone, &harm)
-            .related(domain.place.as_ref().filter(|_| domain.is_set()), "The cluster's domain")
-            .help("Set only `clusterDNSDomain`: the DNS server, the kubelets and the certificate all follow it.");
+        warn(findings, zone, &harm).related(domain.place_if_set(), "The cluster's domain").help(
+            "Set only `clusterDNSDomain`: the DNS server, the kubelets and the certificate all follow it.",
+        );
     }
 }
 

@@ -60,25 +60,49 @@ impl<'t> Check<'_, 't> {
     fn enforce(&mut self, node: Node<'t>, constraint: Constraint) {
         match constraint {
             Constraint::Custom(check) => check(self, node),
-            Constraint::Required(why) if node.is_lacking() => _ = self.missing(node, why),
-            Constraint::KeyForm(fault) => _ = fault(node.key()).map(|why| self.forbid(node, why)),
-            Constraint::Absent(why) => _ = self.forbid(node, why),
-            Constraint::Unset(why) if node.is_filled() => _ = self.forbid(node, why),
-            Constraint::Removed(why) => _ = self.forbid(node, why).fix("Remove it", &[node.remove()]),
-            Constraint::NotTrue(why) if node.is_true() => _ = self.invalid(node, why),
-            Constraint::NotFalse(why) if node.bool() == Some(false) => _ = self.invalid(node, why),
+            Constraint::Required(why) if node.is_lacking() => {
+                self.missing(node, why);
+            }
+            Constraint::KeyForm(fault) => {
+                if let Some(why) = fault(node.key()) {
+                    self.forbid(node, why);
+                }
+            }
+            Constraint::Absent(why) => {
+                self.forbid(node, why);
+            }
+            Constraint::Unset(why) if node.is_filled() => {
+                self.forbid(node, why);
+            }
+            Constraint::Removed(why) => {
+                self.forbid(node, why).fix("Remove it", &[node.remove()]);
+            }
+            Constraint::NotTrue(why) if node.is_true() => {
+                self.invalid(node, why);
+            }
+            Constraint::NotFalse(why) if node.bool() == Some(false) => {
+                self.invalid(node, why);
+            }
             Constraint::NotEmpty if node.text() == Some("") => {
-                _ = self.invalid(node, "give it a value or leave it out")
+                self.invalid(node, "give it a value or leave it out");
             }
             Constraint::OneOf(allowed) => self.one_of(node, allowed),
             Constraint::Between(least, most) => self.within(node, least.into(), most.into()),
             Constraint::AtLeast(least) => self.within(node, least.into(), i64::MAX),
-            Constraint::Form(fault) => _ = text_of(node).and_then(fault).map(|why| self.invalid(node, why)),
-            Constraint::Invalid(why) if text_of(node).is_some() || node.kind() == Kind::List => {
-                _ = self.invalid(node, why)
+            Constraint::Form(fault) => {
+                if let Some(why) = text_of(node).and_then(fault) {
+                    self.invalid(node, why);
+                }
             }
-            Constraint::Range => _ = self.clean_range(node),
-            Constraint::Address => _ = self.address(node),
+            Constraint::Invalid(why) if text_of(node).is_some() || node.kind() == Kind::List => {
+                self.invalid(node, why);
+            }
+            Constraint::Range => {
+                self.clean_range(node);
+            }
+            Constraint::Address => {
+                self.address(node);
+            }
             Constraint::Distinct(key) => self.distinct(node, key),
             Constraint::Block(rows) if matches!(node.kind(), Kind::Map | Kind::List) => self.rows(node, rows),
             Constraint::Each(rows) => {
