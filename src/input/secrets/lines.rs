@@ -1,6 +1,6 @@
 //! Where a value ends, in text that no parser has read.
 
-use super::looks::{SHORTEST, changes_of_class};
+use super::randomness::{SHORTEST, changes_of_class};
 use crate::input::lines::after_line;
 
 /// A line without its indentation, or the marks of a quotation or a comment.

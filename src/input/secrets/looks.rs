@@ -4,6 +4,7 @@
 use super::Found;
 use super::lines::{content, is_encoded, wrapped};
 use super::names::{Name, classify};
+use super::randomness::{SHORTEST, changes_of_class};
 use crate::input::lines::starts_with_any;
 
 const BEGIN: &str = "-----BEGIN ";
@@ -22,9 +23,6 @@ const TOKEN_PREFIXES: &[&str] = &[
     "ya29.", "hvs.", "hvb.", "dop_v1_", "tskey-", "npm_", "pypi-", "hf_", "dckr_pat_", "SG.", "sha256~",
     "AGE-SECRET-KEY-", "k8s-aws-v1.", "eyJ",
 ];
-
-/// No format that is known by its look is shorter.
-pub const SHORTEST: usize = 20;
 
 /// `name` is that of the key whose value the text is.
 pub fn find(found: &mut Found, name: Name) {
@@ -188,18 +186,4 @@ fn is_random_number(word: &str, found: &Found) -> bool {
         && digits.contains(char::is_numeric)
         && changes_of_class(digits) * 6 >= digits.len()
         && !is_checksum
-}
-
-/// How often a digit meets a letter, or a capital follows a small letter. Words do so seldom, and
-/// random text at about every second character.
-pub fn changes_of_class(text: &str) -> usize {
-    let is_change = |pair: &&[u8]| {
-        matches!(
-            pair,
-            [b'0'..=b'9', b'a'..=b'z' | b'A'..=b'Z']
-                | [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9']
-                | [b'a'..=b'z', b'A'..=b'Z']
-        )
-    };
-    text.as_bytes().windows(2).filter(is_change).count()
 }

@@ -9,6 +9,7 @@ mod objects;
 mod pairs;
 mod pieces;
 mod printed;
+mod randomness;
 mod terraform;
 mod urls;
 mod values;

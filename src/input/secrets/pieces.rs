@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::arguments::Arguments;
 use super::names::{Name, classify};
+use super::randomness;
 use super::values::{is_stand_in, secret_under};
 use super::{Found, Secret, find_nested, looks, objects, pairs, placed, urls};
 use crate::base::Span;
@@ -242,7 +243,7 @@ impl Search<'_> {
             return self.whole(node, what);
         }
         let has_parts = value.bytes().any(|byte| matches!(byte, b' ' | b':' | b'=' | b'>' | b'\n'));
-        if !has_parts && value.len() < looks::SHORTEST {
+        if !has_parts && value.len() < randomness::SHORTEST {
             return;
         }
         if value.contains('\n') || value.starts_with(['{', '[']) {

@@ -2,6 +2,7 @@
 
 use super::looks;
 use super::names::{Name, classify};
+use super::randomness;
 use crate::base::among;
 use crate::input::is_blank;
 use crate::input::lines::starts_with_any;
@@ -70,7 +71,7 @@ fn is_path(value: &str) -> bool {
 /// Whether it could not be a name that somebody chose, such as `node.kubernetes.io/not-ready`.
 pub fn is_unlike_words(value: &str) -> bool {
     let is_jumbled = |part: &str| {
-        let changes = looks::changes_of_class(part);
+        let changes = randomness::changes_of_class(part);
         let is_number = part.len() >= 16 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
         is_number || (part.len() >= 7 && changes >= 3 && changes * 5 >= part.len())
     };

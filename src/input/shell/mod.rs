@@ -6,9 +6,9 @@ mod simple;
 mod variables;
 mod words;
 
-pub use simple::is_assignment;
 pub use variables::ExpansionBudget;
 use variables::Variables;
+pub use variables::is_assignment;
 use words::{Item, Lexer};
 pub use words::{placeholder_length, starts_with_flag, typographic_dash};
 

@@ -1,7 +1,7 @@
 //! Tells the lines that someone typed from those that were printed.
 
-use super::simple::is_assignment;
 use super::starts_with_flag;
+use super::variables::is_assignment;
 use crate::base::among;
 use crate::input::Vocabulary;
 use crate::input::lines::{is_sentence, starts_with_any};

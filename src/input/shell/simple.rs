@@ -1,5 +1,6 @@
 //! From the words between two operators to a command line.
 
+use super::is_assignment;
 use super::prompt::{program_name, stands_for};
 use super::variables::Assignment;
 use super::words::{Item, Lexer};
@@ -20,11 +21,6 @@ const BUNDLED: &str = "kubectl kubelet kube-apiserver kube-controller-manager ku
 /// Variables of units and environment files, by how their names start, and whose flags they hold.
 const FLAG_VARIABLES: &[(&str, &str)] =
     &[("KUBELET", "kubelet"), ("KUBE_API", "kube-apiserver"), ("KUBE_SERVICE", "kube-apiserver")];
-
-pub fn is_assignment(word: &str) -> bool {
-    let name = word.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
-    name > 0 && word[name..].starts_with('=')
-}
 
 impl Shell<'_> {
     /// One command, or for a line that only sets variables, one for each variable that holds flags.

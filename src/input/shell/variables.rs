@@ -102,3 +102,8 @@ impl Variables {
         command.quoted_values.sort_unstable_by_key(|value| value.place.span.start);
     }
 }
+
+pub fn is_assignment(word: &str) -> bool {
+    let name = word.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+    name > 0 && word[name..].starts_with('=')
+}

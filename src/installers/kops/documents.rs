@@ -1,5 +1,6 @@
 //! Which pieces are kOps's, and one pass over them at one release.
 
+use super::object::CLUSTER_LABEL;
 use super::object::{self, Object, ObjectKind};
 use super::release::{self, Release};
 use super::spec::Spec;
@@ -13,7 +14,6 @@ use crate::input::{CommandLine, Document, Excerpt, Piece};
 use crate::installers::{Claim, Input};
 
 pub const API_GROUP: &str = "kops.k8s.io";
-pub const CLUSTER_LABEL: &str = "kops.k8s.io/cluster";
 
 /// Keys that give away a fragment of a Cluster's `spec`, since no other installer has them.
 const TELLTALES: &str = "nonMasqueradeCIDR networkCIDR additionalNetworkCIDRs serviceClusterIPRange kubeDNS \

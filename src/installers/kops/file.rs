@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use indoc::indoc;
 
 use super::NAME;
-use super::documents::CLUSTER_LABEL;
-use super::hazards::example;
+use super::example::example;
+use super::object::CLUSTER_LABEL;
 use crate::base::net::LeadingZeros;
 use crate::base::{Example, Findings, Replacement, Rule, Severity};
 use crate::fields::{FORBIDDEN, REQUIRED, Validator};

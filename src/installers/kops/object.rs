@@ -3,6 +3,8 @@
 
 use crate::input::yaml::{Kind, Node};
 
+pub const CLUSTER_LABEL: &str = "kops.k8s.io/cluster";
+
 /// A v1alpha2 path, its v1alpha3 spelling, and the release since which that is so.
 type Respelling = (&'static str, &'static str, u16);
 

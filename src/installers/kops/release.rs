@@ -17,6 +17,8 @@ pub struct Release {
     pub etcd: &'static [&'static str],
 }
 
+pub const GOSSIP_REMOVED_SINCE: u16 = 37;
+
 const fn release(
     (minor, newest_patch): (u16, u16),
     (oldest_kubernetes, oldest_recommended): (u16, u16),

@@ -1,9 +1,9 @@
 //! A Cluster as one release reads it: the few facts that many checks turn on.
 
 use super::cloud::Cloud;
-use super::derive::ranges::Ranges;
 use super::forms::version;
 use super::object::Object;
+use super::ranges::Ranges;
 use super::release::Release;
 use crate::base::{Index, Version};
 use crate::input::yaml::{Kind, Node};

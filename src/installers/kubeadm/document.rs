@@ -1,6 +1,7 @@
 //! kubeadm's documents, whole or in part: telling them, loading them, and taking their settings.
 
 use super::config::{Argument, Config};
+pub use super::section::{Dialect, Section};
 use super::{API_GROUP, NAME, validate, validator, versions};
 use crate::base::{Findings, Place, Sourced, Version};
 use crate::fields::{Decoder, Schema};
@@ -8,20 +9,6 @@ use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
 
 static SCHEMA: Schema = Schema::new(include_str!("schema.txt"));
-
-/// A kind of document. Other installers embed the first three in their own.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Section {
-    Cluster,
-    Init,
-    Join,
-    Reset,
-    Upgrade,
-    /// Lines with no `kind`, which may come from any of the others.
-    Fragment,
-    /// A kind that kubeadm does not have.
-    Other,
-}
 
 const KINDS: [(Section, &str); 5] = [
     (Section::Cluster, "ClusterConfiguration"),
@@ -62,14 +49,6 @@ pub struct Document<'a> {
     piece: &'a Piece,
     root: Node<'a>,
     pub section: Section,
-}
-
-/// The release and API version under which a document is read.
-#[derive(Clone, Copy)]
-pub struct Dialect {
-    pub release: Version,
-    /// v1beta4, where arguments are lists and not mappings.
-    pub is_v1beta4: bool,
 }
 
 impl<'a> Document<'a> {

@@ -1,8 +1,8 @@
 //! kubeadm's refusals of the fields that the model does not depend on.
 
 use super::config::string_token;
-use super::document::Dialect;
 use super::rules::{DEPRECATED_VALUE, IGNORED_DOCUMENT};
+use super::section::Dialect;
 use super::{certificate, forms, versions};
 use crate::base::url::scheme_of;
 use crate::base::wording::quote;

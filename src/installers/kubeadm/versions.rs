@@ -1,8 +1,8 @@
 //! What differs between releases of kubeadm, and which release reads the input.
 
 use super::config::Setting;
-use super::document::Section;
 use super::rules::{API_VERSION, FEATURE_GATE, OLD_API_VERSION};
+use super::section::Section;
 use super::{API_GROUP, NAME, forms};
 use crate::base::wording::{list, quote};
 use crate::base::{Findings, Rule, Severity, Sourced, Token, Version, names};

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use indoc::indoc;
 
-use super::sides::{self, Party, Side};
+use super::side::{Party, Side};
+use super::sides;
 use crate::base::wording::{join, quote};
 use crate::base::{Example, Findings, Index, Replacement, Rule, Severity, names};
 use crate::rules::{Check, Model};

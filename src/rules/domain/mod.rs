@@ -1,6 +1,7 @@
 //! Whether all places agree on the cluster domain.
 
 mod mismatch;
+mod side;
 mod sides;
 mod workload_names;
 

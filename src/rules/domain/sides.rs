@@ -2,31 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::side::{Party, Side};
 use super::workload_names;
-use crate::base::{Place, Set, Sourced, Text};
+use crate::base::{Set, Sourced, Text};
 use crate::cluster::sans::SERVICE_NAME;
 use crate::model::{Model, known_domain};
 use crate::observed::certificate::domain_of;
-
-pub struct Side {
-    pub party: Party,
-    /// For the middle of a sentence.
-    pub label: Text,
-    /// Canonical.
-    pub domain: String,
-    pub place: Place,
-    /// The text at `place` is this domain and nothing else, so an edit can replace it.
-    pub is_editable: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Party {
-    Spec,
-    Kubelet,
-    Corefile,
-    Certificate,
-    Workload,
-}
 
 /// A place that knows several domains counts with `agreed` if that is among them.
 pub fn gather(model: &Model, agreed: &str) -> Vec<Side> {
@@ -55,18 +36,6 @@ pub fn gather(model: &Model, agreed: &str) -> Vec<Side> {
         });
     }
     sides
-}
-
-impl Side {
-    pub fn new(party: Party, label: impl Into<Text>, domain: &str, place: &Place) -> Side {
-        Side {
-            party,
-            label: label.into(),
-            domain: domain.to_owned(),
-            place: place.clone(),
-            is_editable: false,
-        }
-    }
 }
 
 fn add_kubelets(model: &Model, sides: &mut Vec<Side>) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::sides::{Party, Side};
+use super::side::{Party, Side};
 use crate::base::wording::quote;
 use crate::base::{Set, Token, names};
 use crate::cluster::DEFAULT_DOMAIN;

@@ -4,8 +4,8 @@ use indoc::indoc;
 
 use super::prelude::*;
 use crate::base::{Example, Rule, Severity};
+use crate::installers::kops::example::example;
 use crate::installers::kops::forms::security_group_fault;
-use crate::installers::kops::hazards::example;
 use crate::installers::kops::table::text_of;
 
 pub static CLASSIC_LOAD_BALANCER: Rule = Rule {

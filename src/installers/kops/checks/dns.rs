@@ -8,7 +8,8 @@ use super::prelude::*;
 use crate::base::wording::{list, quote};
 use crate::base::{Example, Rule, Severity, Sourced};
 use crate::installers::kops::derive::dns;
-use crate::installers::kops::hazards::{example, gossip};
+use crate::installers::kops::example::example;
+use crate::installers::kops::release::GOSSIP_REMOVED_SINCE;
 
 pub static CLUSTER_DNS_MISMATCH: Rule = Rule {
     id: "kops/cluster-dns-mismatch",
@@ -63,7 +64,7 @@ pub static ROWS: &[Row] = &[
 fn type_suits_cloud(check: &mut Check, node: Node) {
     let spec = check.spec;
     let Some((cloud, dns_type)) = spec.cloud.zip(spec.dns_type) else { return };
-    let has_gossip = !matches!(cloud, Linode | Metal) || !spec.since(36) || spec.since(gossip::REMOVED_SINCE);
+    let has_gossip = !matches!(cloud, Linode | Metal) || !spec.since(36) || spec.since(GOSSIP_REMOVED_SINCE);
     let allowed = cloud.dns_types(spec.release.minor);
     if allowed.contains(&dns_type) || (spec.is_gossip() && has_gossip) {
         return;
@@ -77,7 +78,7 @@ fn type_suits_cloud(check: &mut Check, node: Node) {
 }
 
 fn has_a_zone(check: &mut Check, provider: Node) {
-    if check.spec.has_no_dns() || (check.spec.is_gossip() && !check.spec.since(gossip::REMOVED_SINCE)) {
+    if check.spec.has_no_dns() || (check.spec.is_gossip() && !check.spec.since(GOSSIP_REMOVED_SINCE)) {
         check.invalid(provider, "it needs a DNS zone, which gossip and DNS type `None` do without");
     }
 }

@@ -2,8 +2,8 @@
 
 use super::prelude::*;
 use crate::base::names;
-use crate::installers::kops::documents::CLUSTER_LABEL;
 use crate::installers::kops::forms::is_label_word;
+use crate::installers::kops::object::CLUSTER_LABEL;
 
 pub static CLUSTER: &[Row] = &[
     ("metadata.name", Required("a cluster is known by its DNS name"), &[]),

@@ -5,8 +5,8 @@ use indoc::indoc;
 use super::prelude::*;
 use crate::base::net::{self, IpNet};
 use crate::base::{Example, Finding, Rule, Severity, Sourced, Version};
-use crate::installers::kops::derive::ranges::{self, FIXED_SINCE};
-use crate::installers::kops::hazards::example;
+use crate::installers::kops::example::example;
+use crate::installers::kops::ranges::{self, FIXED_SINCE};
 use crate::installers::kops::table::Constraint;
 
 pub static RANGE_CONFLICT: Rule = Rule {

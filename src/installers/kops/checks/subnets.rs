@@ -4,7 +4,7 @@ use super::network::{Placement, RANGE_CONFLICT, main_range, require_placement};
 use super::prelude::*;
 use crate::base::net::{self, IpNet};
 use crate::base::wording::quote;
-use crate::installers::kops::derive::ranges::has_alias_ranges;
+use crate::installers::kops::ranges::has_alias_ranges;
 
 pub static ROWS: &[Row] = &[
     ("subnets", Required("machines need at least one subnet"), &[NotOn(&[Hetzner])]),

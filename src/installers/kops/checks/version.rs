@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::prelude::*;
 use crate::base::{Example, Rule, Severity, Sourced, Version};
-use crate::installers::kops::hazards::example;
+use crate::installers::kops::example::example;
 
 pub static UNSUPPORTED_KUBERNETES: Rule = Rule {
     id: "kops/unsupported-kubernetes",

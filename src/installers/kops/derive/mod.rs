@@ -1,11 +1,10 @@
 //! kOps's defaults, and the cluster model that follows from them.
 
 pub mod dns;
-pub mod ranges;
 mod sans;
-mod subnets;
 
 use super::NAME;
+use super::ranges;
 use super::spec::Spec;
 use crate::base::wording::quote;
 use crate::base::{Sourced, Version, net};

@@ -1,7 +1,8 @@
 use indoc::indoc;
 
-use super::{Journey, example};
+use super::Journey;
 use crate::base::{Example, Findings, Rule, Severity};
+use crate::installers::kops::example::example;
 use crate::installers::kops::spec::Spec;
 use crate::installers::kops::table::When::{self, *};
 

@@ -1,8 +1,9 @@
 use indoc::indoc;
 
-use super::{example, gossip};
+use super::gossip;
 use crate::base::{Example, Findings, Rule, Severity};
 use crate::installers::kops::cloud::Cloud;
+use crate::installers::kops::example::example;
 use crate::installers::kops::spec::Spec;
 
 pub static WORKERS_LACK_CREDENTIALS: Rule = Rule {

@@ -1,11 +1,13 @@
 use indoc::indoc;
 
-use super::{Journey, example};
+use super::Journey;
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Replacement, Rule, Severity};
 use crate::input::yaml::{Change, change_together};
 use crate::installers::kops::NAME;
 use crate::installers::kops::cloud::Cloud;
+use crate::installers::kops::example::example;
+use crate::installers::kops::release::GOSSIP_REMOVED_SINCE;
 use crate::installers::kops::spec::Spec;
 
 pub static GOSSIP: Rule = Rule {
@@ -34,20 +36,20 @@ pub static GOSSIP: Rule = Rule {
 };
 
 const DEPRECATED_SINCE: u16 = 29;
-pub const REMOVED_SINCE: u16 = 37;
 pub const SETTINGS: [&str; 2] = ["gossipConfig", "dnsControllerGossipConfig"];
 
 pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
-    if spec.since(REMOVED_SINCE) {
+    if spec.since(GOSSIP_REMOVED_SINCE) {
         refuse_settings(spec, findings);
     }
     // On the way to a refusal, the warning would only say the same thing earlier.
-    let first_reported = if journey.reaches(REMOVED_SINCE) { REMOVED_SINCE } else { DEPRECATED_SINCE };
+    let first_reported =
+        if journey.reaches(GOSSIP_REMOVED_SINCE) { GOSSIP_REMOVED_SINCE } else { DEPRECATED_SINCE };
     if !spec.is_gossip() || !spec.since(first_reported) {
         return;
     }
     let (name, dns_type) = (spec.cluster.name(), spec.at("topology.dns.type"));
-    let state = if spec.since(REMOVED_SINCE) {
+    let state = if spec.since(GOSSIP_REMOVED_SINCE) {
         "kOps 1.37 has no gossip, and refuses it"
     } else {
         "Gossip is deprecated, and kOps 1.37 refuses it"
@@ -65,7 +67,7 @@ pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
             dns_type.path()
         ))
         .fix("Move to DNS type None", &migration(spec));
-    if spec.since(REMOVED_SINCE) {
+    if spec.since(GOSSIP_REMOVED_SINCE) {
         finding.rejected_by(NAME);
     }
 }

@@ -10,22 +10,6 @@ pub mod unchecked;
 use super::spec::Spec;
 use crate::base::{Findings, Version};
 
-/// A small Cluster that kOps accepts, and further lines of its `spec`: for the rules' examples.
-macro_rules! example {
-    ($lines:literal) => {
-        $crate::installers::kops::hazards::example!("shop.example.com", "aws", $lines)
-    };
-    ($name:literal, $cloud:literal, $lines:literal) => {
-        concat!(
-            "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nmetadata:\n  name: ", $name, "\nspec:\n  cloudProvider: ", $cloud,
-            "\n  etcdClusters:\n  - name: main\n    etcdMembers:\n    - {name: a, instanceGroup: control-plane}\n",
-            "  subnets:\n  - {name: a, zone: eu-west-1a, type: Private, cidr: 172.20.0.0/19}\n",
-            $lines
-        )
-    };
-}
-pub(super) use example;
-
 /// The upgrade that was asked for, if any.
 #[derive(Clone, Copy)]
 pub struct Journey {

@@ -1,10 +1,11 @@
 use indoc::indoc;
 
-use super::{Journey, example};
+use super::Journey;
 use crate::base::net::{self, IpNet};
 use crate::base::{Example, Finding, Findings, Rule, Severity};
 use crate::installers::kops::checks::dns::CLUSTER_DNS_MISMATCH;
-use crate::installers::kops::derive::ranges::{FIXED_SERVICE_RANGE, FIXED_SINCE, Ranges};
+use crate::installers::kops::example::example;
+use crate::installers::kops::ranges::{FIXED_SERVICE_RANGE, FIXED_SINCE, Ranges};
 use crate::installers::kops::spec::Spec;
 
 pub static SERVICE_RANGE_MOVES: Rule = Rule {

@@ -6,7 +6,8 @@ use crate::base::{Finding, Findings, Version, names};
 use crate::cluster::Step;
 use crate::installers::kops::NAME;
 use crate::installers::kops::cloud::Cloud;
-use crate::installers::kops::derive::ranges::FIXED_SINCE;
+use crate::installers::kops::ranges::FIXED_SINCE;
+use crate::installers::kops::release::GOSSIP_REMOVED_SINCE;
 use crate::installers::kops::spec::Spec;
 
 /// `spec` is read at the release that the upgrade starts from.
@@ -28,7 +29,7 @@ pub fn plan(spec: &Spec, to: Version, findings: &Findings) -> Vec<Step> {
     {
         plan.say("Before any worker is replaced, move to DNS type `None` or give workers the `S3_*` variables through `additionalUserData`.");
     }
-    let leaves_gossip = crosses(gossip::REMOVED_SINCE) && spec.is_gossip();
+    let leaves_gossip = crosses(GOSSIP_REMOVED_SINCE) && spec.is_gossip();
     let is_left_to_mend = |finding: &Finding| {
         finding.rejected_by == Some(NAME) && !(leaves_gossip && finding.is(&gossip::GOSSIP))
     };

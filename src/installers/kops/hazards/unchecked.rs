@@ -1,11 +1,11 @@
 use indoc::indoc;
 
-use super::example;
 use crate::base::wording::quote;
 use crate::base::{Example, Finding, Findings, Rule, Severity, names};
 use crate::input::yaml::Node;
 use crate::installers::kops::checks::group::is_reserved_label;
 use crate::installers::kops::derive::dns;
+use crate::installers::kops::example::example;
 use crate::installers::kops::spec::Spec;
 
 pub static UNCHECKED_VALUE: Rule = Rule {

@@ -1,6 +1,9 @@
 //! The ranges of a cluster once kOps has filled in its defaults. Nothing is judged here.
 
-use super::subnets::{self, Subnet};
+mod subnets;
+
+use subnets::Subnet;
+
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::{Sourced, sorted_by};
 use crate::input::yaml::Node;

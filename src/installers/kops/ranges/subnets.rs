@@ -1,6 +1,6 @@
 //! A cluster's subnets, with the ranges that kOps picks for those that have none.
 
-use super::ranges::written;
+use super::written;
 use crate::base::net::{self, IpNet};
 use crate::base::{Sourced, sorted_by};
 use crate::input::yaml::Node;
