@@ -139,7 +139,9 @@ fn looks_like_command(text: &str, vocabulary: &Vocabulary) -> bool {
 
 /// A flag, a path, a variable or an operator.
 fn is_technical(word: &str) -> bool {
-    word.starts_with(['-', '<', '\\', '|', '$', '–', '—']) || word.trim_end_matches('.').contains(['/', '.'])
+    matches!(word, "`" | "^")
+        || word.starts_with(['-', '<', '\\', '|', '$', '–', '—'])
+        || word.trim_end_matches('.').contains(['/', '.'])
 }
 
 /// Whether a command prints a file or an object, which a comment would hardly suggest.

@@ -53,7 +53,7 @@ impl<'t> Lexer<'t> {
             if self.rest.starts_with('#') {
                 self.rest = &self.rest[first_line(self.rest).len()..];
             }
-            let after_backslash = continuation(self.rest);
+            let after_backslash = continuation(self.rest).or_else(|| windows_continuation(self.rest));
             self.rest = after_backslash.unwrap_or(self.rest);
             let Some(next) = self.rest.strip_prefix('\n') else {
                 if after_backslash.is_some() {
@@ -176,6 +176,13 @@ pub fn typographic_dash(text: &str) -> Option<usize> {
 fn continuation(text: &str) -> Option<&str> {
     let after = text.strip_prefix("\\\\").or(text.strip_prefix('\\'))?;
     (after.is_empty() || after.starts_with([' ', '\t', '\n'])).then(|| after.trim_start_matches([' ', '\t']))
+}
+
+/// The same for PowerShell's backtick and cmd's caret, which count only before a further flag.
+fn windows_continuation(text: &str) -> Option<&str> {
+    let after = text.strip_prefix(['`', '^'])?.trim_start_matches([' ', '\t']);
+    let next_line = after.strip_prefix('\n')?.trim_start_matches([' ', '\t', '>']);
+    if next_line.starts_with('-') { Some(after) } else { None }
 }
 
 /// The length of a placeholder or `{{ expression }}`, which is one word whatever it holds.
