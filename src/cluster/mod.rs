@@ -47,8 +47,8 @@ pub struct Cluster {
     pub has_services_in_pod_range: bool,
     /// The DNS Service's addresses. What the kubelet hands to pods may differ.
     pub dns_service_ips: Vec<Sourced<IpAddr>>,
-    /// Its name in `kube-system`.
     pub dns_service_name: &'static str,
+    pub dns_service_namespace: &'static str,
     /// The address of a cache on each node that stands in for the DNS Service.
     pub node_local_dns: Option<Sourced<IpAddr>>,
     /// Whether the DNS server is CoreDNS, forwarding to the servers in the kubelet's resolv.conf.
@@ -108,6 +108,7 @@ impl Cluster {
             has_services_in_pod_range: false,
             dns_service_ips: Vec::new(),
             dns_service_name: "kube-dns",
+            dns_service_namespace: "kube-system",
             node_local_dns: None,
             forwards_to_node_dns: true,
             coredns: CoreDns::default(),

@@ -1,7 +1,7 @@
 //! Whether text that no reader took could change the answer: it names a setting of addresses or DNS,
 //! or it tells of a failure.
 
-use super::{Content, Form, Piece, Source};
+use super::{Content, Form, Piece, Source, terraform};
 use crate::base::wording::quote;
 use crate::base::{Findings, Span};
 
@@ -80,6 +80,7 @@ pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings)
         }
         Content::Command(_) => (true, false),
         Content::Terraform(_) => (false, false),
+        Content::Text(terraform::HCL, _) => (terraform::names_cluster_setting(piece), false),
         Content::Text(form, _) => {
             (!matches!(form, Form::Prose | Form::LogLine), piece.from.config_map_key.is_none())
         }

@@ -2,7 +2,7 @@
 
 use kubeplumb::Analysis;
 
-use crate::support::{NONE, findings, fixed, report, report_with};
+use crate::support::{NONE, findings, fixed, problems, report, report_with};
 
 const AZ: &str = "az aks create -g $GROUP -n $NAME";
 const GCLOUD: &str = "gcloud beta container clusters create $NAME --enable-ip-alias";
@@ -53,7 +53,7 @@ fn gke_counts_nodes_for_each_zone() {
     assert_eq!(findings(&with("--region europe-west1 --node-locations europe-west1-b,europe-west1-c")), NONE);
     assert_eq!(findings(&with("--region europe-west1")), ["network/too-many-nodes at --cluster-ipv4-cidr"]);
     let ceiling = with("--zone europe-west1-b --enable-autoscaling --max-nodes 9");
-    assert_eq!((ceiling.diagnostics.len(), crate::support::problems(&ceiling)), (1, vec![]));
+    assert_eq!((ceiling.diagnostics.len(), problems(&ceiling)), (1, vec![]));
 }
 
 #[test]
@@ -193,4 +193,97 @@ fn a_routes_based_cluster_has_its_services_among_its_pods() {
     assert_eq!((services(&report), findings(&report)), (vec!["10.7.240.0/20"], vec![]));
     assert!(report.clusters[0].api_server_sans.is_empty());
     assert!(report.clusters[0].left_out.iter().any(|left_out| left_out.fact == "apiServerSans"));
+}
+
+#[test]
+fn commands_are_read_as_consoles_and_windows_write_them() {
+    for command in [
+        r#"gcloud beta container --project "shop" clusters create "a" --enable-ip-alias --services-ipv4-cidr "10.2.0.0/24""#,
+        "PS C:\\> az aks create `\n  -g shop `\n  --service-cidr 10.2.0.0/24 `\n  --dns-service-ip 10.2.0.10",
+        "az aks create ^\n  -g shop ^\n  --service-cidr 10.2.0.0/24 ^\n  --dns-service-ip 10.2.0.10",
+    ] {
+        let report = report(command);
+        assert_eq!((services(&report), findings(&report)), (vec!["10.2.0.0/24"], vec![]), "{command}");
+    }
+    assert!(report("gcloud container hub clusters create a --zone b").clusters.is_empty());
+}
+
+#[test]
+fn a_list_of_clusters_gives_each() {
+    let cluster = |cidr| {
+        format!(r#"{{"currentMasterVersion": "1.33.4", "status": "RUNNING", "servicesIpv4Cidr": "{cidr}"}}"#)
+    };
+    let report = report(&format!("[\n{},\n{}\n]\n", cluster("10.1.0.0/20"), cluster("10.2.0.0/20")));
+    let addresses: Vec<_> =
+        report.clusters.iter().map(|found| &found.api_service_ip.as_ref().unwrap().value).collect();
+    assert_eq!(addresses, ["10.1.0.1", "10.2.0.1"]);
+}
+
+#[test]
+fn akss_defaults_may_lie_in_an_unused_part_of_the_vnet() {
+    let with = |more: &str| {
+        terraform(&format!(
+            r#"resource "azurerm_virtual_network" "main" {{
+              address_space = ["10.0.0.0/8"]
+              {more}
+            }}
+            resource "azurerm_subnet" "nodes" {{
+              virtual_network_name = azurerm_virtual_network.main.name
+              address_prefixes     = ["10.1.0.0/16"]
+            }}
+            resource "azurerm_kubernetes_cluster" "main" {{
+              default_node_pool {{ vnet_subnet_id = azurerm_subnet.nodes.id }}
+            }}"#
+        ))
+    };
+    assert_eq!((problems(&with("")), with("").diagnostics.len()), (vec![], 2));
+    let inline = with(r#"subnet { address_prefixes = ["10.0.1.0/24"] }"#);
+    assert_eq!(problems(&inline), ["network/refused-overlap at subnet.address_prefixes by aks"]);
+}
+
+#[test]
+fn a_hybrid_network_may_not_overlap_the_service_cidr() {
+    let with = |cidr: &str| {
+        findings(&report(&format!(
+            r#"{AWS} --kubernetes-network-config serviceIpv4Cidr=10.80.0.0/16 --remote-network-config '{{"remoteNodeNetworks":[{{"cidrs":["{cidr}"]}}]}}'"#
+        )))
+    };
+    assert_eq!(with("10.80.4.0/24"), ["network/refused-overlap at serviceIpv4Cidr by eks"]);
+    assert_eq!(with("10.81.4.0/24"), NONE);
+}
+
+#[test]
+fn the_gke_module_finds_its_ranges_in_the_network_module() {
+    let with = |pods: &str, services: &str| {
+        terraform(&format!(
+            r#"module "net" {{
+              source = "terraform-google-modules/network/google"
+              secondary_ranges = {{
+                (var.subnet) = [
+                  {{ range_name = "pods", ip_cidr_range = "10.4.0.0/14" }},
+                  {{ range_name = "services", ip_cidr_range = "10.8.0.0/20" }},
+                ]
+              }}
+            }}
+            module "gke" {{
+              source            = "terraform-google-modules/kubernetes-engine/google//modules/private-cluster"
+              subnetwork        = module.net.subnets_names[0]
+              ip_range_pods     = "{pods}"
+              ip_range_services = "{services}"
+            }}"#
+        ))
+    };
+    let sound = with("pods", "services");
+    assert_eq!((services(&sound), findings(&sound)), (vec!["10.8.0.0/20"], vec![]));
+    assert_eq!(findings(&with("services", "pods")), ["network/range-size at ip_range_services by gke"]);
+    assert_eq!(findings(&with("pods", "elsewhere")), NONE);
+}
+
+#[test]
+fn an_unknown_dns_provider_leaves_the_pods_nameserver_open() {
+    let text =
+        "resource \"google_container_cluster\" \"main\" {\n  dns_config { cluster_dns = var.dns }\n}\n";
+    let pod = "search a.svc.cluster.local svc.cluster.local cluster.local\nnameserver 169.254.169.254\noptions ndots:5\n";
+    let report = report_with("{}", &[("main.tf", text), ("pod.txt", pod)]);
+    assert_eq!(problems(&report), NONE);
 }

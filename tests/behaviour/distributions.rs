@@ -154,3 +154,32 @@ fn talhelper_checks_the_workers_patches_and_follows_the_endpoints_family() {
     let ipv6 = report(&TALCONFIG.replace("192.168.10.5", "[2001:db8::5]"));
     assert_eq!(services(&ipv6), ["fc00:db8:20::/112"]);
 }
+
+#[test]
+fn a_stored_install_config_is_not_refused() {
+    let indented =
+        install_config("networkType: OpenShiftSDN, serviceNetwork: [172.31.0.0/16]").replace('\n', "\n    ");
+    let report =
+        report(&format!("apiVersion: v1\nkind: ConfigMap\ndata:\n  install-config: |\n    {indented}\n"));
+    assert_eq!((services(&report), findings(&report)), (vec!["172.31.0.0/16"], vec![]));
+}
+
+#[test]
+fn k0s_settings_are_read_without_their_header() {
+    let report = report("spec:\n  network:\n    serviceCIDR: 10.9.0.0/16\n    coreDNS: {}\n");
+    assert_eq!(
+        (&*report.clusters[0].tool, services(&report), findings(&report)),
+        ("k0s", vec!["10.9.0.0/16"], vec![])
+    );
+    assert!(report.clusters[0].pod_cidrs.is_none());
+    assert_eq!(
+        findings(&k0s("api: {externalAddress: 'a.example.com/api'}")),
+        ["field/invalid at spec.api.externalAddress by k0s"]
+    );
+}
+
+#[test]
+fn k3d_before_version_5_has_its_own_flag() {
+    let report = report("k3d cluster create --k3s-server-arg '--service-cidr=10.9.0.0/16'");
+    assert_eq!((services(&report), findings(&report)), (vec!["10.9.0.0/16"], vec![]));
+}

@@ -1,6 +1,7 @@
 //! Terraform's language: what is evaluated, what is unknown, and plans and states.
 
 use kubeplumb::Analysis;
+use kubeplumb::report::ReportVerdict;
 
 use crate::support::{NONE, diagnostic, findings, problems, report, report_with, underlined};
 
@@ -79,7 +80,8 @@ fn variable_files_count_in_terraforms_order() {
         (vec![("prod.tfvars", three), ("test.tfvars", four)], None),
         (vec![("prod.tfvars", three), ("test.tfvars", "other = 1")], None),
         (vec![("terraform.tfvars", "v = \"10.2")], None),
-        (vec![("terraform.tfvars.json", r#"{"v": "10.2.0.0/16"}"#)], None),
+        (vec![("terraform.tfvars.json", r#"{"v": "10.2.0.0/16"}"#)], Some("10.2.0.0/16")),
+        (vec![("terraform.tfvars", "\0GITCRYPT\0")], None),
     ] {
         let report = with_files("var.v", &[&[default], &files[..]].concat());
         assert_eq!(services(&report), expected, "{files:?}");
@@ -240,4 +242,97 @@ fn an_object_with_too_many_keys_is_not_parsed() {
     let report = with_files("null", &[("big.tf", &format!("locals {{\n a = {{\n{keys}}}\n}}\n"))]);
     assert!(diagnostic(&report, "input/over-limit").message.contains("4,000 keys"));
     assert_eq!(findings(&with_files("null", &[])), NONE);
+}
+
+#[test]
+fn an_object_may_repeat_a_key() {
+    let locals = |repeats: usize| {
+        format!(
+            "locals {{\n nets = {{\n  own = \"10.1.0.0/16\"\n{}}}\n}}\n",
+            "  \"a\" = \"10.2.0.0/16\"\n".repeat(repeats + 1)
+        )
+    };
+    let report = with_files("local.nets.own", &[("locals.tf", &locals(3))]);
+    assert_eq!((services(&report), findings(&report)), (Some("10.1.0.0/16"), vec![]));
+    assert_eq!(services(&with_files("local.nets.a", &[("locals.tf", &locals(3))])), None);
+    assert_eq!(findings(&with_files("null", &[("locals.tf", &locals(30))])), ["input/over-limit at 29"]);
+}
+
+#[test]
+fn a_template_or_an_encrypted_file_is_no_syntax_error() {
+    for text in [
+        "{% for a in b %}\nv = 1\n{% endfor %}\n",
+        "v = {{ a }}\n",
+        "{\n\"data\": \"ENC[AES256_GCM,data:YQ==]\"\n}\n",
+    ] {
+        assert_eq!(problems(&with_files("null", &[("prod.tfvars", text)])), NONE, "{text}");
+    }
+}
+
+#[test]
+fn an_attribute_that_is_not_known_keeps_the_verdict_open() {
+    assert_eq!(with_files("data.a_b.c.cidr", &[]).verdict, ReportVerdict::Inconclusive);
+    let other = (
+        "network/main.tf",
+        "variable \"subnet_cidr\" {\n  validation { error_message = \"It failed.\" }\n}\n",
+    );
+    assert_eq!(with_files(r#""10.1.0.0/16""#, &[other]).verdict, ReportVerdict::Clean);
+}
+
+#[test]
+fn a_module_is_known_by_any_spelling_of_its_source() {
+    for (source, clusters) in [
+        ("registry.opentofu.org/terraform-aws-modules/eks/aws", 1),
+        ("git::https://github.com/terraform-aws-modules/terraform-aws-eks.git?ref=v21.1.0", 1),
+        ("git@github.com:terraform-aws-modules/terraform-aws-eks.git", 1),
+        ("terraform-aws-modules/eks/aws//modules/karpenter", 0),
+        ("github.com/other/terraform-aws-eks", 0),
+    ] {
+        let report = report(&format!("module \"eks\" {{\n  source = \"{source}\"\n}}\n"));
+        assert_eq!(report.clusters.len(), clusters, "{source}");
+    }
+}
+
+#[test]
+fn a_printed_plan_gives_the_values_after_it() {
+    let plan = r#"  # aws_eks_cluster.main must be replaced
+-/+ resource "aws_eks_cluster" "main" {
+      ~ id       = "shop" -> (known after apply)
+      - tags     = {} -> null
+      - identity = [
+          - "a",
+        ] -> (known after apply)
+        # (3 unchanged attributes hidden)
+
+      ~ kubernetes_network_config {
+          ~ service_ipv4_cidr = "172.20.0.0/16" -> "100.64.0.0/16" # forces replacement
+          + service_ipv6_cidr = (known after apply)
+        }
+    }
+
+Plan: 1 to add, 0 to change, 1 to destroy.
+"#;
+    let report = report(plan);
+    assert_eq!(findings(&report), [format!("field/invalid at {CIDR} by terraform")]);
+    assert_eq!(underlined(plan, report.diagnostics[0].location.range), "100.64.0.0/16");
+}
+
+#[test]
+fn a_printed_state_shows_a_cluster_that_exists() {
+    let report = report(
+        "resource \"google_container_cluster\" \"main\" {\n    cluster_ipv4_cidr = \"10.4.0.0/14\"\n    id = \"a\"\n    \
+         ip_allocation_policy {\n        services_ipv4_cidr_block = \"10.8.0.0/20\"\n    }\n    key = (sensitive value)\n}\n",
+    );
+    assert_eq!((services(&report), findings(&report)), (Some("10.8.0.0/20"), vec![]));
+}
+
+#[test]
+fn a_link_holds_only_the_clusters_and_networks_of_a_state() {
+    let state = r#"{"version": 4, "terraform_version": "0.13.7", "outputs": {"a": {"value": "plain one"}}, "resources": [
+      {"mode": "managed", "type": "random_string", "instances": [{"attributes": {"result": "plain two"}}]},
+      {"mode": "managed", "type": "aws_eks_cluster", "instances": [{"private": "plain three",
+        "attributes": {"id": "a", "kubernetes_network_config": [{"service_ipv4_cidr": "10.9.0.0/16"}]}}]}]}"#;
+    let shared = kubeplumb::redact(state).text;
+    assert!(!shared.contains("plain"), "{shared}");
+    assert_eq!(services(&report(&shared)), Some("10.9.0.0/16"));
 }

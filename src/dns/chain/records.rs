@@ -66,7 +66,7 @@ impl Records {
                 Some(cluster) => {
                     records.add(
                         cluster.dns_service_name,
-                        "kube-system",
+                        cluster.dns_service_namespace,
                         "The DNS Service.",
                         &cluster.dns_service_ips,
                     );

@@ -10,7 +10,7 @@ use crate::input::yaml::{Kind, Node};
 use crate::input::{CommandLine, Content, Document, Form, Provenance, embedded};
 
 /// Keys under which clusters keep configuration that may be cut off before it says what it is.
-const CONFIG_KEYS: &str = "kubelet ClusterConfiguration config.conf net-conf.json";
+const CONFIG_KEYS: &str = "kubelet ClusterConfiguration config.conf net-conf.json install-config";
 
 pub fn add(document: Document, from: &Provenance, pieces: &mut Pieces) {
     // An elision shows where it is, but a filter or a fault may have cut any of the files inside.
@@ -21,7 +21,9 @@ pub fn add(document: Document, from: &Provenance, pieces: &mut Pieces) {
 fn open(document: Document, from: &Provenance, all_are_cut: bool, pieces: &mut Pieces) {
     let root = document.root();
     let kind = document.kind();
-    let items = root.get("items");
+    // The clouds' `list` commands print a bare list of clusters.
+    let is_bare_list = root.items().next().is_some_and(pieces.vocabulary.is_whole);
+    let items = if is_bare_list { root } else { root.get("items") };
     if (kind.ends_with("List") || kind.is_empty()) && items.items().len() > 0 {
         let inner = Provenance { in_whole_file: false, ..from.clone() };
         return items.items().for_each(|item| {

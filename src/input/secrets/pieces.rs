@@ -1,14 +1,13 @@
 //! Secrets in what the readers have understood: keys with their whole values, flags with theirs, and
 //! the documents and scripts that strings hold.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::arguments::Arguments;
 use super::names::{Name, classify};
 use super::randomness;
 use super::values::{is_stand_in, secret_under};
-use super::{Found, Secret, find_nested, looks, objects, pairs, placed, urls};
+use super::{Found, Secret, find_nested, looks, objects, pairs, placed, terraform, urls};
 use crate::base::Span;
 use crate::input::lines::after_line;
 use crate::input::yaml::{Kind, Node};
@@ -43,10 +42,11 @@ pub fn find(pieces: &[Piece], depth: usize, vocabulary: &Vocabulary) -> Outcome 
             command.words.iter().any(|word| matches!(word.text.split('/').next(), Some("secret" | "secrets")))
         };
         let in_secret = piece.from.command.as_ref().is_some_and(names_secrets);
-        search.node(
-            document.tree.root(),
-            Context { name: Name::Other, in_secret, is_data: false, marks: None },
-        );
+        let context = Context { name: Name::Other, in_secret, is_data: false, marks: None };
+        search.node(document.tree.root(), context);
+        for value in terraform::unneeded_values(document.tree.root()) {
+            search.node(value, Context { name: Name::Secret("Terraform value"), is_data: true, ..context });
+        }
     }
     search.outcome
 }
@@ -165,9 +165,6 @@ impl Search<'_> {
                 let siblings = Siblings::of(node);
                 node.fields().for_each(|field| self.node(field, siblings.context_of(field.key(), context)));
                 self.sensitive_attributes(node, context);
-                if node.parent().is_none() {
-                    self.sensitive_variables(node, context);
-                }
             }
             Kind::List => self.list(node, context),
             _ => self.scalar(node, context.name),
@@ -184,16 +181,6 @@ impl Search<'_> {
         }
         for attribute in instance.get("attributes").fields().filter(|field| names.contains(&field.key())) {
             self.node(attribute, Context { name: Name::Secret("secret"), is_data: true, ..context });
-        }
-    }
-
-    /// A plan shows its variables' values at the top, and says only far below which of them are sensitive.
-    fn sensitive_variables(&mut self, plan: Node, context: Context) {
-        let declared = plan.at("configuration.root_module.variables").fields();
-        let names: BTreeSet<&str> =
-            declared.filter(|variable| variable.get("sensitive").is_true()).map(Node::key).collect();
-        for variable in plan.get("variables").fields().filter(|variable| names.contains(variable.key())) {
-            self.node(variable, Context { name: Name::Secret("secret"), is_data: true, ..context });
         }
     }
 

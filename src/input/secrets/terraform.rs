@@ -1,11 +1,15 @@
 //! What Terraform's files mark as secret by more than the name in front of one string: the data of a
 //! `kubernetes_secret`, sensitive variables, and lists, maps and here-documents under a secret's name.
+//! Also most of a plan or state.
 
 use super::Found;
 use super::lines::quoted;
 use super::names::{Name, classify};
 use super::values::secret_under;
+use crate::base::among;
 use crate::input::lines::{indent, lines_of};
+use crate::input::terraform::kind_of;
+use crate::input::yaml::Node;
 
 pub fn find(found: &mut Found) {
     if !found.text.contains(" = ") {
@@ -44,6 +48,33 @@ pub fn find(found: &mut Found) {
             add_strings(deeper, what, found);
         }
     }
+}
+
+/// The parts of a plan or state that no check reads. Providers leave many secrets unmarked, under any name,
+/// so all of these count as secret: variables, outputs, and the values of all but clusters and networks.
+pub fn unneeded_values(root: Node<'_>) -> Vec<Node<'_>> {
+    const READ_TYPES: &str =
+        "_cluster _node_pool _subnet _subnetwork _vpc _virtual_network _block_association";
+    let (mut values, mut open) = (Vec::new(), Vec::new());
+    if kind_of(root).is_some() {
+        open.push((root, false));
+    }
+    while let Some((node, mut is_read)) = open.pop() {
+        let kind = node.fields().find(|field| field.key() == "type").map_or("", Node::str);
+        is_read |= READ_TYPES.split(' ').any(|ending| kind.ends_with(ending));
+        for child in node.fields().chain(node.items()) {
+            let is_value = match child.key() {
+                "values" => !kind.is_empty(),
+                key => among("value default constant_value attributes before after private", key),
+            };
+            if !is_value {
+                open.push((child, is_read));
+            } else if !is_read || child.key() == "private" {
+                values.push(child);
+            }
+        }
+    }
+    values
 }
 
 /// The keys that hold a secret in the block that `header` opens.

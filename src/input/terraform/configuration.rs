@@ -29,7 +29,7 @@ pub(super) struct Module {
     pub callers: Vec<usize>,
     /// It has a file that could not be read, and that may set any variable.
     pub has_unread_variables: bool,
-    /// It declares a cluster, or gives values to a module that does.
+    /// It declares a cluster, even in a file that is broken, or gives values to a module that does.
     pub serves_cluster: bool,
 }
 
@@ -62,20 +62,16 @@ pub(super) enum Remark {
 }
 
 impl Resource {
-    /// A module's source may have a registry's host in front.
     pub fn is(&self, kind: &str) -> bool {
-        let Some((host, name)) = self.kind.split_at_checked(self.kind.len().saturating_sub(kind.len()))
-        else {
-            return false;
-        };
-        name.eq_ignore_ascii_case(kind) && (host.is_empty() || (kind.contains('/') && host.ends_with('/')))
+        self.kind.eq_ignore_ascii_case(kind)
     }
 }
 
 impl VariableFile {
     /// Terraform loads these by itself, and any other only when it is told to.
     pub fn is_loaded(&self) -> bool {
-        self.name == "terraform.tfvars" || self.name.ends_with(".auto.tfvars")
+        let name = self.name.trim_end_matches(".json");
+        name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
     }
 }
 

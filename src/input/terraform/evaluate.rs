@@ -87,7 +87,8 @@ impl Configuration {
     pub(super) fn remark(&self, remark: Remark) {
         const MOST_REMARKS: usize = 32;
         let mut remarks = self.remarks.borrow_mut();
-        if remarks.len() < MOST_REMARKS && !remarks.contains(&remark) {
+        let has_room = remarks.len() < MOST_REMARKS || remark == Remark::OutOfBudget;
+        if has_room && !remarks.contains(&remark) {
             remarks.push(remark);
         }
     }
@@ -188,7 +189,7 @@ impl Configuration {
         }
         let files = module.variable_files.iter();
         let loaded = files.clone().filter(|file| file.is_loaded() && file.values.get(variable).is_some());
-        let loaded = loaded.max_by_key(|file| (file.name != "terraform.tfvars", &file.name));
+        let loaded = loaded.max_by_key(|file| (!file.name.starts_with("terraform.tfvars"), &file.name));
         let unless_given = || match loaded {
             Some(file) if module.callers.is_empty() => file.values.get(variable),
             _ => {

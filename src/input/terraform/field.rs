@@ -35,6 +35,11 @@ impl<'c> Resource<'c> {
         self.declared().exists
     }
 
+    /// The resource's type, or the module's name in the registry.
+    pub fn kind(self) -> &'c str {
+        &self.declared().kind
+    }
+
     pub fn head(self) -> Span {
         self.declared().head
     }
@@ -127,6 +132,13 @@ impl<'c> Field<'c> {
     pub fn items(&self) -> Vec<Field<'c>> {
         let Content::List(items) = &self.value.content else { return Vec::new() };
         items.iter().map(|item| self.inner(item.clone(), self.path.clone())).collect()
+    }
+
+    /// An object's values, whatever their keys.
+    pub fn values(&self) -> Vec<Field<'c>> {
+        let Content::Object(object) = &self.value.content else { return Vec::new() };
+        let field = |value| self.inner(self.owner.configuration.evaluate(value), self.path.clone());
+        object.values().iter().map(field).collect()
     }
 
     pub fn token(&self) -> Option<Token> {

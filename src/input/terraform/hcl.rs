@@ -1,22 +1,50 @@
 //! From HCL text to declarations. hcl-edit warns of breaking changes, so this is the only file that imports it.
 
+use std::borrow::Cow;
+
 use hcl_edit::Span as _;
 use hcl_edit::expr::{Expression as Parsed, ObjectKey, Traversal, TraversalOperator};
 use hcl_edit::structure::{Block, Body, Structure};
 use hcl_edit::template::Element;
 
 use super::configuration::{Configuration, Resource, VariableFile};
+use super::source::registry_name;
 use super::syntax::{Expression, Object, Term};
 use crate::base::Span;
 use crate::input::{Excerpt, is_blank};
 
 pub struct File(Body);
 
-/// Gives the offset at which the parser gave up.
-pub fn parse(text: &str) -> Result<File, usize> {
-    match hcl_edit::parser::parse_body(text) {
-        Ok(body) => Ok(File(body)),
-        Err(error) => Err(text.floor_char_boundary(error.location().offset())),
+/// Each repeated key costs a further run of the parser.
+const MAX_REPEATED_KEYS: u8 = 24;
+
+/// Why the parser gave up, and at which offset.
+pub enum Fault {
+    Syntax(usize),
+    TooManyRepeats(usize),
+}
+
+/// Terraform lets an object repeat a key, and the parser does not. So the parser gets a copy with that key
+/// misspelt, and `Reader` takes keys from the original.
+pub fn parse(original: &str) -> Result<File, Fault> {
+    let mut text = Cow::Borrowed(original);
+    let mut repeats = 0;
+    loop {
+        let error = match hcl_edit::parser::parse_body(&text) {
+            Ok(body) => return Ok(File(body)),
+            Err(error) => error,
+        };
+        let offset = text.floor_char_boundary(error.location().offset());
+        let letter = text[offset..].find(|character: char| character.is_ascii_alphanumeric());
+        let (Some(letter), true) = (letter, error.message().contains("redefined object key")) else {
+            return Err(Fault::Syntax(offset));
+        };
+        if repeats == MAX_REPEATED_KEYS {
+            return Err(Fault::TooManyRepeats(offset));
+        }
+        let other = char::from(b'A' + repeats).to_string();
+        text.to_mut().replace_range(offset + letter..=offset + letter, &other);
+        repeats += 1;
     }
 }
 
@@ -75,7 +103,7 @@ impl Reader<'_> {
             ("resource", [kind, name]) => (kind.to_string(), [*kind, name].join("."), self.body(&block.body)),
             ("module", [name]) => {
                 let body = self.body(&block.body);
-                (body.literal("source")?.to_owned(), ["module.", name].concat(), body)
+                (registry_name(body.literal("source")?), ["module.", name].concat(), body)
             }
             // A block that was pasted without its resource stands for the resource, and is its kind.
             (name, []) => {
@@ -86,16 +114,11 @@ impl Reader<'_> {
             }
             _ => return None,
         };
+        // Nobody writes an `id`, so this was printed from a state.
+        let exists = body.literal("id").is_some();
         let is_module_call = block.ident.as_str() == "module";
-        let resource = Resource {
-            kind,
-            is_module_call,
-            is_cluster: false,
-            exists: false,
-            module: self.module,
-            body,
-            head,
-        };
+        let resource =
+            Resource { kind, is_module_call, is_cluster: false, exists, module: self.module, body, head };
         Some(configuration.add_resource(resource, &[name]))
     }
 
@@ -157,13 +180,14 @@ impl Reader<'_> {
     fn object(&self, entries: &hcl_edit::expr::Object) -> Object {
         let mut object = Object::default();
         for (key, value) in entries.iter() {
-            match key {
-                ObjectKey::Ident(key) => object.insert(key.as_str(), self.expression(value.expr())),
-                ObjectKey::Expression(Parsed::String(key)) => {
-                    object.insert(key, self.expression(value.expr()))
-                }
-                ObjectKey::Expression(_) => object.is_open = true,
-            }
+            // A key that is computed keeps its spelling, which no name that is looked up has.
+            let spelt = self.text.text().get(key.span().unwrap_or_default()).unwrap_or("");
+            let is_literal = matches!(key, ObjectKey::Ident(_) | ObjectKey::Expression(Parsed::String(_)));
+            object.insert(
+                if is_literal { spelt.trim_matches('"') } else { spelt },
+                self.expression(value.expr()),
+            );
+            object.is_open |= !is_literal;
         }
         object.is_open |= self.is_cut;
         object

@@ -68,6 +68,14 @@ pub fn declare(root: Node, module: usize, configuration: &mut Configuration) -> 
     resources
 }
 
+/// The variables in a `.tfvars.json`.
+pub fn variables(root: Node) -> Object {
+    match term_of(root) {
+        Term::Object(values) => values,
+        _ => Object::default(),
+    }
+}
+
 /// The symbol for the resource of this type that has this id or name.
 pub fn identifier(kind: &str, text: &str) -> String {
     [kind, text].join("=")

@@ -7,21 +7,24 @@ mod field;
 mod functions;
 mod hcl;
 mod json;
+mod printed;
 mod recogniser;
 mod repair;
 mod rules;
+mod source;
 mod syntax;
 
 use std::rc::Rc;
 
 pub use field::{Field, Resource};
+pub use json::kind_of;
 pub use recogniser::{HCL, RECOGNISER, is_hcl_file, is_wrapped};
 pub use rules::{FAILED_CALL, SYNTAX};
 
 use super::reading::Pieces;
-use super::{Content, Excerpt, Piece, Provenance, Source, Sources, joined_path};
+use super::{Content, Document, Excerpt, Piece, Provenance, Source, Sources, joined_path};
 use crate::base::{Findings, Span};
-use configuration::Configuration;
+use configuration::{Configuration, VariableFile};
 
 /// The content of a cluster's piece, which lies inside the piece of its file.
 pub struct ClusterBlock {
@@ -42,16 +45,12 @@ impl std::fmt::Debug for ClusterBlock {
 }
 
 /// What one piece turned out to be.
-enum Text {
-    /// With its resources, and all the text of each.
-    Read {
-        kind: &'static str,
-        module: usize,
-        resources: Vec<(usize, Span)>,
-    },
-    Unreadable,
-    /// It replaces parts of the module's blocks, which is not followed.
-    Override,
+struct Text {
+    kind: &'static str,
+    module: usize,
+    /// Its resources, with all the text of each, or else why it was not read.
+    resources: Result<Vec<(usize, Span)>, &'static str>,
+    faults: Findings,
 }
 
 /// Takes all of a `.tf` or `.tfvars` file for one piece, unless it is empty.
@@ -71,85 +70,142 @@ pub fn add_clusters(
     let mut configuration = Configuration::default();
     let mut texts = Vec::new();
     for piece in pieces.iter() {
-        let file_name = &sources.files[piece.from.file].name;
-        if let Some(text) = piece.text_of(HCL) {
-            texts.push((piece.id, read_hcl(text, file_name, &piece.from, &mut configuration, findings)));
-        } else if let Some(document) = piece.document() {
-            if let Some(kind) = json::kind_of(document.root()) {
-                let module = configuration.new_module();
-                let resources = json::declare(document.root(), module, &mut configuration);
-                texts.push((piece.id, Text::Read { kind, module, resources }));
-            } else if file_name.ends_with(".tfvars.json") {
-                let module = configuration.module_in(&joined_path(file_name, ".."));
-                configuration.modules[module].has_unread_variables = true;
-            }
-        }
+        let text = read(piece, &sources.files[piece.from.file].name, cluster_kinds, &mut configuration);
+        texts.extend(text.map(|text| (piece.id, text)));
     }
     if texts.is_empty() {
         return;
+    }
+    // Repositories keep variables encrypted.
+    for source in sources.files.iter().filter(|source| !source.is_text && source.name.ends_with(".tfvars")) {
+        let module = configuration.module_in(&joined_path(&source.name, ".."));
+        configuration.modules[module].has_unread_variables = true;
     }
     configuration.link_modules(cluster_kinds);
     let configuration = Rc::new(configuration);
     let mut texts = texts.into_iter().peekable();
     for piece in std::mem::take(pieces) {
         let text = texts.next_if(|(id, _)| *id == piece.id);
+        let piece = Piece { id: pieces.len(), ..piece };
+        let clusters =
+            text.map_or_else(Vec::new, |(_, text)| describe(text, &piece, &configuration, findings));
         let from = Provenance { in_whole_file: false, ..piece.from.clone() };
-        pieces.push(Piece { id: pieces.len(), ..piece });
-        let Some((_, text)) = text else { continue };
-        for (index, span) in describe(text, pieces.len() - 1, &configuration, findings) {
+        pieces.push(piece);
+        for (index, span) in clusters {
             let content = Content::Terraform(ClusterBlock { configuration: configuration.clone(), index });
             pieces.push(Piece { id: pieces.len(), span, from: from.clone(), content });
         }
     }
 }
 
-fn read_hcl(
-    text: &Excerpt,
+fn read(
+    piece: &Piece,
     file_name: &str,
-    from: &Provenance,
+    cluster_kinds: &[&str],
     configuration: &mut Configuration,
-    findings: &mut Findings,
-) -> Text {
-    let path = match &from.path {
+) -> Option<Text> {
+    let root = piece.document().map(Document::root);
+    let mut faults = Findings::default();
+    if let Some((root, kind)) = root.and_then(|root| Some((root, json::kind_of(root)?))) {
+        let module = configuration.new_module();
+        return Some(Text {
+            kind,
+            module,
+            resources: Ok(json::declare(root, module, configuration)),
+            faults,
+        });
+    }
+    let hcl = piece.text_of(HCL);
+    if hcl.is_none() && !file_name.ends_with(".tfvars.json") {
+        return None;
+    }
+    let path = match &piece.from.path {
         Some(shown) => joined_path(&joined_path(file_name, ".."), shown),
         None => joined_path("", file_name),
     };
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
-    if name == "override.tf" || name.ends_with("_override.tf") {
-        return Text::Override;
-    }
     let module = configuration.module_in(folder);
-    let Some(parsed) = repair::parse(text, from.in_whole_file && is_hcl_file(file_name), findings) else {
-        configuration.modules[module].has_unread_variables |= name.ends_with(".tfvars");
-        return Text::Unreadable;
+    let resources = match (hcl, root) {
+        (Some(text), _) => read_hcl(text, name, module, &piece.from, configuration, &mut faults),
+        (None, Some(root)) if !piece.from.is_broken && !root.get("sops").is_present() => {
+            let file = VariableFile { name: name.to_owned(), values: json::variables(root) };
+            configuration.modules[module].variable_files.push(file);
+            Ok(Vec::new())
+        }
+        _ => Err("It is encrypted, or not valid JSON."),
     };
-    let reader = hcl::Reader { text, module, is_cut: parsed.is_cut || from.is_cut };
-    Text::Read { kind: "Terraform", module, resources: reader.declare(&parsed.file, name, configuration) }
+    if resources.is_err() {
+        let is_declared = |kind: &&str| hcl.is_some_and(|text| text.text().contains(&format!("\"{kind}\"")));
+        configuration.modules[module].serves_cluster |= cluster_kinds.iter().any(is_declared);
+        configuration.modules[module].has_unread_variables |= name.contains(".tfvars");
+    }
+    Some(Text { kind: "Terraform", module, resources, faults })
+}
+
+fn read_hcl(
+    text: &Excerpt,
+    name: &str,
+    module: usize,
+    from: &Provenance,
+    configuration: &mut Configuration,
+    faults: &mut Findings,
+) -> Result<Vec<(usize, Span)>, &'static str> {
+    if name == "override.tf" || name.ends_with("_override.tf") {
+        return Err("Overrides are not applied. The JSON of a plan has them applied.");
+    }
+    let is_file = from.in_whole_file && is_hcl_file(name);
+    let printed = if is_file { None } else { printed::as_hcl(text) };
+    let text = printed.as_ref().unwrap_or(text);
+    let mut found = Findings::default();
+    let Some(parsed) = repair::parse(text, is_file, &mut found) else {
+        if is_encrypted_or_template(text.text()) {
+            return Err("It is encrypted, or a template.");
+        }
+        faults.append(found);
+        return Err("It could not be parsed.");
+    };
+    // Terraform prints some values in forms that are no HCL, and that is no fault of the user's.
+    if printed.is_none() {
+        faults.append(found);
+    }
+    let reader = hcl::Reader { text, module, is_cut: parsed.is_cut || from.is_cut || printed.is_some() };
+    Ok(reader.declare(&parsed.file, name, configuration))
+}
+
+/// HCL's own strings and here-documents may hold another program's tags, so only bare ones count.
+fn is_encrypted_or_template(text: &str) -> bool {
+    let has_bare_tag = |line: &str| {
+        let code = line.split(['"', '#']).next().unwrap_or(line);
+        code.contains("{%") || code.contains("= {{") || code.trim_start().starts_with("{{")
+    };
+    text.contains('\0') || text.contains("\"ENC[") || text.lines().any(has_bare_tag)
 }
 
 /// Says what the piece is, and gives the clusters in it.
 fn describe(
-    text: Text,
-    piece: usize,
+    Text { kind, module, resources, faults }: Text,
+    piece: &Piece,
     configuration: &Configuration,
     findings: &mut Findings,
 ) -> Vec<(usize, Span)> {
-    let Text::Read { kind, module, mut resources } = text else {
-        let (note, to_add) = match text {
-            Text::Override => {
-                ("Overrides are not applied.", "Check the JSON of a plan, which has them applied.")
-            }
-            _ => ("It is not valid HCL.", "Fix its syntax."),
-        };
-        findings.identify(piece, "Terraform").skipped([note, to_add].join(" "));
-        return Vec::new();
+    let serves_cluster = configuration.modules[module].serves_cluster;
+    findings.append(faults);
+    let reading = findings.identify(piece.id, kind);
+    match &resources {
+        Err(note) => reading.skipped(*note),
+        Ok(_) if serves_cluster => {
+            reading.partial("Only clusters, and the values that they refer to, are read.")
+        }
+        Ok(_) => reading.skipped("Its module declares no AKS, EKS or GKE cluster in a form that is read."),
     };
-    let reading = findings.identify(piece, kind);
-    if configuration.modules[module].serves_cluster {
-        reading.partial("Only clusters, and the values that they refer to, are read.");
-    } else {
-        reading.skipped("Its module declares no AKS, EKS or GKE cluster in a form that is read.");
-    }
+    let mut resources = resources.unwrap_or_default();
     resources.retain(|&(index, _)| configuration.resources[index].is_cluster);
     resources
+}
+
+/// Whether HCL sets a cluster's own CIDRs or DNS. Nearly all of it names some subnet or CIDR.
+pub fn names_cluster_setting(piece: &Piece) -> bool {
+    const PARTS: &str = "service_cidr service_ipv4 services_ipv4 pod_cidr cluster_cidr cluster_ipv4 cluster_dns \
+        dns_service cluster_domain ip_range_services service_subnet pod_subnet";
+    piece.text_of(HCL).is_some_and(|text| PARTS.split(' ').any(|part| text.text().contains(part)))
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::SYNTAX;
-use super::hcl::{self, File};
+use super::hcl::{self, Fault, File};
 use crate::base::{Findings, Severity};
-use crate::input::lines::{is_elision, line_around};
+use crate::input::lines::{is_elision, line_around, lines_of};
 use crate::input::{Excerpt, is_blank, limits};
 
 const MAX_DROPPED_LINES: usize = 6;
@@ -24,27 +24,31 @@ pub fn parse(text: &Excerpt, is_file: bool, findings: &mut Findings) -> Option<P
     const HELP: &str =
         "Look for a missing quote, brace or `=` here or just above. `terraform fmt` names the fault.";
     let source = text.text();
-    let line_at = |offset| text.span(text.range_of(source[line_around(source, offset)].trim()));
+    let line_at = |offset: usize| {
+        let line = line_around(source, offset.min(source.trim_end().len()));
+        text.span(text.range_of(source[line].trim()))
+    };
     if let Some(offset) = too_many_keys(source) {
-        limits::report(
-            findings,
-            line_at(offset),
-            "This object has more than 4,000 keys, so its file was not read.",
-        );
+        let message = "This object has more than 4,000 keys, so its file was not read.";
+        limits::report(findings, line_at(offset), message);
         return None;
     }
-    let parsed = if is_file {
+    let is_cut = || lines_of(source).any(|line| matches!(line.trim(), "..." | "…"));
+    let parsed = if is_file && !is_cut() {
         hcl::parse(source).map(|file| Parsed { file, is_cut: false, dropped: Vec::new() })
     } else {
         parse_paste(source)
     };
     let parsed = match parsed {
         Ok(parsed) => parsed,
-        Err(offset) => {
-            let place = line_at(offset.min(source.trim_end().len())).into();
-            findings
-                .add(&SYNTAX, place, "This is not valid HCL, so nothing around it was checked.")
-                .help(HELP);
+        Err(Fault::Syntax(offset)) => {
+            let message = "This is not valid HCL, so nothing around it was checked.";
+            findings.add(&SYNTAX, line_at(offset).into(), message).help(HELP);
+            return None;
+        }
+        Err(Fault::TooManyRepeats(offset)) => {
+            let message = "The objects in this file repeat more than 24 keys, so it was not read.";
+            limits::report(findings, line_at(offset), message);
             return None;
         }
     };
@@ -58,8 +62,8 @@ pub fn parse(text: &Excerpt, is_file: bool, findings: &mut Findings) -> Option<P
     Some(parsed)
 }
 
-/// Gives the offset of the first fault where no repair helps.
-fn parse_paste(pasted: &str) -> Result<Parsed, usize> {
+/// Gives the first fault where no repair helps.
+fn parse_paste(pasted: &str) -> Result<Parsed, Fault> {
     let mut text = String::with_capacity(pasted.len());
     for line in pasted.split_inclusive('\n') {
         let kept = if is_elision(line.trim()) { 0 } else { line.len() };
@@ -71,7 +75,8 @@ fn parse_paste(pasted: &str) -> Result<Parsed, usize> {
     loop {
         let fault = match hcl::parse(&text) {
             Ok(file) => return Ok(Parsed { file, is_cut: text != pasted, dropped }),
-            Err(fault) => fault,
+            Err(Fault::Syntax(offset)) => offset,
+            Err(other) => return Err(other),
         };
         if first_fault.is_none() && open > 0 {
             text.push_str(&"\n}".repeat(open));
@@ -84,7 +89,7 @@ fn parse_paste(pasted: &str) -> Result<Parsed, usize> {
             || range.end > pasted.len()
             || text[range.clone()].trim().is_empty()
         {
-            return Err(first.min(pasted.len()));
+            return Err(Fault::Syntax(first));
         }
         text.replace_range(range.clone(), &" ".repeat(range.len()));
         dropped.push(range);

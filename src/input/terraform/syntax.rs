@@ -53,6 +53,10 @@ impl Object {
         Some(&mut self.values[*self.positions.get(key)?])
     }
 
+    pub fn values(&self) -> &[Expression] {
+        &self.values
+    }
+
     /// Nothing tells which of two values for one key is meant, so the key becomes unknown.
     pub fn insert(&mut self, key: &str, value: Expression) {
         match self.get_mut(key) {

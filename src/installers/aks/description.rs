@@ -57,7 +57,7 @@ impl Description {
                 .get("agentPoolProfiles")
                 .items()
                 .next()
-                .map_or(Setting::Unknown, |pool| Setting::of(pool.get(key))),
+                .map_or(Setting::Unknown, |pool| Setting::of(pool.at(key))),
             _ => source.get([flag, "", attribute, input]),
         };
         let local_dns = source.get(["--localdns-config", "", "", ""]);
@@ -74,7 +74,14 @@ impl Description {
             ip_families: source
                 .get(["--ip-families", "", "network_profile.ip_versions", "network_ip_versions"])
                 .split_at_commas(),
-            node_count: pool(["--node-count -c", "default_node_pool.node_count", "agents_count"], "count"),
+            node_count: pool(
+                [
+                    "--node-count -c",
+                    "default_node_pool.node_count default_node_pool.min_count",
+                    "agents_count agents_min_count",
+                ],
+                "count",
+            ),
             max_count: pool(["--max-count", "default_node_pool.max_count", "agents_max_count"], "maxCount"),
             max_pods: pool(["--max-pods -m", "default_node_pool.max_pods", "agents_max_pods"], "maxPods"),
             node_subnet: pool(
@@ -86,7 +93,9 @@ impl Description {
                 "podSubnetId",
             ),
             api_name: source.get(["", "properties.fqdn", "fqdn", ""]),
-            has_local_dns: source.get(["--sku", "sku.name", "", ""]).is("automatic") || local_dns.is_given(),
+            has_local_dns: source.get(["--sku", "sku.name", "", ""]).is("automatic")
+                || local_dns.is_given()
+                || pool([""; 3], "localDnsProfile.mode").is("Required"),
         }
     }
 

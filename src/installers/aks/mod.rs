@@ -60,6 +60,8 @@ fn derive(source: &Source, input: &Input, findings: &mut Findings) -> Cluster {
     let mut cluster = source.new_cluster(&AKS, description::NAME, description::VERSION, input.settings);
     let stated = Description::new(source);
     cluster.use_default_domain("AKS has no setting for the cluster domain.", None);
+    let settings = [("the service CIDR", &stated.service_cidrs), ("the DNS address", &stated.dns_service_ip)];
+    source.leave_open_if_unknown(&settings, findings);
     ranges::read(source, &stated, &mut cluster, findings);
     nodes::read(source, &stated, &mut cluster, findings);
 

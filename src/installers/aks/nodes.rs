@@ -7,7 +7,7 @@ use crate::base::{Findings, Sourced};
 use crate::cluster::{Cluster, Network, NetworkRole};
 use crate::fields::Validator;
 use crate::input::terraform::Resource;
-use crate::installers::shared::cloud::{Source, networks_in, setting};
+use crate::installers::shared::cloud::{Source, networks_at, networks_in, setting};
 use crate::installers::shared::ranges::Range;
 use crate::installers::shared::{overlap, token};
 
@@ -41,11 +41,21 @@ pub fn read(source: &Source, stated: &Description, cluster: &mut Cluster, findin
         request_nodes(source, stated, cluster);
     }
 
-    // Azure advises against any CIDR inside the VNet, so its subnets do not count as the only parts in use.
-    for (label, ranges) in [("the VNet", vnet.address_space), ("a subnet of the VNet", vnet.subnets)] {
-        cluster
-            .networks
-            .extend(ranges.into_iter().map(|range| Network::new(NetworkRole::Network, label, range)));
+    for subnet in &vnet.node_subnet {
+        super::ranges::warn_of_reserved(("the node subnet", subnet), aks);
+    }
+
+    // Azure advises against choosing a CIDR inside the VNet, even where no subnet is. Its defaults have long
+    // lain in such a part of a 10.0.0.0/8, so there that is only worth a note.
+    let mut chosen = cluster.service_ranges.iter().chain(&cluster.pod_ranges).filter(|range| range.is_set());
+    let is_in_vnet =
+        |range: &Range| vnet.address_space.iter().any(|space| net::overlap(space.value, range.value));
+    let subnet_role = if chosen.any(is_in_vnet) { NetworkRole::Network } else { NetworkRole::Subnet };
+    for range in vnet.address_space {
+        cluster.networks.push(Network::new(NetworkRole::Network, "the VNet", range));
+    }
+    for range in vnet.subnets {
+        cluster.networks.push(Network::new(subnet_role, "a subnet of the VNet", range));
     }
     if stated.node_subnet.is_unset() && !source.is_running() {
         let range =
@@ -75,6 +85,9 @@ fn linked_vnet(cluster: Resource) -> Option<Vnet> {
     };
     let others = vnet.referrers(SUBNET, "virtual_network_name").into_iter().filter(|other| other.is_single());
     let mut subnets: Vec<Range> = others.flat_map(prefixes).collect();
+    for inline in vnet.at("subnet").items() {
+        subnets.extend(networks_at(&inline, "address_prefixes address_prefix"));
+    }
     if !subnet.is_single() {
         subnets.extend(node_subnet.iter().cloned());
     }

@@ -7,9 +7,11 @@ use crate::base::{Findings, Sourced};
 use crate::cluster::{Cluster, address_in};
 use crate::fields::{FORBIDDEN, REQUIRED, Validator, subject};
 use crate::installers::shared::cloud::{Source, TERRAFORM};
+use crate::installers::shared::overlap::Side;
 use crate::installers::shared::ranges::{self, Limits, Range};
 use crate::installers::shared::{Setting, WRONG_FAMILY, overlap, place_of, token};
 
+const KEPT: &str = "which AKS keeps for itself";
 const DEFAULT: &str = "AKS's default.";
 
 /// Each block, with whether AKS is known to refuse it for Services. It refuses all of them for pods.
@@ -102,9 +104,15 @@ fn check_as_provider(stated: &Description, provider: &mut Validator) {
     }
 }
 
+pub fn warn_of_reserved(side: Side, aks: &mut Validator) {
+    for (block, _) in RESERVED {
+        overlap::check_reserved(side, (block, KEPT), &mut aks.speaking_for(None));
+    }
+}
+
 fn check_reserved(cluster: &Cluster, aks: &mut Validator) {
     for (block, is_refused_for_services) in RESERVED {
-        let reserved = (block, "which AKS keeps for itself");
+        let reserved = (block, KEPT);
         for range in &cluster.pod_ranges {
             overlap::check_reserved(("the pod CIDR", range), reserved, aks);
         }

@@ -106,9 +106,10 @@ fn bare(token: &Token) -> Token {
 }
 
 fn check_input_names(module: Resource, findings: &mut Findings) {
-    let Some(major) = module.at("version").token().and_then(|version| pinned_major(&version.text)) else {
-        return;
-    };
+    let tag =
+        module.at("source").token().and_then(|source| Some(source.text.split_once("?ref=")?.1.to_owned()));
+    let version = module.at("version").token().map(|version| version.text).or(tag);
+    let Some(major) = version.and_then(|version| pinned_major(&version)) else { return };
     for (old, new) in RENAMED {
         let (wrong, right) = if major >= 21 { (old, new) } else { (new, old) };
         if let Some(value) = module.at(wrong).token() {

@@ -71,7 +71,8 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
 fn derive(source: &Source, input: &Input, findings: &mut Findings) -> Cluster {
     let mut cluster = source.new_cluster(&EKS, description::NAME, description::VERSION, input.settings);
     let stated = Description::new(source, findings);
-    let vpc = source.resource().map(|resource| vpc::read(resource, &mut cluster)).unwrap_or_default();
+    source.leave_open_if_unknown(&[("the service CIDR", &stated.service_ipv4_cidr)], findings);
+    let vpc = vpc::read(source, &mut cluster);
     let eks = &mut Validator { findings, program: source.refuser(EKS.id), zeros: LeadingZeros::Refused };
     match services::range(source, &stated, &vpc, eks) {
         Ok(range) => cluster.service_ranges.push(range),

@@ -3,7 +3,7 @@
 use super::{EKS, Input, complete};
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::{Findings, Sourced};
-use crate::cluster::{Cluster, Kubelet};
+use crate::cluster::{Cluster, Kubelet, ResolvSource};
 use crate::fields::Validator;
 use crate::input::Piece;
 use crate::input::yaml::Node;
@@ -54,7 +54,12 @@ pub fn read(input: &Input, shown: Option<Cluster>, findings: &mut Findings) -> O
         cluster
     });
     let server = cidr.as_ref().and_then(nameserver).map(|server| vec![server]);
-    cluster.kubelet.overlay(&Kubelet { cluster_dns: server, ..Kubelet::default() });
+    let path = Sourced::default(
+        "/etc/resolv.conf".to_owned(),
+        "nodeadm leaves `resolvConf` at the kubelet's default.",
+    );
+    let resolv_conf = Some(ResolvSource::Path(path));
+    cluster.kubelet.overlay(&Kubelet { cluster_dns: server, resolv_conf, ..Kubelet::default() });
     for spec in &specs {
         cluster.kubelet.overlay(&kubelet::from_config(spec.at("kubelet.config")));
     }

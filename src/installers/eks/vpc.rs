@@ -1,8 +1,10 @@
-//! The VPC that a cluster's Terraform leads to.
+//! The VPC that a cluster's Terraform leads to, and the networks of its hybrid nodes.
 
+use crate::base::Sourced;
+use crate::base::net::{self, LeadingZeros};
 use crate::cluster::{Cluster, Network, NetworkRole};
 use crate::input::terraform::Resource;
-use crate::installers::shared::cloud::{networks_in, setting};
+use crate::installers::shared::cloud::{Source, networks_in, setting};
 use crate::installers::shared::ranges::Range;
 
 const VPC: &str = "aws_vpc";
@@ -20,9 +22,9 @@ pub struct Vpc {
 }
 
 /// Also adds the networks to the model.
-pub fn read(resource: Resource, cluster: &mut Cluster) -> Vpc {
-    let mut vpc = Vpc { remote: networks_in(resource, REMOTE_NETWORKS), ..Vpc::default() };
-    let parts = blocks_of(resource);
+pub fn read(source: &Source, cluster: &mut Cluster) -> Vpc {
+    let mut vpc = Vpc { remote: remote_networks(source), ..Vpc::default() };
+    let parts = source.resource().map(blocks_of).unwrap_or_default();
     vpc.is_whole = !parts.is_empty();
     for (owner, attribute) in parts {
         let is_optional = attribute == "secondary_cidr_blocks";
@@ -40,6 +42,24 @@ pub fn read(resource: Resource, cluster: &mut Cluster) -> Vpc {
         cluster.networks.extend(ranges.iter().map(network));
     }
     vpc
+}
+
+fn remote_networks(source: &Source) -> Vec<Range> {
+    match source {
+        Source::Terraform(resource) => networks_in(*resource, REMOTE_NETWORKS),
+        // The flag holds shorthand or JSON, and no CIDRs but these.
+        Source::Command(command) => {
+            let Some(flag) = command.line.values("--remote-network-config").pop() else { return Vec::new() };
+            let mut ranges = Vec::new();
+            for word in flag.text.split(|character| "[]{},=\"' ".contains(character)) {
+                let Some(range) = net::parse_cidr(word, LeadingZeros::Refused) else { continue };
+                let start = word.as_ptr().addr() - flag.text.as_ptr().addr();
+                ranges.push(Sourced::set(range.trunc(), flag.part(start..start + word.len()).place));
+            }
+            ranges
+        }
+        Source::Output(_) => Vec::new(),
+    }
 }
 
 /// Each attribute that gives the VPC a block.

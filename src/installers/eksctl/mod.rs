@@ -6,18 +6,18 @@ mod services;
 mod vpc;
 
 use super::shared::{PARTLY_CHECKED, strict_decoder, versions};
-use super::{Claim, Input, Installer, Tool};
+use super::{Claim, Input, Installer, Tool, eks};
 use crate::base::net::LeadingZeros;
 use crate::base::wording::quote;
 use crate::base::{Findings, Version};
-use crate::cluster::{Cluster, address_in};
+use crate::cluster::Cluster;
 use crate::fields::{DUPLICATE_KEY, Decoder, Validator};
 use crate::input::Piece;
 use crate::input::yaml::Node;
 use crate::settings::Settings;
 
 pub static INSTALLER: Installer = Installer {
-    tools: &[Tool::plain(EKSCTL), Tool { id: "eks", title: "EKS" }],
+    tools: &[Tool::plain(EKSCTL), eks::EKS],
     programs: &[EKSCTL],
     api_groups: &["eksctl.io"],
     loader: |text| Some((text.find("eksctl.io/")?, EKSCTL)),
@@ -58,21 +58,11 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
 
     let vpc = vpc::read(root, &mut cluster, validator);
     match services::range(root, vpc.as_ref(), validator) {
-        Ok(range) => {
-            cluster.dns_service_ips.extend(address_in(&range, 10));
-            cluster.service_ranges.push(range);
-        }
+        Ok(range) => cluster.service_ranges.push(range),
         Err(because) => cluster.leave_out("serviceCidrs", because),
     }
-    cluster.leave_out("podCidrs", "On EKS, pods get their addresses from the VPC's subnets.");
-    cluster.point_kubelet_at_dns_service();
+    eks::complete(None, &mut cluster);
     node_groups::read(root, &mut cluster, validator);
-
-    cluster.add_service_name_sans();
-    cluster.runtime_sans.push("the cluster's endpoint under `eks.amazonaws.com`".into());
-    cluster.leave_out("apiServerSans", "AWS issues the certificate, and does not document its other names.");
-    cluster.reissue_steps = "AWS issues this certificate, and names cannot be added. Connect by the endpoint that \
-        `aws eks describe-cluster` shows.";
     Some(cluster)
 }
 
@@ -99,6 +89,5 @@ fn new_cluster(root: Node, settings: &Settings) -> Cluster {
     );
     let mut cluster = Cluster::new(EKSCTL, tool_version, kubernetes, root.key_place());
     cluster.name = root.at("metadata.name").text().map(str::to_owned);
-    cluster.use_default_domain("EKS has no setting for the cluster domain.", None);
     cluster
 }

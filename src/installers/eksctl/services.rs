@@ -4,9 +4,8 @@ use crate::base::net::{self, IpNet};
 use crate::base::{Sourced, Token};
 use crate::fields::Validator;
 use crate::input::yaml::Node;
+use crate::installers::eks::services as eks;
 use crate::installers::shared::ranges::{self, Limits};
-
-const PRIVATE_BLOCKS: [&str; 3] = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"];
 
 /// The range, or why the input does not settle it.
 pub fn range(
@@ -33,15 +32,10 @@ pub fn range(
     if asked.is_unknown() {
         return Err("The input does not show `kubernetesNetworkConfig.serviceIPv4CIDR`.");
     }
-    let vpc = vpc.ok_or(
+    let default = vpc.and_then(|vpc| eks::default_for(std::slice::from_ref(vpc), true));
+    default.map(|range| range.at(asked.place())).ok_or(
         "EKS picks `10.100.0.0/16` or `172.20.0.0/16` by the VPC's range, which `vpc.cidr` would show.",
-    )?;
-    let (range, because) = if net::literal(PRIVATE_BLOCKS[0]).contains(&vpc.value) {
-        ("172.20.0.0/16", "EKS picks this range for a VPC with a block in `10.0.0.0/8`.")
-    } else {
-        ("10.100.0.0/16", "EKS picks this range for a VPC with no block in `10.0.0.0/8`.")
-    };
-    Ok(Sourced::default(net::literal(range), because).at(asked.place()))
+    )
 }
 
 fn check_ipv6(root: Node, asked: Node, validator: &mut Validator) {
@@ -69,10 +63,8 @@ fn check_ipv6(root: Node, asked: Node, validator: &mut Validator) {
 /// eksctl passes any range on, so these come back as a failed CloudFormation stack.
 fn check_as_eks(token: &Token, range: IpNet, vpc: Option<&Sourced<IpNet>>, validator: &mut Validator) {
     let clash = vpc.filter(|vpc| net::overlap(vpc.value, range));
-    let why = if !(12..=24).contains(&range.prefix_len()) {
-        "EKS takes only an IPv4 range with a prefix length from 12 to 24".to_owned()
-    } else if !PRIVATE_BLOCKS.iter().any(|block| net::literal(block).contains(&range)) {
-        "EKS takes only a range inside `10.0.0.0/8`, `172.16.0.0/12` or `192.168.0.0/16`".to_owned()
+    let why = if let Some(why) = eks::fault(range) {
+        why.to_owned()
     } else if let Some(vpc) = clash {
         format!("EKS refuses a range that overlaps the VPC, `{}`", vpc.value)
     } else {
@@ -82,5 +74,5 @@ fn check_as_eks(token: &Token, range: IpNet, vpc: Option<&Sourced<IpNet>>, valid
         .invalid(token, &why)
         .rejected_by("eks")
         .related(clash.filter(|vpc| vpc.is_set()).and_then(|vpc| vpc.place.as_ref()), "The VPC's range")
-        .help("Choose a private range clear of the VPC and its peers. It cannot be changed afterwards.");
+        .help(eks::ADVICE);
 }

@@ -1,9 +1,10 @@
-//! GKE: `gcloud container clusters create`, what `describe` prints, and Terraform's resource.
+//! GKE: `gcloud container clusters create`, what `describe` prints, and Terraform's resource and the common module.
 
 mod clients;
 mod description;
 mod nodes;
 mod ranges;
+mod subnetwork;
 
 use std::net::IpAddr;
 
@@ -21,7 +22,18 @@ use description::Description;
 pub static INSTALLER: Installer = Installer {
     tools: &[GKE, Tool::plain(GCLOUD)],
     programs: &[GCLOUD],
-    resources: &["google_container_cluster", "ip_allocation_policy"],
+    resources: &[
+        "google_container_cluster",
+        "ip_allocation_policy",
+        "terraform-google-modules/kubernetes-engine/google",
+        "terraform-google-modules/kubernetes-engine/google//modules/private-cluster",
+        "terraform-google-modules/kubernetes-engine/google//modules/private-cluster-update-variant",
+        "terraform-google-modules/kubernetes-engine/google//modules/beta-public-cluster",
+        "terraform-google-modules/kubernetes-engine/google//modules/beta-private-cluster",
+        "terraform-google-modules/kubernetes-engine/google//modules/beta-private-cluster-update-variant",
+        "terraform-google-modules/kubernetes-engine/google//modules/beta-autopilot-public-cluster",
+        "terraform-google-modules/kubernetes-engine/google//modules/beta-autopilot-private-cluster",
+    ],
     is_whole: |root| root.get("currentMasterVersion").is_present() && root.get("status").is_present(),
     claim,
     read,
@@ -62,6 +74,8 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
 fn derive(source: &Source, input: &Input, findings: &mut Findings) -> Cluster {
     let mut cluster = source.new_cluster(&GKE, description::NAME, description::VERSION, input.settings);
     let stated = Description::new(source);
+    let settings = [("the pod CIDR", &stated.pod_cidr), ("the service CIDR", &stated.service_cidr)];
+    source.leave_open_if_unknown(&settings, findings);
     match source {
         Source::Command(command) => {
             cluster.name = command.operand().value().map(|name| name.value.clone());
@@ -104,6 +118,9 @@ fn read_dns(stated: &Description, cluster: &mut Cluster) {
             .dns_service_ips
             .extend(cluster.service_ranges.first().and_then(|range| address_in(range, 10)));
         cluster.point_kubelet_at_dns_service();
+    }
+    if stated.dns_provider.is_unknown() && !has_cloud_dns {
+        cluster.kubelet.cluster_dns = None;
     }
     if cluster.domain.is_assumed() {
         cluster.kubelet.cluster_domain = None;

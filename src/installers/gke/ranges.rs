@@ -1,14 +1,13 @@
-//! The pod, service and control plane CIDRs, and the subnetwork that names may lead to.
+//! The pod, service and control plane CIDRs.
 
 use std::ops::RangeInclusive;
 
 use super::description::Description;
-use crate::base::wording::list;
+use super::subnetwork::Subnetwork;
 use crate::base::{Sourced, net};
 use crate::cluster::{Cluster, Network, NetworkRole};
 use crate::fields::{Validator, subject};
-use crate::input::terraform::Resource;
-use crate::installers::shared::cloud::{Source, TERRAFORM, networks_in, setting};
+use crate::installers::shared::cloud::{Source, TERRAFORM};
 use crate::installers::shared::ranges::{self, Limits, Range};
 use crate::installers::shared::{RANGE_SIZE, Setting, Value, place_of, token};
 
@@ -29,8 +28,7 @@ pub fn read(
     cluster: &mut Cluster,
     gke: &mut Validator,
 ) -> Option<Range> {
-    let subnetwork =
-        source.resource().and_then(|resource| resource.at("subnetwork").linked("google_compute_subnetwork"));
+    let subnetwork = source.resource().and_then(Subnetwork::of);
     let mut service_name = stated.service_range_name.clone();
     if let (Some(name), true) =
         (stated.service_range_name.value(), stated.pod_range_name.text() == service_name.text())
@@ -44,7 +42,7 @@ pub fn read(
     let mut read = |cidr: &Setting, name: &Setting, sizes: Sizes| {
         let (written, allowed) = match (cidr.value(), name.value()) {
             (Some(cidr), _) => (cidr.clone(), sizes.created),
-            (None, Some(name)) => (secondary_range(name, subnetwork?, gke)?, sizes.existing),
+            (None, Some(name)) => (subnetwork.as_ref()?.secondary_range(name, gke)?, sizes.existing),
             (None, None) => return None,
         };
         if is_sized {
@@ -76,7 +74,7 @@ pub fn read(
     // Older outputs do not say that a cluster is routes-based, but no other kind can be like this.
     cluster.has_services_in_pod_range = stated.is_routes_based || source.is_running();
 
-    let node_subnet = subnetwork.and_then(|subnetwork| networks_in(subnetwork, "ip_cidr_range").pop());
+    let node_subnet = subnetwork.and_then(|subnetwork| subnetwork.primary);
     let master = master_range(source, &stated.master_cidr, gke);
     for (label, range) in [("the node subnet", node_subnet.clone()), ("the control plane's CIDR", master)] {
         cluster.networks.extend(range.map(|range| Network::new(NetworkRole::Subnet, label, range)));
@@ -92,34 +90,6 @@ fn has_own_range(source: &Source, stated: &Description, cluster: &Cluster) -> bo
         && !stated.is_routes_based
         && !has_routes_cidr
         && cluster.kubernetes_version.value.since(1, since)
-}
-
-/// The CIDR of the subnetwork's range with this name, shown at the name.
-fn secondary_range(name: &Value, subnetwork: Resource, gke: &mut Validator) -> Option<Value> {
-    let all = subnetwork.at("secondary_ip_range");
-    let (mut names, mut is_all_known) = (Vec::new(), !all.is_unknown());
-    for range in all.items() {
-        let own = setting(&range.at("range_name"));
-        if own.text() == name.value {
-            let cidr = range.at("ip_cidr_range").token()?;
-            let mut place = place_of(name);
-            place.value_from = cidr.place.value_from.or(Some(cidr.place.span));
-            return Some(
-                Sourced::set(cidr.text, place)
-                    .because(format!("The subnetwork's range that {} names.", subject(&place_of(name)))),
-            );
-        }
-        is_all_known &= own.is_given();
-        names.push(own.text().to_owned());
-    }
-    if is_all_known && !subnetwork.is_cut() {
-        let finding = gke.invalid(&token(name), "the subnetwork has no secondary range of that name");
-        finding.related(Some(&subnetwork.head().into()), "The subnetwork");
-        if !names.is_empty() {
-            finding.help(format!("Its ranges are {}.", list(names, "and")));
-        }
-    }
-    None
 }
 
 fn check_size(written: &Value, allowed: RangeInclusive<u8>, purpose: &str, gke: &mut Validator) {

@@ -1,6 +1,6 @@
 //! The names in the API server's certificate.
 
-use super::network::name_fault;
+use super::network::{host_of, name_fault};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Sourced, Token, Version};
 use crate::cluster::Cluster;
@@ -30,9 +30,8 @@ pub fn read(spec: Node, controllers: Vec<Token>, cluster: &mut Cluster, validato
         cluster.add_address_san(&address, "The address that the API server advertises.");
         cluster.add_address("the API's address", &address);
     }
-    if let Some(token) = external.token() {
-        let host = net::split_port(&token.text).map_or(&*token.text, |(host, _)| host);
-        hosts.push(Token::new(host.trim_matches(['[', ']']), token.place.clone()));
+    if validator.check(external, |address| san_fault(host_of(address))) {
+        hosts.extend(external.token().map(|token| Token::new(host_of(&token.text), token.place)));
     }
     let balancer = at(spec, "network.controlPlaneLoadBalancing");
     if at(balancer, "enabled").is_true() {

@@ -32,9 +32,16 @@ fn claim(piece: &Piece) -> Option<Claim> {
         // Early releases called it a Cluster.
         (K0S_GROUP, "ClusterConfig" | "Cluster") => K0S_GROUP,
         (K0SCTL_GROUP, "Cluster" | "cluster") => K0SCTL_GROUP,
+        ("", "") if is_excerpt(document.root()) => K0S_GROUP,
         _ => return None,
     };
     Some(Claim { singleton: Some(singleton), ..Claim::default() })
+}
+
+/// k0s's manual shows its settings without their header.
+fn is_excerpt(root: Node) -> bool {
+    let signs = ["podCIDR", "serviceCIDR", "dualStack"];
+    root.at("spec.network").fields().any(|field| signs.contains(&field.key()))
 }
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {

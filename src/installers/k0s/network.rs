@@ -11,7 +11,7 @@ use crate::installers::shared::ranges::{self, Limits, Range};
 use crate::installers::shared::{RANGE_SIZE, Setting, WRONG_FAMILY, place_of};
 
 const KEYS: &str = "podCIDR serviceCIDR clusterDomain dualStack primaryAddressFamily provider calico kuberouter \
-    kubeProxy nodeLocalLoadBalancing controlPlaneLoadBalancing";
+    kubeProxy coreDNS nodeLocalLoadBalancing controlPlaneLoadBalancing";
 const DEFAULT: &str = "k0s's default.";
 const IPV6_NODE_MASK: u8 = 117;
 
@@ -20,6 +20,7 @@ pub fn read(spec: Node, cluster: &mut Cluster, validator: &mut Validator) {
     warn_of_unknown(network, KEYS, K0S, validator.findings);
     warn_of_unknown(at(network, "dualStack"), "enabled IPv6podCIDR IPv6serviceCIDR", K0S, validator.findings);
     validator.one_of(at(network, "provider"), &["kuberouter", "calico", "custom"]);
+    validator.one_of(at(network, "primaryAddressFamily"), &["IPv4", "IPv6"]);
     let domain = at(network, "clusterDomain");
     validator.check(domain, name_fault);
     if let Some(domain) = Setting::of(domain).or_default("cluster.local", DEFAULT).value() {
@@ -58,11 +59,17 @@ pub fn name_fault(name: &str) -> Option<&'static str> {
     if is_name { None } else { Some("it is not a host name") }
 }
 
+/// Of an address that may have a port.
+pub fn host_of(address: &str) -> &str {
+    net::split_port(address).map_or(address, |(host, _)| host).trim_matches(['[', ']'])
+}
+
 fn is_ipv6_first(spec: Node, network: Node) -> bool {
     let address = Setting::of(at(spec, "api.externalAddress")).or(Setting::of(at(spec, "api.address")));
     match at(network, "primaryAddressFamily").text() {
         Some(family) => family == "IPv6",
-        None => net::parse_ip(address.text(), LeadingZeros::Refused).is_some_and(|address| address.is_ipv6()),
+        None => net::parse_ip(host_of(address.text()), LeadingZeros::Refused)
+            .is_some_and(|address| address.is_ipv6()),
     }
 }
 

@@ -4,7 +4,7 @@ use super::shared::{Command, PARTLY_CHECKED, Setting, node, strict_decoder, toke
 use super::{Claim, Input, Installer, Tool, k3s};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Findings, Place, Token, Version, names};
+use crate::base::{Findings, Place, Token, Version, among, names};
 use crate::cluster::{Cluster, Network, NetworkRole};
 use crate::fields::{REQUIRED, Schema, Validator};
 use crate::input::Piece;
@@ -55,7 +55,9 @@ fn create(piece: &Piece) -> Option<Command<'_>> {
 
 fn claim(piece: &Piece) -> Option<Claim> {
     let singleton = match piece.document() {
-        Some(document) if document.group_and_version().0 == API_GROUP => "file",
+        Some(document) if document.group_and_version().0 == API_GROUP && document.kind() == "Simple" => {
+            "file"
+        }
         _ => create(piece).map(|_| "command")?,
     };
     Some(Claim { singleton: Some(singleton), ..Claim::default() })
@@ -109,8 +111,9 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let needs_filters = has_several || no_balancer.is_unset() || no_balancer.is("false");
     let words = words_for_servers(arguments, needs_filters, validator);
     let mut cluster = k3s::derive_server(&words, is_partial, cluster, validator.findings);
-    // The nodes have the container runtime's resolv.conf, and not the host's.
+    // The nodes have the container runtime's copy of the host's resolv.conf.
     cluster.kubelet.resolv_conf = None;
+    cluster.kubelet.replaces_loopback = true;
 
     let port = command.as_ref().map_or(Setting::Unset(None), |command| command.get("--api-port"));
     let host = host_in(port).or(in_file("kubeAPI.host")).or(in_file("kubeAPI.hostIP"));
@@ -138,12 +141,24 @@ fn arguments(root: Option<Node>, command: Option<&Command>) -> Vec<Argument> {
         let filters = item.get("nodeFilters").items().map(|filter| filter.str().to_owned()).collect();
         arguments.extend(item.get("arg").raw_token().map(|word| Argument { word, filters }));
     }
+    // Before version 5 the servers had a list and a flag of their own.
+    let for_servers = |word| Argument { word, filters: vec!["server:*".to_owned()] };
+    let older = root.iter().flat_map(|root| root.at("options.k3s.extraServerArgs").items());
+    arguments.extend(older.filter_map(Node::raw_token).map(for_servers));
     let Some(line) = command.map(|command| command.line) else { return arguments };
     // The value starts with a dash, so `CommandLine::values` would take it for a flag.
-    for (index, word) in line.words.iter().enumerate().filter(|(_, word)| word.name().text == "--k3s-arg") {
+    for (index, word) in line.words.iter().enumerate() {
+        let name = word.name().text;
+        if !among("--k3s-arg --k3s-server-arg", &name) {
+            continue;
+        }
         let Some(value) = line.value_in(word).or_else(|| line.words.get(index + 1).cloned()) else {
             continue;
         };
+        if name == "--k3s-server-arg" {
+            arguments.push(for_servers(value));
+            continue;
+        }
         let (flag, filters) = value.text.rsplit_once('@').unwrap_or((&value.text, ""));
         let filters = filters.split_terminator(';').map(str::to_owned).collect();
         arguments.push(Argument { word: value.part(0..flag.len()), filters });

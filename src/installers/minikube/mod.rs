@@ -3,7 +3,7 @@
 use super::kubeadm::{self, Config};
 use super::shared::{Command, PARTLY_CHECKED, Setting, node, overrides, token, versions};
 use super::{Claim, Input, Installer, Tool};
-use crate::base::net::{self, LeadingZeros};
+use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::{Findings, Sourced, Token, Version};
 use crate::cluster::{Cluster, Network, NetworkRole};
 use crate::fields::Validator;
@@ -25,7 +25,7 @@ const DEFAULT_KUBERNETES_MINOR: u16 = 35;
 const DEFAULT: &str = "minikube's default.";
 
 fn start(piece: &Piece) -> Option<Command<'_>> {
-    Command::of(piece, MINIKUBE, &["start"])
+    Command::of(piece, MINIKUBE, &["start"]).filter(|start| !start.switch("--no-kubernetes").is("true"))
 }
 
 fn claim(piece: &Piece) -> Option<Claim> {
@@ -113,7 +113,10 @@ fn add_sans(command: &Command, profile: &Setting, cluster: &mut Cluster, validat
 
 fn add_node_network(command: &Command, cluster: &mut Cluster, validator: &mut Validator) {
     let Some(written) = command.get("--subnet").value().map(token) else { return };
-    let Some(subnet) = node::address_or_range(&written, validator) else { return };
+    let Some(mut subnet) = node::address_or_range(&written, validator) else { return };
+    if !written.text.contains('/') {
+        subnet.value = IpNet::new(subnet.value.addr(), 24).unwrap_or(subnet.value);
+    }
     if !net::is_private(subnet.value.addr().into()) {
         validator.invalid(&written, "minikube takes only a private network");
     }

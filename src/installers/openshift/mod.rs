@@ -60,15 +60,24 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let mut cluster = Cluster::new(OPENSHIFT, release, kubernetes, root.key_place());
     cluster.use_default_domain("OpenShift's cluster domain is fixed. `baseDomain` does not change it.", None);
     let validator = &mut Validator::new(OPENSHIFT, LeadingZeros::Refused, findings);
+    // The cluster keeps its install-config in a ConfigMap, and whichever installer made it took that.
+    let is_installed = piece.from.config_map_key.is_some();
+    if is_installed {
+        validator.program = None;
+    }
     if is_object {
         networks::read_object(root, &mut cluster, validator);
     } else {
         cluster.name = root.at("metadata.name").text().map(str::to_owned);
         networks::read_install_config(root, &mut cluster, validator);
-        count_nodes(root, &mut cluster);
+        if !is_installed {
+            count_nodes(root, &mut cluster);
+        }
     }
     cluster.leave_out_missing_ranges("The input does not show this CIDR, or it is refused.");
     cluster.dns_service_ips.extend(cluster.service_ranges.first().and_then(|range| address_in(range, 10)));
+    cluster.dns_service_name = "dns-default";
+    cluster.dns_service_namespace = "openshift-dns";
     cluster.point_kubelet_at_dns_service();
     add_sans(&mut cluster);
     Some(cluster)

@@ -33,6 +33,7 @@ pub fn read_install_config(root: Node, cluster: &mut Cluster, validator: &mut Va
     let is_withdrawn = plugin.is("OpenShiftSDN") || plugin.is("Kuryr");
     if let Some(token) = field("networkType").token()
         && is_withdrawn
+        && validator.program.is_some()
         && cluster.tool_version.value.since(4, 15)
     {
         validator

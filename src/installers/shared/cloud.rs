@@ -3,6 +3,7 @@
 use super::ranges::Range;
 use super::{Command, PARTLY_CHECKED, Setting, versions};
 use crate::base::net::{self, LeadingZeros};
+use crate::base::wording::join;
 use crate::base::{Findings, Place, Sourced};
 use crate::cluster::Cluster;
 use crate::input::terraform::{Field, Resource};
@@ -105,6 +106,20 @@ impl<'p> Source<'p> {
         cluster
     }
 
+    /// An attribute that could not be evaluated was not checked, so the result is not clean.
+    pub fn leave_open_if_unknown(&self, settings: &[(&str, &Setting)], findings: &mut Findings) {
+        let Some(resource) = self.resource().filter(|resource| !resource.is_cut()) else { return };
+        let unknown = settings.iter().filter(|(_, setting)| setting.is_unknown());
+        let names: Vec<String> = unknown.map(|(name, _)| (*name).to_owned()).collect();
+        if !names.is_empty() {
+            findings.leave_open(
+                format!("These files do not settle {} of this cluster.", join(names, "or")),
+                "Add the file with the values, or check a plan: `terraform show -json plan.out`.",
+                Some(resource.head().into()),
+            );
+        }
+    }
+
     /// Call it last.
     pub fn finish(&self, findings: &mut Findings) {
         if let Source::Terraform(resource) = self {
@@ -128,8 +143,12 @@ pub fn setting(field: &Field) -> Setting {
 
 /// The known CIDRs among these attributes of another resource. Their form is for that resource's checks.
 pub fn networks_in(resource: Resource, paths: &str) -> Vec<Range> {
+    networks_at(&resource.body(), paths)
+}
+
+pub fn networks_at(block: &Field, paths: &str) -> Vec<Range> {
     let mut ranges = Vec::new();
-    for field in paths.split_ascii_whitespace().map(|path| resource.at(path)) {
+    for field in paths.split_ascii_whitespace().map(|path| block.at(path)) {
         for token in field.items().iter().chain([&field]).filter_map(Field::token) {
             let range = net::parse_cidr(&token.text, LeadingZeros::Decimal);
             ranges.extend(range.map(|range| Sourced::set(range.trunc(), token.place)));

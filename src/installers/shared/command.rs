@@ -1,7 +1,7 @@
 //! The command that creates a cluster, with its flags as settings.
 
 use super::Setting;
-use crate::base::{Place, Span, Token};
+use crate::base::{Place, Span, Token, among};
 use crate::input::{CommandLine, Piece, is_blank};
 
 pub struct Command<'p> {
@@ -15,14 +15,13 @@ pub struct Command<'p> {
 }
 
 impl<'p> Command<'p> {
-    /// Global flags and a release track may stand between the program and its subcommand.
+    /// Global flags and a release track may stand before and between the words of its subcommand.
     pub fn of(piece: &'p Piece, program: &str, subcommand: &[&str]) -> Option<Command<'p>> {
         let line = piece.command().filter(|line| line.program().trim_end_matches(".exe") == program)?;
         if line.flag("--help").or(line.flag("-h")).is_some() {
             return None;
         }
-        let is_subcommand = |words: &[Token]| words.iter().map(|word| &word.text).eq(subcommand);
-        let end = line.words.windows(subcommand.len()).position(is_subcommand)? + subcommand.len();
+        let end = end_of_subcommand(&line.words, subcommand)?;
         let head = line.words[0].place.span.to(line.words[end - 1].place.span);
         let arguments = &line.words[end..];
         Some(Command { line, head, arguments, is_partial: line.is_partial && may_hide_flags(arguments) })
@@ -68,6 +67,27 @@ impl<'p> Command<'p> {
     fn missing(&self, name: &str) -> Setting {
         if self.is_partial { Setting::Unknown } else { Setting::Unset(Some(Place::named(self.head, name))) }
     }
+}
+
+/// A word that follows a flag may be its value. Any other word ends the subcommand.
+fn end_of_subcommand(words: &[Token], subcommand: &[&str]) -> Option<usize> {
+    let mut matched = 0;
+    for (index, pair) in words.windows(2).enumerate() {
+        let word = pair[1].text.as_str();
+        if word == subcommand[matched] {
+            matched += 1;
+            if matched == subcommand.len() {
+                return Some(index + 2);
+            }
+        } else if !(word.starts_with('-')
+            || awaits_value(&pair[0])
+            || among("alpha beta", word)
+            || is_blank(word))
+        {
+            return None;
+        }
+    }
+    None
 }
 
 fn awaits_value(word: &Token) -> bool {
