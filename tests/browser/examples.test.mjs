@@ -23,6 +23,12 @@ const PROMISES = {
   "Cluster API": ["network/overlaps-outside"],
   eksctl: ["field/invalid"],
   Kubespray: ["network/pods-overlap-services"],
+  "AKS in Terraform": ["network/refused-overlap"],
+  "The EKS module": ["network/refused-overlap"],
+  "GKE": ["network/too-many-nodes"],
+  "OpenShift": ["network/refused-overlap"],
+  "k0s": ["field/unknown"],
+  "k3d": ["field/required"],
 };
 
 test("each example draws the rule that its line promises", async (t) => {

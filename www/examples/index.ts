@@ -133,10 +133,50 @@ const INSTALLERS: Example[] = [
   },
 ];
 
+const PLATFORMS: Example[] = [
+  {
+    id: "aks",
+    title: "AKS in Terraform",
+    line: "The node subnet lies inside a default service CIDR that the file never mentions.",
+    file: "main.tf",
+  },
+  {
+    id: "eks",
+    title: "The EKS module",
+    line: "The service CIDR is cut from the VPC's own block, which EKS refuses.",
+    file: "main.tf",
+  },
+  {
+    id: "gke",
+    title: "GKE",
+    line: "Four nodes in each of three zones, and a pod CIDR with room for eight.",
+    file: "create.sh",
+  },
+  {
+    id: "openshift",
+    title: "OpenShift",
+    line: "The machines lie inside the default pod CIDR.",
+    file: "install-config.yaml",
+  },
+  {
+    id: "k0s",
+    title: "k0s",
+    line: "k0s skips kubeadm's name for the service CIDR, and keeps its default.",
+    file: "k0s.yaml",
+  },
+  {
+    id: "k3d",
+    title: "k3d",
+    line: "An argument for k3s does not say which nodes get it.",
+    file: "create.sh",
+  },
+];
+
 export const EXAMPLE_GROUPS = [
   { title: "DNS, certificates and ranges", examples: PLUMBING },
   { title: "kOps", examples: KOPS },
   { title: "Installers", examples: INSTALLERS },
+  { title: "Managed clusters and distributions", examples: PLATFORMS },
 ];
 
 export function findExample(id: string | undefined): Example | undefined {
