@@ -102,6 +102,9 @@ pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings)
 
 /// For a file that was only found, whose errors and failures are any program's.
 pub fn names_setting(piece: &Piece, source: &Source) -> bool {
+    if piece.text_of(terraform::HCL).is_some() {
+        return terraform::names_cluster_setting(piece);
+    }
     let start = source.span.start;
     let is_inert = piece
         .document()

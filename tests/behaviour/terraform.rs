@@ -3,7 +3,7 @@
 use kubeplumb::Analysis;
 use kubeplumb::report::ReportVerdict;
 
-use crate::support::{NONE, diagnostic, findings, problems, report, report_with, underlined};
+use crate::support::{NONE, diagnostic, findings, problems, report, report_with, request, underlined};
 
 const CIDR: &str = "kubernetes_network_config.service_ipv4_cidr";
 
@@ -335,4 +335,23 @@ fn a_link_holds_only_the_clusters_and_networks_of_a_state() {
     let shared = kubeplumb::redact(state).text;
     assert!(!shared.contains("plain"), "{shared}");
     assert_eq!(services(&report(&shared)), Some("10.9.0.0/16"));
+}
+
+#[test]
+fn in_a_folder_only_a_clusters_module_has_to_be_valid() {
+    let found = |files: &[(&str, &str)]| {
+        let mut request = request("{}", files);
+        request.files.iter_mut().for_each(|file| file.found = true);
+        kubeplumb::analyze(&request).unwrap()
+    };
+    let (sound, broken) = (cluster(r#""10.1.0.0/16""#), "locals {\n  subnet = \"\n}\n");
+    let apart = found(&[("eks/main.tf", &sound), ("dns/main.tf", broken)]);
+    assert_eq!((apart.verdict, apart.inputs.len()), (ReportVerdict::Clean, 2));
+    assert_eq!(
+        findings(&found(&[("eks/main.tf", &sound), ("eks/locals.tf", broken)])),
+        ["terraform/syntax at 2"]
+    );
+    assert_eq!(findings(&found(&[("eks/main.tf", &sound.replace("16\"", "16"))])), ["terraform/syntax at 3"]);
+    let overridden = found(&[("eks/main.tf", &sound), ("eks/override.tf", &cluster(r#""10.0.0.0/8""#))]);
+    assert_eq!(overridden.verdict, ReportVerdict::Inconclusive);
 }

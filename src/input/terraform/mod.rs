@@ -87,8 +87,9 @@ pub fn add_clusters(
     for piece in std::mem::take(pieces) {
         let text = texts.next_if(|(id, _)| *id == piece.id);
         let piece = Piece { id: pieces.len(), ..piece };
-        let clusters =
-            text.map_or_else(Vec::new, |(_, text)| describe(text, &piece, &configuration, findings));
+        let is_found = sources.files[piece.from.file].is_found;
+        let clusters = text
+            .map_or_else(Vec::new, |(_, text)| describe(text, &piece, is_found, &configuration, findings));
         let from = Provenance { in_whole_file: false, ..piece.from.clone() };
         pieces.push(piece);
         for (index, span) in clusters {
@@ -185,11 +186,21 @@ fn is_encrypted_or_template(text: &str) -> bool {
 fn describe(
     Text { kind, module, resources, faults }: Text,
     piece: &Piece,
+    is_found: bool,
     configuration: &Configuration,
     findings: &mut Findings,
 ) -> Vec<(usize, Span)> {
     let serves_cluster = configuration.modules[module].serves_cluster;
-    findings.append(faults);
+    // In a folder, most Terraform is about other things, and its faults are not ours to name.
+    if serves_cluster || !is_found {
+        findings.append(faults);
+    } else if resources.is_err() || !names_cluster_setting(piece) {
+        return Vec::new();
+    }
+    if let (Err(why), true) = (&resources, is_found && names_cluster_setting(piece)) {
+        let what = format!("This file of a cluster's module was not read. {why}");
+        findings.leave_open(what, "Check a plan: `terraform show -json plan.out`.", Some(piece.span.into()));
+    }
     let reading = findings.identify(piece.id, kind);
     match &resources {
         Err(note) => reading.skipped(*note),
