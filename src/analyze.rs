@@ -1,14 +1,22 @@
 //! The pipeline: input, then installers and observations, then the model, the rules and the report.
 
+mod baseline;
+mod matching;
+mod peers;
+mod proposals;
+mod trial;
+
 use std::rc::Rc;
 
-use crate::base::{Findings, Likeness, Version};
+use baseline::Baseline;
+
+use crate::base::{Findings, Likeness, Span, Version};
 use crate::config::{self, Config};
 use crate::grouping::{self, Group};
 use crate::input::{self, Piece, Sources};
 use crate::installers::upgrade;
 use crate::model::{Model, Parts};
-use crate::report::{Analysis, Builder, conceal};
+use crate::report::{Analysis, Builder, Compared, Texts, conceal};
 use crate::request::{Request, RequestError};
 use crate::settings::Settings;
 use crate::vocabulary::vocabulary;
@@ -24,54 +32,147 @@ pub fn analyze_with_progress(
     request: &Request,
     on_file: &mut dyn FnMut(usize),
 ) -> Result<Analysis, RequestError> {
-    let (mut report, sources, pieces) = run(request, on_file)?;
-    conceal(&mut report, request, &sources, &pieces);
+    let (mut report, parsed, baseline) = run(request, on_file)?;
+    conceal(&mut report, parsed.texts(request), baseline.as_ref().map(|old| old.parsed.texts(&old.request)));
     Ok(report)
 }
 
 /// The report while it may still quote a secret, and what it was made from.
 pub(crate) fn with_secrets(request: &Request) -> Result<(Analysis, Sources, Vec<Piece>), RequestError> {
-    run(request, &mut |_| {})
+    let (report, parsed, _) = run(request, &mut |_| {})?;
+    Ok((report, parsed.sources, parsed.pieces))
 }
 
 fn run(
     request: &Request,
     on_file: &mut dyn FnMut(usize),
-) -> Result<(Analysis, Sources, Vec<Piece>), RequestError> {
+) -> Result<(Analysis, Parsed, Option<Baseline>), RequestError> {
     let given = Settings::new(request)?;
+    let mut findings = Findings::default();
+    let parsed = parse(request, &given, on_file, &mut findings)?;
+    let Parsed { sources, config, pieces, .. } = &parsed;
+    if parsed.has_faulty_config {
+        let report = Builder::new(sources, &given, config).finish(&[], findings);
+        return Ok((report, parsed, None));
+    }
+    let plan = Plan::new(&parsed, &given, &mut findings);
+    let mut surveys = plan.survey();
+    let mut baseline = baseline::compare(request, &parsed, &mut surveys, &mut findings)?;
+    let peerings = peers::check(request, &parsed, &surveys, &mut findings);
+    proposals::add_fixes(request, &parsed, &peerings, &mut surveys, &mut findings);
+
+    let common = given.with(&config.options);
+    let mut report = Builder::new(sources, &common, config);
+    if let Some(Baseline { parsed, gone, known, .. }) = &mut baseline {
+        report.set_baseline(&parsed.sources, std::mem::take(gone), std::mem::take(known));
+    }
+    for survey in surveys {
+        report.add_model(&survey.model, survey.upgraded.as_ref(), survey.compared, survey.group);
+        findings.append(survey.findings);
+    }
+    peerings.iter().for_each(|peering| report.add_peering(peering));
+    if let Some((to, first)) = common.upgrade_to.zip(pieces.first()).filter(|_| !report.has_cluster()) {
+        upgrade::note_no_cluster(first.span.into(), to, &mut findings);
+    }
+    input::account_for_unread(pieces, sources, &mut findings);
+    input::note_unreadable(&request.unreadable, &mut findings);
+    let report = report.finish(pieces, findings);
+    drop(plan);
+    Ok((report, parsed, baseline))
+}
+
+/// One version of the files, split into pieces.
+struct Parsed {
+    sources: Sources,
+    config: Config,
+    /// Then nothing else is read.
+    has_faulty_config: bool,
+    pieces: Vec<Piece>,
+}
+
+impl Parsed {
+    fn file_name(&self, span: Span) -> &str {
+        self.sources.files.get(self.sources.file_of(span)).map_or("", |source| &source.name)
+    }
+
+    fn config_position(&self) -> Option<usize> {
+        self.sources.files.iter().position(|source| source.is_config)
+    }
+
+    fn texts<'a>(&'a self, request: &'a Request) -> Texts<'a> {
+        Texts { request, sources: &self.sources, pieces: &self.pieces }
+    }
+}
+
+fn parse(
+    request: &Request,
+    given: &Settings,
+    on_file: &mut dyn FnMut(usize),
+    findings: &mut Findings,
+) -> Result<Parsed, RequestError> {
     let mut sources = Sources::new(&request.files);
     let config = match read_config(request, &mut sources)? {
         Ok(config) => config,
         Err(faults) => {
-            let report = Builder::new(&sources, &given, &Config::default()).finish(&[], faults);
-            return Ok((report, sources, Vec::new()));
+            findings.append(faults);
+            return Ok(Parsed {
+                sources,
+                config: Config::default(),
+                has_faulty_config: true,
+                pieces: Vec::new(),
+            });
         }
     };
-    let mut findings = Findings::default();
     let mut in_text = Findings::default();
     let mut pieces = input::read_sources(&sources, &request.files, &vocabulary(), &mut in_text, on_file);
-    input::terraform::add_clusters(&mut pieces, &sources, &installers::cluster_resources(), &mut findings);
-    installers::attribute_syntax_errors(in_text, &pieces, &sources, &mut findings);
-    installers::note_unknown_tools(&given, &mut findings);
+    input::terraform::add_clusters(&mut pieces, &sources, &installers::cluster_resources(), findings);
+    installers::attribute_syntax_errors(in_text, &pieces, &sources, findings);
+    installers::note_unknown_tools(given, findings);
+    Ok(Parsed { sources, config, has_faulty_config: false, pieces })
+}
 
-    let common = given.with(&config.options);
-    let mut report = Builder::new(&sources, &common, &config);
-    for group in grouping::group(&pieces, &sources, &config, &mut findings) {
-        let own = group.stated.map(|stated| given.with(&stated.options).with(&config.options));
-        // A list for each group keeps the cost of a look at it apart from the size of the run.
-        let mut found = Findings::default();
-        let model = survey(&group, &sources, own.as_ref().unwrap_or(&common), &mut found);
-        rules::check(&model, &mut found);
-        let upgraded = check_upgrade(&model, &mut found);
-        report.add_model(&model, upgraded.as_ref(), &group);
-        findings.append(found);
+/// Each cluster's pieces, with the settings that hold for it.
+struct Plan<'p> {
+    sources: &'p Sources,
+    groups: Vec<(Group<'p, 'p>, Settings<'p>)>,
+}
+
+/// What is known of one group, and found in it.
+struct Survey<'p> {
+    group: &'p Group<'p, 'p>,
+    model: Model<'p>,
+    upgraded: Option<Model<'p>>,
+    /// Present once it is matched with a group of the baseline.
+    compared: Option<Compared>,
+    /// A list for each group keeps the cost of a look at it apart from the size of the run.
+    findings: Findings,
+}
+
+impl<'p> Plan<'p> {
+    fn new(
+        Parsed { sources, config, pieces, .. }: &'p Parsed,
+        given: &Settings<'p>,
+        findings: &mut Findings,
+    ) -> Self {
+        let mut groups = Vec::new();
+        for group in grouping::group(pieces, sources, config, findings) {
+            let own = group.stated.map(|stated| given.with(&stated.options));
+            groups.push((group, own.as_ref().unwrap_or(given).with(&config.options)));
+        }
+        Plan { sources, groups }
     }
-    if let Some((to, first)) = common.upgrade_to.zip(pieces.first()).filter(|_| !report.has_cluster()) {
-        upgrade::note_no_cluster(first.span.into(), to, &mut findings);
+
+    fn survey(&self) -> Vec<Survey<'_>> {
+        let mut surveys = Vec::new();
+        for (group, settings) in &self.groups {
+            let mut findings = Findings::default();
+            let model = survey(group, self.sources, settings, &mut findings);
+            rules::check(&model, &mut findings);
+            let upgraded = check_upgrade(&model, &mut findings);
+            surveys.push(Survey { group, model, upgraded, compared: None, findings });
+        }
+        surveys
     }
-    input::account_for_unread(&pieces, &sources, &mut findings);
-    input::note_unreadable(&request.unreadable, &mut findings);
-    Ok((report.finish(&pieces, findings), sources, pieces))
 }
 
 /// The inner error holds the faults of `kubeplumb.yaml`.

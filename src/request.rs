@@ -76,6 +76,23 @@ pub struct Request {
     /// What a walk of folders could not read. Each keeps the verdict from being clean.
     #[serde(default)]
     pub unreadable: Vec<UnreadableFile>,
+    /// The files as the running cluster was made from them. Clusters are matched by name, then by path.
+    #[serde(default)]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "InputFile[]"))]
+    pub baseline: Option<Vec<File>>,
+    /// Leave out the findings that the `baseline` has too. Default: false.
+    #[serde(default)]
+    pub only_new: bool,
+    /// Each list holds clusters whose networks are joined: names, paths of specs or folders, or "*".
+    #[serde(default)]
+    pub peers: Vec<Vec<String>>,
+}
+
+impl Request {
+    /// The same options for other files, and no baseline.
+    pub(crate) fn with_files(&self, files: Vec<File>) -> Request {
+        Request { files, baseline: None, only_new: false, ..self.clone() }
+    }
 }
 
 /// A file or a folder.

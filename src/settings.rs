@@ -27,6 +27,9 @@ impl<'r> Settings<'r> {
             check_zone("zone", zone)?;
         }
         check_upstreams(request)?;
+        if request.only_new && request.baseline.is_none() {
+            return Err(RequestError { field: "onlyNew".into(), problem: "needs a baseline".into() });
+        }
         let optional =
             |field, text: &Option<String>| text.as_deref().map(|text| version(field, text)).transpose();
         Ok(Settings {

@@ -23,6 +23,10 @@ impl Refusals {
         joined
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn contains(&self, place: Option<&Place>) -> bool {
         !self.0.is_empty() && place.is_some_and(|place| self.0.contains(&place.key()))
     }

@@ -15,6 +15,10 @@ pub struct Finding {
     pub place: Place,
     pub related: Vec<(Place, Text)>,
     pub repair: Option<Repair>,
+    /// Where the baseline had the value. Its span counts in the baseline's files.
+    pub baseline_place: Option<Place>,
+    /// It says that a CIDR at one of its places shares addresses with something else.
+    pub is_overlap: bool,
     /// A rule for the same fault at the level of the cluster. Ignoring that one silences this too.
     pub twin: Option<&'static str>,
     /// The values that it takes for accepted.
@@ -47,6 +51,8 @@ impl Finding {
             related: source_of_value(&place).into_iter().collect(),
             place,
             repair: None,
+            baseline_place: None,
+            is_overlap: false,
             twin: None,
             premises: Vec::new(),
         }
@@ -86,6 +92,12 @@ impl Finding {
 
     pub fn twin_of(&mut self, rule_id: &'static str) -> &mut Self {
         self.twin = Some(rule_id);
+        self
+    }
+
+    /// Has a free CIDR proposed for one of its sides.
+    pub fn overlap(&mut self) -> &mut Self {
+        self.is_overlap = true;
         self
     }
 

@@ -58,6 +58,10 @@ impl Rule {
 pub enum Nature {
     /// What a program will do with a setting.
     Harm,
+    /// What an edit does to a cluster that already runs.
+    Change,
+    /// An edit that a running cluster does not follow.
+    FixedSetting,
     /// Output that shows something failing now.
     Failure,
     /// Text whose syntax is broken.

@@ -12,6 +12,7 @@ pub struct Layout {
     pub blocks: Vec<Block>,
 }
 
+#[derive(Clone)]
 pub struct Block {
     pub label: Text,
     pub role: BlockRole,
@@ -20,7 +21,10 @@ pub struct Block {
     pub inside: Option<usize>,
     /// The blocks that it overlaps and should not.
     pub conflicts: Vec<usize>,
-    hosts_pods: bool,
+    /// On a map of peered clusters, which of them it belongs to.
+    pub member: usize,
+    pub hosts_pods: bool,
+    pub is_own_network: bool,
 }
 
 /// What a block is for.
@@ -73,14 +77,19 @@ impl Layout {
                 ));
             }
         }
+        Layout::of_blocks(blocks, &Block::conflicts_with)
+    }
+
+    /// `conflict` is asked of an outer block and one inside it.
+    pub fn of_blocks(blocks: Vec<Block>, conflict: &dyn Fn(&Block, &Block) -> bool) -> Layout {
         let key = |block: &Block| (block.range.value.network(), block.range.value.prefix_len(), block.role);
         let mut layout = Layout { blocks: sorted_by(blocks, |a, b| key(a).cmp(&key(b))) };
-        layout.nest();
+        layout.nest(conflict);
         layout
     }
 
     /// Two ranges are apart or one holds the other, so one sweep finds every overlap.
-    fn nest(&mut self) {
+    fn nest(&mut self, conflict: &dyn Fn(&Block, &Block) -> bool) {
         let mut open: Vec<(usize, Holders)> = Vec::new();
         for index in 0..self.blocks.len() {
             let range = self.blocks[index].range.value;
@@ -90,7 +99,7 @@ impl Layout {
             let mut holders = open.last().map_or([None; 4], |&(_, holders)| holders);
             self.blocks[index].inside = open.last().map(|&(outer, _)| outer);
             for outer in holders.into_iter().flatten() {
-                if self.blocks[outer].conflicts_with(&self.blocks[index]) {
+                if conflict(&self.blocks[outer], &self.blocks[index]) {
                     self.blocks[outer].conflicts.push(index);
                     self.blocks[index].conflicts.push(outer);
                 }
@@ -114,7 +123,16 @@ impl Layout {
 impl Block {
     fn new(label: impl Into<Text>, role: BlockRole, range: Sourced<IpNet>) -> Block {
         let range = Sourced { value: range.value.trunc(), ..range };
-        Block { label: label.into(), role, range, inside: None, conflicts: Vec::new(), hosts_pods: false }
+        Block {
+            label: label.into(),
+            role,
+            range,
+            inside: None,
+            conflicts: Vec::new(),
+            member: 0,
+            hosts_pods: false,
+            is_own_network: false,
+        }
     }
 
     fn of_network(network: &Network) -> Block {
@@ -125,6 +143,7 @@ impl Block {
         };
         Block {
             hosts_pods: network.hosts_pods,
+            is_own_network: network.is_own && role == BlockRole::Network,
             ..Block::new(network.label.clone(), role, network.range.clone())
         }
     }
@@ -133,6 +152,23 @@ impl Block {
     pub fn range_text(&self) -> String {
         let range = self.range.value;
         if net::host_bits(range) == 0 { range.addr().to_string() } else { range.to_string() }
+    }
+
+    /// Whether no other cluster can have it too.
+    pub fn is_clusters_own(&self) -> bool {
+        self.is_own_network || matches!(self.role, BlockRole::Pods | BlockRole::Services)
+    }
+
+    pub fn shows_pod_addresses(&self) -> bool {
+        self.role == BlockRole::Pods || (self.hosts_pods && self.role != BlockRole::Services)
+    }
+
+    /// A peer may well have its nodes in a cluster's network.
+    pub fn conflicts_with_peer(&self, inner: &Block) -> bool {
+        let is_virtual = |block: &Block| matches!(block.role, BlockRole::Pods | BlockRole::Services);
+        let are_two_networks =
+            self.is_own_network && inner.is_own_network && self.range.place != inner.range.place;
+        self.member != inner.member && (is_virtual(self) || is_virtual(inner) || are_two_networks)
     }
 
     fn conflicts_with(&self, inner: &Block) -> bool {

@@ -1,7 +1,9 @@
 //! The one cluster model, which every installer produces, and what follows from it.
 
 mod capacity;
+pub mod change_policy;
 mod coredns;
+pub mod free_cidr;
 mod kubelet;
 pub mod layout;
 pub mod namespaces;
@@ -70,6 +72,7 @@ pub struct Cluster {
     pub networks: Vec<Network>,
     pub unknown: Vec<Unknown>,
     pub upgrade: Option<Upgrade>,
+    pub on_change: change_policy::ChangePolicy,
 }
 
 /// Why a value is left out.
@@ -121,6 +124,7 @@ impl Cluster {
             networks: Vec::new(),
             unknown: Vec::new(),
             upgrade: None,
+            on_change: Default::default(),
         }
     }
 

@@ -13,6 +13,8 @@ pub struct Network {
     pub range: Sourced<IpNet>,
     /// Pods are meant to get addresses in it, as with a CNI that uses the VPC's.
     pub hosts_pods: bool,
+    /// It is made for this cluster, so no other cluster is in it.
+    pub is_own: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +34,7 @@ impl Network {
             role,
             range: Sourced { value: range.value.trunc(), ..range },
             hosts_pods: false,
+            is_own: false,
         }
     }
 

@@ -14,7 +14,7 @@ pub use read::{Known, read};
 
 use crate::base::net::IpNet;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Nature, Place, Rule, Severity, Sourced, Version};
+use crate::base::{Example, Findings, Nature, Place, Rule, Severity, Sourced, Token, Version};
 use crate::input::Sources;
 use crate::request::{Request, RequestError};
 
@@ -64,6 +64,8 @@ pub struct Config {
     /// For all files. A cluster's own come first.
     pub options: Options,
     pub clusters: Vec<StatedCluster>,
+    /// Each list holds the names or paths of clusters whose networks are joined.
+    pub peers: Vec<Vec<Token>>,
     exclude: Vec<Glob>,
     ignore: Vec<Ignore>,
 }
@@ -123,6 +125,11 @@ impl Config {
     /// Positions in `clusters`.
     pub fn clusters_of(&self, file: &str) -> Vec<usize> {
         (0..self.clusters.len()).filter(|&index| self.matches(&self.clusters[index].files, file)).collect()
+    }
+
+    /// The path of a file from the folder of `kubeplumb.yaml`, if it lies there.
+    pub fn path_to(&self, file: &str) -> Option<String> {
+        Some(self.root.path_to(file)?.join("/"))
     }
 
     pub fn excludes(&self, name: &str) -> bool {

@@ -14,7 +14,7 @@ use crate::request::ConfigFile;
 const MAX_BYTES: usize = 256 << 10;
 
 const OPTION_KEYS: [&str; 4] = ["toolVersion", "kubernetesVersion", "upgradeTo", "networks"];
-const TOP_KEYS: [&str; 4] = ["version", "clusters", "exclude", "ignore"];
+const TOP_KEYS: [&str; 5] = ["version", "clusters", "peers", "exclude", "ignore"];
 const CLUSTER_KEYS: [&str; 5] = ["name", "files", "serviceCidrs", "podCidrs", "clusterDomain"];
 
 /// The names that the file may use.
@@ -94,6 +94,13 @@ impl Reader<'_> {
                 );
             }
             config.clusters.push(cluster);
+        }
+        for entry in self.items(root.get("peers")) {
+            if entry.kind() == Kind::List {
+                config.peers.push(self.strings(entry));
+            } else {
+                self.wrong_type(entry, "a list of the clusters that are joined, such as `[prod, staging]`");
+            }
         }
         for entry in self.items(root.get("ignore")) {
             config.ignore.extend(self.ignore(entry));

@@ -28,6 +28,7 @@ use std::collections::BTreeMap;
 use crate::base::wording::{list, quote};
 use crate::base::{Finding, Findings, Nature, Rule, Severity, names};
 use crate::cluster::Cluster;
+use crate::cluster::change_policy::Upkeep;
 use crate::input::yaml::Node;
 use crate::input::{Piece, Sources};
 use crate::settings::Settings;
@@ -173,7 +174,11 @@ pub fn read(
 ) -> Option<Cluster> {
     let (installer, _) = pieces.iter().find_map(|piece| claim(piece))?;
     let own = pieces.iter().copied().filter(|piece| (installer.claim)(piece).is_some()).collect();
-    (installer.read)(&Input { own, all: pieces, sources, settings }, findings)
+    let mut cluster = (installer.read)(&Input { own, all: pieces, sources, settings }, findings)?;
+    if installer.is_local {
+        cluster.on_change.upkeep = Upkeep::Disposable;
+    }
+    Some(cluster)
 }
 
 /// A version under a name that no installer has must not be dropped in silence.

@@ -7,6 +7,7 @@ mod domains;
 mod effective;
 mod nameservers;
 mod nodes;
+mod peering;
 mod pods;
 mod suffixes;
 mod surroundings;
@@ -19,8 +20,9 @@ use std::rc::Rc;
 pub use domains::known as known_domain;
 pub use effective::Effective;
 pub use nodes::{Node, NodeSource};
+pub use peering::{Member, Peering};
 pub use suffixes::Suffix;
-pub use transition::{PlainValue, Transition};
+pub use transition::{Difference, PlainValue, Transition};
 pub use verifications::{Verdict, Verification};
 
 use crate::base::{Findings, Index, Refusals, Sourced, Version};

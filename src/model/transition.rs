@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::Model;
-use crate::base::{Set, Sourced};
-use crate::cluster::Cluster;
+use crate::base::{Set, Sourced, names, sorted_by};
+use crate::cluster::{Cluster, NetworkRole};
 
 pub struct Transition<'m> {
     pub before: &'m Model<'m>,
@@ -28,14 +28,26 @@ pub struct Difference {
     pub after: Option<PlainValue>,
 }
 
+type Facts = Vec<(&'static str, Option<PlainValue>)>;
+
 impl Transition<'_> {
+    /// Of the values that the report gives for every cluster.
     pub fn differences(&self) -> Vec<Difference> {
+        self.compare(facts)
+    }
+
+    /// Of the settings behind them, and the networks around them.
+    pub fn other_differences(&self) -> Vec<Difference> {
+        self.compare(other_facts)
+    }
+
+    fn compare(&self, facts: fn(&Cluster) -> Facts) -> Vec<Difference> {
         let (Some(before), Some(after)) = (&self.before.cluster, &self.after.cluster) else {
             return Vec::new();
         };
         let mut differences = Vec::new();
         for ((fact, before), (_, after)) in facts(before).into_iter().zip(facts(after)) {
-            if before != after {
+            if essence(fact, &before) != essence(fact, &after) {
                 differences.push(Difference { fact, before, after });
             }
         }
@@ -43,10 +55,40 @@ impl Transition<'_> {
     }
 }
 
-fn facts(cluster: &Cluster) -> [(&'static str, Option<PlainValue>); 6] {
+/// Without what makes no difference: letter case, and the order of a set.
+fn essence(fact: &str, value: &Option<PlainValue>) -> Option<Vec<String>> {
+    let items = match value.as_ref()? {
+        PlainValue::One(item) => std::slice::from_ref(item),
+        PlainValue::Many(items) => items,
+    };
+    let mut items: Vec<_> = items.iter().map(|item| names::canonical(item)).collect();
+    if matches!(fact, "apiServerSans" | "networks") {
+        items = sorted_by(items, Ord::cmp);
+        items.dedup();
+    }
+    Some(items)
+}
+
+fn other_facts(cluster: &Cluster) -> Facts {
+    let masks: Vec<_> = cluster.node_masks.iter().map(|mask| mask.with(format!("/{}", mask.value))).collect();
+    let networks = cluster.networks.iter().filter(|network| network.role != NetworkRole::Address);
+    let one = |value: &Sourced<String>| PlainValue::One(value.value.clone());
+    let version = &cluster.kubernetes_version;
+    vec![
+        ("kubernetesVersion", (!version.is_assumed()).then(|| PlainValue::One(version.value.to_string()))),
+        ("endpoint", cluster.on_change.endpoint.as_ref().map(one)),
+        ("nodeMasks", many(&masks)),
+        (
+            "networks",
+            Some(PlainValue::Many(networks.map(|network| network.range.value.to_string()).collect())),
+        ),
+    ]
+}
+
+fn facts(cluster: &Cluster) -> Facts {
     let mut seen = Set::default();
     let sans = cluster.sans.iter().map(|san| san.value.clone()).filter(|san| seen.insert(san.clone()));
-    [
+    vec![
         ("clusterDomain", Some(PlainValue::One(cluster.domain.value.clone()))),
         ("serviceCidrs", many(&cluster.service_ranges)),
         ("podCidrs", many(&cluster.pod_ranges)),

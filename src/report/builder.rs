@@ -3,8 +3,8 @@
 use super::location::Locator;
 use super::silence::Silence;
 use super::{
-    Analysis, Cluster, Coverage, Diagnostic, Gap, Input, NextCommand, Omitted, ReportVerdict, certificate,
-    node, pod, verdict,
+    Analysis, BaselineSummary, Cluster, Compared, Coverage, Diagnostic, Gap, GoneCluster, Input,
+    KnownFindings, NextCommand, Omitted, Peering, ReportVerdict, certificate, node, pod, verdict,
 };
 use crate::base::{self, Assumption, Finding, Findings, Reading, Set, sorted_by};
 use crate::config::Config;
@@ -23,6 +23,8 @@ pub(crate) struct Builder<'a> {
     settings: &'a Settings<'a>,
     config: &'a Config,
     locator: Locator<'a>,
+    baseline: Option<Locator<'a>>,
+    known: KnownFindings,
     report: Analysis,
     /// Each piece with the cluster that it was read for.
     memberships: Vec<(usize, usize)>,
@@ -43,16 +45,48 @@ impl<'a> Builder<'a> {
             next_commands: Vec::new(),
             diagnostics: Vec::new(),
             clusters: Vec::new(),
+            baseline: None,
+            peerings: Vec::new(),
             pods: Vec::new(),
             certificates: Vec::new(),
             verifications: Vec::new(),
             kubernetes_version: locator.fact(&settings.kubernetes_version()),
             omitted: Omitted { diagnostics: 0, pods: 0, nodes: 0, gaps: 0 },
         };
-        Builder { settings, config, locator, report, memberships: Vec::new(), has_model: false }
+        Builder {
+            settings,
+            config,
+            locator,
+            baseline: None,
+            known: KnownFindings::default(),
+            report,
+            memberships: Vec::new(),
+            has_model: false,
+        }
     }
 
-    pub fn add_model(&mut self, model: &Model, upgraded: Option<&Model>, group: &Group) {
+    pub fn set_baseline(
+        &mut self,
+        sources: &'a Sources,
+        gone_clusters: Vec<GoneCluster>,
+        known: KnownFindings,
+    ) {
+        self.baseline = Some(Locator::new(sources));
+        self.known = known;
+        self.report.baseline = Some(BaselineSummary { gone_clusters, known_findings: 0 });
+    }
+
+    pub fn add_peering(&mut self, peering: &crate::model::Peering) {
+        self.report.peerings.push(Peering::new(peering, &self.locator));
+    }
+
+    pub fn add_model(
+        &mut self,
+        model: &Model,
+        upgraded: Option<&Model>,
+        compared: Option<Compared>,
+        group: &Group,
+    ) {
         let Builder { locator, report, .. } = self;
         if !std::mem::replace(&mut self.has_model, true) {
             report.kubernetes_version = locator.fact(&model.kubernetes);
@@ -72,8 +106,14 @@ impl<'a> Builder<'a> {
                 report.nodes.push(node);
             }
         }
-        let pods = pod::pods(model, index, &node_indexes, MAX_PODS - report.pods.len(), locator);
+        let mut pods = pod::pods(model, index, &node_indexes, MAX_PODS - report.pods.len(), locator);
         report.omitted.pods += model.pods.len() - pods.len();
+        if let Some(compared) = compared {
+            pods.iter_mut().for_each(|pod| pod.resolv_conf_before = compared.resolv_conf_before(pod));
+            if let Some(index) = index {
+                report.clusters[index].comparison = compared.comparison;
+            }
+        }
         report.pods.extend(pods);
         report.certificates.extend(certificate::certificates(model, index, locator));
         report.verifications.extend(certificate::verifications(model, index));
@@ -91,8 +131,10 @@ impl<'a> Builder<'a> {
         gaps.extend(reported.iter().filter_map(verdict::gap_of_note));
         self.add_gaps(gaps);
         (self.report.verdict, self.report.headline) = verdict::judge(&self.report, &reported);
-        self.report.diagnostics =
-            reported.into_iter().map(|finding| Diagnostic::new(finding, &self.locator)).collect();
+        self.report.diagnostics = reported
+            .into_iter()
+            .map(|finding| Diagnostic::new(finding, &self.locator, self.baseline.as_ref()))
+            .collect();
         self.report
     }
 
@@ -145,6 +187,11 @@ impl<'a> Builder<'a> {
     fn choose_reported(&mut self, mut kept: Vec<Finding>) -> Vec<Finding> {
         let silence = Silence::new(&self.settings.request.ignore, self.config, &self.locator);
         kept.retain(|finding| !silence.covers(finding));
+        if let Some(baseline) = &mut self.report.baseline {
+            let all = kept.len();
+            kept.retain(|finding| !self.known.take(finding, self.locator.sources));
+            baseline.known_findings = all - kept.len();
+        }
         if kept.len() > MAX_DIAGNOSTICS {
             self.report.omitted.diagnostics = kept.len() - MAX_DIAGNOSTICS;
             kept = sorted_by(kept, |a, b| a.severity.cmp(&b.severity));

@@ -8,7 +8,7 @@ use crate::base::Set;
 use crate::cluster as model;
 use crate::installers::title_of;
 pub use crate::model::PlainValue;
-use crate::model::{Model, Transition};
+use crate::model::{Difference, Model, Transition};
 
 /// What follows from one cluster's input. A value that cannot be known is left out, never guessed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -50,6 +50,9 @@ pub struct Cluster {
     pub address_map: Vec<AddressBlock>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub upgrade: Option<Upgrade>,
+    /// Present with a `baseline` that has this cluster.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<super::Comparison>,
 }
 
 /// A namespace that exists from the start.
@@ -161,16 +164,18 @@ impl Cluster {
             capacity: Capacity::new(cluster, locator),
             address_map: Vec::new(),
             upgrade: None,
+            comparison: None,
         }
     }
 }
 
 impl Change {
     pub(super) fn all(transition: &Transition) -> Vec<Change> {
-        let differences = transition.differences().into_iter();
-        differences
-            .map(|found| Change { fact: found.fact.to_owned(), before: found.before, after: found.after })
-            .collect()
+        transition.differences().into_iter().map(Change::new).collect()
+    }
+
+    pub(super) fn new(found: Difference) -> Change {
+        Change { fact: found.fact.to_owned(), before: found.before, after: found.after }
     }
 }
 

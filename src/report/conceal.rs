@@ -16,12 +16,29 @@ use crate::input::{Piece, Source, Sources};
 use crate::request::{FileContent, Request};
 use crate::vocabulary::vocabulary;
 
-pub(crate) fn conceal(report: &mut Analysis, request: &Request, sources: &Sources, pieces: &[Piece]) {
+/// One version of the files. They are the `files` of its request.
+#[derive(Clone, Copy)]
+pub(crate) struct Texts<'a> {
+    pub request: &'a Request,
+    pub sources: &'a Sources,
+    pub pieces: &'a [Piece],
+}
+
+pub(crate) fn conceal(report: &mut Analysis, new: Texts, baseline: Option<Texts>) {
+    let Texts { request, sources, pieces } = new;
     let secrets = secrets_of_quoted_files(report, sources, pieces);
-    if secrets.is_empty() {
+    // An old value names no file, so every file of the baseline that was read is searched.
+    let old_secrets =
+        baseline.map(|old| secrets_in(old.sources, old.pieces, &|_, pieces| !pieces.is_empty()));
+    let old_secrets = old_secrets.unwrap_or_default();
+    if secrets.is_empty() && old_secrets.is_empty() {
         return;
     }
-    let fragments = Fragments::of(&secrets, sources);
+    let mut spellings: Vec<&str> = secrets.iter().map(|secret| spelling(secret, sources)).collect();
+    if let Some(old) = baseline {
+        spellings.extend(old_secrets.iter().map(|secret| spelling(secret, old.sources)));
+    }
+    let fragments = Fragments::of(&spellings);
     let mut suspects = BTreeSet::new();
     each_text(report, &mut |text| {
         if fragments.blanked(text).is_some() {
@@ -31,7 +48,9 @@ pub(crate) fn conceal(report: &mut Analysis, request: &Request, sources: &Source
     if suspects.is_empty() {
         return;
     }
-    if let Ok((mut harmless, ..)) = crate::analyze::with_secrets(&blanked(request, sources, &secrets)) {
+    let mut without_secrets = blanked(request, sources, &secrets);
+    without_secrets.baseline = baseline.map(|old| blanked(old.request, old.sources, &old_secrets).files);
+    if let Ok((mut harmless, ..)) = crate::analyze::with_secrets(&without_secrets) {
         each_text(&mut harmless, &mut |text| {
             suspects.remove(text);
         });
@@ -75,11 +94,19 @@ fn secrets_of_quoted_files(report: &mut Analysis, sources: &Sources, pieces: &[P
             quoted.insert(name.to_owned());
         }
     });
+    secrets_in(sources, pieces, &|source, _| quoted.contains(&source.name))
+}
+
+fn secrets_in(
+    sources: &Sources,
+    pieces: &[Piece],
+    is_searched: &dyn Fn(&Source, &[Piece]) -> bool,
+) -> Vec<Secret> {
     let mut secrets = Vec::new();
     for (index, source) in sources.files.iter().enumerate() {
-        if quoted.contains(&source.name) {
-            let first = pieces.partition_point(|piece| piece.from.file < index);
-            let end = pieces.partition_point(|piece| piece.from.file <= index);
+        let first = pieces.partition_point(|piece| piece.from.file < index);
+        let end = pieces.partition_point(|piece| piece.from.file <= index);
+        if is_searched(source, &pieces[first..end]) {
             secrets.extend(secrets::find_in(source, &pieces[first..end], &vocabulary()));
         }
     }
@@ -137,10 +164,9 @@ const SHORTEST_WORD: usize = 4;
 const SHORTEST_SECRET: usize = 3;
 
 impl Fragments {
-    fn of(secrets: &[Secret], sources: &Sources) -> Fragments {
+    fn of(secrets: &[&str]) -> Fragments {
         let mut keys = Vec::new();
-        for secret in secrets {
-            let text = spelling(secret, sources);
+        for text in secrets {
             keys.extend(text.as_bytes().windows(RUN).map(key));
             let words = text.split(|character: char| !character.is_ascii_alphanumeric());
             if (SHORTEST_SECRET..RUN).contains(&text.len()) {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::location::Locator;
-use super::{Edit, SourceLocation, TextRange, verdict};
+use super::{BaselineLine, Edit, SourceLocation, TextRange, verdict};
 use crate::base::{Finding, Place, Repair, Severity};
 
 /// A fault, or something worth knowing.
@@ -28,6 +28,9 @@ pub struct Diagnostic {
     pub help: Option<String>,
     pub location: SourceLocation,
     pub related: Vec<Related>,
+    /// For a finding about a change, the line that the `baseline` had.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<BaselineLine>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
 }
@@ -57,8 +60,9 @@ pub struct Fix {
 }
 
 impl Diagnostic {
-    pub(super) fn new(finding: Finding, locator: &Locator) -> Diagnostic {
+    pub(super) fn new(finding: Finding, locator: &Locator, baseline: Option<&Locator>) -> Diagnostic {
         Diagnostic {
+            before: finding.baseline_place.as_ref().and_then(|place| BaselineLine::new(place, baseline?)),
             consequence: verdict::consequence(&finding),
             rule: finding.rule.id.to_owned(),
             severity: finding.severity,

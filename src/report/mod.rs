@@ -4,9 +4,11 @@ mod address_map;
 mod builder;
 mod certificate;
 mod cluster;
+mod comparison;
 mod conceal;
 mod diagnostic;
 mod edits;
+mod known;
 mod location;
 mod lookup;
 mod node;
@@ -23,9 +25,12 @@ pub use address_map::{AddressBlock, Capacity};
 pub(crate) use builder::Builder;
 pub use certificate::*;
 pub use cluster::{Change, Cluster, LeftOut, Namespace, PlainValue, Upgrade, UpgradeStep};
-pub(crate) use conceal::conceal;
+pub(crate) use comparison::Compared;
+pub use comparison::{BaselineLine, BaselineSummary, Comparison, GoneCluster, Peering};
+pub(crate) use conceal::{Texts, conceal};
 pub use diagnostic::{Diagnostic, Fix, Related};
 pub use edits::{Edit, apply_edits};
+pub(crate) use known::KnownFindings;
 pub use location::{Fact, SourceLocation, TextPosition, TextRange};
 pub use lookup::{Hop, HopKind, Lookup, LookupStatus, LookupStep, Outcome};
 pub use node::{Node, NodeSetting};
@@ -63,6 +68,11 @@ pub struct Analysis {
     pub diagnostics: Vec<Diagnostic>,
     /// One per cluster that the input describes; none for a lone resolv.conf.
     pub clusters: Vec<Cluster>,
+    /// Present where the request has a `baseline`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<BaselineSummary>,
+    /// One per list of peers that names two clusters or more.
+    pub peerings: Vec<Peering>,
     /// One per machine or node group that the input tells apart.
     pub nodes: Vec<Node>,
     /// One per pod or workload in the input; with none, a sample pod for each sort of node.

@@ -37,6 +37,9 @@ pub struct Pod {
     /// Why `dns` is absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub no_dns_because: Option<String>,
+    /// The file that it got under the `baseline`, if that was another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resolv_conf_before: Option<String>,
     pub lookups: Vec<Lookup>,
 }
 
@@ -98,6 +101,7 @@ pub(super) fn pods(
             dns: resolv.as_ref().ok().map(|resolv| PodDns::new(pod, resolv, model, locator)),
             no_dns_because: resolv.as_ref().err().map(|&because| because.to_owned()),
             lookups: resolv.map(|resolv| lookups(pod, &resolv, model, locator)).unwrap_or_default(),
+            resolv_conf_before: None,
         }
     };
     chosen(model, room).into_iter().map(|position| describe(&model.pods[position])).collect()

@@ -30,18 +30,18 @@ macro_rules! fields {
 fields! {
     Analysis {
         inputs assumptions next_commands diagnostics clusters pods certificates verifications
-        kubernetes_version gaps nodes; schema_version omitted verdict headline
+        kubernetes_version gaps nodes baseline peerings; schema_version omitted verdict headline
     }
     Gap { what to_add location; }
     Node { name settings; cluster }
     NodeSetting { fact; name differs }
     NextCommand { command; settles }
-    Diagnostic { message help location related fix; rule severity rejected_by from_version consequence }
+    Diagnostic { message help location related before fix; rule severity rejected_by from_version consequence }
     Fix { title edits; file safe }
     Edit { text; range }
     Cluster {
         name stated_name location tool_version kubernetes_version cluster_domain service_cidrs pod_cidrs api_service_ip
-        dns_service_ips api_server_sans runtime_sans namespaces left_out capacity address_map upgrade; tool tool_title
+        dns_service_ips api_server_sans runtime_sans namespaces left_out capacity address_map upgrade comparison; tool tool_title
     }
     Namespace { name because; deletable recreated }
     LeftOut { because; fact }
@@ -49,8 +49,13 @@ fields! {
     AddressBlock { label range; role family first last host_bits inside conflicts }
     Upgrade { changes steps; to blocked }
     Change { before after; fact }
+    Comparison { changes other_changes; }
+    BaselineSummary { gone_clusters; known_findings }
+    GoneCluster { name; tool_title file }
+    BaselineLine { text; file range }
+    Peering { address_map; clusters }
     UpgradeStep { text command; }
-    Pod { name namespace location dns no_dns_because lookups; cluster node dns_policy host_network }
+    Pod { name namespace location dns no_dns_because resolv_conf_before lookups; cluster node dns_policy host_network }
     PodDns { nameservers searches options dropped resolv_conf; }
     DnsWord { value because location; origin from }
     Dropped { word; list }

@@ -68,7 +68,11 @@ pub(super) fn judge(report: &Analysis, findings: &[Finding]) -> (ReportVerdict, 
         return (ReportVerdict::Problems, headline);
     }
     if report.gaps.is_empty() {
-        (ReportVerdict::Clean, "No problems found".to_owned())
+        let has_known = report.baseline.as_ref().is_some_and(|baseline| baseline.known_findings > 0);
+        (
+            ReportVerdict::Clean,
+            if has_known { "No new problems found" } else { "No problems found" }.to_owned(),
+        )
     } else {
         (ReportVerdict::Inconclusive, "Not enough to tell".to_owned())
     }
@@ -114,6 +118,11 @@ pub(super) fn consequence(finding: &Finding) -> String {
             format!("Accepted, and breaks{}", on.as_deref().unwrap_or(" later"))
         }
         (Nature::Harm, Severity::Warning) => format!("Likely to cause trouble{}", on.unwrap_or_default()),
-        (Nature::Harm, Severity::Info) => format!("Worth knowing{}", on.unwrap_or_default()),
+        (Nature::Change, Severity::Error) => "Breaks the running cluster".to_owned(),
+        (Nature::Change, Severity::Warning) => "Risky for the running cluster".to_owned(),
+        (Nature::FixedSetting, Severity::Error | Severity::Warning) => {
+            "Cannot be changed in place".to_owned()
+        }
+        (_, Severity::Info) => format!("Worth knowing{}", on.unwrap_or_default()),
     }
 }

@@ -2,11 +2,13 @@
 //! file for each rule with its explanation, examples and check.
 
 mod certificate;
+pub mod change;
 mod coredns;
 mod domain;
 mod kubelet;
 mod namespace;
 mod network;
+pub mod peers;
 mod pod;
 mod resolv;
 mod service;
@@ -42,5 +44,5 @@ pub fn check(model: &Model, findings: &mut Findings) {
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    checks().map(|check| check.rule)
+    checks().map(|check| check.rule).chain(change::RULES.iter().chain(peers::RULES).copied())
 }

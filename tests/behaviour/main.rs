@@ -5,6 +5,7 @@ mod support;
 
 mod api_server;
 mod certificates;
+mod changes;
 mod clouds;
 mod cluster_api;
 mod cluster_domain;
@@ -29,6 +30,7 @@ mod network;
 mod nodes;
 mod order;
 mod pastes;
+mod peers;
 mod pod_dns;
 mod properties;
 mod report;

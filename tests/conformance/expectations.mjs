@@ -46,6 +46,16 @@ function podMismatches(dns, key, want) {
   return same(key, values(dns[key]), want);
 }
 
+function changeMismatches(found, { changes = [], unchanged = [] }) {
+  const change = (fact) => found.changes.find((c) => c.fact === fact);
+  const sides = ({ fact, before, after } = {}) =>
+    fact === "apiServerSans" ? [asSet(before), asSet(after)] : [before, after];
+  return [
+    ...changes.flatMap((want) => same(want.fact, sides(change(want.fact)), sides(want))),
+    ...unchanged.flatMap((fact) => same(`change of ${fact}`, change(fact), undefined)),
+  ];
+}
+
 /** One function for each key of `expect`; each returns its mismatches in words. */
 const checks = {
   rejected: (report, want) =>
@@ -73,18 +83,16 @@ const checks = {
     cluster
       ? Object.entries(want).flatMap(([key, value]) => clusterMismatches(cluster, key, value))
       : ["no cluster in the report"],
-  upgrade({ clusters: [cluster] }, { blocked, changes = [], unchanged = [] }) {
+  upgrade({ clusters: [cluster] }, { blocked, ...want }) {
     const upgrade = cluster?.upgrade;
     if (!upgrade) return ["no upgrade in the report"];
-    const change = (fact) => upgrade.changes.find((c) => c.fact === fact);
     return [
       ...(blocked === undefined ? [] : same("blocked", upgrade.blocked, blocked)),
-      ...changes.flatMap(({ fact, before, after }) =>
-        same(fact, [change(fact)?.before, change(fact)?.after], [before, after]),
-      ),
-      ...unchanged.flatMap((fact) => same(`change of ${fact}`, change(fact), undefined)),
+      ...changeMismatches(upgrade, want),
     ];
   },
+  comparison: ({ clusters: [cluster] }, want) =>
+    cluster?.comparison ? changeMismatches(cluster.comparison, want) : ["no comparison in the report"],
   pod({ pods: [pod] }, want) {
     if (want === null)
       return pod ? same("pod DNS", pod.dns?.resolvConf, undefined) : ["no pod in the report"];

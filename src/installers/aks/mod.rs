@@ -4,14 +4,17 @@ mod description;
 mod nodes;
 mod ranges;
 
-use super::shared::Command;
+use super::shared::changes::{fixed_by_cloud, leave_to_cloud};
 use super::shared::cloud::{Source, TERRAFORM};
+use super::shared::{Command, Value};
 use super::{Claim, Input, Installer, Tool};
+use crate::base::net::{self, IpNet};
 use crate::base::{Findings, Sourced};
 use crate::cluster::Cluster;
+use crate::cluster::change_policy::{Topic, cidrs};
 use crate::input::Piece;
 use crate::input::yaml::Node;
-use description::Description;
+use description::{Description, Mode};
 
 pub static INSTALLER: Installer = Installer {
     tools: &[AKS, Tool::plain(AZ), Tool { id: TERRAFORM, title: "Terraform" }],
@@ -64,6 +67,7 @@ fn derive(source: &Source, input: &Input, findings: &mut Findings) -> Cluster {
     source.leave_open_if_unknown(&settings, findings);
     ranges::read(source, &stated, &mut cluster, findings);
     nodes::read(source, &stated, &mut cluster, findings);
+    guard_changes(source, &stated, &mut cluster);
 
     cluster.point_kubelet_at_dns_service();
     if stated.has_local_dns {
@@ -87,4 +91,23 @@ fn derive(source: &Source, input: &Input, findings: &mut Findings) -> Cluster {
     );
     cluster.reissue_steps = "Azure issues this certificate, and names cannot be added. Connect by the `fqdn` that `az aks show` prints.";
     cluster
+}
+
+fn guard_changes(source: &Source, stated: &Description, cluster: &mut Cluster) {
+    let is_terraform = source.resource().is_some();
+    leave_to_cloud(&source.get(description::NAME), is_terraform, cluster);
+    cluster.on_change.notes =
+        &[(Topic::ServiceCidr, "From Kubernetes 1.33, a further ServiceCIDR object adds addresses.")];
+    cluster.guard(Topic::ServiceCidr, fixed_by_cloud(is_terraform, &stated.service_cidrs));
+    cluster.guard(Topic::DnsAddress, fixed_by_cloud(is_terraform, &stated.dns_service_ip));
+    let pods = cluster.guard(Topic::PodCidr, fixed_by_cloud(is_terraform, &stated.pod_cidrs));
+    if stated.mode == Mode::Overlay {
+        pods.allows = only_ipv4_grows;
+    }
+}
+
+fn only_ipv4_grows(old: &[Value], new: &[Value]) -> bool {
+    let (old, new) = (cidrs(old), cidrs(new));
+    let grows = |(old, new): (&IpNet, &IpNet)| old == new || (!net::is_ipv6(*old) && new.contains(old));
+    old.len() == new.len() && old.iter().zip(&new).all(grows)
 }

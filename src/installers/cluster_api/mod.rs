@@ -1,6 +1,7 @@
 //! Cluster API: a Cluster and its KubeadmControlPlane, which together make kubeadm's configuration.
 
 mod network;
+mod on_change;
 
 use super::kubeadm::{self, Config, Dialect, Section, Setting};
 use super::shared::{PARTLY_CHECKED, versions};
@@ -71,6 +72,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
         }
     }
     cluster.name = root.and_then(|root| root.at("metadata.name").text()).map(str::to_owned);
+    on_change::fill(root, control_plane, &documents, &mut cluster);
     Some(cluster)
 }
 
@@ -112,6 +114,11 @@ fn is_v1beta1(root: Node) -> bool {
     root.get("apiVersion").str().ends_with("/v1beta1")
 }
 
+/// Whether the control plane's own `networking` counts.
+fn keeps_networking(control_plane: Node, cluster: &Cluster) -> bool {
+    is_v1beta1(control_plane) && cluster.tool_version.value <= LAST_OF_V1BETA1
+}
+
 /// Why kubeadm's defaults and refusals cannot be taken to hold.
 fn unsettled_because(spec: Node, has_control_plane: bool) -> Option<&'static str> {
     if !matches!(spec.at("controlPlaneRef.kind").str(), "" | CONTROL_PLANE) {
@@ -141,8 +148,7 @@ fn add_kubeadm_settings(
     let mut own = Config::default();
     Section::Cluster.fill(&mut own, root.at("spec.kubeadmConfigSpec.clusterConfiguration"), dialect(root));
     Section::Init.fill(&mut own, root.at("spec.kubeadmConfigSpec.initConfiguration"), dialect(root));
-    let is_kept = is_v1beta1(root) && cluster.tool_version.value <= LAST_OF_V1BETA1;
-    network::reconcile(config, &own, is_kept, findings);
+    network::reconcile(config, &own, keeps_networking(root, cluster), findings);
     if own.control_plane_endpoint.value().is_some() {
         config.control_plane_endpoint = own.control_plane_endpoint;
     }

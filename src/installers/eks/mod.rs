@@ -6,11 +6,13 @@ mod nodeadm;
 pub mod services;
 mod vpc;
 
-use super::shared::Command;
+use super::shared::changes::{fixed_by_cloud, leave_to_cloud};
 use super::shared::cloud::Source;
+use super::shared::{Command, Setting};
 use super::{Claim, Input, Installer, Tool};
 use crate::base::Findings;
 use crate::base::net::LeadingZeros;
+use crate::cluster::change_policy::Topic;
 use crate::cluster::{Cluster, address_in};
 use crate::fields::Validator;
 use crate::input::Piece;
@@ -79,7 +81,23 @@ fn derive(source: &Source, input: &Input, findings: &mut Findings) -> Cluster {
         Err(because) => cluster.leave_out("serviceCidrs", because),
     }
     complete(stated.endpoint.value(), &mut cluster);
+    let settings = [&source.get(description::NAME), &stated.service_ipv4_cidr, &stated.ip_family];
+    guard_changes(settings, source.resource().is_some(), &mut cluster);
     cluster
+}
+
+/// EKS fixes the family and the service CIDR when it makes the cluster. Set the CIDR first.
+pub fn guard_changes([name, cidr, family]: [&Setting; 3], is_terraform: bool, cluster: &mut Cluster) {
+    leave_to_cloud(name, is_terraform, cluster);
+    let mut families = family.or_default("ipv4", "EKS's default.").values().to_vec();
+    families.iter_mut().for_each(|family| family.value.make_ascii_lowercase());
+    cluster.on_change.guard(
+        "the IP family",
+        Some(Topic::ServiceCidr),
+        families,
+        fixed_by_cloud(is_terraform, family),
+    );
+    cluster.guard(Topic::ServiceCidr, fixed_by_cloud(is_terraform, cidr));
 }
 
 /// All that follows from the service CIDR and the endpoint's URL.

@@ -37,6 +37,7 @@ pub fn read(source: &Source, cluster: &mut Cluster) -> Vpc {
     {
         let network = |range: &Range| Network {
             hosts_pods,
+            is_own: hosts_pods,
             ..Network::new(NetworkRole::Network, label, range.clone())
         };
         cluster.networks.extend(ranges.iter().map(network));

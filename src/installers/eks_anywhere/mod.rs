@@ -1,11 +1,13 @@
 //! EKS Anywhere's Cluster, which Cluster API turns into kubeadm's configuration.
 
 use super::kubeadm::{self, Argument, Config};
+use super::shared::changes;
 use super::shared::ranges;
 use super::shared::{NODE_MASK, PARTLY_CHECKED, Setting, overlap, place_of, versions};
 use super::{Claim, Input, Installer, Tool};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, Sourced, Version};
+use crate::cluster::change_policy::{NEW_CLUSTER, Outcome, Reissue, Response, Topic};
 use crate::cluster::{Cluster, ResolvSource};
 use crate::fields::Validator;
 use crate::input::Piece;
@@ -23,6 +25,12 @@ const NAME: &str = "eks-anywhere";
 const API_GROUP: &str = "anywhere.eks.amazonaws.com";
 const NEWEST: Version = Version::new(0, 26, 1);
 const DEFAULT_KUBERNETES_MINOR: u16 = 35;
+
+static IMMUTABLE: Response = Response {
+    outcome: Outcome::Refused(NAME),
+    what: "EKS Anywhere lets nothing change it.",
+    way: NEW_CLUSTER,
+};
 
 /// The providers' objects are claimed too, so that they are accounted for.
 fn claim(piece: &Piece) -> Option<Claim> {
@@ -70,6 +78,11 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
         let [count, ceiling] =
             ["count", "autoscalingConfiguration.maxCount"].map(|path| Setting::of(group.at(path)));
         cluster.room.request(count.number(), ceiling.number(), 1);
+    }
+    cluster.on_change.reissue = Reissue::WithNewMachines;
+    changes::know_by_name(&config.cluster_name, &mut cluster);
+    for topic in [Topic::ServiceCidr, Topic::PodCidr, Topic::NodeMask, Topic::Endpoint] {
+        cluster.guard(topic, &IMMUTABLE);
     }
     cluster.extra_sans_field = "spec.controlPlaneConfiguration.certSans";
     cluster.reissue_steps = "Apply the changed Cluster with `eksctl anywhere upgrade cluster`. It replaces the control \

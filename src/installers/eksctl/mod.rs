@@ -63,6 +63,10 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     }
     eks::complete(None, &mut cluster);
     node_groups::read(root, &mut cluster, validator);
+    let [name, cidr, family] =
+        ["metadata.name", "kubernetesNetworkConfig.serviceIPv4CIDR", "kubernetesNetworkConfig.ipFamily"]
+            .map(|path| super::shared::Setting::of(root.at(path)));
+    eks::guard_changes([&name, &cidr, &family], false, &mut cluster);
     Some(cluster)
 }
 

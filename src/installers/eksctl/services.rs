@@ -74,5 +74,6 @@ fn check_as_eks(token: &Token, range: IpNet, vpc: Option<&Sourced<IpNet>>, valid
         .invalid(token, &why)
         .rejected_by("eks")
         .related(clash.filter(|vpc| vpc.is_set()).and_then(|vpc| vpc.place.as_ref()), "The VPC's range")
-        .help(eks::ADVICE);
+        .help(eks::ADVICE)
+        .is_overlap = clash.is_some();
 }

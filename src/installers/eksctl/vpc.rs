@@ -3,9 +3,11 @@
 use crate::base::Sourced;
 use crate::base::net::{self, IpNet};
 use crate::base::wording::quote;
+use crate::cluster::change_policy::as_text;
 use crate::cluster::{Cluster, Network, NetworkRole};
 use crate::fields::Validator;
 use crate::input::yaml::Node;
+use crate::installers::shared::changes::FIXED_BY_CLOUD;
 
 /// Adds the networks to the model, and gives the VPC's range where the input settles it.
 pub fn read(root: Node, cluster: &mut Cluster, validator: &mut Validator) -> Option<Sourced<IpNet>> {
@@ -15,9 +17,12 @@ pub fn read(root: Node, cluster: &mut Cluster, validator: &mut Validator) -> Opt
     let range = main_range(vpc.get("cidr"), is_new, validator);
 
     let mut add = |role, label: String, range: Option<Sourced<IpNet>>, hosts_pods| {
-        cluster
-            .networks
-            .extend(range.map(|range| Network { hosts_pods, ..Network::new(role, label, range) }));
+        let is_own = is_new && hosts_pods;
+        cluster.networks.extend(range.map(|range| Network {
+            hosts_pods,
+            is_own,
+            ..Network::new(role, label, range)
+        }));
     };
     add(NetworkRole::Network, "the VPC".to_owned(), range.clone(), true);
     for subnet in subnets() {
@@ -37,6 +42,9 @@ pub fn read(root: Node, cluster: &mut Cluster, validator: &mut Validator) -> Opt
         for cidr in vpc.get(key).tokens().iter() {
             validator.cidr(cidr);
         }
+    }
+    if is_new {
+        cluster.on_change.guard("the VPC's CIDR", None, as_text(range.as_slice()), &FIXED_BY_CLOUD);
     }
     range
 }

@@ -8,11 +8,13 @@ mod subnetwork;
 
 use std::net::IpAddr;
 
-use super::shared::Command;
+use super::shared::changes::{fixed_by_cloud, leave_to_cloud};
 use super::shared::cloud::Source;
+use super::shared::{Command, Value};
 use super::{Claim, Input, Installer, Tool};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced};
+use crate::cluster::change_policy::Topic;
 use crate::cluster::{Cluster, Kubelet, address_in};
 use crate::fields::Validator;
 use crate::input::Piece;
@@ -88,10 +90,38 @@ fn derive(source: &Source, input: &Input, findings: &mut Findings) -> Cluster {
     let node_subnet = ranges::read(source, &stated, &mut cluster, gke);
     nodes::read(source, &stated, node_subnet, &mut cluster);
     read_dns(&stated, &mut cluster);
+    guard_changes(source, &stated, &mut cluster);
     cluster.leave_out("apiServerSans", "Google issues the certificate, and does not document its names.");
     cluster.reissue_steps = "Google issues this certificate, and names cannot be added. Connect by the endpoint that \
         `gcloud container clusters describe` shows.";
     cluster
+}
+
+/// Further pod ranges, the stack type and DNS are changed in place.
+fn guard_changes(source: &Source, stated: &Description, cluster: &mut Cluster) {
+    let is_terraform = source.resource().is_some();
+    let name = match source {
+        Source::Command(command) => command.operand(),
+        _ => source.get(description::NAME),
+    };
+    leave_to_cloud(&name, is_terraform, cluster);
+    cluster.on_change.notes =
+        &[(Topic::PodCidr, "For more pod addresses, give the cluster an additional pod range.")];
+    for (topic, cidr, name, label) in [
+        (Topic::PodCidr, &stated.pod_cidr, &stated.pod_range_name, "the pods' range"),
+        (Topic::ServiceCidr, &stated.service_cidr, &stated.service_range_name, "the Services' range"),
+    ] {
+        cluster.guard(topic, fixed_by_cloud(is_terraform, cidr));
+        // A range may be known only by its name, or by its size.
+        let size = |value: &Value| Some(value.with(value.value[value.value.find('/')?..].to_owned()));
+        for (aspect, setting, values) in [
+            ("name", name, name.values().to_vec()),
+            ("size", cidr, cidr.values().iter().filter_map(size).collect()),
+        ] {
+            let response = fixed_by_cloud(is_terraform, setting);
+            cluster.on_change.guard(format!("the {aspect} of {label}"), Some(topic), values, response);
+        }
+    }
 }
 
 fn read_dns(stated: &Description, cluster: &mut Cluster) {

@@ -8,6 +8,7 @@ mod config;
 mod dns;
 mod flags;
 mod nodes;
+mod on_change;
 mod ranges;
 mod release;
 mod script;
@@ -105,6 +106,7 @@ fn derive(flags: &Flags, mut cluster: Cluster, validator: &mut Validator) -> Clu
     ranges::read(flags, &addresses, &mut cluster, validator);
     dns::read(flags, &mut cluster, validator);
     certificate::read(flags, &addresses, &mut cluster);
+    on_change::fill(&mut cluster);
     let components = [Flag::ApiServerArg, Flag::ControllerManagerArg, Flag::KubeletArg];
     overrides::apply(
         components.map(|flag| overrides::of_list(flags.values(flag))),

@@ -13,6 +13,7 @@ mod file;
 mod forms;
 mod hazards;
 mod object;
+mod on_change;
 mod ranges;
 mod release;
 mod spec;

@@ -9,6 +9,7 @@ use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Findings, Sourced, Token};
 use crate::cluster::Cluster;
+use crate::cluster::change_policy::Reissue;
 use crate::fields::Validator;
 use crate::input::is_blank;
 use crate::installers::shared::{Value, place_of, token};
@@ -20,6 +21,7 @@ const REISSUE_STEPS: &str = "On each control plane node, move `apiserver.crt` an
 /// Adds the SANs, and gives the advertise address where the input settles it.
 pub fn derive(config: &Config, cluster: &mut Cluster, validator: &mut Validator) -> Option<Sourced<IpAddr>> {
     cluster.reissue_steps = REISSUE_STEPS;
+    cluster.on_change.reissue = Reissue::ByHand;
     cluster.extra_sans_field = "apiServer.certSANs";
     cluster.add_service_name_sans();
     cluster.add_service_address_san();
@@ -85,6 +87,7 @@ fn control_plane_endpoint(endpoint: &Value, cluster: &mut Cluster, validator: &m
     };
     warn_if_misread(endpoint, host, validator.findings);
     let san = endpoint.with(host.to_owned()).because("The host of the control plane endpoint.");
+    cluster.on_change.endpoint = Some(san.clone());
     cluster.add_host_san(san, LeadingZeros::Decimal);
     if let Some(address) = net::parse_ip(host, LeadingZeros::Decimal) {
         cluster.add_address("the control plane endpoint", &endpoint.with(address));

@@ -23,6 +23,7 @@ pub fn derive(config: &Config, cluster: &mut Cluster, findings: &mut Findings) {
     ranges::start_api_server(config, advertised, cluster, validator.findings);
     config.kubelet_args.iter().for_each(|(label, arguments)| node_kubelet(label, arguments, cluster));
     explain_gaps(config, cluster, validator.findings);
+    super::on_change::fill(config, cluster);
 }
 
 fn domain(setting: &Setting, cluster: &mut Cluster, validator: &mut Validator) {

@@ -11,6 +11,7 @@ mod document;
 mod file;
 mod forms;
 mod node_masks;
+mod on_change;
 mod section;
 
 mod ranges;

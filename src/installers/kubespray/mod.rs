@@ -1,6 +1,7 @@
 //! Kubespray: the group variables from which it writes kubeadm's configuration, and its own DNS.
 
 mod dns;
+mod on_change;
 mod ranges;
 mod release;
 mod variables;
@@ -79,6 +80,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     kubeadm::derive(&config, &mut cluster, findings);
     dns::derive(&variables, input.all, &mut cluster, findings);
     add_addresses(&variables, &mut cluster);
+    on_change::fill(&variables, &mut cluster);
     if !variables.is_known(EXTRA_SANS) || !variables.is_known("apiserver_loadbalancer_domain_name") {
         cluster.leave_out("apiServerSans", "A name comes from a template that could not be worked out.");
     }

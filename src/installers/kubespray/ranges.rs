@@ -78,6 +78,7 @@ fn check_apart(services: &Range, pods: &Range, validator: &mut Validator) {
         format!("The pod range `{}` lies inside the service range `{}`.", pods.value, services.value);
     validator
         .refuse(&REFUSED_RANGE, place_of(first), message)
+        .overlap()
         .related(second.place.as_ref(), "The other range")
         .help("Move one of them, so that they share no address.");
 }

@@ -7,7 +7,7 @@ use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
 use crate::installers::shared::{Value, place_of};
 
-const DEFAULTS: [(&str, &str); 19] = [
+const DEFAULTS: [(&str, &str); 21] = [
     ("cluster_name", "cluster.local"),
     ("dns_domain", "{{ cluster_name }}"),
     ("kube_service_addresses", "10.233.0.0/18"),
@@ -18,6 +18,8 @@ const DEFAULTS: [(&str, &str); 19] = [
     ("kube_network_node_prefix_ipv6", "120"),
     ("kube_network_plugin", "calico"),
     ("calico_ipam_host_local", "false"),
+    ("calico_pool_blocksize", "26"),
+    ("calico_pool_blocksize_ipv6", "122"),
     ("kubelet_max_pods", "110"),
     ("ipv4_stack", "true"),
     ("ipv6_stack", "{{ enable_dual_stack_networks }}"),

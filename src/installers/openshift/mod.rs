@@ -3,6 +3,7 @@
 //! An install-config holds a pull secret and often passwords. No check here reads those fields.
 
 mod networks;
+mod on_change;
 
 use super::shared::{PARTLY_CHECKED, Setting, loose_keys, versions};
 use super::{Claim, Input, Installer, Tool};
@@ -80,6 +81,8 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     cluster.dns_service_namespace = "openshift-dns";
     cluster.point_kubelet_at_dns_service();
     add_sans(&mut cluster);
+    let networking = if is_object { root.get("spec") } else { loose_keys::at(root, "networking") };
+    on_change::fill(networking, is_object, &mut cluster);
     Some(cluster)
 }
 

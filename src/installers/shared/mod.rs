@@ -1,5 +1,6 @@
 //! What several installers do in the same way. Nothing here names one.
 
+pub mod changes;
 pub mod cloud;
 pub mod command;
 pub mod loose_keys;

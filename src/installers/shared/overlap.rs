@@ -71,6 +71,7 @@ pub fn refuse(first: Side, second: Side, validator: &mut Validator) -> bool {
     let message = format!("{} overlaps {}.", capitalised(describe(stated)), describe(other));
     validator
         .refuse(&REFUSED_OVERLAP, place_of(stated.1), message)
+        .overlap()
         .related(other.1.place.as_ref(), capitalised(describe(other)))
         .help("Give each of the two addresses of its own.");
     true
@@ -89,7 +90,11 @@ pub fn check_reserved<'v>(
     let message = format!("{} overlaps `{block}`, {purpose}.", capitalised(describe(side)));
     let finding = validator.refuse(&RESERVED_RANGE, place_of(side.1), message);
     Some(
-        finding.severity(severity).unless_refused_here().help(format!("Choose addresses outside `{block}`.")),
+        finding
+            .overlap()
+            .severity(severity)
+            .unless_refused_here()
+            .help(format!("Choose addresses outside `{block}`.")),
     )
 }
 

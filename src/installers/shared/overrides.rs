@@ -36,6 +36,10 @@ pub fn apply(
 ) {
     ranges::apply_api_server_flags(&api_server, cluster, findings);
     apply_node_masks(&controller_manager, cluster);
+    let issuers = super::values(api_server.values("--service-account-issuer"));
+    if !issuers.is_empty() {
+        cluster.on_change.token_issuers = issuers;
+    }
     if !kubelet.words.is_empty() {
         cluster.kubelet.overlay(&kubelet::from_flags(&kubelet));
     }

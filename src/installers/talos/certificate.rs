@@ -6,6 +6,7 @@ use super::config::{self, Config};
 use crate::base::Sourced;
 use crate::base::net::LeadingZeros;
 use crate::cluster::Cluster;
+use crate::cluster::change_policy::{ChangePolicy, Reissue, Topic};
 use crate::installers::shared::{Value, values};
 
 /// Set the domain and the ranges first.
@@ -21,6 +22,16 @@ pub fn read(config: &Config, endpoint: Option<Value>, addresses: &[Sourced<IpAdd
             "Only a control plane node's whole config, unblanked, shows all names.",
         );
     }
+    cluster.on_change = ChangePolicy {
+        reissue: Reissue::AtOnce,
+        endpoint: endpoint.clone(),
+        token_issuers: config.get(config::ENDPOINT).token().map(Value::from).into_iter().collect(),
+        notes: &[
+            (Topic::ServiceCidr, "Talos reissues the certificate as soon as the config is applied."),
+            (Topic::Domain, "Talos does not update the CoreDNS manifests that it has applied."),
+        ],
+        ..ChangePolicy::default()
+    };
     for host in endpoint.into_iter().chain(values(extra)) {
         cluster.add_host_san(host, LeadingZeros::Refused);
     }

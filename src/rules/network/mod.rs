@@ -25,7 +25,7 @@ pub static CHECKS: &[&Check] = &[
 
 /// Reports that `block` overlaps `others`, unless a refusal already says so. It points at a side
 /// that the user wrote, since the other is often a default that appears nowhere.
-fn overlap<'f>(
+pub(super) fn overlap<'f>(
     rule: &'static Rule,
     block: &Block,
     others: &[&Block],
@@ -43,8 +43,9 @@ fn overlap<'f>(
         None => model.cluster.as_ref()?.place.clone(),
     };
     let names = join(others.iter().map(|other| describe(other)).collect(), "and");
-    let finding =
-        findings.add(rule, place.clone(), format!("{} overlaps {names}. {harm}", capitalised(block)));
+    let finding = findings
+        .add(rule, place.clone(), format!("{} overlaps {names}. {harm}", capitalised(block)))
+        .overlap();
     for (side, other) in placed().filter(|(_, other)| **other != place).take(MOST_SIDES) {
         finding.related(Some(other), capitalised(side));
     }

@@ -95,12 +95,9 @@ pub fn require_placement<'f>(
         "kOps refuses {label} (`{own}`), because it {relation} {other_label} (`{}`{origin}).",
         other.value
     );
-    Some(
-        check
-            .refuse(&RANGE_CONFLICT, node, message)
-            .related(other.place.as_ref(), other.because.clone())
-            .help(help),
-    )
+    let finding = check.refuse(&RANGE_CONFLICT, node, message);
+    finding.is_overlap = matches!(placement, Placement::Apart);
+    Some(finding.related(other.place.as_ref(), other.because.clone()).help(help))
 }
 
 const NON_MASQUERADE: &str = "`nonMasqueradeCIDR`";

@@ -19,6 +19,7 @@ pub fn cluster(spec: &Spec, release: &Sourced<Version>) -> Cluster {
     fill_networks(spec, &mut cluster);
     dns::fill(spec, &mut cluster);
     sans::fill(spec, &mut cluster);
+    super::on_change::fill(spec, &mut cluster);
     cluster
 }
 
@@ -60,6 +61,7 @@ fn fill_pod_range(spec: &Spec, cluster: &mut Cluster) {
     };
     let mask = spec.at("kubeControllerManager.nodeCIDRMaskSize");
     match mask.int().and_then(|length| u8::try_from(length).ok()) {
+        _ if spec.at("kubeControllerManager.allocateNodeCIDRs").bool() == Some(false) => {}
         Some(length) => cluster.node_masks.push(Sourced::set(length, mask.place())),
         None if mask.is_unset() && !net::is_ipv6(range.value) => {
             cluster
@@ -74,7 +76,8 @@ fn fill_pod_range(spec: &Spec, cluster: &mut Cluster) {
 fn fill_networks(spec: &Spec, cluster: &mut Cluster) {
     let hosts_pods = spec.is_ipv6() || spec.has_pods_in_vpc();
     let mut add = |role, label: String, range| {
-        cluster.networks.push(Network { hosts_pods, ..Network::new(role, label, range) })
+        let is_own = role == NetworkRole::Network && spec.at("networkID").is_unset();
+        cluster.networks.push(Network { hosts_pods, is_own, ..Network::new(role, label, range) })
     };
     for range in spec.ranges.network.iter().chain(&spec.ranges.additional) {
         add(NetworkRole::Network, "the cluster's network".to_owned(), range.clone());
