@@ -206,7 +206,11 @@ fn survey<'s>(
     }
     admit_if_unknown(kubernetes.value, findings);
     let context = observed::Context { settings, sources, kubernetes, cluster: installed.as_ref() };
-    let observed = Rc::new(observed::read(pieces, &context, findings));
+    let mut observed = observed::read(pieces, &context, findings);
+    if installed.is_some() || !observed.certificates.is_empty() {
+        observed.platform = installers::platform(installed.as_ref(), pieces, sources);
+    }
+    let observed = Rc::new(observed);
     let kubernetes = context.kubernetes;
     let refusals = findings.refusals();
     Model::new(Parts { settings, kubernetes, installed, observed, refusals }, findings)

@@ -43,12 +43,32 @@ impl Refusals {
 }
 
 pub(super) fn drop_from(mut findings: Vec<Finding>) -> Vec<Finding> {
+    join_witnesses(&mut findings);
     drop_what_follows_from_refusals(&mut findings);
     drop_what_a_cause_explains(&mut findings);
     // One setting can reach a check by several ways.
     let mut seen = BTreeSet::new();
     findings.retain(|finding| seen.insert((finding.place.span.start, finding.message.clone())));
     findings
+}
+
+/// An error line bears out the check that refuses the same setting, which explains it better.
+fn join_witnesses(findings: &mut Vec<Finding>) {
+    let mut refusals = BTreeMap::new();
+    for (index, finding) in findings.iter().enumerate() {
+        if finding.rejected_by.is_some() && finding.from_version.is_none() && finding.witness.is_none() {
+            refusals.entry(finding.place.span.start).or_insert(index);
+        }
+    }
+    for index in 0..findings.len() {
+        let Some(line) = findings[index].witness.clone() else { continue };
+        let setting = findings[index].place.span;
+        let own = refusals.range(setting.start..=setting.end).next().map(|(_, &own)| own);
+        let kept = &mut findings[own.unwrap_or(index)];
+        kept.seen().related(Some(&line), "The program's own error");
+        kept.witness = None;
+    }
+    findings.retain(|finding| finding.witness.is_none());
 }
 
 /// Of two refusals that each give way to the other, the first stays.

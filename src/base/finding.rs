@@ -1,6 +1,6 @@
 //! One fault, or one thing worth knowing.
 
-use super::{Place, PlaceKey, Rule, Severity, Span, Text, Version};
+use super::{Nature, Place, PlaceKey, Rule, Severity, Span, Suspect, Text, Version};
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -21,6 +21,12 @@ pub struct Finding {
     pub is_overlap: bool,
     /// A rule for the same fault at the level of the cluster. Ignoring that one silences this too.
     pub twin: Option<&'static str>,
+    /// The usual cause of a failure that it is. At first that is its rule's.
+    pub suspect: Option<Suspect>,
+    /// The input shows it failing now.
+    pub is_seen: bool,
+    /// The error line in which a program refuses the value at `place`.
+    pub(super) witness: Option<Place>,
     /// The values that it takes for accepted.
     pub(super) premises: Vec<PlaceKey>,
 }
@@ -54,6 +60,9 @@ impl Finding {
             baseline_place: None,
             is_overlap: false,
             twin: None,
+            suspect: rule.suspect,
+            is_seen: rule.nature == Nature::Failure,
+            witness: None,
             premises: Vec::new(),
         }
     }
@@ -76,6 +85,26 @@ impl Finding {
     pub fn rejected_by(&mut self, program: &'static str) -> &mut Self {
         self.rejected_by = Some(program);
         self.severity(Severity::Error)
+    }
+
+    pub fn blames(&mut self, suspect: Option<Suspect>) -> &mut Self {
+        self.suspect = suspect;
+        self
+    }
+
+    /// It is known from a program's output, and not from a setting.
+    pub fn seen(&mut self) -> &mut Self {
+        self.is_seen = true;
+        self
+    }
+
+    /// Moves a finding from an error line to the pasted setting that the line is about. If a check
+    /// refuses that setting too, the two become one finding.
+    pub fn about(&mut self, setting: Option<&Place>) -> &mut Self {
+        if let Some(setting) = setting {
+            self.witness = Some(std::mem::replace(&mut self.place, setting.clone()));
+        }
+        self
     }
 
     /// It only follows if a program refuses the value at this place, and is then left out.

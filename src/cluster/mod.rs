@@ -75,6 +75,13 @@ pub struct Cluster {
     pub on_change: change_policy::ChangePolicy,
 }
 
+/// What advice needs to know of the installer.
+pub struct Platform {
+    pub title: &'static str,
+    /// Empty where names cannot be added, or the way is not known.
+    pub extra_sans_field: &'static str,
+}
+
 /// Why a value is left out.
 #[derive(Clone, Debug)]
 pub struct Unknown {

@@ -44,6 +44,7 @@ pub use lines::{first_line, starts_with_any};
 pub use piece::{Content, Document, Form, Piece, Provenance};
 pub use reading::{read, read_sources};
 pub use recogniser::{Next, Recogniser};
+pub use relevance::failure_in;
 pub use shell::placeholder_length;
 pub use sift::can_matter;
 pub use sources::{Source, Sources, joined_path};

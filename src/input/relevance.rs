@@ -118,7 +118,8 @@ pub fn names_setting(piece: &Piece, source: &Source) -> bool {
             .is_some()
 }
 
-fn failure_in(text: &str) -> Option<&str> {
+/// The first word that tells of one.
+pub fn failure_in(text: &str) -> Option<&str> {
     let is_failure = |word: &&str| {
         let is_klog_error = word.len() == 5
             && word.starts_with(['E', 'F'])

@@ -14,6 +14,7 @@ mod kind;
 mod kops;
 mod kubeadm;
 mod kubespray;
+mod mention;
 mod metropolis;
 mod minikube;
 mod openshift;
@@ -24,6 +25,8 @@ mod talos;
 pub mod upgrade;
 
 use std::collections::BTreeMap;
+
+pub use mention::platform;
 
 use crate::base::wording::{list, quote};
 use crate::base::{Finding, Findings, Nature, Rule, Severity, names};
@@ -70,6 +73,8 @@ pub struct Installer {
     /// The program that would load a whole file with this text, and so refuse it for broken YAML,
     /// with the offset at which the text shows that.
     pub loader: fn(&str) -> Option<(usize, &'static str)>,
+    /// Where a user adds a SAN, for advice on an error line that comes without the installer's input.
+    pub extra_sans_field: &'static str,
     /// Whether `read` follows `upgradeTo`.
     pub checks_upgrades: bool,
     /// Its clusters run on a developer's machine, so a repository's manifests are not meant for them.
@@ -88,6 +93,7 @@ impl Installer {
         resources: &[],
         is_whole: |_| false,
         loader: |_| None,
+        extra_sans_field: "",
         checks_upgrades: false,
         is_local: false,
         claim: |_| None,

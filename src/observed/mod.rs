@@ -18,7 +18,7 @@ pub mod workload;
 
 use crate::base::net::IpNet;
 use crate::base::{Findings, Rule, Sourced, Version, sorted_by};
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, Platform};
 use crate::input::{Piece, Recogniser, Sources};
 use crate::settings::Settings;
 
@@ -38,7 +38,8 @@ static READERS: &[&Reader] = &[
 ];
 
 /// The forms of text that these readers parse. The first that starts at a line has it.
-pub static FORMS: &[&Recogniser] = &[&service::RECOGNISER, &host_network::RECOGNISER, &symptom::RECOGNISER];
+pub static FORMS: &[&Recogniser] =
+    &[&service::RECOGNISER, &host_network::RECOGNISER, &symptom::RECOGNISER, &symptom::ERROR_LINE];
 
 #[derive(Default)]
 pub struct Observed {
@@ -58,6 +59,8 @@ pub struct Observed {
     pub certificates: Vec<certificate::Certificate>,
     pub host: host_network::HostNetwork,
     pub symptoms: symptom::Symptoms,
+    /// The installer. Without its input, it is only looked for beside a certificate.
+    pub platform: Option<Platform>,
 }
 
 impl Observed {
@@ -103,6 +106,7 @@ pub fn read(pieces: &[&Piece], context: &Context, findings: &mut Findings) -> Ob
         pieces.iter().for_each(|piece| (reader.read)(piece, context, &mut observed, findings));
     }
     corefile::read(&pieces, context, &mut observed, findings);
+    observed.symptoms.tie(&pieces, context);
     observed
 }
 

@@ -96,7 +96,7 @@ fn worst_problem(report: &Analysis, findings: &[Finding]) -> Option<String> {
 
 fn headline(finding: &Finding) -> String {
     match (finding.rejected_by, finding.rule.nature) {
-        (None, Nature::Failure) => "This output shows a failure".to_owned(),
+        (None, _) if finding.is_seen => "This output shows a failure".to_owned(),
         (None, Nature::Unreadable) => "Part of this cannot be read".to_owned(),
         (None, Nature::NotChecked) => "Part of this was not checked".to_owned(),
         _ => consequence(finding),
@@ -112,6 +112,7 @@ pub(super) fn consequence(finding: &Finding) -> String {
     let on = when("on");
     match (finding.rule.nature, finding.severity) {
         (Nature::Failure, _) => "Already failing".to_owned(),
+        (Nature::Harm, _) if finding.is_seen => "Already failing".to_owned(),
         (Nature::Unreadable, _) => "Could not be read".to_owned(),
         (Nature::NotChecked, _) => "Not checked".to_owned(),
         (Nature::Harm, Severity::Error) => {

@@ -12,6 +12,7 @@ mod cluster_domain;
 mod config;
 mod distributions;
 mod eksctl;
+mod error_lines;
 mod fixes;
 mod found_files;
 mod grouping;

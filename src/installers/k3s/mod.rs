@@ -31,6 +31,7 @@ pub static INSTALLER: Installer = Installer {
     claim,
     read,
     rules: &[&script::VARIABLE_MISSES_SCRIPT, &IGNORED_SETTING],
+    extra_sans_field: "tls-san",
     ..Installer::BARE
 };
 

@@ -48,6 +48,7 @@ pub static INSTALLER: Installer = Installer {
         &hazards::service_range::SERVICE_RANGE_MOVES,
         &hazards::unchecked::UNCHECKED_VALUE,
     ],
+    extra_sans_field: "spec.additionalSans",
     ..Installer::BARE
 };
 

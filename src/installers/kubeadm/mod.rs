@@ -44,6 +44,7 @@ pub static INSTALLER: Installer = Installer {
     claim,
     read,
     rules: rules::RULES,
+    extra_sans_field: "apiServer.certSANs",
     ..Installer::BARE
 };
 

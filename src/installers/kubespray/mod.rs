@@ -48,6 +48,7 @@ pub static INSTALLER: Installer = Installer {
     claim,
     read,
     rules: &[&ranges::REFUSED_RANGE],
+    extra_sans_field: EXTRA_SANS,
     ..Installer::BARE
 };
 

@@ -31,6 +31,7 @@ pub static INSTALLER: Installer = Installer {
     claim,
     read,
     rules: &[],
+    extra_sans_field: "cluster.apiServer.certSANs",
     ..Installer::BARE
 };
 

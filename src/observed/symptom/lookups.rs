@@ -2,8 +2,7 @@
 
 use std::net::IpAddr;
 
-use super::says;
-use crate::base::net::{self, LeadingZeros};
+use super::words::{address, says};
 use crate::base::{Place, names};
 use crate::input::{Excerpt, Provenance};
 
@@ -19,6 +18,25 @@ pub struct Lookup {
     pub in_pod: bool,
     /// The same output has an answer too, so a failure is only a step of the search.
     pub is_followed_by_answer: bool,
+}
+
+impl Lookup {
+    /// An empty answer is either for the other address family, or a search domain's doing.
+    pub fn has_failed(&self) -> bool {
+        !self.is_followed_by_answer && !matches!(self.outcome, Outcome::Answer(_) | Outcome::NoData)
+    }
+
+    /// The name that was meant, as far as that is shown.
+    pub fn wanted(&self) -> &str {
+        self.asked.as_ref().unwrap_or(&self.name)
+    }
+
+    pub fn is_for_service(&self) -> bool {
+        let name = self.wanted();
+        name.contains(".svc")
+            || name.ends_with(".cluster.local")
+            || name.split('.').next() == Some("kubernetes") && name != "kubernetes.io"
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +86,11 @@ const OPENINGS: &[(&str, bool)] = &[
     ("getaddrinfo ENOTFOUND", true),
     ("getaddrinfo EAI_AGAIN", true),
     ("java.net.UnknownHostException", true),
+    ("temporary failure resolving", true),
+    ("unable to resolve host address", true),
+    ("could not translate host name", true),
+    ("host not found in upstream", true),
+    ("nc bad address", true),
 ];
 
 const PROGRAMS: &[&str] = &["nslookup", "dig", "ping", "ping6", "host", "hosts", "ahosts", "drill"];
@@ -162,11 +185,4 @@ fn is_name(word: &str) -> bool {
         && word.len() <= 254
         && word.contains(|letter: char| letter.is_ascii_alphabetic())
         && word.chars().all(names::is_host_character)
-}
-
-/// An address, with the brackets or the port that these programs put around one.
-fn address(word: &str) -> Option<IpAddr> {
-    let host = word.split('#').next()?.trim_matches(['(', ')']);
-    let bare = net::split_port(host).filter(|(_, port)| *port == "53").map_or(host, |(bare, _)| bare);
-    net::parse_ip(bare.trim_matches(['[', ']']), LeadingZeros::Refused)
 }

@@ -1,7 +1,9 @@
-//! Where the output of nslookup, dig, host, getent or ping starts and ends among other text.
+//! Where the output of nslookup, dig, host, getent or ping starts and ends among other text, and the
+//! error lines that would pass for something else.
 
 use std::net::IpAddr;
 
+use super::field_errors;
 use crate::input::{Form, Next, Provenance, Recogniser, first_line, starts_with_any};
 
 pub static RECOGNISER: Recogniser = Recogniser {
@@ -23,6 +25,22 @@ pub static RECOGNISER: Recogniser = Recogniser {
         "Name: kube-dns\nNamespace: kube-system",
         "Each of my pods has address trouble",
     ],
+    ..Recogniser::BARE
+};
+
+/// Any other error line is found in the log or the prose that holds it.
+pub static ERROR_LINE: Recogniser = Recogniser {
+    form: Form::LogLine,
+    starts: starts_error_line,
+    continues: |next| !next.follows_blank && next.previous.ends_with(':'),
+    #[cfg(test)]
+    own: &[
+        "podSubnet: Invalid value: \"10.0.0.0/33\": no such mask",
+        "- spec.subnets[0].zone: Required value",
+        "## Why spec.clusterIP: Invalid value: \"10.0.0.10\":\ntaken",
+    ],
+    #[cfg(test)]
+    not_own: &["reason: Forbidden", "message: Invalid value given", "# plugin/forward: see its manual"],
     ..Recogniser::BARE
 };
 
@@ -66,6 +84,15 @@ fn starts(rest: &str) -> bool {
         || starts_with_any(line, OPENINGS)
         || starts_with_any(predicate, VERBS)
         || starts_with_any(after_second, VERBS)
+}
+
+/// One that looks like YAML, or is a Markdown heading and so looks like a comment.
+fn starts_error_line(rest: &str) -> bool {
+    let line = first_line(rest);
+    if line.starts_with('#') {
+        return field_errors::is_in(line) || line.contains("- Error during parsing");
+    }
+    field_errors::opens(line.strip_prefix("- ").unwrap_or(line))
 }
 
 fn split_word(text: &str) -> (&str, &str) {

@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -20,6 +20,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("k3s server --kube-apiserver-arg=service-cluster-ip-range=10.32.0.0/16\n"),
     sound: Example::of("k3s server --service-cidr=10.32.0.0/16\n"),
+    suspect: Some(Suspect::Certificate),
     ..Rule::USUAL
 };
 

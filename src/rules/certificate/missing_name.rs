@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::history::history;
 use crate::base::wording::{list, quote};
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::observed::certificate::domain_of;
 use crate::rules::{Check, Model};
 
@@ -38,6 +38,7 @@ static RULE: Rule = Rule {
         X509v3 Subject Alternative Name:
             DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc, IP Address:10.32.0.1
     "}),
+    suspect: Some(Suspect::Certificate),
     ..Rule::USUAL
 };
 

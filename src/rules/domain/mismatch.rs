@@ -7,7 +7,7 @@ use indoc::indoc;
 use super::side::{Party, Side};
 use super::sides;
 use crate::base::wording::{join, quote};
-use crate::base::{Example, Findings, Index, Replacement, Rule, Severity, names};
+use crate::base::{Example, Findings, Index, Replacement, Rule, Severity, Suspect, names};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -41,6 +41,7 @@ static RULE: Rule = Rule {
         networking:
           dnsDomain: corp.internal
     "}),
+    suspect: Some(Suspect::ClusterDomain),
     ..Rule::USUAL
 };
 

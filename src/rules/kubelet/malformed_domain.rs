@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use super::kubelets;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity, names};
+use crate::base::{Example, Findings, Rule, Severity, Suspect, names};
 use crate::input::is_blank;
 use crate::rules::{Check, Model};
 
@@ -19,6 +19,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("clusterDomain: .cluster.local\n"),
     sound: Example::of("clusterDomain: cluster.local.\n"),
+    suspect: Some(Suspect::ClusterDomain),
     ..Rule::USUAL
 };
 

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::cluster::Kubelet;
 use crate::rules::{Check, Model};
 
@@ -25,6 +25,7 @@ static RULE: Rule = Rule {
         "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n\
          clusterDomain: cluster.local\nclusterDNS: [10.96.0.10]\n",
     ),
+    suspect: Some(Suspect::Nameserver),
     ..Rule::USUAL
 };
 

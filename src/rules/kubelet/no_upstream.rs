@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::cluster::{ResolvSource, UPLINK_PATH};
 use crate::dns::STUB_ADDRESS;
 use crate::rules::{Check, Model};
@@ -18,6 +18,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("resolvConf: /run/systemd/resolve/stub-resolv.conf\n"),
     sound: Example::of("resolvConf: /run/systemd/resolve/resolv.conf\n"),
+    suspect: Some(Suspect::Upstream),
     ..Rule::USUAL
 };
 

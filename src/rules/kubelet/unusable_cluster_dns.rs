@@ -3,7 +3,7 @@ use indoc::indoc;
 use super::kubelets;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity, Sourced};
+use crate::base::{Example, Findings, Rule, Severity, Sourced, Suspect};
 use crate::input::is_blank;
 use crate::input::resolv_conf::MAX_NAMESERVERS;
 use crate::rules::{Check, Model};
@@ -21,6 +21,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("clusterDNS:\n- 169.254.20.10,10.96.0.10\n"),
     sound: Example::of("clusterDNS:\n- 169.254.20.10\n- 10.96.0.10\n"),
+    suspect: Some(Suspect::Nameserver),
     ..Rule::USUAL
 };
 

@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use super::{Check, Model};
-use crate::base::{Example, Findings, Rule, Severity, net};
+use crate::base::{Example, Findings, Rule, Severity, Suspect, net};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -26,6 +26,7 @@ static RULE: Rule = Rule {
         $ cat /run/flannel/subnet.env
         FLANNEL_NETWORK=10.244.0.0/16
     "}),
+    suspect: Some(Suspect::PodCidr),
     ..Rule::USUAL
 };
 

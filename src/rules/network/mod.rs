@@ -6,7 +6,7 @@ mod pods_overlap_services;
 mod room_for_one_node;
 mod subnets_overlap;
 mod too_many_nodes;
-mod unusable_pod_range;
+pub(super) mod unusable_pod_range;
 
 use super::{Check, Model};
 use crate::base::wording::{self, join};

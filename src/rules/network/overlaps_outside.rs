@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use super::{Check, Model, overlap};
-use crate::base::{Example, Findings, Origin, Rule, Severity};
+use crate::base::{Example, Findings, Origin, Rule, Severity, Suspect};
 use crate::cluster::layout::{Block, BlockRole};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -27,6 +27,7 @@ static RULE: Rule = Rule {
         r#""networks": [{"name": "office", "cidr": "192.168.1.0/24"}]"#,
         "kubeadm init --pod-network-cidr=10.244.0.0/16\n",
     ),
+    suspect: Some(Suspect::Overlap),
     ..Rule::USUAL
 };
 

@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use super::{Check, Model, overlap};
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::cluster::layout::BlockRole;
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -29,6 +29,7 @@ static RULE: Rule = Rule {
         networking:
           podSubnet: 10.244.0.0/16
     "}),
+    suspect: Some(Suspect::Overlap),
     ..Rule::USUAL
 };
 

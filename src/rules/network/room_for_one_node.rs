@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use super::{Check, Model};
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -16,6 +16,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("kubeadm init --pod-network-cidr=10.244.0.0/24\n"),
     sound: Example::of("kubeadm init --pod-network-cidr=10.244.0.0/16\n"),
+    suspect: Some(Suspect::PodCidr),
     ..Rule::USUAL
 };
 

@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use super::{Check, Model};
 use crate::base::net::{self, IpNet};
-use crate::base::{Example, Findings, Rule, Severity, Sourced};
+use crate::base::{Example, Findings, Rule, Severity, Sourced, Suspect};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -17,6 +17,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("k3s server --cluster-cidr=10.42.0.0/25\n"),
     sound: Example::of("k3s server --cluster-cidr=10.42.0.0/16\n"),
+    suspect: Some(Suspect::PodCidr),
     ..Rule::USUAL
 };
 

@@ -3,7 +3,7 @@ use indoc::indoc;
 use super::workloads;
 use crate::base::names::is_host_character;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Set, Severity, Token};
+use crate::base::{Example, Findings, Rule, Set, Severity, Suspect, Token};
 use crate::observed::workload::Workload;
 use crate::request::DnsPolicy;
 use crate::rules::{Check, Model};
@@ -27,6 +27,7 @@ static RULE: Rule = Rule {
         "kind: Pod\napiVersion: v1\nspec:\n  hostNetwork: true\n  containers:\n  - args: [db.shop.svc]\n",
     ),
     sound: Example::of("hostNetwork: true\ndnsPolicy: ClusterFirstWithHostNet\n"),
+    suspect: Some(Suspect::DnsPolicy),
     ..Rule::USUAL
 };
 

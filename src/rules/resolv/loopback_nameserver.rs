@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use super::{corefile_forward, default_policy};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity, Sourced};
+use crate::base::{Example, Findings, Rule, Severity, Sourced, Suspect};
 use crate::cluster::{ResolvLists, ResolvSource};
 use crate::dns::{STUB_ADDRESS, is_loopback};
 use crate::input::resolv_conf::MAX_NAMESERVERS;
@@ -25,6 +25,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("nameserver 127.0.0.1\n"),
     sound: Example::of("nameserver 192.0.2.53\n"),
+    suspect: Some(Suspect::Upstream),
     ..Rule::USUAL
 };
 

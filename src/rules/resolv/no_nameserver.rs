@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use super::{corefile_forward, default_policy, read_files};
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::input::resolv_conf::NAMESERVER;
 use crate::observed::resolv_file::ResolvFile;
 use crate::rules::{Check, Model};
@@ -19,6 +19,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("search corp.example.com\noptions edns0\n"),
     sound: Example::of("nameserver 192.0.2.53\n"),
+    suspect: Some(Suspect::Upstream),
     ..Rule::USUAL
 };
 

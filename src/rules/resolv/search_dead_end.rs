@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use super::{advise_removal, reaches_pods, zone_reply};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::dns::Outcome;
 use crate::request::Resolver;
 use crate::rules::{Check, Model};
@@ -26,6 +26,7 @@ static RULE: Rule = Rule {
         "search lan.example.com\nnameserver 192.0.2.53\n",
     ),
     sound: Example::with(r#""zone": {}"#, "search lan.example.com\nnameserver 192.0.2.53\n"),
+    suspect: Some(Suspect::SearchDomain),
     ..Rule::USUAL
 };
 

@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use super::{OUTSIDE_NAME, advise_removal, reaches_pods};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity, names};
+use crate::base::{Example, Findings, Rule, Severity, Suspect, names};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -22,6 +22,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("search localhost\nnameserver 192.0.2.53\n"),
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
+    suspect: Some(Suspect::SearchDomain),
     ..Rule::USUAL
 };
 

@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use super::read_files;
-use crate::base::{Example, Findings, Place, Rule, Severity};
+use crate::base::{Example, Findings, Place, Rule, Severity, Suspect};
 use crate::observed::resolv_file::ResolvFile;
 use crate::rules::{Check, Model};
 
@@ -17,6 +17,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::with(r#""kubernetesVersion": "1.25.0""#, "nameserver 192.0.2.53\nsearch .\n"),
     sound: Example::of("nameserver 192.0.2.53\nsearch .\n"),
+    suspect: Some(Suspect::SearchDomain),
     ..Rule::USUAL
 };
 

@@ -3,7 +3,7 @@ use indoc::indoc;
 use std::collections::BTreeSet;
 
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::dns::{MUSL_SEARCH_BYTES, Pod, PodResolv, Word};
 use crate::request::DnsPolicy;
 use crate::rules::{Check, Model};
@@ -26,6 +26,7 @@ south-east.datacentre.example.com south-west.datacentre.example.com \
 far-north.datacentre.example.com far-south.datacentre.example.com\nnameserver 192.0.2.53\n",
     ),
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
+    suspect: Some(Suspect::SearchDomain),
     ..Rule::USUAL
 };
 

@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use super::{OUTSIDE_NAME, advise_removal, reaches_pods, zone_reply};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity, names};
+use crate::base::{Example, Findings, Rule, Severity, Suspect, names};
 use crate::dns::{Outcome, wildcard_service};
 use crate::rules::{Check, Model};
 
@@ -21,6 +21,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("search 203.0.113.7.nip.io\nnameserver 192.0.2.53\n"),
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
+    suspect: Some(Suspect::SearchDomain),
     ..Rule::USUAL
 };
 

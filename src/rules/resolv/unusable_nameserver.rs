@@ -2,7 +2,7 @@ use indoc::indoc;
 
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::input::is_blank;
 use crate::input::resolv_conf::MAX_NAMESERVERS;
 use crate::rules::{Check, Model};
@@ -20,6 +20,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("nameserver dns.example.com\n"),
     sound: Example::of("nameserver 192.0.2.53\n"),
+    suspect: Some(Suspect::Upstream),
     ..Rule::USUAL
 };
 

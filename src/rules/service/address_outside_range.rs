@@ -7,7 +7,7 @@ use indoc::indoc;
 use super::with_service;
 use crate::base::net::{self, IpNet};
 use crate::base::wording::{count, list, quote};
-use crate::base::{Finding, Findings, Rule, Severity, Sourced};
+use crate::base::{Finding, Findings, Rule, Severity, Sourced, Suspect};
 use crate::observed::apiserver::PROGRAM;
 use crate::rules::{Check, Model};
 
@@ -28,6 +28,7 @@ static RULE: Rule = Rule {
     "},
     faulty: with_service!("clusterIP: 10.43.0.80"),
     sound: with_service!("clusterIP: 10.96.0.80"),
+    suspect: Some(Suspect::ServiceCidr),
     ..Rule::USUAL
 };
 

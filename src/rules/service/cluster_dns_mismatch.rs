@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use indoc::indoc;
 
 use crate::base::net::{self, LeadingZeros};
-use crate::base::{Example, Findings, Rule, Severity, Sourced};
+use crate::base::{Example, Findings, Rule, Severity, Suspect, Sourced};
 use crate::cluster::Kubelet;
 use crate::input::resolv_conf::MAX_NAMESERVERS;
 use crate::rules::{Check, Model};
@@ -28,6 +28,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("$ kubeadm init --service-cidr=10.32.0.0/16\n$ kubelet --cluster-dns=10.96.0.10\n"),
     sound: Example::of("$ kubeadm init --service-cidr=10.32.0.0/16\n$ kubelet --cluster-dns=10.32.0.10\n"),
+    suspect: Some(Suspect::Nameserver),
     ..Rule::USUAL
 };
 

@@ -5,7 +5,7 @@ mod address_taken;
 mod cluster_dns_mismatch;
 mod family_unavailable;
 mod range_mismatch;
-mod unusable_range;
+pub(super) mod unusable_range;
 
 use super::Check;
 

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use crate::base::net::IpNet;
 use crate::base::wording::list;
-use crate::base::{Example, Findings, Rule, Severity, Sourced};
+use crate::base::{Example, Findings, Rule, Severity, Sourced, Suspect};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -29,6 +29,7 @@ static RULE: Rule = Rule {
         $ kubeadm init --service-cidr=10.32.0.0/16
         $ kube-apiserver --service-cluster-ip-range=10.32.0.0/16
     "}),
+    suspect: Some(Suspect::ServiceCidr),
     ..Rule::USUAL
 };
 

@@ -3,7 +3,7 @@
 use indoc::indoc;
 
 use crate::base::net::{self, IpNet};
-use crate::base::{Example, Findings, Rule, Severity, Version};
+use crate::base::{Example, Findings, Rule, Severity, Suspect, Version};
 use crate::observed::apiserver::service_range::{UNUSABLE, size_fault};
 use crate::rules::{Check, Model};
 
@@ -30,6 +30,7 @@ static RULE: Rule = Rule {
         r#""kubernetesVersion": "1.34""#,
         "kube-apiserver --service-cluster-ip-range=fd00:96::/108\n",
     ),
+    suspect: Some(Suspect::ServiceCidr),
     ..Rule::USUAL
 };
 

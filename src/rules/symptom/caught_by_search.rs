@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::search::{Catch, Search, ends_at_top_level};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Nature, Rule, Set, Severity, names};
+use crate::base::{Example, Findings, Nature, Rule, Set, Severity, Suspect, names};
 use crate::observed::symptom::{Lookup, Outcome};
 use crate::rules::{Check, Model};
 
@@ -32,6 +32,7 @@ static RULE: Rule = Rule {
         Name:    example.org
         Address: 203.0.113.7
     "}),
+    suspect: Some(Suspect::SearchDomain),
     nature: Nature::Failure,
     ..Rule::USUAL
 };

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::search::Search;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Nature, Place, Rule, Set, Severity, Sourced, names, net};
+use crate::base::{Example, Findings, Nature, Place, Rule, Set, Severity, Sourced, Suspect, names, net};
 use crate::observed::symptom::{Lookup, Outcome};
 use crate::rules::{Check, Model};
 
@@ -37,6 +37,8 @@ struct Cause<'s> {
     text: String,
     help: &'static str,
     side: Option<&'s Place>,
+    /// `None` where the line leaves several open.
+    suspect: Option<Suspect>,
 }
 
 fn run(model: &Model, findings: &mut Findings) {
@@ -45,12 +47,12 @@ fn run(model: &Model, findings: &mut Findings) {
     let mut reported = Set::default();
 
     // The last line of a search is the one that the program gives up on.
-    for lookup in model.observed.symptoms.lookups.iter().rev().filter(|lookup| is_final_failure(lookup)) {
-        let name = lookup.asked.as_ref().unwrap_or(&lookup.name);
-        if search.catch(lookup).is_some() || !reported.insert(name.clone()) {
+    for lookup in model.observed.symptoms.lookups.iter().rev().filter(|lookup| lookup.has_failed()) {
+        let name = lookup.wanted();
+        if search.catch(lookup).is_some() || !reported.insert(name.to_owned()) {
             continue;
         }
-        let certain = other_server(lookup, name, servers).or_else(|| other_domain(name, model));
+        let certain = other_server(lookup, servers).or_else(|| other_domain(name, model));
         // Most names do not exist, and some nslookups leave out the search list.
         let is_ordinary = certain.is_none()
             && lookup.outcome == Outcome::NoSuchName
@@ -68,23 +70,19 @@ fn run(model: &Model, findings: &mut Findings) {
             .add(&RULE, lookup.place.clone(), format!("{subject} failed. {}", cause.text))
             .severity(if is_ordinary { Severity::Info } else { Severity::Warning })
             .related(cause.side, "The cluster's own value")
+            .blames(cause.suspect)
             .help(cause.help);
     }
 }
 
-/// An empty answer is either for the other address family, or the search domain's doing.
-fn is_final_failure(lookup: &Lookup) -> bool {
-    !lookup.is_followed_by_answer && !matches!(lookup.outcome, Outcome::Answer(_) | Outcome::NoData)
-}
-
-fn other_server<'s>(lookup: &Lookup, name: &str, servers: &'s [Sourced<IpAddr>]) -> Option<Cause<'s>> {
+fn other_server<'s>(lookup: &Lookup, servers: &'s [Sourced<IpAddr>]) -> Option<Cause<'s>> {
     let server = lookup.server.filter(|&server| !net::is_link_local(server))?;
-    let is_service_name = name.contains(".svc") || name.starts_with("kubernetes.default");
+    let is_service_name = lookup.is_for_service();
     let help = "Check the kubelet's `clusterDNS`. A pod on the host network needs `dnsPolicy: \
         ClusterFirstWithHostNet`.";
     if server.is_loopback() && is_service_name {
         let text = format!("It went to `{server}`, the node's own resolver, which knows no Service names.");
-        return Some(Cause { text, help, side: None });
+        return Some(Cause { text, help, side: None, suspect: Some(Suspect::DnsPolicy) });
     }
     let service = servers.first().filter(|_| servers.iter().all(|known| known.value != server))?;
     let text = format!("It went to `{server}`, but the DNS Service is at `{}`.", service.value);
@@ -92,6 +90,7 @@ fn other_server<'s>(lookup: &Lookup, name: &str, servers: &'s [Sourced<IpAddr>])
         text,
         help,
         side: service.place.as_ref(),
+        suspect: Some(Suspect::Nameserver),
     })
 }
 
@@ -103,6 +102,7 @@ fn other_domain<'s>(name: &str, model: &'s Model) -> Option<Cause<'s>> {
         text: format!("It ends in {}, but the cluster domain is {}.", quote(written), quote(&domain.value)),
         help: "End the name at `.svc`, so that the search list adds the right domain.",
         side: domain.place.as_ref(),
+        suspect: Some(Suspect::ClusterDomain),
     })
 }
 
@@ -128,5 +128,5 @@ fn likely_cause(lookup: &Lookup) -> Cause<'static> {
         ),
     };
     let server = lookup.server.map_or("The server".to_owned(), |server| format!("`{server}`"));
-    Cause { text: format!("{server} {what}."), help, side: None }
+    Cause { text: format!("{server} {what}."), help, side: None, suspect: None }
 }

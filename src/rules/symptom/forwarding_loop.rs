@@ -1,9 +1,10 @@
 use indoc::indoc;
 
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Nature, Rule, Severity};
+use crate::base::{Example, Findings, Nature, Rule, Severity, Suspect};
 use crate::cluster::UPLINK_PATH;
 use crate::dns::{STUB_ADDRESS, is_loopback};
+use crate::observed::symptom::{Fault, Sighting};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -21,6 +22,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("[FATAL] plugin/loop: Loop (127.0.0.1:40412 -> :53) detected for zone \".\"\n"),
     sound: Example::of("[INFO] plugin/reload: Running configuration\n"),
+    suspect: Some(Suspect::Upstream),
     nature: Nature::Failure,
     ..Rule::USUAL
 };
@@ -29,7 +31,9 @@ const HELP: &str =
     "Set the kubelet's `resolvConf` to a file that lists the real servers, then recreate the CoreDNS pods.";
 
 fn run(model: &Model, findings: &mut Findings) {
-    let Some(place) = &model.observed.symptoms.forwarding_loop else { return };
+    let Some(Sighting { place, .. }) = model.observed.symptoms.of(Fault::ForwardingLoop).next() else {
+        return;
+    };
     let node_files = model.observed.resolv_files.iter().filter(|file| !file.is_pods);
     let loopback =
         node_files.flat_map(|file| &file.lists.nameservers).find(|server| is_loopback(&server.value));

@@ -1,7 +1,9 @@
 use indoc::indoc;
 
-use crate::base::{Example, Findings, Nature, Rule, Severity};
-use crate::rules::{Check, Model};
+use super::silent_upstream;
+use crate::base::{Example, Finding, Findings, Nature, Rule, Severity};
+use crate::observed::symptom::{Fault, Sighting};
+use crate::rules::{Check, Model, network, service};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
 
@@ -21,7 +23,28 @@ static RULE: Rule = Rule {
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    for (error, place) in &model.observed.symptoms.errors {
-        findings.add(&RULE, place.clone(), error.meaning).help(error.help);
+    let symptoms = &model.observed.symptoms;
+    for sighting in &symptoms.errors {
+        let Fault::Other(suspect) = sighting.error.fault else { continue };
+        let refusal = symptoms.refusals.iter().find(|refusal| refusal.extent.contains(sighting.place.span));
+        let setting = refusal.and_then(|refusal| refusal.setting.as_ref());
+        add(&RULE, sighting, findings).blames(suspect).related(setting, "The value that was refused");
     }
+    for sighting in symptoms.of(Fault::SilentUpstream) {
+        silent_upstream::explain(sighting, model, add(&RULE, sighting, findings));
+    }
+    // The same faults are also found in settings, and have their rules there.
+    report(&network::unusable_pod_range::CHECK, Fault::UnusablePodCidr, model, findings);
+    report(&service::unusable_range::CHECK, Fault::UnusableServiceCidr, model, findings);
+}
+
+/// Reports each line that shows a fault.
+pub(super) fn report(check: &Check, fault: Fault, model: &Model, findings: &mut Findings) {
+    for sighting in model.observed.symptoms.of(fault) {
+        add(check.rule, sighting, findings);
+    }
+}
+
+fn add<'f>(rule: &'static Rule, sighting: &Sighting, findings: &'f mut Findings) -> &'f mut Finding {
+    findings.add(rule, sighting.place.clone(), sighting.error.meaning).help(sighting.error.help).seen()
 }

@@ -4,9 +4,27 @@ mod caught_by_search;
 mod failed_lookup;
 mod forwarding_loop;
 mod known_error;
+mod no_pod_network;
+mod pod_without_cluster_dns;
+mod reasons;
+mod refused_corefile;
+mod refused_setting;
 mod search;
+mod servers_disagree;
+mod silent_upstream;
+mod untranslated_reply;
 
 use super::Check;
 
-pub static CHECKS: &[&Check] =
-    &[&caught_by_search::CHECK, &failed_lookup::CHECK, &forwarding_loop::CHECK, &known_error::CHECK];
+pub static CHECKS: &[&Check] = &[
+    &caught_by_search::CHECK,
+    &failed_lookup::CHECK,
+    &forwarding_loop::CHECK,
+    &known_error::CHECK,
+    &no_pod_network::CHECK,
+    &pod_without_cluster_dns::CHECK,
+    &refused_corefile::CHECK,
+    &refused_setting::CHECK,
+    &servers_disagree::CHECK,
+    &untranslated_reply::CHECK,
+];
