@@ -79,6 +79,8 @@ const checks = {
   },
   quiet: (report, want) =>
     want && problems(report).length > 0 ? [`false alarm: ${summary(problems(report))}`] : [],
+  verdict: ({ verdict }, allowed) =>
+    allowed.includes(verdict) ? [] : [`verdict: got ${show(verdict)}, want one of ${show(allowed)}`],
   cluster: ({ clusters: [cluster] }, want) =>
     cluster
       ? Object.entries(want).flatMap(([key, value]) => clusterMismatches(cluster, key, value))

@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use indoc::indoc;
 
 use crate::base::net::{self, LeadingZeros};
-use crate::base::{Example, Findings, Rule, Severity, Suspect, Sourced};
+use crate::base::{Example, Findings, Rule, Severity, Sourced, Suspect};
 use crate::cluster::Kubelet;
 use crate::input::resolv_conf::MAX_NAMESERVERS;
 use crate::rules::{Check, Model};
