@@ -126,6 +126,8 @@ fn parse(
     let mut in_text = Findings::default();
     let mut pieces = input::read_sources(&sources, &request.files, &vocabulary(), &mut in_text, on_file);
     input::terraform::add_clusters(&mut pieces, &sources, &installers::cluster_resources(), findings);
+    input::roles::assign(&mut pieces, &sources, findings);
+    installers::weigh_evidence(&mut pieces, findings);
     installers::attribute_syntax_errors(in_text, &pieces, &sources, findings);
     installers::note_unknown_tools(given, findings);
     Ok(Parsed { sources, config, has_faulty_config: false, pieces })

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::consequences::{self, Refusals};
+use super::doubt::{self, Doubt};
 use super::{
     Coverage, Finding, Place, PlaceKey, Reading, Replacement, Rule, RuledOut, Severity, Span, Suspect, Text,
     Version,
@@ -35,6 +36,7 @@ pub struct Findings {
     ruled_out: Vec<RuledOut>,
     readings: Vec<Reading>,
     gaps: Vec<Gap>,
+    doubts: Vec<(Span, Doubt)>,
 }
 
 /// A point in the list, from which to ask what a check has found.
@@ -74,6 +76,7 @@ impl Findings {
         self.ruled_out.append(&mut other.ruled_out);
         self.readings.append(&mut other.readings);
         self.gaps.append(&mut other.gaps);
+        self.doubts.append(&mut other.doubts);
     }
 
     /// Adds what is found at a later release and is not known yet, marked with that release.
@@ -118,9 +121,16 @@ impl Findings {
         self.list.retain(|finding| !is_unrelated(finding.place.span));
     }
 
-    /// The last pass: one broken value gives one finding.
+    /// The last pass: one broken value gives one finding, which says no more than its text bears out.
     pub fn without_consequences(self) -> Vec<Finding> {
-        consequences::drop_from(self.list)
+        let mut list = consequences::drop_from(self.list);
+        doubt::weaken(&mut list, &self.doubts);
+        list
+    }
+
+    /// Holds for all that is found in this text, before or after.
+    pub fn doubt(&mut self, span: Span, doubt: Doubt) {
+        self.doubts.push((span, doubt));
     }
 
     /// Nothing is known of what an edit does to text that was not checked, so such a fix is not safe.

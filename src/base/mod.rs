@@ -1,6 +1,7 @@
 //! The vocabulary that every layer shares. Nothing here knows of any input format.
 
 mod consequences;
+mod doubt;
 mod finding;
 mod findings;
 pub mod names;
@@ -16,6 +17,7 @@ mod version;
 pub mod wording;
 
 pub use consequences::Refusals;
+pub use doubt::Doubt;
 pub use finding::{Finding, Repair, Replacement};
 pub use findings::{Assumption, Findings, Gap, Likeness};
 pub use names::among;

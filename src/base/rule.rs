@@ -36,6 +36,8 @@ pub struct Rule {
     pub nature: Nature,
     /// It says what is wrong with a value's spelling or type, so any other finding there only follows.
     pub explains_value: bool,
+    /// It judges keys and types, and so is only as sure as the format is.
+    pub is_about_form: bool,
 }
 
 impl Rule {
@@ -50,6 +52,7 @@ impl Rule {
         suspect: None,
         nature: Nature::Harm,
         explains_value: false,
+        is_about_form: false,
     };
 }
 

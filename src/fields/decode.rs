@@ -157,6 +157,7 @@ impl TypeCheck<'_> {
             };
             match fields.iter().find(is_it) {
                 Some(field) if key != OPEN => self.value(child, field.kind),
+                _ if child.has_computed_key() => {}
                 // The directives of a strategic merge patch, such as `$patch`, belong to no type.
                 _ if key.starts_with('$') && node.tree().is_fragment => {}
                 _ => self.unknown_key(child, node, fields),

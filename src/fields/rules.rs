@@ -34,6 +34,7 @@ pub static REQUIRED: Rule = Rule {
     "},
     faulty: kubeadm!("apiServer:\n  extraArgs:\n  - value: \"2\"\n"),
     sound: kubeadm!("apiServer:\n  extraArgs:\n  - name: v\n    value: \"2\"\n"),
+    is_about_form: true,
     ..Rule::USUAL
 };
 
@@ -60,6 +61,7 @@ pub static UNSUPPORTED: Rule = Rule {
     "},
     faulty: kubeadm!("encryptionAlgorithm: rsa-2048\n"),
     sound: kubeadm!("encryptionAlgorithm: RSA-2048\n"),
+    is_about_form: true,
     ..Rule::USUAL
 };
 
@@ -73,6 +75,7 @@ pub static FORBIDDEN: Rule = Rule {
     "},
     faulty: kubeadm!("etcd:\n  local: {}\n  external:\n    endpoints: [\"http://10.0.0.5:2379\"]\n"),
     sound: kubeadm!("etcd:\n  local: {}\n"),
+    is_about_form: true,
     ..Rule::USUAL
 };
 
@@ -88,6 +91,7 @@ pub static WRONG_TYPE: Rule = Rule {
     faulty: kubeadm!("clusterName: no\n"),
     sound: kubeadm!("clusterName: \"no\"\n"),
     explains_value: true,
+    is_about_form: true,
     ..Rule::USUAL
 };
 
@@ -104,6 +108,7 @@ pub static UNKNOWN_KEY: Rule = Rule {
     "},
     faulty: kubeadm!("networking:\n  serviceSubnets: 10.32.0.0/16\n"),
     sound: kubeadm!("networking:\n  serviceSubnet: 10.32.0.0/16\n"),
+    is_about_form: true,
     ..Rule::USUAL
 };
 
@@ -117,6 +122,7 @@ pub static DUPLICATE_KEY: Rule = Rule {
     "},
     faulty: kubeadm!("networking:\n  dnsDomain: k8s.internal\nnetworking:\n  podSubnet: 10.244.0.0/16\n"),
     sound: kubeadm!("networking:\n  dnsDomain: k8s.internal\n  podSubnet: 10.244.0.0/16\n"),
+    is_about_form: true,
     ..Rule::USUAL
 };
 

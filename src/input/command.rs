@@ -2,7 +2,7 @@
 
 use super::is_blank;
 use super::shell::prompt::program_name;
-use super::yaml::Node;
+use super::yaml::{Kind, Node};
 use crate::base::{Place, Span, Token};
 
 /// A pipeline or list gives one of these for each of its commands.
@@ -30,7 +30,7 @@ impl CommandLine {
     /// A container's `command` and `args`. Each word's path is its list item.
     pub fn of_container(container: Node) -> CommandLine {
         let items = || container.get("command").items().chain(container.get("args").items());
-        let has_blank = items().any(|item| item.raw_text().is_some_and(is_blank));
+        let has_blank = items().any(|item| item.kind() == Kind::Blank || is_blank(item.str()));
         let words = items().filter_map(Node::token).collect();
         CommandLine { words, is_partial: has_blank || container.tree().is_fragment, ..Self::default() }
     }

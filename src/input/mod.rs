@@ -22,11 +22,13 @@ mod reading;
 mod recogniser;
 mod relevance;
 pub mod resolv_conf;
+pub mod roles;
 pub mod secrets;
 mod shell;
 mod sift;
 mod sources;
 mod split;
+mod templates;
 pub mod terraform;
 mod unit;
 mod unread;
@@ -36,6 +38,7 @@ pub mod yaml;
 pub use blank::{is_blank, is_shown_address};
 pub use command::CommandLine;
 pub use decode::{Decoded, Encoding, decode};
+pub use documents::in_string as documents_in;
 pub use embedded::embedded;
 pub use excerpt::Excerpt;
 pub use found::note_unreadable;
@@ -45,9 +48,11 @@ pub use piece::{Content, Document, Form, Piece, Provenance};
 pub use reading::{read, read_sources};
 pub use recogniser::{Next, Recogniser};
 pub use relevance::failure_in;
+pub use roles::{Role, path_has_word};
 pub use shell::placeholder_length;
 pub use sift::can_matter;
 pub use sources::{Source, Sources, joined_path};
+pub use templates::has_variable;
 pub use unread::account_for_unread;
 pub use vocabulary::Vocabulary;
 
@@ -59,7 +64,7 @@ pub static RULES: &[&Rule] = &[
     &characters::TYPOGRAPHY,
     &documents::SYNTAX,
     &documents::TAB,
-    &documents::TEMPLATE,
+    &templates::TEMPLATE,
     &limits::LIMIT,
     &terraform::SYNTAX,
     &terraform::FAILED_CALL,

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::split::origin;
 use super::terraform::ClusterBlock;
 use super::yaml::{Node, Tree};
-use super::{CommandLine, Excerpt, resolv_conf};
-use crate::base::Span;
+use super::{CommandLine, Excerpt, Role, resolv_conf};
+use crate::base::{Span, Token};
 use crate::request::ReadAs;
 
 #[derive(Debug)]
@@ -23,6 +23,16 @@ pub struct Piece {
 pub struct Provenance {
     /// Its position in `Sources::files`.
     pub file: usize,
+    pub file_name: Rc<str>,
+    /// Its file was come upon in a folder, and nobody named it.
+    pub is_found: bool,
+    /// It is rendered before any program is given it, as its tags or its file's name show.
+    pub is_template: bool,
+    pub role: Role,
+    /// A key of it looks like an installer's, but too little else does.
+    pub is_foreign: bool,
+    /// The namespace that a kustomization puts it in.
+    pub namespace: Option<Token>,
     /// It is one of the documents of a file with no prompt, fence, prose or elision, so a
     /// program's rules for files apply.
     pub in_whole_file: bool,
@@ -115,6 +125,22 @@ impl Piece {
             Content::Document(document) => Some(document),
             _ => None,
         }
+    }
+
+    /// An object's namespace, if that is stated and known.
+    pub fn namespace(&self) -> Option<Token> {
+        self.from.namespace.clone().or_else(|| self.document()?.root().at("metadata.namespace").token())
+    }
+
+    /// Only its keys tell what it is: it has no `kind` or version, and no command or ConfigMap speaks for it.
+    pub fn is_guessed(&self) -> bool {
+        let is_placed = self.from.config_map_key.is_some() || self.from.path.is_some();
+        let has_header = |root: Node| {
+            root.get("kind").is_present()
+                || root.get("apiVersion").is_present()
+                || root.get("version").str() == "v1alpha1"
+        };
+        !is_placed && self.document().is_some_and(|document| !has_header(document.root()))
     }
 
     /// How it is read, where that is a guess that the caller can overrule.

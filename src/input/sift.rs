@@ -16,7 +16,7 @@ const OTHER_EXTENSIONS: &str = "sh tf tfvars conf env crt textproto txtpb pbtxt 
 
 /// These are read whatever they hold. So are the installers' own kinds.
 const READ_KINDS: &str = "Pod PodTemplate ReplicationController Deployment StatefulSet DaemonSet ReplicaSet Job \
-    CronJob Service Namespace Node NetworkPolicy Kustomization Component List";
+    CronJob Service Namespace Node Endpoints EndpointSlice NetworkPolicy Kustomization Component List";
 
 /// These are never read, though they often hold one of the `SIGNS`.
 const UNRELATED_KINDS: &str = "CustomResourceDefinition Secret SealedSecret PrometheusRule GrafanaDashboard";
@@ -54,6 +54,8 @@ const SIGNS: &[&str] = &[
     "kops",
     "k3s",
     "rke2",
+    "extra_server_args",
+    "server_config_yaml",
     "talos",
     "machine:",
     "calico",

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::lines::{is_filler, starts_with_any};
 use super::shell::starts_with_flag;
-use super::{CommandLine, Content, Form, Piece, Source, Sources, found, invisible, relevance};
+use super::{CommandLine, Content, Form, Piece, Role, Source, Sources, found, invisible, relevance};
 use crate::base::wording::quote;
 use crate::base::{Coverage, Example, Findings, Nature, Rule, Severity, Span, Text};
 
@@ -205,6 +205,7 @@ pub(super) fn is_meant_for_cluster(piece: &Piece) -> bool {
 /// Recognised for what it is, though there is nothing in it to check.
 fn is_ordinary(piece: &Piece) -> bool {
     match &piece.content {
+        _ if piece.from.is_template || piece.from.role != Role::Plain => true,
         Content::Document(document) => {
             !document.kind().is_empty() && document.root().get("apiVersion").is_present()
         }
@@ -218,6 +219,10 @@ fn describe(piece: &Piece) -> (Text, &'static str) {
     const OTHER_KIND: &str = "Objects of this kind are not read.";
     const UNKNOWN: &str = "It is in none of the forms that are read.";
     match &piece.content {
+        Content::Document(_) if piece.from.role.is_values() => (
+            "a chart's values".into(),
+            "What this chart makes of them is not known. Render it to have that checked.",
+        ),
         Content::Document(document) if document.kind().is_empty() => ("YAML fragment".into(), UNKNOWN),
         Content::Document(document)
             if is_ordinary(piece) && !is_meant_for_cluster(piece) && document.kind().len() < 64 =>
@@ -227,6 +232,9 @@ fn describe(piece: &Piece) -> (Text, &'static str) {
         Content::Document(_) => ("YAML document".into(), UNKNOWN),
         Content::Terraform(_) => ("cluster in Terraform".into(), UNKNOWN),
         Content::Command(_) => ("command".into(), "This command is not read."),
+        Content::Text(Form::Unknown, _) if piece.from.is_template => {
+            ("template".into(), "It can be read once it is rendered.")
+        }
         Content::Text(..) if piece.from.is_broken => {
             ("unreadable YAML".into(), "It is checked once the fault is mended.")
         }

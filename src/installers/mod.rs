@@ -6,6 +6,7 @@ mod cluster_api;
 mod eks;
 mod eks_anywhere;
 mod eksctl;
+mod evidence;
 mod gke;
 mod k0s;
 mod k3d;
@@ -26,6 +27,8 @@ pub mod upgrade;
 
 use std::collections::BTreeMap;
 
+use evidence::Signs;
+pub use evidence::weigh as weigh_evidence;
 pub use mention::platform;
 
 use crate::base::wording::{list, quote};
@@ -33,7 +36,7 @@ use crate::base::{Finding, Findings, Nature, Rule, Severity, names};
 use crate::cluster::Cluster;
 use crate::cluster::change_policy::Upkeep;
 use crate::input::yaml::Node;
-use crate::input::{Piece, Sources};
+use crate::input::{Piece, Source, Sources};
 use crate::settings::Settings;
 
 /// The first that claims a piece has it.
@@ -75,6 +78,8 @@ pub struct Installer {
     pub loader: fn(&str) -> Option<(usize, &'static str)>,
     /// Where a user adds a SAN, for advice on an error line that comes without the installer's input.
     pub extra_sans_field: &'static str,
+    /// For formats with no `apiVersion`: without this evidence, a claim in a folder does not count.
+    pub signs: Signs,
     /// Whether `read` follows `upgradeTo`.
     pub checks_upgrades: bool,
     /// Its clusters run on a developer's machine, so a repository's manifests are not meant for them.
@@ -94,6 +99,7 @@ impl Installer {
         is_whole: |_| false,
         loader: |_| None,
         extra_sans_field: "",
+        signs: Signs::NONE,
         checks_upgrades: false,
         is_local: false,
         claim: |_| None,
@@ -168,6 +174,9 @@ pub struct Input<'a> {
 }
 
 pub fn claim(piece: &Piece) -> Option<(&'static Installer, Claim)> {
+    if piece.from.is_foreign {
+        return None;
+    }
     INSTALLERS.iter().find_map(|installer| Some((*installer, (installer.claim)(piece)?)))
 }
 
@@ -179,7 +188,8 @@ pub fn read(
     findings: &mut Findings,
 ) -> Option<Cluster> {
     let (installer, _) = pieces.iter().find_map(|piece| claim(piece))?;
-    let own = pieces.iter().copied().filter(|piece| (installer.claim)(piece).is_some()).collect();
+    let is_own = |piece: &&Piece| !piece.from.is_foreign && (installer.claim)(piece).is_some();
+    let own = pieces.iter().copied().filter(is_own).collect();
     let mut cluster = (installer.read)(&Input { own, all: pieces, sources, settings }, findings)?;
     if installer.is_local {
         cluster.on_change.upkeep = Upkeep::Disposable;
@@ -216,22 +226,40 @@ pub fn attribute_syntax_errors(
     let mut loaders = BTreeMap::new();
     for finding in found.iter().filter(|finding| is_syntax_error(finding)) {
         let file = sources.file_of(finding.place.span);
-        loaders.entry(file).or_insert_with(|| loader_of(sources.files[file].text.text()));
+        loaders.entry(file).or_insert_with(|| loader_of(&sources.files[file]));
+    }
+    for piece in pieces.iter().filter(|piece| piece.from.is_broken && piece.document().is_none()) {
+        if loaders.get(&piece.from.file).is_some_and(|loader| loader.is_installers) {
+            findings.identify(piece.id, "unreadable YAML").skipped("It is checked once the fault is mended.");
+        }
     }
     for piece in pieces.iter().filter(|piece| !piece.from.in_whole_file) {
         loaders.remove(&piece.from.file);
     }
     findings.append_with(found, |finding| {
         if is_syntax_error(finding) {
-            finding.rejected_by = loaders.get(&sources.file_of(finding.place.span)).copied().flatten();
+            finding.rejected_by =
+                loaders.get(&sources.file_of(finding.place.span)).and_then(|loader| loader.program);
         }
     });
 }
 
+struct Loader {
+    is_installers: bool,
+    program: Option<&'static str>,
+}
+
 /// A file may quote another program's documents, as kind's patches do. Its own sign comes first.
-fn loader_of(text: &str) -> Option<&'static str> {
-    let (_, program) = INSTALLERS.iter().filter_map(|installer| (installer.loader)(text)).min()?;
-    Some(program)
+fn loader_of(source: &Source) -> Loader {
+    let (text, path) = (source.text.text(), &source.name);
+    if let Some((_, program)) = INSTALLERS.iter().filter_map(|installer| (installer.loader)(text)).min() {
+        return Loader { is_installers: true, program: Some(program) };
+    }
+    let owner = evidence::owner_of(text, path);
+    Loader {
+        is_installers: owner.is_some(),
+        program: owner.and_then(|owner| (owner.signs.loader)(text, path)),
+    }
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

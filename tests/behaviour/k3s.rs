@@ -119,7 +119,7 @@ fn a_lone_ipv6_range_needs_an_ipv6_node() {
 #[test]
 fn a_small_service_range_needs_its_own_dns_address() {
     assert_eq!(
-        problems(&report("service-cidr: 10.43.0.0/29\n")),
+        problems(&report("service-cidr: 10.43.0.0/29\ncluster-init: true\n")),
         ["network/range-size at service-cidr by k3s"]
     );
     assert_eq!(problems(&report("service-cidr: 10.43.0.0/29\ncluster-dns: 10.43.0.2\n")), [""; 0]);

@@ -66,7 +66,7 @@ fn the_inventory_check_comes_before_kubeadm_s() {
         ("kube_service_addresses: 172.0.0.0/11", "network/range-size at kube_service_addresses by kubeadm"),
         ("kube_pod_subnet: 10.10.0.0/16", "field/unknown at kube_pod_subnet"),
     ] {
-        assert_eq!(problems(&report(lines)), [expected], "{lines}");
+        assert_eq!(problems(&report(&format!("{lines}\ndns_mode: coredns"))), [expected], "{lines}");
     }
 }
 
@@ -89,7 +89,10 @@ fn the_form_of_the_version_follows_the_release() {
         (r#"{"toolVersion": "2.28"}"#, "v1.31.4", true),
         (r#"{"toolVersion": "2.27"}"#, "1.31.4", true),
     ] {
-        let report = report_with(options, &[("k8s-cluster.yml", &format!("kube_version: {version}\n"))]);
+        let report = report_with(
+            options,
+            &[("k8s-cluster.yml", &format!("kube_version: {version}\ndns_mode: coredns\n"))],
+        );
         let expected = if is_refused { &["field/invalid at kube_version by kubespray"][..] } else { &[] };
         assert_eq!(problems(&report), expected, "{options} {version}");
     }

@@ -229,7 +229,7 @@ fn a_template_is_named_and_its_literal_parts_are_checked() {
         "#};
     assert_eq!(
         findings(&report(&text)),
-        ["input/template at 3", "network/malformed-range at networking.serviceSubnet by kubeadm"]
+        ["input/template at 3", "network/malformed-range at networking.serviceSubnet"]
     );
 }
 

@@ -41,7 +41,7 @@ fn a_yaml_file_is_not_cut_at_a_blank_line_or_a_command_in_a_comment() {
 #[test]
 fn a_mistyped_first_line_is_part_of_its_file() {
     let report = report("cluster-cidr:10.60.0.0/16\nservice-cidr: 10.61.0.0/16\n");
-    assert_eq!(problems(&report), ["yaml/syntax at 1"]);
+    assert_eq!(problems(&report), ["yaml/syntax at 1 by k3s"]);
 }
 
 #[test]

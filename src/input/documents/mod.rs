@@ -10,12 +10,12 @@ use std::rc::Rc;
 
 pub use syntax::SYNTAX;
 pub use tabs::TAB;
-pub use unfinished::TEMPLATE;
 
-use super::lines::{ELISION, after_line, is_filler, line_around, lines_of, tails};
+use super::lines::{ELISION, after_line, first_line, is_filler, line_around, lines_of, tails};
 use super::reading::Pieces;
 use super::yaml::{self, Cause, Fault, Kind, Node, Tree};
-use super::{Document, Excerpt, Form, Provenance, characters, limits, split};
+use super::{Document, Excerpt, Form, Provenance, characters, embedded, limits, split, templates};
+use crate::base::Span;
 use crate::request::ReadAs;
 use scan::{is_separator, key_and_value};
 
@@ -23,39 +23,87 @@ use scan::{is_separator, key_and_value};
 const SALVAGE_ATTEMPTS: usize = 3;
 
 pub fn read(text: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
-    let all = text.text();
-    let mut start = 0;
-    let separators = lines_of(all).filter(|line| is_separator(line)).map(|line| text.range_of(line).start);
-    for end in separators.chain([all.len()]) {
-        let part = &all[start.min(end)..end];
+    for part in parts(text) {
         if pieces.is_full() {
             return;
         }
-        if !part.lines().all(|line| is_filler(line) || line.starts_with('%')) {
-            document(&text.slice(text.range_of(part)), from, pieces);
-        }
-        start = end + "---".len();
+        document(&part, from, pieces);
     }
 }
 
-fn document(pasted: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
-    characters::check_document(pasted, pieces.findings);
-    let finished = unfinished::finish(pasted, from);
-    let from = Provenance {
-        is_cut: from.is_cut || finished.is_cut,
-        in_whole_file: from.in_whole_file && finished.template.is_none(),
-        ..from.clone()
-    };
-    finished.name_template(pieces.findings);
-    let text = &finished.text;
-    // What looked like a template or an elision may have been the inside of a long string.
-    let parsed = parse(text).or_else(|fault| {
-        if text.text() == pasted.text() { Err(fault) } else { parse(pasted).or(Err(fault)) }
-    });
-    match parsed {
-        Ok(tree) => add(tree, &from, pieces),
-        Err(fault) => broken(text, &fault, &from, pieces),
+/// The documents in a string that holds YAML, such as a patch or a chart's values, as fragments. A
+/// fault gives its place. What cannot be read of a template is left out.
+pub fn in_string(node: Node) -> Result<Vec<Tree>, Span> {
+    let mut trees = Vec::new();
+    let Some(text) = embedded(node) else { return Ok(trees) };
+    for part in parts(&text) {
+        let literal = templates::literal(&part).filter(|literal| literal.first_tag.is_some());
+        match parse(literal.as_ref().map_or(&part, |literal| &literal.text)) {
+            Ok(mut tree) => {
+                tree.is_fragment = true;
+                trees.push(tree);
+            }
+            Err(_) if literal.is_some() => {}
+            Err(fault) => return Err(part.span(fault.offset..fault.offset)),
+        }
     }
+    Ok(trees)
+}
+
+/// What stands between the separators, unless it is only comments.
+fn parts(text: &Excerpt) -> impl Iterator<Item = Excerpt> {
+    let all = text.text();
+    let mut start = 0;
+    let separators = lines_of(all).filter(|line| is_separator(line)).map(|line| text.range_of(line).start);
+    separators.chain([all.len()]).filter_map(move |end| {
+        let part = &all[start.min(end)..end];
+        start = end + "---".len();
+        let is_empty = part.lines().all(|line| is_filler(line) || line.starts_with('%'));
+        if is_empty { None } else { Some(text.slice(text.range_of(part))) }
+    })
+}
+
+fn document(pasted: &Excerpt, outer: &Provenance, pieces: &mut Pieces) {
+    characters::check_document(pasted, pieces.findings);
+    let literal = templates::literal(pasted);
+    let first_tag = literal.as_ref().and_then(|literal| literal.first_tag);
+    let mut from = outer.clone();
+    from.is_template |= first_tag.is_some();
+    from.in_whole_file &= !from.is_template;
+    let finished = unfinished::finish(literal.as_ref().map_or(pasted, |literal| &literal.text), &from);
+    from.is_cut |= finished.is_cut || literal.as_ref().is_some_and(|literal| literal.has_unknown_keys);
+    let text = &finished.text;
+    let fault = match parse(text) {
+        Ok(tree) => {
+            if let Some(tag) = first_tag {
+                templates::report(tag, pieces.findings);
+            }
+            return add(tree, &from, pieces);
+        }
+        Err(fault) => fault,
+    };
+    let is_rendered_first = outer.is_template || literal.is_some_and(|literal| literal.has_tags_in_structure);
+    // What looked like a tag or an elision may have been the inside of a long string.
+    if text.text() != pasted.text()
+        && let Ok(tree) = parse(pasted)
+    {
+        return add(tree, &from, pieces);
+    }
+    if is_rendered_first && matches!(fault.cause, Cause::Syntax(_)) {
+        return unreadable_template(text, fault.offset, &from, pieces);
+    }
+    broken(text, &fault, &from, pieces);
+}
+
+fn unreadable_template(text: &Excerpt, offset: usize, from: &Provenance, pieces: &mut Pieces) {
+    let from = Provenance { is_broken: true, ..from.clone() };
+    let read = salvage(text, offset, &from, pieces);
+    let rest = text.slice(read..text.text().len());
+    templates::report_unreadable(
+        rest.token(first_line(rest.text().trim_start())).place.span,
+        pieces.findings,
+    );
+    pieces.push_text(&from, Form::Unknown, rest);
 }
 
 fn parse(text: &Excerpt) -> Result<Tree, Fault> {
@@ -68,6 +116,13 @@ fn parse(text: &Excerpt) -> Result<Tree, Fault> {
 fn add(mut tree: Tree, from: &Provenance, pieces: &mut Pieces) {
     if !matches!(tree.root().kind(), Kind::Map | Kind::List) {
         return pieces.push_text(from, Form::Unknown, tree.text);
+    }
+    if from.is_template {
+        tree.forget_repeated_keys();
+    }
+    // SOPS adds this to a file that it encrypts, and takes it out again.
+    if tree.root().at("sops.mac").is_present() {
+        tree.remove(tree.root().get("sops").id());
     }
     let read_as = pieces.overridden(tree.text.whole(), [ReadAs::Fragment, ReadAs::Whole]);
     let is_known = says_what_it_is(tree.root()) || (pieces.vocabulary.is_whole)(tree.root());

@@ -18,22 +18,36 @@ mod yaml;
 use unclassified::Unclassified;
 
 use super::line::{Line, LineKind, Lines};
-use super::lines::{indent, is_elision, lines_of, without_margin};
+use super::lines::{indent, is_elision, is_filler, lines_of, without_margin};
 use super::reading::Pieces;
 use super::shell::Shell;
-use super::{Excerpt, Form, Provenance, Source, Vocabulary, documents, terraform};
+use super::{Excerpt, Form, Provenance, Source, Vocabulary, documents, templates, terraform};
 
 pub fn file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
     let vocabulary = pieces.vocabulary;
-    let from = Provenance { in_whole_file: true, ..from.clone() };
-    let name = source.name.as_str();
-    if whole::is_resolv_conf(name, source.text.text()) {
+    let rendered_name = templates::rendered_name(&source.name);
+    let mut from = Provenance {
+        file_name: source.name.as_str().into(),
+        is_found: source.is_found,
+        is_template: rendered_name.is_some(),
+        in_whole_file: true,
+        ..from.clone()
+    };
+    let name = rendered_name.unwrap_or(&source.name);
+    if whole::is_resolv_conf(&source.name, source.text.text()) {
         return pieces.push_text(&from, Form::ResolvConf, source.text.clone());
     }
-    if terraform::is_hcl_file(name) && !terraform::is_wrapped(source.text.text()) {
+    if terraform::is_hcl_file(&source.name) && !terraform::is_wrapped(source.text.text()) {
         return terraform::add_file(source, &from, pieces);
     }
-    let text = clean::clean(&source.text);
+    let mut text = clean::clean(&source.text);
+    if let Some(uncommented) = templates::without_long_comments(&text) {
+        from.is_template = true;
+        if lines_of(uncommented.text()).all(is_filler) {
+            return pieces.push_text(&from, Form::Unknown, text);
+        }
+        text = uncommented;
+    }
     if whole::is_corefile(name, text.text()) {
         return pieces.push_text(&from, Form::Corefile, text);
     }

@@ -83,19 +83,27 @@ impl<'t> Cursor<'t> {
             if self.peek() == Some(b'&') {
                 properties.anchor = Some(self.name());
             } else {
-                let ends = |character| is_space(character) || (in_flow && ",]}".contains(character));
-                let tag = self.rest().split(ends).next().unwrap_or("");
-                self.offset += tag.len();
-                properties.tag = Some(tag);
+                properties.tag = Some(self.tag(in_flow));
             }
         }
     }
 
+    fn tag(&mut self, in_flow: bool) -> &'t str {
+        let ends = |character| is_space(character) || (in_flow && ",]}".contains(character));
+        let tag = self.rest().split(ends).next().unwrap_or("");
+        self.offset += tag.len();
+        tag
+    }
+
     /// Steps over the anchor and tag of a value that is otherwise empty.
-    pub fn skip_properties_on_line(&mut self) {
+    pub fn skip_properties_on_line(&mut self, in_flow: bool) {
         while self.rest().trim_start_matches(' ').starts_with(['&', '!']) {
             self.skip_space();
-            self.word();
+            if self.peek() == Some(b'!') {
+                self.tag(in_flow);
+            } else {
+                self.name();
+            }
         }
     }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::scalar;
 use super::tree::{Entry, Gap, Kind, Spelling, Step, Tree};
 use crate::base::{Place, Token};
+use crate::input::templates::has_variable;
 
 #[derive(Clone, Copy)]
 pub struct Node<'t> {
@@ -48,6 +49,11 @@ impl<'t> Node<'t> {
 
     pub fn key(self) -> &'t str {
         self.entry().and_then(|_| self.tree.key_of(self.id)).unwrap_or("")
+    }
+
+    /// Its key is filled in later, so nothing is known of what the field is.
+    pub fn has_computed_key(self) -> bool {
+        self.key().contains("{{") || has_variable(self.key())
     }
 
     pub fn kind(self) -> Kind {

@@ -9,6 +9,7 @@ use super::cursor::Cursor;
 use super::scalar;
 use super::tree::{Entry, Kind, Spelling, Step, Tree};
 use crate::base::{Index, sorted_by};
+use crate::input::templates::{Placeholder, placeholder};
 use crate::input::{Excerpt, is_blank};
 
 /// Real specs nest about a dozen deep.
@@ -181,8 +182,15 @@ impl<'de> Visitor<'de> for Filler<'_, '_> {
             return self.visit_none_written();
         }
         let range = self.builder.cursor.string(value);
+        let placeholder = if self.position == Position::Value { placeholder(value) } else { None };
         let kind = match is_plain {
             _ if self.position == Position::Value && is_blank(value) && !value.contains('\n') => Kind::Blank,
+            _ if placeholder.is_some() => {
+                if placeholder == Some(Placeholder::Variable) {
+                    self.builder.tree.variables.push(self.id);
+                }
+                Kind::Blank
+            }
             true => scalar::kind_of_plain(value),
             false => Kind::String,
         };
@@ -281,8 +289,9 @@ impl<'de> Visitor<'de> for Filler<'_, '_> {
 impl Filler<'_, '_> {
     /// Nothing is written, so the cursor goes back from whatever comes next.
     fn visit_none_written<E>(self) -> Result<(), E> {
-        self.builder.cursor.offset = self.builder.tree.entries[self.id].spelling.range.start;
-        self.builder.cursor.skip_properties_on_line();
+        let entry = &self.builder.tree.entries[self.id];
+        self.builder.cursor.offset = entry.spelling.range.start;
+        self.builder.cursor.skip_properties_on_line(entry.in_flow);
         Ok(())
     }
 }

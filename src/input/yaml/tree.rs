@@ -79,6 +79,8 @@ pub struct Tree {
     pub(super) repeats: Vec<(usize, usize)>,
     /// The same where one of the two came through `<<` or an alias.
     pub(super) overrides: Vec<(usize, usize)>,
+    /// The entries that are blank only for holding a variable.
+    pub(super) variables: Vec<usize>,
 }
 
 impl Tree {
@@ -99,6 +101,32 @@ impl Tree {
     /// The same for keys that `<<` brings in and that stand there again. Most programs allow that.
     pub fn overridden_keys(&self) -> impl Iterator<Item = (Place, Node<'_>)> {
         self.overrides.iter().map(|&(lost, kept)| (self.node(lost).key_place(), self.node(kept)))
+    }
+
+    /// Conditions that exclude each other may each write the same key.
+    pub fn forget_repeated_keys(&mut self) {
+        self.repeats.clear();
+    }
+
+    /// For a file that a program is given with its `${NAME}`s still in it.
+    pub fn take_variables_as_written(&mut self) {
+        for id in std::mem::take(&mut self.variables) {
+            self.entries[id].kind = Kind::String;
+        }
+    }
+
+    /// Makes a scalar unknown, since something else takes its place. Anything else stays as it is.
+    pub fn blank(&mut self, id: usize) {
+        if self.node(id).raw_text().is_some() {
+            self.entries[id].kind = Kind::Blank;
+        }
+    }
+
+    /// Takes a field out of its mapping.
+    pub fn remove(&mut self, id: usize) {
+        if let Some(parent) = self.node(id).parent().map(Node::id) {
+            self.entries[parent].children.retain(|&child| child != id);
+        }
     }
 
     pub(super) fn key_of(&self, id: usize) -> Option<&str> {

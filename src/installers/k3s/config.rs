@@ -12,7 +12,7 @@ use crate::request::ReadAs;
 
 /// Keys that tell this format from other YAML, with the program that alone has them, if one does.
 /// All of them but the first group exist only on a server.
-const SIGNS: [(Option<&str>, &str); 4] = [
+pub const SIGNS: [(Option<&str>, &str); 4] = [
     (None, "node-ip node-external-ip node-name node-label node-taint kubelet-arg kube-proxy-arg resolv-conf"),
     (
         None,
@@ -103,14 +103,19 @@ pub fn skip_if_misnamed(piece: &Piece, sources: &Sources, program: &str, finding
 }
 
 pub fn read(piece: &Piece, program: &'static str, findings: &mut Findings) -> Flags {
-    let mut flags = Flags::default();
-    let Some(root) = piece.document().map(|document| document.root()) else { return flags };
+    let Some(document) = piece.document() else { return Flags::default() };
     findings.identify(piece.id, format!("{program} config.yaml")).partial(PARTLY_CHECKED);
-    flags.anchor = Some((root.key_place(), ""));
-    flags.is_partial = match piece.from.read_as {
+    let is_partial = match piece.from.read_as {
         Some(read_as) => read_as == ReadAs::Fragment,
-        None => piece.from.is_cut,
+        None => piece.from.is_cut || piece.from.is_broken,
     };
+    read_mapping(document.root(), is_partial, program, findings)
+}
+
+pub fn read_mapping(root: Node, is_partial: bool, program: &'static str, findings: &mut Findings) -> Flags {
+    let mut flags = Flags::default();
+    flags.anchor = Some((root.key_place(), ""));
+    flags.is_partial = is_partial;
     let is_for_servers = |field| {
         sign(field).is_some_and(|group| group > 0) || vocabulary::is_for_servers(name_of(field), program)
     };
@@ -122,9 +127,11 @@ pub fn read(piece: &Piece, program: &'static str, findings: &mut Findings) -> Fl
             read_field(field, flag, &mut flags, program, findings);
         }
     }
-    for (lost, kept) in
-        root.tree().repeated_keys().filter(|(_, kept)| Flag::named(kept.key(), program).is_some())
-    {
+    let is_own_flag = |kept: &Node| {
+        Flag::named(kept.key(), program).is_some()
+            && kept.parent().is_some_and(|parent| parent.id() == root.id())
+    };
+    for (lost, kept) in root.tree().repeated_keys().filter(|(_, kept)| is_own_flag(kept)) {
         let message = format!("{} is written twice, and only the last counts.", quote(kept.key()));
         let finding = findings.add(&DUPLICATE_KEY, kept.key_place(), message);
         finding.related(Some(&lost), "The earlier one").help("Join the two in one list.");
@@ -157,10 +164,9 @@ fn read_field(field: Node, flag: Flag, flags: &mut Flags, program: &str, finding
 }
 
 /// Servers, and RKE2's agents, skip a key that they have no flag for. A k3s agent exits.
-pub fn check_keys(piece: &Piece, node: &Flags, program: &str, validator: &mut Validator) {
-    let Some(document) = piece.document() else { return };
+pub fn check_keys(root: Node, node: &Flags, program: &str, validator: &mut Validator) {
     let is_strict = program == K3S && node.is_agent == Some(true);
-    for field in document.root().fields() {
+    for field in root.fields() {
         let name = name_of(field);
         if is_strict && vocabulary::is_for_servers(name, program) {
             let message = format!("{} is a server's key, and an agent does not start with it.", quote(name));

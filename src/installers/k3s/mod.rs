@@ -2,6 +2,7 @@
 //! they stand in `config.yaml` or on a command line.
 
 mod addresses;
+mod ansible;
 mod certificate;
 mod command;
 mod config;
@@ -18,7 +19,7 @@ use indoc::indoc;
 
 use self::flags::{Flag, Flags};
 use super::shared::overrides;
-use super::{Claim, Input, Installer, Tool};
+use super::{Claim, Input, Installer, Signs, Tool};
 use crate::base::net::LeadingZeros;
 use crate::base::{Example, Findings, Rule, Severity, Token};
 use crate::cluster::Cluster;
@@ -28,6 +29,19 @@ use crate::input::Piece;
 pub static INSTALLER: Installer = Installer {
     tools: &[Tool::plain(K3S), Tool { id: RKE2, title: "RKE2" }],
     programs: &[K3S, RKE2],
+    signs: Signs {
+        keys: &[
+            config::SIGNS[0].1,
+            config::SIGNS[1].1,
+            config::SIGNS[2].1,
+            config::SIGNS[3].1,
+            ansible::KEYS,
+        ],
+        common_keys: "server token disable cni profile vars api_endpoint apiserver_endpoint",
+        paths: "k3s rke2",
+        loader,
+        ..Signs::NONE
+    },
     claim,
     read,
     rules: &[&script::VARIABLE_MISSES_SCRIPT, &IGNORED_SETTING],
@@ -56,9 +70,21 @@ static IGNORED_SETTING: Rule = Rule {
     ..Rule::USUAL
 };
 
+/// A role's variables are loaded by Ansible, and not by the program.
+fn loader(text: &str, path: &str) -> Option<&'static str> {
+    if ansible::KEYS.split_whitespace().any(|name| text.contains(name)) {
+        return None;
+    }
+    Some(if path.contains(RKE2) { RKE2 } else { K3S })
+}
+
 fn claim(piece: &Piece) -> Option<Claim> {
     if let Some(line) = piece.command() {
         return command::program(line).map(|_| Claim::default());
+    }
+    if ansible::program(piece).is_some() {
+        let singleton = ansible::states_cluster(piece).then_some("Ansible variables");
+        return Some(Claim { singleton, ..Claim::default() });
     }
     if !config::is_config(piece) {
         return None;

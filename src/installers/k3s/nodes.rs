@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::flags::{Flag, Flags, NodeRole};
-use super::{Input, K3S, RKE2, command, config, release, script};
+use super::{Input, K3S, RKE2, ansible, command, config, release, script};
 use crate::base::{Version, sorted_by};
 use crate::fields::Validator;
 use crate::input::Piece;
@@ -46,6 +46,7 @@ pub fn read(input: &Input, program: &'static str, release: Version, validator: &
             _ => nodes.push(Node { flags, files: Vec::new(), location }),
         }
     }
+    add_ansible_server(input, program, release, &mut nodes, validator);
     if input.own.iter().all(|piece| piece.command().is_some()) {
         let command = match program {
             RKE2 => "cat /etc/rancher/rke2/config.yaml",
@@ -58,9 +59,25 @@ pub fn read(input: &Input, program: &'static str, release: Version, validator: &
     by_role(nodes).into_iter().map(|node| node.finish(program, release, validator)).collect()
 }
 
+/// A role writes a server's files itself. Those beside it are its templates, unless it states nothing.
+fn add_ansible_server(
+    input: &Input,
+    program: &'static str,
+    release: Version,
+    nodes: &mut Vec<Node>,
+    validator: &mut Validator,
+) {
+    let files: Vec<&Piece> =
+        input.own.iter().copied().filter(|piece| ansible::program(piece).is_some()).collect();
+    let Some(flags) = ansible::read(&files, program, release, validator) else { return };
+    let position = if files.iter().any(|file| ansible::states_cluster(file)) { 0 } else { nodes.len() };
+    nodes.insert(position, Node { flags, files: Vec::new(), location: Location { host: "", folder: "" } });
+}
+
 fn read_files<'a>(input: &Input<'a>, program: &'static str, validator: &mut Validator) -> Vec<Node<'a>> {
     let drop_in = |piece| config::drop_in_name(piece, input.sources);
-    let files: Vec<&Piece> = input.own.iter().copied().filter(|piece| piece.command().is_none()).collect();
+    let is_file = |piece: &&Piece| piece.command().is_none() && ansible::program(piece).is_none();
+    let files: Vec<&Piece> = input.own.iter().copied().filter(is_file).collect();
     let mut nodes: Vec<Node> = Vec::new();
     let mut by_location = BTreeMap::new();
     for piece in sorted_by(files, |a, b| drop_in(a).cmp(&drop_in(b))) {
@@ -126,8 +143,8 @@ impl Location<'_> {
 
 impl Node<'_> {
     fn finish(mut self, program: &str, release: Version, validator: &mut Validator) -> Flags {
-        for file in self.files {
-            config::check_keys(file, &self.flags, program, validator);
+        for file in self.files.iter().filter_map(|file| file.document()) {
+            config::check_keys(file.root(), &self.flags, program, validator);
         }
         if self.flags.is_agent == Some(true) {
             self.flags.forget_server_values();

@@ -1,6 +1,6 @@
 //! Which of the two programs the input is for, and which release.
 
-use super::{Input, K3S, RKE2, command, config, script};
+use super::{Input, K3S, RKE2, ansible, command, config, script};
 use crate::base::{Findings, Sourced, Version};
 use crate::input::Piece;
 
@@ -29,7 +29,9 @@ impl Backport {
 pub fn program(input: &Input, findings: &mut Findings) -> &'static str {
     let named = |piece: &&Piece| match piece.command() {
         Some(line) => command::program(line),
-        None => [RKE2, K3S].into_iter().find(|name| config::path(piece, input.sources).contains(name)),
+        None => ansible::program(piece).or_else(|| {
+            [RKE2, K3S].into_iter().find(|name| config::path(piece, input.sources).contains(name))
+        }),
     };
     let by_keys = |piece: &&Piece| config::program(piece.document()?.root());
     let has_version = |name| input.settings.tool_version(name).is_some();
@@ -49,7 +51,7 @@ pub fn program(input: &Input, findings: &mut Findings) -> &'static str {
 /// A release has the number of the Kubernetes that it holds.
 pub fn version(program: &str, input: &Input) -> Sourced<Version> {
     let pinned = |piece: &&Piece| {
-        let line = piece.command()?;
+        let Some(line) = piece.command() else { return ansible::version(piece) };
         let variable =
             |name| script::variable(line, &["INSTALL_", &script::own_name(program, name)].concat());
         let value = variable("VERSION").or_else(|| variable("CHANNEL"))?;

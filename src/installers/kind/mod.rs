@@ -6,9 +6,9 @@ mod rules;
 
 use super::kubeadm::{self, Config, Setting};
 use super::shared::{Value, strict_decoder, versions};
-use super::{Claim, Input, Installer, Tool};
+use super::{Claim, Input, Installer, Signs, Tool};
 use crate::base::net::LeadingZeros;
-use crate::base::{Findings, Sourced, Version};
+use crate::base::{Findings, Sourced, Version, among};
 use crate::cluster::Cluster;
 use crate::fields::{Schema, Validator};
 use crate::input::Piece;
@@ -32,6 +32,12 @@ pub static INSTALLER: Installer = Installer {
     api_groups: &[API_GROUP],
     is_local: true,
     loader,
+    signs: Signs {
+        keys: &["kubeadmConfigPatches disableDefaultCNI apiServerAddress extraPortMappings extraMounts"],
+        common_keys: "nodes role networking ipFamily",
+        paths: NAME,
+        ..Signs::NONE
+    },
     claim,
     read,
     rules: rules::RULES,
@@ -56,13 +62,21 @@ fn claim(piece: &Piece) -> Option<Claim> {
     let is_kinds = match document.group_and_version() {
         (API_GROUP | "kind.sigs.k8s.io", _) => true,
         ("", "") if matches!(document.kind(), "" | "Cluster") => {
-            SIGNS.iter().any(|path| root.at(path).is_present())
-                || root.get("nodes").items().any(|node| node.get("role").str() == "control-plane")
+            SIGNS.iter().any(|path| root.at(path).is_present()) || has_only_its_nodes(root)
         }
         _ => false,
     };
     is_kinds
         .then(|| Claim { cluster_name: root.get("name").text().map(str::to_owned), singleton: Some(NAME) })
+}
+
+/// Many tools list nodes with a role. Theirs have other keys beside it.
+fn has_only_its_nodes(root: Node) -> bool {
+    const KEYS: &str = "kind name nodes networking featureGates runtimeConfig containerdConfigPatches \
+        role image labels extraMounts extraPortMappings kubeadmConfigPatches kubeadmConfigPatchesJSON6902";
+    let nodes = root.get("nodes");
+    nodes.items().any(|node| node.get("role").str() == "control-plane")
+        && nodes.items().chain([root]).flat_map(Node::fields).all(|field| among(KEYS, field.key()))
 }
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {

@@ -6,8 +6,8 @@ use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Findings, Place, Version};
 use crate::cluster::Kubelet;
-use crate::input::yaml::{self, Kind, Node, Tree};
-use crate::input::{self, Excerpt};
+use crate::input;
+use crate::input::yaml::{Kind, Node, Tree};
 use crate::installers::kubeadm::{Config, Dialect, Section, Setting};
 use crate::installers::shared::Value;
 use crate::observed::kubelet;
@@ -41,10 +41,8 @@ impl<'a> Patcher<'a> {
             let shapes_cluster =
                 owner.id() == root.id() || first_node.is_some_and(|node| node.id() == owner.id());
             for text in owner.get("kubeadmConfigPatches").items() {
-                for document in documents(text) {
-                    if let Some(patch) = self.parse(&document, text) {
-                        self.merge(patch.root(), shapes_cluster);
-                    }
+                for patch in self.documents(text) {
+                    self.merge(patch.root(), shapes_cluster);
                 }
             }
             for entry in owner.get("kubeadmConfigPatchesJSON6902").items() {
@@ -73,18 +71,15 @@ impl<'a> Patcher<'a> {
         (self.config, self.kubelet)
     }
 
-    fn parse(&mut self, excerpt: &Excerpt, field: Node) -> Option<Tree> {
-        match yaml::parse(excerpt) {
-            Ok(mut tree) => {
-                tree.is_fragment = true;
-                Some(tree)
-            }
-            Err(fault) => {
-                let place = Place::named(excerpt.span(fault.offset..fault.offset), &field.path());
-                validator(self.findings).invalid_at(place, "the patch is not well-formed YAML");
-                None
-            }
+    fn documents(&mut self, field: Node) -> Vec<Tree> {
+        if field.kind() != Kind::String {
+            return Vec::new();
         }
+        input::documents_in(field).unwrap_or_else(|fault| {
+            let place = Place::named(fault, &field.path());
+            validator(self.findings).invalid_at(place, "the patch is not well-formed YAML");
+            Vec::new()
+        })
     }
 
     fn merge(&mut self, patch: Node, shapes_cluster: bool) {
@@ -146,8 +141,7 @@ impl<'a> Patcher<'a> {
         let api_version =
             if group.is_empty() { version.str().to_owned() } else { format!("{group}/{}", version.str()) };
         let is_applied = self.matches(entry.get("kind"), &api_version, version.place());
-        let Some(text) = documents(entry.get("patch")).into_iter().next() else { return };
-        let Some(patch) = self.parse(&text, entry.get("patch")) else { return };
+        let Some(patch) = self.documents(entry.get("patch")).into_iter().next() else { return };
         if !is_applied
             || !shapes_cluster
             || Section::of_kind(entry.get("kind").str()) != Some(Section::Cluster)
@@ -211,17 +205,4 @@ impl<'a> Patcher<'a> {
             "kubeadm.k8s.io/v1beta2"
         }
     }
-}
-
-/// kind cuts a patch at each line that starts with `---`.
-fn documents(field: Node) -> Vec<Excerpt> {
-    let (Kind::String, Some(text)) = (field.kind(), input::embedded(field)) else { return Vec::new() };
-    let (mut documents, mut start) = (Vec::new(), 0);
-    for line in text.text().split_inclusive('\n').skip(1).filter(|line| line.starts_with("---")) {
-        let separator = text.range_of(line);
-        documents.push(text.slice(start..separator.start));
-        start = separator.end;
-    }
-    documents.push(text.slice(start..text.text().len()));
-    documents
 }

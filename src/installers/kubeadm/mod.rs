@@ -23,7 +23,7 @@ pub(super) use config::{Argument, Config, Setting};
 pub(super) use derive::derive;
 pub(super) use document::{Dialect, Section};
 
-use super::{Claim, Input, Installer, Tool, upgrade};
+use super::{Claim, Input, Installer, Signs, Tool, upgrade};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
@@ -40,6 +40,17 @@ pub static INSTALLER: Installer = Installer {
     programs: &[NAME],
     api_groups: &[API_GROUP],
     loader: |text| Some((text.find(API_GROUP)?, NAME)),
+    signs: Signs {
+        keys: &[
+            "serviceSubnet podSubnet controlPlaneEndpoint localAPIEndpoint nodeRegistration certificatesDir",
+        ],
+        common_keys: "networking dnsDomain apiServer certSANs controllerManager kubernetesVersion advertiseAddress",
+        roots: "networking serviceSubnet podSubnet dnsDomain controlPlaneEndpoint localAPIEndpoint nodeRegistration \
+            certificatesDir apiServer certSANs controllerManager scheduler etcd dns kubernetesVersion clusterName \
+            imageRepository featureGates bootstrapTokens discovery",
+        paths: NAME,
+        ..Signs::NONE
+    },
     checks_upgrades: true,
     claim,
     read,

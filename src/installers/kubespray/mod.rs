@@ -8,7 +8,7 @@ mod variables;
 
 use super::kubeadm::{self, Config, Setting};
 use super::shared::{PARTLY_CHECKED, Value};
-use super::{Claim, Input, Installer, Tool};
+use super::{Claim, Input, Installer, Signs, Tool};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
@@ -45,6 +45,17 @@ static SCHEMA: Schema = Schema::new(
 
 pub static INSTALLER: Installer = Installer {
     tools: &[Tool { id: NAME, title: "Kubespray" }],
+    signs: Signs {
+        keys: &["kube_service_addresses kube_service_addresses_ipv6 kube_pods_subnet kube_pods_subnet_ipv6 \
+            kube_network_plugin kube_network_node_prefix kube_proxy_mode kube_proxy_strict_arp kube_config_dir \
+            kube_apiserver_ip kube_api_anonymous_auth kube_owner dns_mode enable_nodelocaldns nodelocaldns_ip \
+            resolvconf_mode upstream_dns_servers loadbalancer_apiserver apiserver_loadbalancer_domain_name \
+            supplementary_addresses_in_ssl_keys"],
+        common_keys: "kube_version cluster_name dns_domain container_manager ipv4_stack ipv6_stack",
+        paths: "kubespray k8s_cluster k8s-cluster",
+        loader: |_, _| Some(NAME),
+        ..Signs::NONE
+    },
     claim,
     read,
     rules: &[&ranges::REFUSED_RANGE],
@@ -56,7 +67,13 @@ fn claim(piece: &Piece) -> Option<Claim> {
     let root = piece.document()?.root();
     let is_sign = |field: Node| field.key().starts_with("kube_") || SIGNS.contains(&field.key());
     // A hyphen cannot stand in a variable's name, and does in nearly every key of k3s.
-    let is_foreign = |field: Node| matches!(field.key(), "kind" | "apiVersion") || field.key().contains('-');
+    let is_foreign = |field: Node| {
+        let key = field.key();
+        matches!(key, "kind" | "apiVersion")
+            || key.contains('-')
+            || key.contains("k3s")
+            || key.contains("rke2")
+    };
     let singleton = root.get("kube_service_addresses").is_present().then_some(NAME);
     (root.fields().any(is_sign) && !root.fields().any(is_foreign))
         .then_some(Claim { cluster_name: None, singleton })

@@ -15,7 +15,7 @@ mod schema;
 use self::config::Config;
 pub(super) use self::config::Generated;
 use super::shared::{overrides, versions};
-use super::{Claim, Input, Installer, Tool};
+use super::{Claim, Input, Installer, Signs, Tool};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Sourced, Version};
 use crate::cluster::Cluster;
@@ -28,6 +28,15 @@ pub static INSTALLER: Installer = Installer {
     tools: &[Tool { id: TALOS, title: "Talos" }, Tool::plain(TALOSCTL)],
     programs: &[TALOSCTL],
     loader,
+    signs: Signs {
+        keys: &[
+            "machine podSubnets serviceSubnets dnsDomain certSANs controlPlane coreDNS apiServer controllerManager",
+        ],
+        common_keys: "cluster network proxy cni kubelet features install ca",
+        roots: "version debug persist machine cluster",
+        paths: "talos",
+        loader: |_, _| Some(TALOSCTL),
+    },
     claim,
     read,
     rules: &[],
