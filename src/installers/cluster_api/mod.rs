@@ -1,21 +1,22 @@
 //! Cluster API: a Cluster and its KubeadmControlPlane, which together make kubeadm's configuration.
 
 mod network;
+mod objects;
 mod on_change;
 
+use self::objects::{Objects, is_cluster, is_whole_cluster};
 use super::kubeadm::{self, Config, Dialect, Section, Setting};
-use super::shared::{PARTLY_CHECKED, versions};
+use super::shared::versions;
 use super::{Claim, Input, Installer, Tool};
-use crate::base::{Findings, Sourced, Version};
+use crate::base::{Findings, Sourced, Version, among};
 use crate::cluster::Cluster;
+use crate::input::Piece;
 use crate::input::yaml::Node;
-use crate::input::{Document, Piece};
 use crate::settings::Settings;
 
 const NAME: &str = "cluster-api";
 const API_GROUP: &str = "cluster.x-k8s.io";
 const CONTROL_PLANE: &str = "KubeadmControlPlane";
-const WORKER_TEMPLATE: &str = "KubeadmConfigTemplate";
 
 const NEWEST: Version = Version::series(1, 14);
 /// The last release that stores objects as v1beta1, in which a control plane has `networking`.
@@ -42,58 +43,39 @@ fn claim(piece: &Piece) -> Option<Claim> {
     let name = if is_cluster(document) { metadata.get("name") } else { label };
     Some(Claim {
         cluster_name: name.text().map(str::to_owned),
-        singleton: is_cluster(document).then_some(NAME),
+        singleton: is_whole_cluster(piece).then_some(NAME),
     })
 }
 
-fn is_cluster(document: &Document) -> bool {
-    document.kind() == "Cluster" && document.group_and_version().0 == API_GROUP
-}
-
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
-    let documents: Vec<&Document> = input.own.iter().filter_map(|piece| piece.document()).collect();
-    let root = documents.iter().find(|document| is_cluster(document)).map(|document| document.root());
-    let control_plane = find_control_plane(root, &documents);
-    input.own.iter().for_each(|piece| describe(piece, control_plane, findings));
-
-    let main = root.or(control_plane)?;
+    let objects = Objects::sort(&input.own, findings);
+    let (root, control_plane) = (objects.clusters.first().copied(), objects.control_planes.first().copied());
+    let main = root.or(control_plane).or(objects.workers.first().map(|worker| worker.root))?;
     let (release, kubernetes) = releases(main, control_plane, input.settings);
     let mut cluster = Cluster::new(NAME, release, kubernetes, main.get("kind").place());
-    let spec = root.map(|root| root.get("spec"));
     let mut config = Config::default();
-    if let Some(root) = root {
-        network::fill(root, cluster.tool_version.value, &mut config, findings);
+    for layer in &objects.clusters {
+        network::fill(*layer, cluster.tool_version.value, &mut config, findings);
     }
-    match spec.and_then(|spec| unsettled_because(spec, control_plane.is_some())) {
+    match root.and_then(|root| unsettled_because(root.get("spec"), control_plane.is_some())) {
         Some(because) => network::describe_only(&config, because, &mut cluster, findings),
         None => {
-            add_kubeadm_settings(control_plane, &documents, &mut config, &cluster, findings);
+            add_kubeadm_settings(&objects, &mut config, &cluster, findings);
             derive(&config, &mut cluster, findings);
         }
     }
     cluster.name = root.and_then(|root| root.at("metadata.name").text()).map(str::to_owned);
+    let documents: Vec<_> = input.own.iter().filter_map(|piece| piece.document()).collect();
     on_change::fill(root, control_plane, &documents, &mut cluster);
-    Some(cluster)
+    (objects.has_whole || states_a_setting(&config)).then_some(cluster)
 }
 
-/// The one that the Cluster refers to, or with no Cluster the first.
-fn find_control_plane<'t>(cluster: Option<Node>, documents: &[&'t Document]) -> Option<Node<'t>> {
-    let wanted = cluster.and_then(|cluster| cluster.at("spec.controlPlaneRef.name").text());
-    let mut all =
-        documents.iter().filter(|document| document.kind() == CONTROL_PLANE).map(|found| found.root());
-    all.find(|root| wanted.is_none() || root.at("metadata.name").text() == wanted)
-}
-
-fn describe(piece: &Piece, control_plane: Option<Node>, findings: &mut Findings) {
-    let Some(document) = piece.document() else { return };
-    let is_used = control_plane.is_some_and(|used| used.place() == document.root().place());
-    let reading = findings.identify(piece.id, format!("Cluster API {}", document.kind()));
-    match document.kind() {
-        _ if is_cluster(document) => reading.partial(PARTLY_CHECKED),
-        CONTROL_PLANE if !is_used => reading.skipped("The Cluster's `controlPlaneRef` names another."),
-        CONTROL_PLANE | WORKER_TEMPLATE => reading.partial(PARTLY_CHECKED),
-        _ => reading.skipped("It has no settings that are checked."),
-    };
+/// Most patches and node groups say nothing of addresses or names, and then make no cluster.
+fn states_a_setting(config: &Config) -> bool {
+    let settings = [&config.service_subnet, &config.pod_subnet, &config.dns_domain, &config.cert_sans];
+    let mut kubelet_args = config.kubelet_args.iter().flat_map(|(_, arguments)| arguments);
+    settings.iter().any(|setting| setting.value().is_some())
+        || kubelet_args.any(|argument| among("cluster-dns cluster-domain resolv-conf", &argument.name))
 }
 
 fn releases(
@@ -128,26 +110,21 @@ fn unsettled_because(spec: Node, has_control_plane: bool) -> Option<&'static str
     is_from_class.then_some("The ClusterClass that `spec.topology` names decides this.")
 }
 
-fn add_kubeadm_settings(
-    control_plane: Option<Node>,
-    documents: &[&Document],
-    config: &mut Config,
-    cluster: &Cluster,
-    findings: &mut Findings,
-) {
+fn add_kubeadm_settings(objects: &Objects, config: &mut Config, cluster: &Cluster, findings: &mut Findings) {
     let release = cluster.kubernetes_version.value;
     let dialect = |root: Node| Dialect { release, is_v1beta4: !is_v1beta1(root) };
-    for template in documents.iter().filter(|document| document.kind() == WORKER_TEMPLATE) {
-        let join = template.root().at("spec.template.spec.joinConfiguration");
-        Section::Join.fill(config, join, dialect(template.root()));
+    for worker in &objects.workers {
+        Section::Join.fill(config, worker.join_configuration, dialect(worker.root));
     }
-    let Some(root) = control_plane else {
-        config.may_hide_arguments = true;
-        return;
-    };
+    config.may_hide_arguments = objects.control_planes.first().is_none_or(|root| root.tree().is_fragment);
+    let Some(&root) = objects.control_planes.first() else { return };
     let mut own = Config::default();
-    Section::Cluster.fill(&mut own, root.at("spec.kubeadmConfigSpec.clusterConfiguration"), dialect(root));
-    Section::Init.fill(&mut own, root.at("spec.kubeadmConfigSpec.initConfiguration"), dialect(root));
+    for &layer in &objects.control_planes {
+        let sections = layer.at("spec.kubeadmConfigSpec");
+        Section::Cluster.fill(&mut own, sections.get("clusterConfiguration"), dialect(layer));
+        Section::Init.fill(&mut own, sections.get("initConfiguration"), dialect(layer));
+        Section::Join.fill(&mut own, sections.get("joinConfiguration"), dialect(layer));
+    }
     network::reconcile(config, &own, keeps_networking(root, cluster), findings);
     if own.control_plane_endpoint.value().is_some() {
         config.control_plane_endpoint = own.control_plane_endpoint;

@@ -47,14 +47,17 @@ static SCHEMA: Schema = Schema::new(indoc! {"
       cidrBlocks: any
 "});
 
-/// `root` is the Cluster.
+/// `root` is the Cluster, or a patch of it.
 pub fn fill(root: Node, release: Version, config: &mut Config, findings: &mut Findings) {
     let network = root.at("spec.clusterNetwork");
     Decoder::new(&SCHEMA, NAME, release, "").check(network, "ClusterNetwork", findings);
     let validator = &mut Validator::new(NAME, LeadingZeros::Refused, findings);
     let needs_block = root.get("apiVersion").str().ends_with("/v1beta2");
-    config.service_subnet = blocks(network.get("services"), needs_block, validator);
-    config.pod_subnet = blocks(network.get("pods"), needs_block, validator);
+    for (setting, key) in [(&mut config.service_subnet, "services"), (&mut config.pod_subnet, "pods")] {
+        if network.get(key).is_present() || !root.tree().is_fragment {
+            *setting = blocks(network.get(key), needs_block, validator);
+        }
+    }
     config.dns_domain.take(network.get("serviceDomain"));
     // An endpoint counts only with its port. Until then the provider may put its own there.
     let port = root.at("spec.controlPlaneEndpoint.port");
@@ -82,6 +85,7 @@ fn blocks(ranges: Node, needs_block: bool, validator: &mut Validator) -> Setting
     match field.items().len() {
         0 if field.is_unknown() => Setting::Unknown,
         0 => Setting::Unset(Some(field.place())),
+        _ if field.items().any(Node::is_unknown) => Setting::Unknown,
         count if count > ranges => Setting::REFUSED,
         _ => Setting::Given(blocks),
     }
