@@ -3,6 +3,7 @@
 
 pub mod apiserver;
 pub mod certificate;
+mod charts;
 pub mod corefile;
 pub mod endpoints;
 pub mod host_network;
@@ -35,6 +36,7 @@ static READERS: &[&Reader] = &[
     &certificate::READER,
     &host_network::READER,
     &symptom::READER,
+    &charts::READER,
 ];
 
 /// The forms of text that these readers parse. The first that starts at a line has it.
@@ -45,6 +47,8 @@ pub static FORMS: &[&Recogniser] =
 pub struct Observed {
     pub kubelets: Vec<kubelet::SeenKubelet>,
     pub resolv_files: Vec<resolv_file::ResolvFile>,
+    /// Made from charts' values, until the Corefiles are read.
+    rendered_corefiles: Vec<Piece>,
     pub workloads: Vec<workload::Workload>,
     pub api_servers: Vec<apiserver::ApiServer>,
     pub services: Vec<service::Service>,
@@ -103,11 +107,26 @@ pub fn read(pieces: &[&Piece], context: &Context, findings: &mut Findings) -> Ob
     let pieces = sorted_by(pieces.to_vec(), |a, b| name_of(a).cmp(name_of(b)));
     let mut observed = Observed::default();
     for reader in READERS {
-        pieces.iter().for_each(|piece| (reader.read)(piece, context, &mut observed, findings));
+        for piece in pieces.iter().filter(|piece| is_offered(piece, reader)) {
+            (reader.read)(piece, context, &mut observed, findings);
+        }
     }
-    corefile::read(&pieces, context, &mut observed, findings);
+    let rendered = std::mem::take(&mut observed.rendered_corefiles);
+    let with_rendered: Vec<&Piece> = pieces.iter().copied().chain(&rendered).collect();
+    corefile::read(&with_rendered, context, &mut observed, findings);
+    rendered.iter().for_each(|piece| charts::identify(piece, "CoreDNS", findings));
     observed.symptoms.tie(&pieces, context);
     observed
+}
+
+/// People paste parts of objects, but nobody keeps one as a file. YAML with no `kind` in a repository is
+/// some other program's, however much its keys look like a pod's or a kubelet's.
+fn is_offered(piece: &Piece, reader: &Reader) -> bool {
+    let reads = |other: &Reader| std::ptr::eq(reader, other);
+    if !piece.is_guessed() || reads(&charts::READER) {
+        return true;
+    }
+    !piece.from.role.is_values() && (!piece.from.is_found || reads(&host_network::READER))
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

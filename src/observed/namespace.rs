@@ -6,7 +6,8 @@ use crate::base::net::LeadingZeros;
 use crate::base::wording::quote;
 use crate::base::{Findings, Token, names};
 use crate::fields::{INVALID, Validator};
-use crate::input::{CommandLine, Piece, is_blank};
+use crate::input::yaml::Node;
+use crate::input::{CommandLine, Piece, Role, is_blank};
 
 pub static READER: Reader = Reader { read, rules: &[] };
 
@@ -22,6 +23,8 @@ pub struct NamespaceUse {
 pub enum Action {
     /// An object that is to be applied.
     Declare,
+    /// One that only sets labels, since whatever applies it never removes it.
+    Label,
     /// An object that was read back from a cluster, or a dry run.
     Show,
     Create,
@@ -46,12 +49,28 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     } else if let Some(object) = objects::decode(piece, "Namespace", context, findings) {
         findings.identify(piece.id, "Namespace");
         objects::require_name(object, &mut Validator::new(PROGRAM, LeadingZeros::Refused, findings));
-        let Some(name) = object.at("metadata.name").token() else { return };
+        let name = piece.from.namespace.clone().or_else(|| object.at("metadata.name").token());
+        let Some(name) = name else { return };
         check_name(&name, findings);
         let is_live = objects::is_live(piece, object) || object.at("status.phase").is_set();
-        let action = if is_live { Action::Show } else { Action::Declare };
+        let action = match object.get("metadata") {
+            _ if is_live => Action::Show,
+            metadata if is_never_pruned(metadata) || piece.from.role == Role::Patch => Action::Label,
+            _ => Action::Declare,
+        };
         observed.namespaces.push(NamespaceUse { name, action, failure_is_handled: false });
     }
+}
+
+/// Flux and Argo CD apply an object whether or not it exists, and these marks keep them from deleting it.
+fn is_never_pruned(metadata: Node) -> bool {
+    metadata.get("labels").fields().chain(metadata.get("annotations").fields()).any(|mark| match mark.key() {
+        "kustomize.toolkit.fluxcd.io/prune" => mark.str().eq_ignore_ascii_case("disabled"),
+        "argocd.argoproj.io/sync-options" => {
+            mark.str().contains("Prune=false") || mark.str().contains("Delete=false")
+        }
+        _ => false,
+    })
 }
 
 fn uses_in(command: &CommandLine) -> Option<Vec<NamespaceUse>> {

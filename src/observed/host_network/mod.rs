@@ -20,6 +20,8 @@ pub struct HostNetwork {
     /// Without the CNI's own devices.
     pub networks: Vec<Network>,
     pub cni_ranges: Vec<Sourced<IpNet>>,
+    /// Cilium masquerades what pods send to any other address.
+    pub native_routing_ranges: Vec<Sourced<IpNet>>,
 }
 
 /// A cloud allows a VPC only a handful of ranges, and they come before its subnets.
@@ -61,9 +63,13 @@ fn pod_range_flag(command: &CommandLine, host: &mut HostNetwork) -> Option<&'sta
 impl HostNetwork {
     fn add_cni_range(&mut self, token: &Token, plugin: &str) {
         if let Some(range) = range_of(token) {
-            let because = format!("The range that {plugin} was given.");
-            self.cni_ranges.push(range.with(range.value.trunc()).because(because));
+            self.add_range_of(plugin, &range);
         }
+    }
+
+    pub(super) fn add_range_of(&mut self, plugin: &str, range: &Sourced<IpNet>) {
+        let because = format!("The range that {plugin} was given.");
+        self.cni_ranges.push(range.with(range.value.trunc()).because(because));
     }
 }
 

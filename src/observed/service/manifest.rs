@@ -22,8 +22,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     let version = context.kubernetes.value;
     let zeros = if version.since(1, 36) { LeadingZeros::Refused } else { LeadingZeros::Decimal };
     let validator = &mut Validator::new(PROGRAM, zeros, findings);
-    let (name, namespace, spec) =
-        (object.at("metadata.name"), object.at("metadata.namespace"), object.get("spec"));
+    let (name, spec) = (object.at("metadata.name"), object.get("spec"));
     check_name(object, version, validator);
     check_type(spec, validator);
 
@@ -32,7 +31,8 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     if let Some((node, why)) = fault {
         validator.invalid_at(node.place(), why);
     }
-    let namespace = if namespace.is_set() { namespace.str() } else { usual_namespace(name.str(), context) };
+    let stated = piece.namespace();
+    let namespace = stated.as_ref().map_or(usual_namespace(name.str(), context), |stated| &stated.text);
     let needs_ranges = fault.is_none() && !is_alias(spec) && !is_free_of_families(spec);
     Some(Service {
         name: name.str().to_owned(),

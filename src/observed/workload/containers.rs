@@ -1,6 +1,7 @@
 //! What a pod's containers are told to do, as far as it may name a host.
 
 use crate::base::{Token, names};
+use crate::input::is_blank;
 use crate::input::yaml::Node;
 
 const CONTROL_PLANE: [&str; 5] =
@@ -15,14 +16,43 @@ pub fn words(spec: Node, is_bare_pod: bool) -> (Vec<Token>, bool) {
             has_control_plane = true;
             continue;
         }
-        words.extend(container.get("command").tokens());
-        words.extend(container.get("args").tokens());
-        let variables = container.get("env").items();
-        let variables =
-            variables.filter(|variable| !variable.get("name").str().eq_ignore_ascii_case("no_proxy"));
-        words.extend(variables.filter_map(|variable| variable.get("value").token()));
+        add_arguments(container, &mut words);
+        for variable in container.get("env").items() {
+            if !only_lists_names(variable.get("name").str()) {
+                words.extend(literal_token(variable.get("value")));
+            }
+        }
     }
     (words, has_control_plane)
+}
+
+fn add_arguments(container: Node, words: &mut Vec<Token>) {
+    let mut flag = "";
+    for (index, item) in container.get("command").items().chain(container.get("args").items()).enumerate() {
+        let text = item.raw_text().unwrap_or("");
+        let is_program = index == 0 && !text.contains(['.', ':', ' ', '=']);
+        if text.starts_with('-') {
+            flag = text.split('=').next().unwrap_or(text);
+        }
+        if !is_program && !only_lists_names(flag) {
+            words.extend(literal_token(item));
+        }
+        if text != flag {
+            flag = "";
+        }
+    }
+}
+
+/// A flag or a variable for a certificate's names, or for those that bypass a proxy.
+fn only_lists_names(setting: &str) -> bool {
+    let setting = setting.to_ascii_lowercase().replace('-', "_");
+    ["no_proxy", "_san", "_sans", "alt_names", "dns_names"].iter().any(|ending| setting.ends_with(ending))
+        || matches!(setting.as_str(), "san" | "sans")
+}
+
+/// A variable beside a name leaves that a name.
+fn literal_token(node: Node) -> Option<Token> {
+    node.raw_token().filter(|token| !is_blank(&token.text))
 }
 
 /// A fragment may start inside a container.

@@ -79,7 +79,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
 
     let metadata = document.root().get("metadata");
     let name = [metadata.get("name"), metadata.get("generateName")].into_iter().find(|name| name.is_set());
-    let namespace = metadata.get("namespace").token();
+    let namespace = piece.namespace();
     let (policy, host_network) = (spec.get("dnsPolicy"), spec.get("hostNetwork"));
     let (words, is_control_plane) = containers::words(spec, kind == "Pod");
     observed.workloads.push(Workload {

@@ -19,7 +19,8 @@ static RULE: Rule = Rule {
         run. Removing the bundle later tries to delete the namespace.
 
         Leave the object out: the others can still name the namespace in `metadata.namespace`. If
-        the object is there only to label the namespace, and is never pruned, silence this rule.
+        the object is there only to label the namespace, turn Flux's or Argo CD's pruning off for it,
+        or silence this rule.
     "},
     faulty: Example::of("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: kube-system\n"),
     sound: Example::of("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: monitoring\n"),
