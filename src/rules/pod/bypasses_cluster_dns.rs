@@ -73,7 +73,9 @@ fn run(model: &Model, findings: &mut Findings) {
 fn service_names(model: &Model) -> Set {
     let mut names = Set::default();
     names.insert("kubernetes.default".to_owned());
-    for service in model.observed.services.iter().filter(|service| service.name != "kubernetes") {
+    for service in
+        model.observed.services.iter().filter(|service| !matches!(&*service.name, "" | "kubernetes"))
+    {
         names.insert(service.name.clone());
         names.insert(format!("{}.{}", service.name, service.namespace));
     }
@@ -88,11 +90,16 @@ fn named_service(workload: &Workload, services: &Set) -> Option<Token> {
             end += part.len();
             let before = &word.text[..start];
             let is_in_path = before.ends_with('/') && !before.ends_with("//");
+            let is_san = before.ends_with("DNS:");
+            let starts_command = ["exec", ";", "&", "|"].iter().any(|end| before.trim_end().ends_with(end));
+            let is_program = starts_command || (before.is_empty() && part.ends_with(' '));
             let has_start = !name.starts_with('.') || before.ends_with([')', '}']);
             let is_qualified = has_start && (name.ends_with(".svc") || name.contains(".svc."));
             // A pod's own name is mostly its program or a label, even if its Service has it too.
-            let is_listed = services.contains(name) && (name != workload.name || part.ends_with(':'));
-            (!is_in_path && (is_qualified || is_listed)).then(|| word.part(start..start + name.len()))
+            let is_listed =
+                services.contains(name) && ((name != workload.name && !is_program) || part.ends_with(':'));
+            (!is_in_path && !is_san && (is_qualified || is_listed))
+                .then(|| word.part(start..start + name.len()))
         })
     })
 }
