@@ -22,6 +22,13 @@ pub fn report_with(options: &str, files: &[(&str, &str)]) -> Analysis {
     analyze(&request(options, files)).unwrap()
 }
 
+/// The report for files that were come upon in a folder.
+pub fn in_folder(files: &[(&str, &str)]) -> Analysis {
+    let mut request = request("{}", files);
+    request.files.iter_mut().for_each(|file| file.found = true);
+    analyze(&request).unwrap()
+}
+
 pub fn request(options: &str, files: &[(&str, &str)]) -> Request {
     let mut fields: serde_json::Value = serde_json::from_str(options).unwrap();
     fields["files"] = serde_json::json!([]);
@@ -83,4 +90,9 @@ pub fn conformance_cases() -> Vec<serde_json::Value> {
 /// The rules whose examples are inputs that may stand in any file, so all but those of `kubeplumb.yaml`.
 pub fn rules_of_inputs() -> Vec<kubeplumb::report::RulePage> {
     kubeplumb::rules().into_iter().filter(|rule| !rule.id.starts_with("config/")).collect()
+}
+
+/// None where they are not known.
+pub fn cidrs(fact: &Option<Fact<Vec<String>>>) -> Vec<String> {
+    fact.as_ref().map(|fact| fact.value.clone()).unwrap_or_default()
 }
