@@ -10,6 +10,10 @@ pub const MAX_PIECES: usize = 500_000;
 /// Memory goes by values more than by bytes, and each starts a line or follows a comma or a bracket.
 const MAX_VALUES: usize = 5_000_000;
 
+/// A value takes some 200 bytes while it is parsed. Only a small file may be all short values.
+const MAX_DENSE_VALUES: usize = 250_000;
+const FEWEST_BYTES_PER_VALUE: usize = 8;
+
 pub const MAX_WORDS: usize = 10_000;
 
 /// Each use of a variable copies its value, and each command gets a copy of those that are exported.
@@ -30,6 +34,7 @@ pub static LIMIT: Rule = Rule {
         Limits keep the time and memory of an analysis in proportion to its input:
 
         - 80 MiB, 5 million lines or values, and 500,000 objects and commands in a file
+        - 250,000 lines or values in a file where they average under 8 bytes
         - 100 levels of nesting in a document, and 10,000 words in a command
         - 16 MiB of shell variables in a file, counted at each use and each command that inherits them
         - 2 values reached through aliases for each byte of a document
@@ -60,7 +65,7 @@ pub fn of_file(bytes: &[u8]) -> Option<&'static str> {
     if bytes.len() > MAX_FILE_BYTES {
         return Some("This file is larger than 80 MiB, so none of it was read.");
     }
-    if bytes.len() <= MAX_VALUES {
+    if bytes.len() <= MAX_DENSE_VALUES {
         return None;
     }
     let (mut values, mut previous) = (0, 0);
@@ -69,8 +74,13 @@ pub fn of_file(bytes: &[u8]) -> Option<&'static str> {
         values += usize::from(matches!(byte, b',' | b'[') || (byte == b'\n' && !is_counted));
         previous = byte;
     }
-    (values > MAX_VALUES)
-        .then_some("This file has more than 5 million lines or values, so none of it was read.")
+    if values > MAX_VALUES {
+        return Some("This file has more than 5 million lines or values, so none of it was read.");
+    }
+    if values > MAX_DENSE_VALUES.max(bytes.len() / FEWEST_BYTES_PER_VALUE) {
+        return Some("This file has more than 250,000 very short lines or values, so none of it was read.");
+    }
+    None
 }
 
 /// The offset of a bracket, or of a dash in a run of them, that opens too many levels.

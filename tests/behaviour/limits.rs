@@ -6,7 +6,7 @@ const OVER_LIMIT: [&str; 1] = ["input/over-limit at 1"];
 
 #[test]
 fn a_file_over_a_limit_is_named_and_the_others_are_read() {
-    for huge in ["#".repeat((80 << 20) + 1), "a,".repeat(5_000_001)] {
+    for huge in ["#".repeat((80 << 20) + 1), "abcdefgh,".repeat(5_000_001), "a,".repeat(250_001)] {
         let report = report_with(
             "{}",
             &[("huge", &huge), ("resolv.conf", "nameserver 192.0.2.1\nsearch localhost\n")],
