@@ -22,6 +22,8 @@ pub enum Severity {
 pub struct Rule {
     /// `family/fault`. It names the fault, never the cure, and never changes once released.
     pub id: &'static str,
+    /// The fault in two to seven words, with no full stop. It heads each finding.
+    pub title: &'static str,
     /// The usual severity. A finding may be milder or worse where the input shows that.
     pub severity: Severity,
     pub summary: &'static str,
@@ -44,6 +46,7 @@ impl Rule {
     /// What most rules leave unsaid. End a rule with `..Rule::USUAL`.
     pub const USUAL: Rule = Rule {
         id: "",
+        title: "",
         severity: Severity::Warning,
         summary: "",
         explanation: "",
@@ -54,6 +57,11 @@ impl Rule {
         explains_value: false,
         is_about_form: false,
     };
+
+    /// Its title, or else its summary.
+    pub fn heading(&self) -> &'static str {
+        if self.title.is_empty() { self.summary.trim_end_matches('.') } else { self.title }
+    }
 }
 
 /// What a finding is about, which decides how it is headed and what it means for the verdict.

@@ -24,6 +24,7 @@ const AS_CONFIG: &str = r#""config": { "name": "example" }"#;
 
 static INVALID: Rule = Rule {
     id: "config/invalid",
+    title: "Invalid kubeplumb.yaml",
     severity: Severity::Error,
     summary: "`kubeplumb.yaml` has a fault, so nothing was checked.",
     explanation: indoc! {"
@@ -40,6 +41,7 @@ static INVALID: Rule = Rule {
 
 static NO_EFFECT: Rule = Rule {
     id: "config/no-effect",
+    title: "Setting has no effect",
     severity: Severity::Warning,
     summary: "Something that `kubeplumb.yaml` states about a cluster was not used.",
     explanation: indoc! {"

@@ -24,6 +24,7 @@ macro_rules! kubeadm {
 
 pub static REQUIRED: Rule = Rule {
     id: "field/required",
+    title: "Required field is missing",
     severity: Severity::Error,
     summary: "A field that the program needs is missing.",
     explanation: indoc! {"
@@ -40,6 +41,7 @@ pub static REQUIRED: Rule = Rule {
 
 pub static INVALID: Rule = Rule {
     id: "field/invalid",
+    title: "Invalid value",
     severity: Severity::Error,
     summary: "A value does not have the form, or lie within the bounds, that its field needs.",
     explanation: indoc! {"
@@ -53,6 +55,7 @@ pub static INVALID: Rule = Rule {
 
 pub static UNSUPPORTED: Rule = Rule {
     id: "field/unsupported",
+    title: "Unsupported value",
     severity: Severity::Error,
     summary: "A value is not one of those that its field allows.",
     explanation: indoc! {"
@@ -67,6 +70,7 @@ pub static UNSUPPORTED: Rule = Rule {
 
 pub static FORBIDDEN: Rule = Rule {
     id: "field/forbidden",
+    title: "Field not allowed here",
     severity: Severity::Error,
     summary: "A field cannot be used together with another setting, cloud or release.",
     explanation: indoc! {"
@@ -81,6 +85,7 @@ pub static FORBIDDEN: Rule = Rule {
 
 pub static WRONG_TYPE: Rule = Rule {
     id: "field/wrong-type",
+    title: "Value of the wrong type",
     severity: Severity::Error,
     summary: "A value has another type than its field.",
     explanation: indoc! {r#"
@@ -97,6 +102,7 @@ pub static WRONG_TYPE: Rule = Rule {
 
 pub static UNKNOWN_KEY: Rule = Rule {
     id: "field/unknown",
+    title: "Unknown field",
     severity: Severity::Warning,
     summary: "A key is not one that the program knows, so its value has no effect.",
     explanation: indoc! {"
@@ -114,6 +120,7 @@ pub static UNKNOWN_KEY: Rule = Rule {
 
 pub static DUPLICATE_KEY: Rule = Rule {
     id: "field/duplicate",
+    title: "Duplicate key",
     severity: Severity::Warning,
     summary: "A key stands twice in one mapping, and only the last counts.",
     explanation: indoc! {"
@@ -128,6 +135,7 @@ pub static DUPLICATE_KEY: Rule = Rule {
 
 pub static MALFORMED_RANGE: Rule = Rule {
     id: "network/malformed-range",
+    title: "Malformed CIDR",
     severity: Severity::Error,
     summary: "A value that should be an address range is not one.",
     explanation: indoc! {"

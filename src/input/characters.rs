@@ -11,6 +11,7 @@ use crate::base::{Example, Findings, Rule, Severity};
 
 pub static ENCODING: Rule = Rule {
     id: "input/encoding",
+    title: "File is not UTF-8",
     severity: Severity::Warning,
     summary: "The file is not saved as UTF-8.",
     explanation: indoc! {"
@@ -27,6 +28,7 @@ pub static ENCODING: Rule = Rule {
 
 pub static TYPOGRAPHY: Rule = Rule {
     id: "input/typographic-quotes",
+    title: "Typographic quotes or dashes",
     severity: Severity::Error,
     summary: "Typographic quotes or dashes stand where plain ones belong.",
     explanation: indoc! {"

@@ -14,6 +14,7 @@ use crate::base::{Example, Findings, Rule, Severity};
 
 pub static INVISIBLE: Rule = Rule {
     id: "input/invisible-character",
+    title: "Invisible characters",
     severity: Severity::Warning,
     summary: "The text holds no-break spaces or characters of no width.",
     explanation: indoc! {"

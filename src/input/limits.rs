@@ -28,6 +28,7 @@ const MAX_OPEN_LEVELS: usize = 256;
 
 pub static LIMIT: Rule = Rule {
     id: "input/over-limit",
+    title: "Input is over a limit",
     severity: Severity::Error,
     summary: "The input is too large or too deeply nested, and was not read in full.",
     explanation: indoc! {"

@@ -10,6 +10,7 @@ use crate::base::{Coverage, Example, Findings, Nature, Rule, Severity, Span, Tex
 
 pub static EMPTY: Rule = Rule {
     id: "input/empty",
+    title: "Empty input",
     severity: Severity::Error,
     summary: "There is nothing to check.",
     explanation: indoc! {"
@@ -24,6 +25,7 @@ pub static EMPTY: Rule = Rule {
 
 pub static UNRECOGNISED: Rule = Rule {
     id: "input/unrecognised",
+    title: "Text not recognised",
     severity: Severity::Error,
     summary: "Some or all of the input was not recognised, and so not checked.",
     explanation: indoc! {"

@@ -8,6 +8,7 @@ pub static RULES: &[&Rule] = &[&UNCHECKED];
 
 static UNCHECKED: Rule = Rule {
     id: "input/upgrade-not-checked",
+    title: "Upgrade not checked",
     severity: Severity::Warning,
     summary: "An upgrade target was given, but the upgrade could not be checked.",
     explanation: "Upgrades are checked for kOps and kubeadm, to a release later than the present one. \

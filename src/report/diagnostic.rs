@@ -13,6 +13,8 @@ use crate::base::{Finding, Place, Repair, Severity};
 pub struct Diagnostic {
     /// Stable and readable, such as "resolv/search-localhost".
     pub rule: String,
+    /// The fault in a few words: "Pod and service CIDRs overlap".
+    pub title: String,
     pub severity: Severity,
     /// Set only where that real program refuses the input. Absent where it is accepted and does harm later.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,6 +67,7 @@ impl Diagnostic {
             before: finding.baseline_place.as_ref().and_then(|place| BaselineLine::new(place, baseline?)),
             consequence: verdict::consequence(&finding),
             rule: finding.rule.id.to_owned(),
+            title: finding.rule.heading().to_owned(),
             severity: finding.severity,
             rejected_by: finding.rejected_by.map(str::to_owned),
             from_version: finding.from_version.map(|version| version.to_string()),

@@ -10,6 +10,8 @@ use crate::base::{Example, Rule, Severity};
 #[serde(rename_all = "camelCase")]
 pub struct RulePage {
     pub id: String,
+    /// The fault in a few words.
+    pub title: String,
     pub severity: Severity,
     pub summary: String,
     /// Markdown: paragraphs, lists, code spans and fenced code.
@@ -38,6 +40,7 @@ impl RulePage {
         };
         RulePage {
             id: rule.id.to_owned(),
+            title: rule.heading().to_owned(),
             severity: rule.severity,
             summary: rule.summary.to_owned(),
             explanation: rule.explanation.trim_end().to_owned(),

@@ -36,7 +36,7 @@ fields! {
     Node { name settings; cluster }
     NodeSetting { fact; name differs }
     NextCommand { command; settles }
-    Diagnostic { message help location related before fix; rule severity rejected_by from_version consequence }
+    Diagnostic { message help location related before fix; rule title severity rejected_by from_version consequence }
     Fix { title edits; file safe }
     Edit { text; range }
     Cluster {

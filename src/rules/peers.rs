@@ -28,6 +28,7 @@ macro_rules! two_clusters {
 
 static OVERLAP: Rule = Rule {
     id: "peers/overlap",
+    title: "Peered clusters overlap",
     severity: Severity::Warning,
     summary: "Two peered clusters use the same addresses.",
     explanation: indoc! {"
@@ -44,6 +45,7 @@ static OVERLAP: Rule = Rule {
 
 static UNKNOWN_CLUSTER: Rule = Rule {
     id: "peers/unknown-cluster",
+    title: "Unknown peer",
     severity: Severity::Warning,
     summary: "A peer is no cluster of the input, so it was not compared.",
     explanation: indoc! {"

@@ -21,7 +21,7 @@ export function marks(
       renderMessage: () => create(h("div", {}, h("strong", {}, prose(heading)), prose(message))),
       actions: fix && onFix ? [{ name: plain(fix.title), apply: () => onFix(fix) }] : [],
     });
-    if (location.file === file) found.push({ ...mark(location.range, diagnostic.consequence), severity });
+    if (location.file === file) found.push({ ...mark(location.range, diagnostic.title), severity });
     for (const related of diagnostic.related) {
       if (related.file === file) found.push({ ...mark(related.range, related.message), severity: "hint" });
     }

@@ -28,7 +28,7 @@ export function problems(scene: Scene): Child {
 }
 
 function problem(scene: Scene, diagnostic: Diagnostic, key: string): Child {
-  const { rule, severity, consequence, message, help, location, related, fix } = diagnostic;
+  const { rule, title, severity, consequence, message, help, location, related, fix } = diagnostic;
   const reveal = () => scene.options.onReveal(location);
   const page = scene.options.rule(rule);
   return h(
@@ -38,10 +38,11 @@ function problem(scene: Scene, diagnostic: Diagnostic, key: string): Child {
       "div.kp-problem-head",
       {},
       icon(severity),
-      h("strong", {}, consequence),
+      h("strong", {}, prose(title)),
       spoken(h("small", {}, `${severity}, `, h("code", {}, rule))),
       placeLink(scene, location, reveal),
     ),
+    h("p.kp-consequence", {}, !isSaidAbove(scene, consequence) && consequence),
     h("button.kp-message", { type: "button", onclick: reveal }, prose(message)),
     related.map((other) =>
       h("p.kp-related", {}, h("span", {}, prose(other.message)), placeLink(scene, other)),
@@ -57,6 +58,11 @@ function problem(scene: Scene, diagnostic: Diagnostic, key: string): Child {
       page &&
       h("div.kp-explanation", {}, h("h3", {}, prose(page.summary)), markdown(page.explanation)),
   );
+}
+
+/** The verdict has just said it, and no other problem needs telling apart from this one. */
+function isSaidAbove({ report, sections }: Scene, consequence: string): boolean {
+  return sections.includes("verdict") && report.diagnostics.length === 1 && report.headline === consequence;
 }
 
 function fixButton({ options: { onFix } }: Scene, fix: Fix): Child {

@@ -11,6 +11,7 @@ use crate::input::lines::{Rewriter, first_line, is_filler, line_around};
 
 pub static SYNTAX: Rule = Rule {
     id: "yaml/syntax",
+    title: "Malformed YAML or JSON",
     severity: Severity::Error,
     summary: "The text is not well-formed YAML or JSON.",
     explanation: indoc! {"

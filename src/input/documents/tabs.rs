@@ -12,6 +12,7 @@ use crate::input::{Excerpt, Provenance};
 
 pub static TAB: Rule = Rule {
     id: "yaml/tab",
+    title: "Tab in the indentation",
     severity: Severity::Error,
     summary: "A line is indented with a tab.",
     explanation: indoc! {"

@@ -16,6 +16,7 @@ use crate::base::{Example, Findings, Nature, Rule, Severity, Span, among};
 
 pub static TEMPLATE: Rule = Rule {
     id: "input/template",
+    title: "Template is not rendered",
     severity: Severity::Info,
     summary: "The document is a template, so only its literal parts were checked.",
     explanation: indoc! {"

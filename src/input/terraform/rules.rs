@@ -6,6 +6,7 @@ use crate::base::{Example, Nature, Rule, Severity};
 
 pub static SYNTAX: Rule = Rule {
     id: "terraform/syntax",
+    title: "Malformed HCL",
     severity: Severity::Error,
     summary: "Terraform text is not valid HCL.",
     explanation: indoc! {"
@@ -21,6 +22,7 @@ pub static SYNTAX: Rule = Rule {
 
 pub static FAILED_CALL: Rule = Rule {
     id: "terraform/failed-call",
+    title: "CIDR function fails",
     severity: Severity::Error,
     summary: "`cidrhost`, `cidrsubnet` or `cidrsubnets` is asked for something outside its CIDR.",
     explanation: indoc! {"

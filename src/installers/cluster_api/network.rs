@@ -27,6 +27,7 @@ macro_rules! with_control_plane {
 
 pub static TWO_SOURCES: Rule = Rule {
     id: "cluster-api/networking-differs",
+    title: "The control plane's networking differs",
     severity: Severity::Warning,
     summary: "The control plane's `networking` differs from the Cluster's `clusterNetwork`.",
     explanation: indoc! {"

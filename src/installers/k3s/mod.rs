@@ -54,6 +54,7 @@ const RKE2: &str = "rke2";
 
 static IGNORED_SETTING: Rule = Rule {
     id: "k3s/ignored-setting",
+    title: "Setting is ignored",
     severity: Severity::Warning,
     summary: "A setting is written where k3s or RKE2 does not read it.",
     explanation: indoc! {"

@@ -9,6 +9,7 @@ use crate::input::{CommandLine, Piece, placeholder_length};
 
 pub static VARIABLE_MISSES_SCRIPT: Rule = Rule {
     id: "k3s/variable-misses-script",
+    title: "Variable misses the install script",
     severity: Severity::Warning,
     summary: "A setting for the install script is given to the command that downloads it.",
     explanation: indoc! {"

@@ -22,6 +22,7 @@ macro_rules! patched {
 
 pub static SKIPPED_PATCH: Rule = Rule {
     id: "kind/skipped-patch",
+    title: "Patch matches nothing",
     severity: Severity::Warning,
     summary: "A kubeadm patch matches no document, so kind skips it silently.",
     explanation: indoc! {"
@@ -37,6 +38,7 @@ pub static SKIPPED_PATCH: Rule = Rule {
 
 pub static LOST_SANS: Rule = Rule {
     id: "kind/replaced-sans",
+    title: "Patch drops kind's own SAN",
     severity: Severity::Warning,
     summary: "A `certSANs` patch drops the address that kind's kubeconfig uses.",
     explanation: indoc! {"

@@ -15,6 +15,7 @@ use crate::installers::Input;
 
 pub static EMPTY_DOCUMENT: Rule = Rule {
     id: "kops/empty-document",
+    title: "Empty document",
     severity: Severity::Error,
     summary: "A `---` line leaves a document with nothing in it, and kOps refuses the file.",
     explanation: indoc! {"
@@ -28,6 +29,7 @@ pub static EMPTY_DOCUMENT: Rule = Rule {
 
 pub static UNREAD_DOCUMENT: Rule = Rule {
     id: "kops/unread-document",
+    title: "Document is never read",
     severity: Severity::Warning,
     summary: "kOps never reads a document, because the line above it is not a bare `---`.",
     explanation: indoc! {"

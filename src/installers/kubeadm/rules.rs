@@ -32,6 +32,7 @@ macro_rules! cluster {
 
 pub static API_VERSION: Rule = Rule {
     id: "kubeadm/api-version",
+    title: "Unsupported API version",
     severity: Severity::Error,
     summary: "This release of kubeadm does not read the document's API version.",
     explanation: indoc! {"
@@ -48,6 +49,7 @@ pub static API_VERSION: Rule = Rule {
 
 pub static OLD_API_VERSION: Rule = Rule {
     id: "kubeadm/deprecated-api-version",
+    title: "Deprecated API version",
     severity: Severity::Warning,
     summary: "kubeadm still reads the document's API version, but a later release will not.",
     explanation: indoc! {"
@@ -61,6 +63,7 @@ pub static OLD_API_VERSION: Rule = Rule {
 
 pub static FEATURE_GATE: Rule = Rule {
     id: "kubeadm/unknown-feature-gate",
+    title: "Unknown feature gate",
     severity: Severity::Error,
     summary: "`featureGates` names a gate that this release of kubeadm does not have.",
     explanation: indoc! {"
@@ -75,6 +78,7 @@ pub static FEATURE_GATE: Rule = Rule {
 
 pub static FILE_LAYOUT: Rule = Rule {
     id: "kubeadm/file-layout",
+    title: "Empty, unnamed or repeated document",
     severity: Severity::Error,
     summary: "A document of kubeadm's file is empty, has no kind, or repeats a kind.",
     explanation: indoc! {"
@@ -91,6 +95,7 @@ pub static FILE_LAYOUT: Rule = Rule {
 
 pub static IGNORED_DOCUMENT: Rule = Rule {
     id: "kubeadm/unknown-kind",
+    title: "Unknown kind is ignored",
     severity: Severity::Warning,
     summary: "kubeadm does not know a document's kind, and ignores all of it.",
     explanation: "The cluster is then made with defaults in place of that document's settings.\n",
@@ -101,6 +106,7 @@ pub static IGNORED_DOCUMENT: Rule = Rule {
 
 pub static DEPRECATED_VALUE: Rule = Rule {
     id: "kubeadm/deprecated-value",
+    title: "Deprecated value",
     severity: Severity::Warning,
     summary: "kubeadm accepts a value, but warns that its form is deprecated.",
     explanation: indoc! {"
@@ -114,6 +120,7 @@ pub static DEPRECATED_VALUE: Rule = Rule {
 
 pub static MISREAD_ADDRESS: Rule = Rule {
     id: "kubeadm/misread-address",
+    title: "Address is misread",
     severity: Severity::Warning,
     summary: "A SAN or endpoint passes, but not as the address that was meant.",
     explanation: indoc! {"
@@ -128,6 +135,7 @@ pub static MISREAD_ADDRESS: Rule = Rule {
 
 pub static CONFIG_NOT_SHOWN: Rule = Rule {
     id: "kubeadm/config-not-shown",
+    title: "kubeadm's configuration is not shown",
     severity: Severity::Info,
     summary: "`kubeadm init` takes its settings from a file that is not in the input.",
     explanation: "With `--config`, the ranges, the domain and the certificate's names all stand in that \

@@ -11,6 +11,7 @@ use crate::installers::shared::{Value, place_of};
 
 pub static REFUSED_RANGE: Rule = Rule {
     id: "kubespray/refused-range",
+    title: "CIDR fails Kubespray's check",
     severity: Severity::Error,
     summary: "Kubespray's check of the inventory refuses a range or the node prefix.",
     explanation: indoc! {"

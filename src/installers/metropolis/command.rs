@@ -12,6 +12,7 @@ use crate::input::CommandLine;
 
 pub static PARAMETERS_FLAG_CRASHES: Rule = Rule {
     id: "metropolis/node-params-crash",
+    title: "Node parameters crash metroctl",
     severity: Severity::Warning,
     summary: "metroctl crashes when it is given `--node-params`.",
     explanation: indoc! {"

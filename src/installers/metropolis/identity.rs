@@ -9,6 +9,7 @@ use crate::fields::Validator;
 
 pub static NOT_THE_KUBERNETES_DOMAIN: Rule = Rule {
     id: "metropolis/not-the-kubernetes-domain",
+    title: "Not the Kubernetes domain",
     severity: Severity::Info,
     summary: "A Metropolis cluster's domain is not the domain of its Services.",
     explanation: indoc! {"

@@ -9,6 +9,7 @@ use crate::input::prototext::{Field, Value};
 
 pub static SYNTAX: Rule = Rule {
     id: "metropolis/syntax",
+    title: "Malformed text protobuf",
     severity: Severity::Error,
     summary: "The text is not a protocol buffer in text form.",
     explanation: indoc! {r#"

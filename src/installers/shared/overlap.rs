@@ -10,6 +10,7 @@ use crate::fields::Validator;
 
 pub static REFUSED_OVERLAP: Rule = Rule {
     id: "network/refused-overlap",
+    title: "The platform refuses this overlap",
     severity: Severity::Error,
     summary: "The platform refuses two CIDRs that overlap.",
     explanation: indoc! {"
@@ -36,6 +37,7 @@ pub static REFUSED_OVERLAP: Rule = Rule {
 
 pub static RESERVED_RANGE: Rule = Rule {
     id: "network/reserved-range",
+    title: "CIDR covers reserved addresses",
     severity: Severity::Error,
     summary: "A CIDR covers addresses that the platform keeps for itself.",
     explanation: indoc! {"

@@ -16,6 +16,7 @@ pub static RULES: &[&Rule] = &[
 
 pub static RANGE_SIZE: Rule = Rule {
     id: "network/range-size",
+    title: "CIDR is too small or too large",
     severity: Severity::Error,
     summary: "A service or pod range is too small or too large for the installer.",
     explanation: indoc! {"
@@ -30,6 +31,7 @@ pub static RANGE_SIZE: Rule = Rule {
 
 pub static HOST_BITS: Rule = Rule {
     id: "network/host-bits",
+    title: "CIDR has host bits set",
     severity: Severity::Warning,
     summary: "A range starts below the address that is written.",
     explanation: indoc! {"
@@ -45,6 +47,7 @@ pub static HOST_BITS: Rule = Rule {
 
 pub static WRONG_FAMILY: Rule = Rule {
     id: "network/address-family",
+    title: "IPv4 and IPv6 do not match",
     severity: Severity::Error,
     summary: "IPv4 and IPv6 are mixed in a way that the cluster cannot work with.",
     explanation: indoc! {"
@@ -62,6 +65,7 @@ pub static WRONG_FAMILY: Rule = Rule {
 
 pub static NODE_MASK: Rule = Rule {
     id: "network/node-mask",
+    title: "Node mask does not fit the pod CIDR",
     severity: Severity::Error,
     summary: "The pod range cannot be cut into a block for each node.",
     explanation: indoc! {"
@@ -79,6 +83,7 @@ pub static NODE_MASK: Rule = Rule {
 
 pub static SKIPPED_NAMESERVER: Rule = Rule {
     id: "network/skipped-nameserver",
+    title: "Nameserver is skipped",
     severity: Severity::Warning,
     summary: "A node's nameserver is not a bare address, so the node goes on without it.",
     explanation: indoc! {"

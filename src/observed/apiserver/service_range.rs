@@ -25,6 +25,7 @@ const WIDE_RANGE_GATES: [(&str, u16); 2] =
 
 pub static FAMILY_MISMATCH: Rule = Rule {
     id: "service/advertise-family",
+    title: "Advertise address is of another family",
     severity: Severity::Error,
     summary: "The API server's own address is of another family than its first service range.",
     explanation: indoc! {"

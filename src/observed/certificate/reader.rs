@@ -19,6 +19,7 @@ const COMMON_NAMES: [&str; 4] = ["kube-apiserver", "kubernetes-master", "apiserv
 
 static PRIVATE_KEY: Rule = Rule {
     id: "certificate/private-key",
+    title: "A private key was pasted",
     severity: Severity::Warning,
     summary: "The input holds a private key.",
     explanation: indoc! {"
@@ -35,6 +36,7 @@ static PRIVATE_KEY: Rule = Rule {
 
 static UNREADABLE: Rule = Rule {
     id: "certificate/unreadable",
+    title: "Damaged certificate",
     severity: Severity::Error,
     summary: "A PEM certificate is damaged, so its names cannot be read.",
     explanation: indoc! {"

@@ -8,6 +8,7 @@ pub static RULES: &[&Rule] = &[&SYNTAX, &UNKNOWN_PLUGIN, &INVALID_SETTING, &DUPL
 
 pub static SYNTAX: Rule = Rule {
     id: "coredns/syntax",
+    title: "Malformed Corefile",
     severity: Severity::Error,
     summary: "A brace, zone or import keeps CoreDNS from reading its Corefile.",
     explanation: indoc! {"
@@ -25,6 +26,7 @@ pub static SYNTAX: Rule = Rule {
 
 pub static UNKNOWN_PLUGIN: Rule = Rule {
     id: "coredns/unknown-plugin",
+    title: "Unknown CoreDNS plugin",
     severity: Severity::Error,
     summary: "The Corefile names a plugin that this CoreDNS does not have.",
     explanation: indoc! {"
@@ -41,6 +43,7 @@ pub static UNKNOWN_PLUGIN: Rule = Rule {
 
 pub static INVALID_SETTING: Rule = Rule {
     id: "coredns/invalid-setting",
+    title: "Invalid plugin setting",
     severity: Severity::Error,
     summary: "A plugin refuses one of its arguments or options.",
     explanation: indoc! {"
@@ -57,6 +60,7 @@ pub static INVALID_SETTING: Rule = Rule {
 
 pub static DUPLICATE: Rule = Rule {
     id: "coredns/duplicate",
+    title: "Duplicate zone or plugin",
     severity: Severity::Error,
     summary: "A zone has two server blocks, or a block has a plugin twice.",
     explanation: indoc! {"
@@ -74,6 +78,7 @@ pub static DUPLICATE: Rule = Rule {
 
 pub static MISREAD: Rule = Rule {
     id: "coredns/misread",
+    title: "CoreDNS misreads a word",
     severity: Severity::Warning,
     summary: "CoreDNS starts, but takes a word for something that was not meant.",
     explanation: indoc! {"
@@ -97,6 +102,7 @@ pub static MISREAD: Rule = Rule {
 
 pub static NOT_LOADED: Rule = Rule {
     id: "coredns/not-loaded",
+    title: "CoreDNS never loads these settings",
     severity: Severity::Warning,
     summary: "A ConfigMap holds DNS settings that CoreDNS never reads.",
     explanation: indoc! {"
@@ -131,6 +137,7 @@ pub static NOT_LOADED: Rule = Rule {
 /// Its check in `rules` lists it, and finds the upstreams that are missing rather than refused.
 pub static NO_UPSTREAM: Rule = Rule {
     id: "coredns/no-upstream",
+    title: "CoreDNS has no upstream",
     severity: Severity::Warning,
     summary: "CoreDNS has no usable upstream for names outside the cluster.",
     explanation: indoc! {"

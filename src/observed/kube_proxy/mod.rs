@@ -27,6 +27,7 @@ macro_rules! with_range {
 
 static RANGE_DIFFERS: Rule = Rule {
     id: "network/proxy-range-differs",
+    title: "kube-proxy has another pod CIDR",
     severity: Severity::Warning,
     summary: "kube-proxy is given another pod range than the cluster has.",
     explanation: indoc! {"

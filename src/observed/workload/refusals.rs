@@ -16,6 +16,7 @@ use crate::observed::kubelet::SeenKubelet;
 
 pub static AMBIGUOUS_ADDRESS: Rule = Rule {
     id: "pod/ambiguous-address",
+    title: "Ambiguous address",
     severity: Severity::Warning,
     summary: "An address has leading zeros or is IPv4-mapped, so programs read it differently.",
     explanation: indoc! {"

@@ -9,6 +9,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "certificate/api-address-not-covered",
+    title: "The certificate will lack the API's address",
     severity: Severity::Error,
     summary: "The certificate will be issued without the API Service's address.",
     explanation: indoc! {"

@@ -12,6 +12,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "certificate/missing-name",
+    title: "The certificate lacks a name",
     severity: Severity::Error,
     summary: "The API server's certificate lacks a name or address that clients use.",
     explanation: indoc! {"

@@ -13,6 +13,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "certificate/name-refused",
+    title: "A client refuses the certificate",
     severity: Severity::Error,
     summary: "An error line shows that a certificate lacks the name or address that a client used.",
     explanation: indoc! {"

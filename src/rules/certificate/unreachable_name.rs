@@ -10,6 +10,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "certificate/unreachable-name",
+    title: "A SAN that no client uses",
     severity: Severity::Warning,
     summary: "The certificate holds a form of the API Service's name that no search path leads to.",
     explanation: indoc! {"

@@ -13,6 +13,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "certificate/unusable-name",
+    title: "Unusable SAN",
     severity: Severity::Warning,
     summary: "An extra name for the certificate is not a bare host name or address.",
     explanation: indoc! {"

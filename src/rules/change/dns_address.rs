@@ -8,6 +8,7 @@ use crate::model::{Model, Node};
 
 pub static RULE: Rule = Rule {
     id: "change/dns-address",
+    title: "The DNS address changes",
     severity: Severity::Warning,
     summary: "The address of cluster DNS changes under running pods.",
     explanation: indoc! {"

@@ -7,6 +7,7 @@ use crate::cluster::change_policy::Topic;
 
 pub static RULE: Rule = Rule {
     id: "change/domain",
+    title: "The cluster domain changes",
     severity: Severity::Error,
     summary: "The cluster domain changes under running pods.",
     explanation: indoc! {"

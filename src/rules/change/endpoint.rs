@@ -10,6 +10,7 @@ use crate::observed::certificate::canonical_host;
 
 pub static RULE: Rule = Rule {
     id: "change/endpoint",
+    title: "The control plane endpoint changes",
     severity: Severity::Warning,
     summary: "The control plane's endpoint changes, and its clients keep the old one.",
     explanation: indoc! {"

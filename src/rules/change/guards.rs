@@ -10,6 +10,7 @@ use crate::model::Transition;
 
 pub static FIXED_SETTING: Rule = Rule {
     id: "change/fixed-setting",
+    title: "Setting cannot be changed in place",
     severity: Severity::Error,
     summary: "The installer or the cloud does not change this setting on a running cluster.",
     explanation: indoc! {"
@@ -28,6 +29,7 @@ pub static FIXED_SETTING: Rule = Rule {
 
 pub static REPLACES_CLUSTER: Rule = Rule {
     id: "change/replaces-cluster",
+    title: "The change replaces the cluster",
     severity: Severity::Error,
     summary: "The change makes a new cluster.",
     explanation: indoc! {"

@@ -7,6 +7,7 @@ use crate::cluster::change_policy::Topic;
 
 pub static RULE: Rule = Rule {
     id: "change/node-blocks-overlap",
+    title: "New node blocks overlap old ones",
     severity: Severity::Warning,
     summary: "With larger node blocks, a new Node can get addresses that an old one holds.",
     explanation: indoc! {"

@@ -9,6 +9,7 @@ use crate::cluster::change_policy::Topic;
 
 pub static NODES_OUTSIDE: Rule = Rule {
     id: "change/nodes-outside-pod-cidr",
+    title: "Nodes lie outside the new pod CIDR",
     severity: Severity::Error,
     summary: "Nodes keep blocks outside the new pod CIDR, so the controller manager exits.",
     explanation: indoc! {"
@@ -33,6 +34,7 @@ pub static NODES_OUTSIDE: Rule = Rule {
 
 pub static NODES_LACK_FAMILY: Rule = Rule {
     id: "change/nodes-lack-family",
+    title: "Old nodes lack the new family",
     severity: Severity::Warning,
     summary: "A second family is added, and existing Nodes never get a block of it.",
     explanation: indoc! {"
@@ -50,6 +52,7 @@ pub static NODES_LACK_FAMILY: Rule = Rule {
 
 pub static PLUGIN_KEEPS_CIDR: Rule = Rule {
     id: "change/plugin-keeps-pod-cidr",
+    title: "The CNI keeps the old pod CIDR",
     severity: Severity::Info,
     summary: "The pod CIDR grows, and the network plugin's own copy does not follow.",
     explanation: indoc! {"

@@ -12,6 +12,7 @@ use crate::observed::certificate::{canonical_host, host_of, matching_san};
 
 pub static NOT_ISSUED: Rule = Rule {
     id: "change/san-not-issued",
+    title: "New SAN is not issued",
     severity: Severity::Warning,
     summary: "A SAN is added, but the installer keeps the certificate that it has.",
     explanation: indoc! {"
@@ -27,6 +28,7 @@ pub static NOT_ISSUED: Rule = Rule {
 
 pub static REMOVED: Rule = Rule {
     id: "change/san-removed",
+    title: "A SAN is removed",
     severity: Severity::Warning,
     summary: "A SAN is removed, and clients may still connect by it.",
     explanation: indoc! {"

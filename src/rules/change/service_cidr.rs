@@ -9,6 +9,7 @@ use crate::cluster::change_policy::Topic;
 
 pub static MOVES: Rule = Rule {
     id: "change/service-cidr-moves",
+    title: "The service CIDR moves",
     severity: Severity::Error,
     summary: "The service CIDR moves, and the Services stay behind.",
     explanation: indoc! {"
@@ -27,6 +28,7 @@ pub static MOVES: Rule = Rule {
 
 pub static SERVICES_OUTSIDE: Rule = Rule {
     id: "change/services-left-outside",
+    title: "Services lie outside the new CIDRs",
     severity: Severity::Warning,
     summary: "Existing Services may lie outside the new service CIDRs.",
     explanation: indoc! {"
@@ -47,6 +49,7 @@ pub static SERVICES_OUTSIDE: Rule = Rule {
 
 pub static IGNORED: Rule = Rule {
     id: "change/service-cidr-ignored",
+    title: "Resized service CIDR is ignored",
     severity: Severity::Warning,
     summary: "From Kubernetes 1.33 a resized service CIDR has no effect.",
     explanation: indoc! {"

@@ -8,6 +8,7 @@ use crate::cluster::change_policy::Topic;
 
 pub static RULE: Rule = Rule {
     id: "change/token-issuer",
+    title: "The token issuer changes",
     severity: Severity::Warning,
     summary: "The issuer of service account tokens changes, so the tokens in pods are refused.",
     explanation: indoc! {"

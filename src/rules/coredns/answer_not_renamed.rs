@@ -12,6 +12,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "coredns/answer-not-renamed",
+    title: "Rewritten answer has the wrong name",
     severity: Severity::Warning,
     summary: "A `rewrite` answers under another name than the one asked for, which glibc discards.",
     explanation: indoc! {"

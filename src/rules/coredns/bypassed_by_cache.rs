@@ -16,6 +16,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "coredns/bypassed-by-cache",
+    title: "The node-local cache bypasses this",
     severity: Severity::Warning,
     summary: "A stub domain, host entry or rewrite is set in CoreDNS, and the node-local cache bypasses it.",
     explanation: indoc! {"

@@ -15,6 +15,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "coredns/forward-shadowed",
+    title: "A forward is never reached",
     severity: Severity::Warning,
     summary: "A `forward` is never reached, because an earlier one takes its names.",
     explanation: indoc! {"

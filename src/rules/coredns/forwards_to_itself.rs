@@ -17,6 +17,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "coredns/forwards-to-itself",
+    title: "CoreDNS forwards to itself",
     severity: Severity::Error,
     summary: "CoreDNS sends the questions that it cannot answer back to itself.",
     explanation: indoc! {"

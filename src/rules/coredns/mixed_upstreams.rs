@@ -17,6 +17,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "coredns/mixed-upstreams",
+    title: "Private and public upstreams are mixed",
     severity: Severity::Info,
     summary: "CoreDNS picks at random between a private upstream and a public one.",
     explanation: indoc! {"

@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "coredns/no-cluster-zone",
+    title: "CoreDNS serves no cluster domain",
     severity: Severity::Error,
     summary: "The Corefile serves no cluster domain.",
     explanation: indoc! {"

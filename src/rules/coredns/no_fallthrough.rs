@@ -16,6 +16,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "coredns/no-fallthrough",
+    title: "Plugin lacks fallthrough",
     severity: Severity::Error,
     summary: "`hosts` or `template` fails every name that it does not list.",
     explanation: indoc! {"

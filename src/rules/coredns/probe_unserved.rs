@@ -41,6 +41,7 @@ macro_rules! deployment_with {
 
 static RULE: Rule = Rule {
     id: "coredns/probe-unserved",
+    title: "Nothing answers CoreDNS's probe",
     severity: Severity::Error,
     summary: "CoreDNS's container has a probe that no plugin of its Corefile answers.",
     explanation: indoc! {"

@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "coredns/services-unreachable",
+    title: "Service names do not resolve",
     severity: Severity::Error,
     summary: "Queries for Service names never reach the `kubernetes` plugin.",
     explanation: indoc! {"

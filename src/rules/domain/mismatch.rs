@@ -14,6 +14,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "domain/mismatch",
+    title: "Cluster domains differ",
     severity: Severity::Error,
     summary: "Two places state different cluster domains.",
     explanation: indoc! {"

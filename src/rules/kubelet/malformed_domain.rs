@@ -10,6 +10,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "kubelet/malformed-domain",
+    title: "Malformed cluster domain",
     severity: Severity::Warning,
     summary: "`clusterDomain` makes search domains that no resolver can use.",
     explanation: indoc! {"

@@ -8,6 +8,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "kubelet/no-cluster-dns",
+    title: "Pods get no cluster DNS",
     severity: Severity::Warning,
     summary: "The kubelet lacks `clusterDNS` or `clusterDomain`, so pods cannot find Services.",
     explanation: indoc! {"

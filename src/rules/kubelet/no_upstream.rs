@@ -9,6 +9,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "kubelet/no-upstream",
+    title: "CoreDNS gets a loopback upstream",
     severity: Severity::Warning,
     summary: "`resolvConf` leaves CoreDNS with a loopback address to forward to.",
     explanation: indoc! {"

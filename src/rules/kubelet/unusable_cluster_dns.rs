@@ -12,6 +12,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "kubelet/unusable-cluster-dns",
+    title: "Unusable cluster DNS address",
     severity: Severity::Warning,
     summary: "An entry of `clusterDNS` never reaches a pod.",
     explanation: indoc! {"

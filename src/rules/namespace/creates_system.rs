@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "namespace/creates-system",
+    title: "Command creates a system namespace",
     severity: Severity::Error,
     summary: "A command creates a namespace that the API server makes for itself.",
     explanation: indoc! {"

@@ -12,6 +12,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "namespace/deletes-system",
+    title: "Command deletes a system namespace",
     severity: Severity::Error,
     summary: "A command deletes a system namespace.",
     explanation: indoc! {"

@@ -10,6 +10,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "namespace/owns-system",
+    title: "Bundle owns a system namespace",
     severity: Severity::Warning,
     summary: "A bundle has its own Namespace object for a system namespace.",
     explanation: indoc! {"

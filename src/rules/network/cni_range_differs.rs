@@ -7,6 +7,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "network/cni-range-differs",
+    title: "The CNI has another pod CIDR",
     severity: Severity::Warning,
     summary: "The network plugin was given another pod range than the cluster.",
     explanation: indoc! {"

@@ -7,6 +7,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "network/native-routing-misses-pods",
+    title: "Native routing misses the pod CIDR",
     severity: Severity::Warning,
     summary: "Cilium's native routing CIDR does not hold the pod CIDR.",
     explanation: indoc! {"

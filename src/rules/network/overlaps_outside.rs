@@ -8,6 +8,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "network/overlaps-outside",
+    title: "CIDR overlaps addresses in use",
     severity: Severity::Warning,
     summary: "The pod or service range covers addresses that are in use outside the cluster.",
     explanation: indoc! {"

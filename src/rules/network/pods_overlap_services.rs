@@ -8,6 +8,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "network/pods-overlap-services",
+    title: "Pod and service CIDRs overlap",
     severity: Severity::Warning,
     summary: "The pod range and the service range share addresses.",
     explanation: indoc! {"

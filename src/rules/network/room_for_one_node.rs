@@ -7,6 +7,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "network/room-for-one-node",
+    title: "Pod CIDR fits only one node",
     severity: Severity::Warning,
     summary: "The pod range is only as large as one node's block.",
     explanation: indoc! {"

@@ -8,6 +8,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "network/subnets-overlap",
+    title: "Subnets overlap",
     severity: Severity::Warning,
     summary: "Two subnets of the cluster's network share addresses.",
     explanation: indoc! {"

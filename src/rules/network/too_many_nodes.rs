@@ -7,6 +7,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "network/too-many-nodes",
+    title: "More nodes than the CIDRs hold",
     severity: Severity::Warning,
     summary: "The input asks for more nodes than its CIDRs have room for.",
     explanation: indoc! {"

@@ -8,6 +8,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "network/unusable-pod-range",
+    title: "Unusable pod CIDR",
     severity: Severity::Error,
     summary: "The controller manager cannot cut the pod range into blocks for nodes, and exits.",
     explanation: indoc! {"

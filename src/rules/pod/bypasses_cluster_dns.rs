@@ -12,6 +12,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "pod/bypasses-cluster-dns",
+    title: "Pod bypasses cluster DNS",
     severity: Severity::Warning,
     summary: "A pod names a Service, but its policy gives it the node's DNS.",
     explanation: indoc! {"

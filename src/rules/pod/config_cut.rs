@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "pod/config-cut",
+    title: "The pod's DNS settings are cut",
     severity: Severity::Warning,
     summary: "Part of a pod's `dnsConfig` does not fit, and is cut.",
     explanation: indoc! {"

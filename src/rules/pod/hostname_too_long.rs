@@ -9,6 +9,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "pod/hostname-too-long",
+    title: "The pod's host name is too long",
     severity: Severity::Error,
     summary: "With `setHostnameAsFQDN`, the pod's full name is too long for a host name.",
     explanation: indoc! {"

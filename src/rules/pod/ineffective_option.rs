@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "pod/ineffective-option",
+    title: "Resolver option does not work",
     severity: Severity::Warning,
     summary: "An entry of `dnsConfig.options` does not do what it seems to.",
     explanation: indoc! {"

@@ -9,6 +9,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "pod/namespace-shadows-tld",
+    title: "Namespace hides a top-level domain",
     severity: Severity::Warning,
     summary: "A namespace is named like a top-level domain, so its Services hide outside names.",
     explanation: indoc! {"

@@ -9,6 +9,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/empty-nameserver",
+    title: "Nameserver has no address",
     severity: Severity::Error,
     summary: "A `nameserver` line has no address, so no pod starts on the node.",
     explanation: indoc! {"

@@ -12,6 +12,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/ignored-setting",
+    title: "The kubelet skips a setting",
     severity: Severity::Warning,
     summary: "The kubelet silently skips a part of the node's resolv.conf.",
     explanation: indoc! {"

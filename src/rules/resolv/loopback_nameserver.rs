@@ -13,6 +13,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/loopback-nameserver",
+    title: "Nameserver is on loopback",
     severity: Severity::Warning,
     summary: "The node's nameserver is on loopback, which inside a pod is the pod itself.",
     explanation: indoc! {"

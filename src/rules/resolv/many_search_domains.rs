@@ -10,6 +10,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/many-search-domains",
+    title: "Many search domains slow lookups",
     severity: Severity::Info,
     summary: "Each of the node's search domains adds two queries to a pod's outside lookups.",
     explanation: indoc! {"

@@ -10,6 +10,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/no-nameserver",
+    title: "The node has no nameserver",
     severity: Severity::Warning,
     summary: "The node's resolv.conf names no nameserver, so CoreDNS cannot start.",
     explanation: indoc! {"

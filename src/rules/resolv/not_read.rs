@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/not-read",
+    title: "The kubelet reads another file",
     severity: Severity::Info,
     summary: "The kubelet does not read this resolv.conf, so it was not checked for hazards.",
     explanation: indoc! {"

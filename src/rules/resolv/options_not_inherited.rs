@@ -9,6 +9,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/options-not-inherited",
+    title: "Pods do not inherit these options",
     severity: Severity::Info,
     summary: "The node's `ndots` and timeouts do not reach pods that use cluster DNS.",
     explanation: indoc! {"

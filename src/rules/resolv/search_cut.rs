@@ -9,6 +9,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/search-cut",
+    title: "Search list is cut",
     severity: Severity::Warning,
     summary: "The node's search domains do not all fit into a pod's list.",
     explanation: indoc! {"

@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/search-dead-end",
+    title: "Search domain stops musl",
     severity: Severity::Warning,
     summary: "A search domain does not say that unknown names do not exist, which stops musl.",
     explanation: indoc! {"

@@ -9,6 +9,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/search-localhost",
+    title: "Pods search the localhost domain",
     severity: Severity::Warning,
     summary: "A search domain under `localhost` sends pods' outside lookups to loopback.",
     explanation: indoc! {"

@@ -9,6 +9,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/search-root",
+    title: "Root search domain breaks musl",
     severity: Severity::Warning,
     summary: "Kubernetes 1.25.0 passes the node's `search .` on to pods, which breaks musl.",
     explanation: indoc! {"

@@ -12,6 +12,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/search-too-long-for-musl",
+    title: "Search list is too long for musl",
     severity: Severity::Warning,
     summary: "A pod's search list is so long that musl ignores all of it.",
     explanation: indoc! {"

@@ -10,6 +10,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/search-wildcard",
+    title: "Search domain has a wildcard",
     severity: Severity::Warning,
     summary: "A search domain has a wildcard record, which catches pods' outside lookups.",
     explanation: indoc! {"

@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/stray-text",
+    title: "Stray text reaches the pods",
     severity: Severity::Warning,
     summary: "A comment, comma, quote or carriage return becomes part of a pod's settings.",
     explanation: indoc! {"

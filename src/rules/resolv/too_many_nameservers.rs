@@ -10,6 +10,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/too-many-nameservers",
+    title: "More than three nameservers",
     severity: Severity::Warning,
     summary: "The node has more than three nameservers, and pods get only the first three.",
     explanation: indoc! {"

@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "resolv/unusable-nameserver",
+    title: "Unusable nameserver",
     severity: Severity::Warning,
     summary: "A nameserver is not an address that a pod can reach.",
     explanation: indoc! {"

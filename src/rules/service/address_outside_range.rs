@@ -15,6 +15,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "service/address-outside-range",
+    title: "Service IP is outside the service CIDR",
     severity: Severity::Error,
     summary: "A Service's fixed address is not one that the service range offers.",
     explanation: indoc! {"

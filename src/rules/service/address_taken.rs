@@ -13,6 +13,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "service/address-taken",
+    title: "Service IP is taken",
     severity: Severity::Error,
     summary: "A Service asks for an address that another one has.",
     explanation: indoc! {"

@@ -15,6 +15,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "service/cluster-dns-mismatch",
+    title: "Pods' nameserver is not the DNS Service",
     severity: Severity::Error,
     summary: "The nameserver that pods get is not the DNS Service's address.",
     explanation: indoc! {"

@@ -12,6 +12,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "service/family-unavailable",
+    title: "No service CIDR for this family",
     severity: Severity::Error,
     summary: "A Service requires an address family that the cluster has no service range for.",
     explanation: indoc! {"

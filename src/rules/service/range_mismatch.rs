@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "service/range-mismatch",
+    title: "Service CIDRs differ",
     severity: Severity::Warning,
     summary: "The running API server has another service range than the rest of the input.",
     explanation: indoc! {"

@@ -12,6 +12,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "symptom/caught-by-search",
+    title: "A search domain caught the lookup",
     severity: Severity::Warning,
     summary: "Lookup output shows that an outside name ended at a search domain.",
     explanation: indoc! {"

@@ -12,6 +12,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "symptom/failed-lookup",
+    title: "A lookup failed",
     severity: Severity::Warning,
     summary: "Lookup output or an error line shows a name that could not be resolved.",
     explanation: indoc! {"

@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "symptom/forwarding-loop",
+    title: "CoreDNS logs a forwarding loop",
     severity: Severity::Error,
     summary: "CoreDNS's log shows that it forwards to itself.",
     explanation: indoc! {"

@@ -9,6 +9,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "symptom/known-error",
+    title: "Error with a known cause",
     severity: Severity::Warning,
     summary: "A log line or event has a known cause in the cluster's ranges or DNS settings.",
     explanation: indoc! {"

@@ -10,6 +10,7 @@ pub static CHECK: Check =
 
 static RULE: Rule = Rule {
     id: "symptom/no-pod-network",
+    title: "The node has no pod network",
     severity: Severity::Warning,
     summary: "An error line shows that a node's network plugin is missing or has not started.",
     explanation: indoc! {"

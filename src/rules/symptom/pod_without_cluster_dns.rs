@@ -10,6 +10,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "symptom/pod-without-cluster-dns",
+    title: "The pod has no cluster DNS",
     severity: Severity::Warning,
     summary: "Lookups fail in a pod that has the node's resolv.conf rather than the cluster's.",
     explanation: indoc! {"

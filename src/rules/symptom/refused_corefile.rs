@@ -9,6 +9,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "symptom/refused-corefile",
+    title: "CoreDNS cannot load its Corefile",
     severity: Severity::Error,
     summary: "CoreDNS's log shows that it cannot load its Corefile.",
     explanation: indoc! {"

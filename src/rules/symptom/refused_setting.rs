@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "symptom/refused-setting",
+    title: "A program refuses a setting",
     severity: Severity::Error,
     summary: "A program's error line says that it refuses a field or a flag.",
     explanation: indoc! {"

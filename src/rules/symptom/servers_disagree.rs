@@ -9,6 +9,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "symptom/servers-disagree",
+    title: "Servers' settings differ",
     severity: Severity::Error,
     summary: "A k3s or RKE2 server does not join, because one of its settings differs from the cluster's.",
     explanation: indoc! {"

@@ -10,6 +10,7 @@ pub static CHECK: Check =
 
 static RULE: Rule = Rule {
     id: "symptom/untranslated-reply",
+    title: "DNS reply from the wrong address",
     severity: Severity::Error,
     summary: "A DNS reply came from a pod's address rather than the Service's.",
     explanation: indoc! {"

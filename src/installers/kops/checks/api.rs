@@ -10,6 +10,7 @@ use crate::installers::kops::table::text_of;
 
 pub static CLASSIC_LOAD_BALANCER: Rule = Rule {
     id: "kops/classic-load-balancer",
+    title: "Classic load balancer",
     severity: Severity::Error,
     summary: "The API is behind a Classic load balancer, which kOps cannot use here.",
     explanation: indoc! {"

@@ -13,6 +13,7 @@ use crate::installers::kops::release::GOSSIP_REMOVED_SINCE;
 
 pub static CLUSTER_DNS_MISMATCH: Rule = Rule {
     id: "kops/cluster-dns-mismatch",
+    title: "Nothing listens at the pods' nameserver",
     severity: Severity::Error,
     summary: "The kubelets would send pods to an address where no DNS server listens.",
     explanation: indoc! {"

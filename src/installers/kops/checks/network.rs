@@ -11,6 +11,7 @@ use crate::installers::kops::table::Constraint;
 
 pub static RANGE_CONFLICT: Rule = Rule {
     id: "kops/range-conflict",
+    title: "Conflicting CIDRs",
     severity: Severity::Error,
     summary: "kOps refuses the way in which two of the cluster's ranges placement.",
     explanation: indoc! {"

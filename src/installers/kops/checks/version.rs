@@ -8,6 +8,7 @@ use crate::installers::kops::example::example;
 
 pub static UNSUPPORTED_KUBERNETES: Rule = Rule {
     id: "kops/unsupported-kubernetes",
+    title: "Unsupported Kubernetes version",
     severity: Severity::Error,
     summary: "This kOps release does not run that version of Kubernetes.",
     explanation: indoc! {"

@@ -8,6 +8,7 @@ use crate::installers::kops::table::When::{self, *};
 
 pub static BEHAVIOUR_CHANGES: Rule = Rule {
     id: "kops/behaviour-changes",
+    title: "The upgrade changes behaviour",
     severity: Severity::Warning,
     summary: "A release on the way to `upgradeTo` accepts the spec, and does something else with it.",
     explanation: indoc! {"

@@ -8,6 +8,7 @@ use crate::installers::kops::spec::Spec;
 
 pub static WORKERS_LACK_CREDENTIALS: Rule = Rule {
     id: "kops/workers-lack-credentials",
+    title: "Workers cannot read the state store",
     severity: Severity::Warning,
     summary: "New workers of a gossip cluster on OpenStack cannot read an S3-compatible state store.",
     explanation: indoc! {"

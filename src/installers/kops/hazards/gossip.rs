@@ -12,6 +12,7 @@ use crate::installers::kops::spec::Spec;
 
 pub static GOSSIP: Rule = Rule {
     id: "kops/gossip",
+    title: "The cluster relies on gossip",
     severity: Severity::Warning,
     summary: "The cluster finds its API server by gossip, which kOps 1.37 removes.",
     explanation: indoc! {"

@@ -10,6 +10,7 @@ use crate::installers::kops::spec::Spec;
 
 pub static SERVICE_RANGE_MOVES: Rule = Rule {
     id: "kops/service-range-moves",
+    title: "The upgrade moves the service CIDR",
     severity: Severity::Error,
     summary: "kOps 1.28 gives a running cluster another service range.",
     explanation: indoc! {"

@@ -10,6 +10,7 @@ use crate::installers::kops::spec::Spec;
 
 pub static UNCHECKED_VALUE: Rule = Rule {
     id: "kops/unchecked-value",
+    title: "Value cannot work",
     severity: Severity::Warning,
     summary: "kOps accepts a value that cannot work.",
     explanation: indoc! {"
