@@ -189,6 +189,10 @@ pub enum ReadAs {
     Fragment,
     /// What the document omits is unset.
     Whole,
+    /// It is compared with the names that the cluster needs.
+    ApiServerCertificate,
+    /// A CA's or another server's.
+    OtherCertificate,
 }
 
 /// One version for whichever installer the input names, or one for each tool.

@@ -177,7 +177,7 @@ impl Findings {
     pub fn identify(&mut self, piece: usize, kind: impl Into<Text>) -> &mut Reading {
         let index = self.readings.len();
         let coverage = Coverage::Checked;
-        self.readings.push(Reading { piece, kind: kind.into(), coverage, note: None });
+        self.readings.push(Reading { piece, kind: kind.into(), coverage, note: None, read_as: None });
         &mut self.readings[index]
     }
 

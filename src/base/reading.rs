@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Text;
+use crate::request::ReadAs;
 
 /// How much of a piece of input was looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -22,6 +23,8 @@ pub struct Reading {
     pub coverage: Coverage,
     /// What was left unchecked, or how a guess was made.
     pub note: Option<Text>,
+    /// A guess that its reader made, and that the caller can overrule.
+    pub read_as: Option<ReadAs>,
 }
 
 impl Reading {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Cluster, Network, NetworkRole};
+use super::{Cluster, Network, NetworkRole, NetworkSource};
 use crate::base::net::{self, IpNet};
 use crate::base::{Sourced, Text, sorted_by};
 
@@ -25,6 +25,7 @@ pub struct Block {
     pub member: usize,
     pub hosts_pods: bool,
     pub is_own_network: bool,
+    pub source: NetworkSource,
 }
 
 /// What a block is for.
@@ -48,18 +49,23 @@ pub enum BlockRole {
 /// For each role that can hold others, the narrowest such block around some point.
 type Holders = [Option<usize>; 4];
 
+/// An IPv6 range has no more different ranges around it than this.
+const DEEPEST_NESTING: usize = 128;
+
 impl Layout {
     /// `pod_ranges` are the cluster's, or the CNI's where it has none. `others` are networks that
     /// the installer's input does not show.
     pub fn new(cluster: Option<&Cluster>, pod_ranges: &[Sourced<IpNet>], others: &[Network]) -> Layout {
         let mut blocks: Vec<Block> = others.iter().map(Block::of_network).collect();
         blocks.extend(
-            pod_ranges.iter().map(|range| Block::new("the pod range", BlockRole::Pods, range.clone())),
+            pod_ranges.iter().map(|range| Block::new("the pod CIDR", BlockRole::Pods, range.clone())),
         );
         if let Some(cluster) = cluster {
-            blocks.extend(cluster.networks.iter().map(Block::of_network));
+            for network in &cluster.networks {
+                blocks.push(Block { source: NetworkSource::Installer, ..Block::of_network(network) });
+            }
             for range in &cluster.service_ranges {
-                let block = Block::new("the service range", BlockRole::Services, range.clone());
+                let block = Block::new("the service CIDR", BlockRole::Services, range.clone());
                 blocks.push(Block { hosts_pods: cluster.has_services_in_pod_range, ..block });
             }
             if let Some(address) = cluster.api_service_ip() {
@@ -77,7 +83,9 @@ impl Layout {
                 ));
             }
         }
-        Layout::of_blocks(blocks, &Block::conflicts_with)
+        let mut layout = Layout::of_blocks(blocks, &Block::conflicts_with);
+        layout.mark_farther_networks();
+        layout
     }
 
     /// `conflict` is asked of an outer block and one inside it.
@@ -111,6 +119,30 @@ impl Layout {
         }
     }
 
+    /// The sweep sees only the narrowest network around a range, and a wider one is another's.
+    fn mark_farther_networks(&mut self) {
+        for index in 0..self.blocks.len() {
+            if self.blocks[index].role > BlockRole::Services {
+                continue;
+            }
+            let mut next = self.blocks[index].inside;
+            for _ in 0..DEEPEST_NESTING {
+                let Some(at) = next else { break };
+                let (outer, inner) = (&self.blocks[at], &self.blocks[index]);
+                // Pods with the VPC's addresses are at home in whatever holds the VPC, too.
+                if outer.hosts_pods && inner.role == BlockRole::Pods {
+                    break;
+                }
+                next = outer.inside;
+                let is_conflict = outer.role == BlockRole::Network && outer.conflicts_with(inner);
+                if (is_conflict || outer.hides_callers(inner)) && !inner.conflicts.contains(&at) {
+                    self.blocks[at].conflicts.push(index);
+                    self.blocks[index].conflicts.push(at);
+                }
+            }
+        }
+    }
+
     pub fn conflicts_of<'l>(&'l self, block: &'l Block) -> impl Iterator<Item = &'l Block> {
         block.conflicts.iter().map(|&other| &self.blocks[other])
     }
@@ -132,6 +164,7 @@ impl Block {
             member: 0,
             hosts_pods: false,
             is_own_network: false,
+            source: NetworkSource::Other,
         }
     }
 
@@ -144,6 +177,7 @@ impl Block {
         Block {
             hosts_pods: network.hosts_pods,
             is_own_network: network.is_own && role == BlockRole::Network,
+            source: network.source,
             ..Block::new(network.label.clone(), role, network.range.clone())
         }
     }
@@ -169,6 +203,21 @@ impl Block {
         let are_two_networks =
             self.is_own_network && inner.is_own_network && self.range.place != inner.range.place;
         self.member != inner.member && (is_virtual(self) || is_virtual(inner) || are_two_networks)
+    }
+
+    /// Whether one is the caller's network, and lies where the nodes are. A wider one is only a plan of
+    /// addresses, and one that equals a node's link is that link.
+    fn hides_callers(&self, inner: &Block) -> bool {
+        if self.range.is_assumed() || inner.range.is_assumed() {
+            return false;
+        }
+        let is_equal = self.range.value == inner.range.value;
+        match (self.source, inner.source) {
+            (NetworkSource::Installer, NetworkSource::Caller) => true,
+            (NetworkSource::Caller, NetworkSource::Installer) => is_equal,
+            (NetworkSource::Link, NetworkSource::Caller) => !is_equal,
+            _ => false,
+        }
     }
 
     fn conflicts_with(&self, inner: &Block) -> bool {

@@ -16,7 +16,7 @@ use std::net::IpAddr;
 pub use capacity::Room;
 pub use coredns::{CoreDns, StubDomain};
 pub use kubelet::{Kubelet, ResolvLists, ResolvSource, UPLINK_PATH};
-pub use network::{Network, NetworkRole};
+pub use network::{Network, NetworkRole, NetworkSource};
 pub use upgrade::{Stage, Step, Upgrade};
 
 use crate::base::net::{self, IpNet};

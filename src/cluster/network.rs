@@ -11,6 +11,7 @@ pub struct Network {
     pub label: Text,
     pub role: NetworkRole,
     pub range: Sourced<IpNet>,
+    pub source: NetworkSource,
     /// Pods are meant to get addresses in it, as with a CNI that uses the VPC's.
     pub hosts_pods: bool,
     /// It is made for this cluster, so no other cluster is in it.
@@ -27,11 +28,24 @@ pub enum NetworkRole {
     Address,
 }
 
+/// Who speaks of a network, which decides whether two that overlap can be one and the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NetworkSource {
+    /// The cluster's spec.
+    Installer,
+    /// A node is attached to it.
+    Link,
+    /// The caller names it as a network outside the cluster.
+    Caller,
+    Other,
+}
+
 impl Network {
     pub fn new(role: NetworkRole, label: impl Into<Text>, range: Sourced<IpNet>) -> Network {
         Network {
             label: label.into(),
             role,
+            source: NetworkSource::Other,
             range: Sourced { value: range.value.trunc(), ..range },
             hosts_pods: false,
             is_own: false,

@@ -108,8 +108,13 @@ impl Pieces<'_> {
 
     pub fn push_text(&mut self, from: &Provenance, form: Form, text: Excerpt) {
         let span = text.whole();
-        let choices = [ReadAs::NodeResolvConf, ReadAs::PodResolvConf];
-        let read_as = if form == Form::ResolvConf { self.overridden(span, choices) } else { None };
+        let read_as = match form {
+            Form::ResolvConf => self.overridden(span, [ReadAs::NodeResolvConf, ReadAs::PodResolvConf]),
+            Form::Certificate => {
+                self.overridden(span, [ReadAs::ApiServerCertificate, ReadAs::OtherCertificate])
+            }
+            _ => None,
+        };
         self.push(&Provenance { read_as, ..from.clone() }, span, Content::Text(form, text));
     }
 

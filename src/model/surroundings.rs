@@ -8,7 +8,7 @@ use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Origin, Sourced};
 use crate::cluster::layout::Layout;
-use crate::cluster::{Cluster, Network, NetworkRole};
+use crate::cluster::{Cluster, Network, NetworkRole, NetworkSource};
 use crate::observed::Observed;
 use crate::settings::Settings;
 
@@ -16,7 +16,9 @@ pub fn layout(cluster: Option<&Cluster>, observed: &Observed, nodes: &[Node], se
     let mut networks = observed.host.networks.clone();
     for &(name, range) in &settings.networks {
         let range = Sourced::new(range, Origin::Set, "Given in `networks`.");
-        networks.push(Network::new(NetworkRole::Network, format!("your network {}", quote(name)), range));
+        let source = if names_the_nodes_network(name) { NetworkSource::Other } else { NetworkSource::Caller };
+        let label = format!("your network {}", quote(name));
+        networks.push(Network { source, ..Network::new(NetworkRole::Network, label, range) });
     }
     let mut seen = BTreeSet::new();
     for node in nodes {
@@ -29,6 +31,12 @@ pub fn layout(cluster: Option<&Cluster>, observed: &Observed, nodes: &[Node], se
     }
     let stated = cluster.map(|cluster| &cluster.pod_ranges).filter(|ranges| !ranges.is_empty());
     Layout::new(cluster, stated.unwrap_or(&observed.host.cni_ranges), &networks)
+}
+
+/// A caller may list the cluster's own VPC or subnets, to keep the pod and service CIDRs clear of them.
+fn names_the_nodes_network(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["vpc", "vnet", "subnet", "node"].iter().any(|word| name.contains(word))
 }
 
 /// A node may well list the cluster's own DNS, which belongs in the service range.

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::Model;
 use crate::base::wording::{join, quote};
-use crate::base::{Findings, Index};
+use crate::base::{Findings, Index, Sourced};
 use crate::cluster::Cluster;
-use crate::observed::certificate::{canonical_host, domain_of, host_of, matching_san};
+use crate::observed::certificate::{canonical_host, domain_of, host_of, is_address, matching_san};
 
 pub struct Verification {
     pub name: String,
@@ -30,10 +30,12 @@ pub fn verify(model: &Model, findings: &mut Findings) -> Vec<Verification> {
     for (position, san) in model.cluster.iter().flat_map(|cluster| &cluster.sans).enumerate() {
         derived.entry(canonical_host(&san.value)).or_insert(position);
     }
+    let required = model.required_sans();
     let mut verifications = Vec::new();
     for name in &model.settings.request.verify {
         let host = canonical_host(host_of(name));
-        let (verdict, because) = by_pasted(model, &host)
+        let (verdict, because) = by_pasted(model, &host, &required)
+            .or_else(|| by_other(model, &host))
             .or_else(|| Some(by_derived(model.cluster.as_ref()?, &derived, &host)))
             .unwrap_or_else(|| (Verdict::Unknown, format!("Nothing in the input settles it. {SETTLE}")));
         let name_in_text = quote(name);
@@ -57,19 +59,42 @@ const SETTLE: &str =
     "Paste the output of `openssl x509 -in apiserver.crt -noout -ext subjectAltName` to know.";
 
 /// Each API server has a certificate of its own, and a client may reach any of them.
-fn by_pasted(model: &Model, host: &str) -> Option<(Verdict, String)> {
-    if let Some(lacking) =
-        model.api_certificates().find(|certificate| certificate.covers(host) == Some(false))
-    {
+fn by_pasted(model: &Model, host: &str, required: &[Sourced<String>]) -> Option<(Verdict, String)> {
+    if let Some(lacking) = model.api_certificates().find(|certificate| certificate.is_seen_to_lack(host)) {
+        let (near_miss, advice) = (lacking.near_miss(host), model.how_to_cover(host, required));
         return Some((
             Verdict::Fails,
-            format!("The pasted certificate does not cover it.{}", lacking.near_miss(host)),
+            format!("The pasted certificate does not cover it.{near_miss} {advice}"),
         ));
     }
     let san = model
         .api_certificates()
         .find_map(|certificate| certificate.sans.get(certificate.position_of(host)?))?;
     Some((Verdict::Verifies, format!("The pasted certificate holds {}.", quote(&san.value))))
+}
+
+/// With no sign of the API server's own, the question is about the certificate that was pasted.
+fn by_other(model: &Model, host: &str) -> Option<(Verdict, String)> {
+    let others = &model.observed.other_certificates;
+    let first = others.first()?;
+    if model.api_certificates().next().is_some() {
+        return None;
+    }
+    const PASTED: &str = "The pasted certificate, which seems to be no API server's,";
+    if let Some(san) = others.iter().find_map(|other| other.sans.get(other.position_of(host)?)) {
+        return Some((Verdict::Verifies, format!("{PASTED} holds {}.", quote(&san.value))));
+    }
+    if others.iter().any(|other| other.covers(host).is_none()) {
+        return Some((Verdict::Unknown, format!("{PASTED} shows only some of its names. {SETTLE}")));
+    }
+    let held = match &first.sans[..] {
+        [] => "It has no SANs, and clients do not look at its subject.".to_owned(),
+        sans => format!("It holds {}.", join(sans.iter().map(|san| quote(&san.value)).collect(), "and")),
+    };
+    let kind = if is_address(host) { "IP" } else { "DNS" };
+    let setting = quote(&format!("subjectAltName={kind}:{host}"));
+    let advice = format!("Issue it again with {setting} among its names, and restart its server.");
+    Some((Verdict::Fails, format!("{PASTED} does not cover it.{} {held} {advice}", first.near_miss(host))))
 }
 
 fn by_derived(cluster: &Cluster, derived: &Index, host: &str) -> (Verdict, String) {

@@ -61,6 +61,8 @@ pub struct Observed {
     pub corefiles: Vec<corefile::Corefile>,
     dns_servers: corefile::Servers,
     pub certificates: Vec<certificate::Certificate>,
+    /// Those that seem to be another server's. Only `verify` looks at them.
+    pub other_certificates: Vec<certificate::Certificate>,
     pub host: host_network::HostNetwork,
     pub symptoms: symptom::Symptoms,
     /// The installer. Without its input, it is only looked for beside a certificate.

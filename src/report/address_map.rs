@@ -13,7 +13,7 @@ use crate::cluster::layout::{Block, BlockRole, Layout};
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct AddressBlock {
-    /// "the service range", "the subnet `eu-west-1a`".
+    /// "the service CIDR", "the subnet `eu-west-1a`".
     pub label: String,
     pub role: BlockRole,
     /// "10.96.0.0/12", or an address with no prefix length.

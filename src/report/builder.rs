@@ -153,7 +153,7 @@ impl<'a> Builder<'a> {
                 note: reading.note.as_deref().map(str::to_owned),
                 cluster: own.first().copied(),
                 other_clusters: own.get(1..).unwrap_or(&[]).to_vec(),
-                read_as: piece.read_as(),
+                read_as: reading.read_as.or(piece.read_as()),
             });
         }
     }

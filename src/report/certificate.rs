@@ -24,6 +24,9 @@ pub struct Certificate {
     pub sans: Vec<Fact<String>>,
     /// Set where the input shows only some of them, as an error line does.
     pub is_partial: bool,
+    /// The name or address that a client refused it for, where it is known from that client's error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refused: Option<String>,
     /// Required by the rest of the input, and not covered.
     pub missing: Vec<Fact<String>>,
     /// Held, and not required. These are harmless.
@@ -63,6 +66,7 @@ pub(super) fn certificates(model: &Model, cluster: Option<usize>, locator: &Loca
             cluster,
             sans: certificate.sans.iter().map(fact).collect(),
             is_partial: certificate.hides_names || certificate.hides_addresses,
+            refused: certificate.refused.as_ref().map(|wanted| wanted.text.clone()),
             missing: certificate.lacking(&required).into_iter().map(|san| locator.fact(san)).collect(),
             extra: extra.map(|(san, _)| san.value.clone()).collect(),
             unreachable: unreachable

@@ -18,6 +18,11 @@ use crate::request::DnsPolicy;
 pub struct Pod {
     pub name: String,
     pub namespace: String,
+    /// The input states its namespace, so the request's does not apply.
+    pub states_namespace: bool,
+    /// "Pod", "Deployment" and so on. Absent where no manifest describes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
     /// Index into `clusters`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster: Option<usize>,
@@ -90,9 +95,13 @@ pub(super) fn pods(
 ) -> Vec<Pod> {
     let describe = |pod: &dns::Pod| {
         let resolv = model.resolv_of(pod);
+        let workload = pod.workload(&model.observed);
         Pod {
             name: pod.name.clone(),
             namespace: pod.namespace.clone(),
+            states_namespace: pod.namespace != model.settings.namespace
+                || workload.is_some_and(|workload| workload.namespace_place.is_some()),
+            kind: workload.map(|workload| workload.kind.to_owned()),
             cluster,
             node: if matches!(pod.origin, PodOrigin::File(_)) { None } else { nodes[pod.node] },
             location: pod.place.as_ref().map(|place| locator.location(place)),

@@ -55,14 +55,14 @@ fields! {
     BaselineLine { text; file range }
     Peering { address_map; clusters }
     UpgradeStep { text command; }
-    Pod { name namespace location dns no_dns_because resolv_conf_before lookups; cluster node dns_policy host_network }
+    Pod { name namespace location dns no_dns_because resolv_conf_before lookups; cluster node kind states_namespace dns_policy host_network }
     PodDns { nameservers searches options dropped resolv_conf; }
     DnsWord { value because location; origin from }
     Dropped { word; list }
     Lookup { name steps addresses because differing; resolver status queries }
     LookupStep { query because answered_by hops; outcome assumed }
     Hop { label because location; kind breaks }
-    Certificate { location sans missing extra unreachable; cluster is_partial }
+    Certificate { location sans refused missing extra unreachable; cluster is_partial }
     Verification { name because; cluster verdict }
 }
 

@@ -1,8 +1,11 @@
 //! Pasted certificates, error lines, and the request's `verify`.
 
 use kubeplumb::report::Verdict::{self, Fails, Unknown, Verifies};
+use kubeplumb::{Override, ReadAs};
 
-use crate::support::{NONE, diagnostic, findings, problems, report, report_with, underlined, values};
+use crate::support::{
+    NONE, diagnostic, findings, problems, report, report_with, request, underlined, values,
+};
 
 /// Holds the four names under `cluster.local`, `*.example.com`, 10.96.0.1 and 2001:db8::11.
 const LEAF: &str = "\
@@ -34,6 +37,21 @@ jU7d4Y9DGypM4OMwHwYDVR0jBBgwFoAUJP8MbC05zpI6jU7d4Y9DGypM4OMwDwYD
 VR0TAQH/BAUwAwEB/zAVBgNVHREEDjAMggprdWJlcm5ldGVzMAoGCCqGSM49BAMC
 A0kAMEYCIQDeH4/uMmGzDIwcod/t/w4AT0+jpDNHVJ7C/eIMdjEZTQIhAP5dBCBb
 2XmTnkBrkQNgLQiRZtn3UVVTGvDMBxQ/DMSp
+-----END CERTIFICATE-----
+";
+
+/// From `openssl req -x509`, which sets the CA flag. Holds `k8s.example.com` and 192.0.2.10.
+const SELF_SIGNED: &str = "\
+-----BEGIN CERTIFICATE-----
+MIIBrDCCAVGgAwIBAgIUMxhoXKMfAdlMqT15fFJWbvmIvsYwCgYIKoZIzj0EAwIw
+GjEYMBYGA1UEAwwPazhzLmV4YW1wbGUuY29tMB4XDTI2MTIyNTExMzkwN1oXDTI3
+MDEyNDExMzkwN1owGjEYMBYGA1UEAwwPazhzLmV4YW1wbGUuY29tMFkwEwYHKoZI
+zj0CAQYIKoZIzj0DAQcDQgAEwyvo5vE+hRwTQwXB/l1iuNML1HNDDQIYEGuF/9Xi
+DKRMh07qyAgciB1MlJRFMxMLrPulHHcc61eQrxRlQYbeLaN1MHMwHQYDVR0OBBYE
+FLnUQkSabqs3r42Bydg1pi9kDnzbMB8GA1UdIwQYMBaAFLnUQkSabqs3r42Bydg1
+pi9kDnzbMA8GA1UdEwEB/wQFMAMBAf8wIAYDVR0RBBkwF4IPazhzLmV4YW1wbGUu
+Y29thwTAAAIKMAoGCCqGSM49BAMCA0kAMEYCIQDbpNP1lu5nMIyBFiTxdZidSn4U
+g9oxmEs6OOiTkN1NtwIhAMrWNF5bX4BlPf9UEnqIdXtAq7MtbIfHwzSgdZKPj9rK
 -----END CERTIFICATE-----
 ";
 
@@ -226,4 +244,55 @@ fn verify_falls_back_on_the_derived_names() {
         verdicts(r#"["10.96.0.1"]"#, "kube-apiserver --service-cluster-ip-range=10.96.0.0/12\n"),
         [Unknown]
     );
+}
+
+#[test]
+fn a_self_signed_certificate_is_tested_and_not_taken_for_a_ca() {
+    let names = r#"["k8s.example.com", "192.0.2.10", "kubernetes.default"]"#;
+    assert_eq!(verdicts(names, SELF_SIGNED), [Verifies, Verifies, Fails]);
+    assert_eq!(verdicts(names, &format!("{}\n{SELF_SIGNED}", kubeadm(""))), [Verifies, Verifies, Fails]);
+    assert_eq!(verdicts(r#"["kubernetes.default"]"#, &format!("{}\n{AUTHORITY}", kubeadm(""))), [Verifies]);
+
+    let named = report_with("{}", &[("kubeadm.yaml", &kubeadm("")), ("apiserver.crt", SELF_SIGNED)]);
+    assert_eq!(problems(&named), ["certificate/missing-name at 1"]);
+}
+
+#[test]
+fn the_guess_at_whose_certificate_it_is_can_be_overruled() {
+    let (ours, other) = (ReadAs::ApiServerCertificate, ReadAs::OtherCertificate);
+    let chain = format!("{AUTHORITY}{LEAF}");
+    for (text, guess, read_as, compared, verdict) in [
+        (SELF_SIGNED, other, ours, 1, Fails),
+        (SELF_SIGNED, other, other, 0, Verifies),
+        (AUTHORITY, other, ours, 1, Fails),
+        (&chain, ours, ours, 1, Verifies),
+        (LEAF, ours, other, 0, Verifies),
+    ] {
+        let mut request =
+            request(r#"{"verify": ["10.96.0.1"]}"#, &[("kubeadm.yaml", &kubeadm("")), ("pasted", text)]);
+        assert_eq!(kubeplumb::analyze(&request).unwrap().inputs[1].read_as, Some(guess));
+        request.files[1].overrides.push(Override { line: Some(2), read_as });
+        let report = kubeplumb::analyze(&request).unwrap();
+        assert_eq!(report.inputs[1].read_as, Some(read_as));
+        assert_eq!(
+            (report.certificates.len(), report.verifications[0].verdict),
+            (compared, verdict),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_name_that_fails_gets_the_setting_and_the_steps_to_reissue() {
+    let because = |text: &str| {
+        let report =
+            report_with(r#"{"verify": ["203.0.113.7"]}"#, &[("a.yaml", &kubeadm("")), ("pasted", text)]);
+        assert_eq!(report.verifications[0].verdict, Fails, "{text}");
+        report.verifications[0].because.clone()
+    };
+    for text in [LEAF, "x509: certificate is valid for 10.96.0.1, ..., not 203.0.113.7\n"] {
+        let because = because(text);
+        assert!(because.contains("`apiServer.certSANs`") && because.contains("certs apiserver"), "{because}");
+    }
+    assert!(because(SELF_SIGNED).contains("`subjectAltName=IP:203.0.113.7`"));
 }

@@ -43,7 +43,7 @@ test("the address map keeps a /28 visible beside a /8, and marks an overlap", as
   assert.equal(await site.section("map").locator("[data-conflict]").count(), 0);
 
   await site.set("networks", "vpn=10.8.0.0/16");
-  assert.match(await row("10.8.0.0/16").textContent(), /Overlaps the pod range/);
+  assert.match(await row("10.8.0.0/16").textContent(), /Overlaps the pod CIDR/);
   assert.ok((await box("10.0.0.0/8", ".kp-shared")).width > 10);
 });
 
@@ -154,7 +154,7 @@ test("with several pods, one is chosen", async (t) => {
     `apiVersion: v1\nkind: Pod\nmetadata: {name: web, namespace: ${name}}\nspec:\n  containers: [{name: a, image: a}]\n`;
   const site = await visit(t);
   await site.paste([KUBEADM, pod("shop"), pod("blog")].join("---\n"));
-  await site.page.getByLabel("Pod", { exact: true }).selectOption({ label: "blog/web" });
+  await site.page.getByLabel("Pod", { exact: true }).selectOption({ label: "Pod blog/web" });
   assert.match((await site.resolvConf())[0], /^search blog\.svc/);
 });
 

@@ -47,6 +47,8 @@ export const READINGS: Record<ReadAs, { label: string; other: ReadAs }> = {
   "pod-resolv-conf": { label: "a pod's", other: "node-resolv-conf" },
   whole: { label: "complete", other: "fragment" },
   fragment: { label: "a fragment", other: "whole" },
+  "api-server-certificate": { label: "the API server's", other: "other-certificate" },
+  "other-certificate": { label: "another's", other: "api-server-certificate" },
 };
 
 export const PASTE = "paste";

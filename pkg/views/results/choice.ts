@@ -64,6 +64,6 @@ function clusterTraits(cluster: Cluster, file: string | undefined): Traits {
   return [name, file, tool, clusterDomain.value, `${serviceCidrs?.value}`, `${podCidrs?.value}`, `${names}`];
 }
 
-function podTraits({ name, namespace, location, node }: Pod, { nodes }: Analysis): Traits {
-  return [name, namespace, location?.file, node === undefined ? undefined : nodes[node]?.name];
+function podTraits({ kind, name, namespace, location, node }: Pod, { nodes }: Analysis): Traits {
+  return [kind, name, namespace, location?.file, node === undefined ? undefined : nodes[node]?.name];
 }

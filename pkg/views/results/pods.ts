@@ -7,7 +7,7 @@ import { picker, placeLink } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
 export function podName(pod: Pod, report: Analysis): string {
-  const name = pod.location ? `${pod.namespace}/${pod.name}` : "a sample pod";
+  const name = pod.location ? `${pod.kind ?? "pod"} ${pod.namespace}/${pod.name}` : "a sample pod";
   const node = pod.node === undefined ? undefined : report.nodes[pod.node];
   if (!node) return name;
   const isOnlyNode = report.nodes.every((other) => other === node || other.cluster !== node.cluster);

@@ -1,6 +1,6 @@
 /** The names that the API server's certificate should have, beside those that a pasted one has. */
 
-import type { Certificate, Fact, Verification } from "../../index.ts";
+import type { Analysis, Certificate, Fact, Verification } from "../../index.ts";
 import { type Child, h } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { prose } from "../text.ts";
@@ -17,7 +17,7 @@ export function sans(scene: Scene): Child {
   const { cluster, report, clusterIndex } = scene;
   const certificates = report.certificates.filter((entry) => isOfCluster(entry, clusterIndex));
   const verifications = report.verifications.filter((entry) => isOfCluster(entry, clusterIndex));
-  if (!cluster && certificates.length === 0) return undefined;
+  if (!cluster && certificates.length === 0 && !hasOtherCertificate(report)) return undefined;
   const all = cluster?.apiServerSans ?? certificates[0]?.sans ?? [];
   const [shown, more] = shortened(scene, "sans", all, 30);
   const missing = new Set(certificates.flatMap((entry) => entry.missing.map((san) => san.value)));
@@ -32,6 +32,9 @@ export function sans(scene: Scene): Child {
     { name: "sans", title: "API server certificate SANs", hasReasons: all.length > 0 },
     rows.length > 0 && h(isExplained ? "ul.kp-rows" : "ul.kp-chips", {}, rows),
     more,
+    hasOtherCertificate(report) &&
+      certificates.length === 0 &&
+      note("The pasted certificate is not taken for the API server's, so it is not compared."),
     leftOut && note(prose(leftOut.because)),
     cluster &&
       cluster.runtimeSans.length > 0 &&
@@ -40,6 +43,11 @@ export function sans(scene: Scene): Child {
     scene.options.controls?.sans?.(scene),
     verifications.map(verification),
   );
+}
+
+/** Names can be tried against it, though nothing else is checked. */
+export function hasOtherCertificate({ inputs }: Analysis): boolean {
+  return inputs.some(({ readAs }) => readAs === "other-certificate");
 }
 
 function chip(san: Fact<string>, isMissing: boolean): Child {
@@ -67,12 +75,13 @@ function comparison(scene: Scene, certificate: Certificate): Child {
   return h(
     "div.kp-comparison",
     { "data-tone": tone },
-    h("div.kp-problem-head", {}, icon(tone), h("strong", {}, headline), placeLink(scene, location)),
+    h("div.kp-problem-head", {}, icon(tone), h("strong", {}, prose(headline)), placeLink(scene, location)),
     lists.length > 0 && h("dl.kp-facts", {}, lists),
   );
 }
 
-function standing({ missing, isPartial }: Certificate): ["error" | "unknown" | "ok", string] {
+function standing({ missing, refused, isPartial }: Certificate): ["error" | "unknown" | "ok", string] {
+  if (refused !== undefined) return ["error", `The certificate in this error lacks \`${refused}\``];
   if (missing.length > 0) return ["error", "The pasted certificate lacks names"];
   if (isPartial) return ["unknown", "Only some of the pasted certificate's names are shown"];
   return ["ok", "The pasted certificate has every name that this input calls for"];

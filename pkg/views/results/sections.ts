@@ -13,7 +13,7 @@ import { nodes } from "./nodes.ts";
 import { podName } from "./pods.ts";
 import { problems } from "./problems.ts";
 import { resolvConf } from "./resolv-conf.ts";
-import { sans } from "./sans.ts";
+import { hasOtherCertificate, sans } from "./sans.ts";
 import { type Scene, SECTIONS, type SectionName } from "./scene.ts";
 import { upgrade } from "./upgrade.ts";
 import { verdict } from "./verdict.ts";
@@ -46,7 +46,7 @@ export const VIEWS: Record<SectionName, View> = {
 /** Sample answers beside text that was not understood would look like its answers. */
 export function sectionsFor(report: Analysis, wanted: readonly SectionName[] = SECTIONS): SectionName[] {
   const isRead = report.inputs.some(({ status }) => status !== "skipped");
-  return wanted.filter((name) => isRead || VIEWS[name].group === "findings");
+  return wanted.filter((name) => isRead || VIEWS[name].group === "findings" || (name === "sans" && hasOtherCertificate(report)));
 }
 
 export function describe(name: SectionName, scene: Scene): Child {

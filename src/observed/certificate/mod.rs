@@ -1,5 +1,6 @@
 //! An API server certificate that was really issued.
 
+mod owner;
 mod reader;
 
 pub use reader::READER;
@@ -33,6 +34,12 @@ impl Certificate {
         }
         let is_hidden = if is_address(host) { self.hides_addresses } else { self.hides_names };
         (!is_hidden).then_some(false)
+    }
+
+    /// The same, and a client's own error settles it for the name in that error.
+    pub fn is_seen_to_lack(&self, host: &str) -> bool {
+        self.covers(host) == Some(false)
+            || self.refused.as_ref().is_some_and(|wanted| canonical_host(&wanted.text) == host)
     }
 
     /// Those of the required names and addresses that it is seen not to cover.

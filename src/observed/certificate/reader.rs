@@ -1,21 +1,19 @@
-//! Takes the certificates out of a piece, and tells the API server's from others.
+//! Takes the certificates out of a piece.
 
 use indoc::indoc;
 
 use super::Certificate;
+use super::owner::{Owner, owner};
 use crate::base::{Example, Findings, Rule, Severity, Span};
-use crate::cluster::sans::SERVICE_NAME;
 use crate::input::certificate::{self, Contents, Item};
 use crate::input::{Content, Form, Piece};
 use crate::observed::{Context, Observed, Reader};
+use crate::request::ReadAs;
 
 pub static READER: Reader = Reader { read, rules: &[&PRIVATE_KEY, &UNREADABLE] };
 
 /// Each is compared with every required name, so this keeps the work linear.
 const MOST_CERTIFICATES: usize = 32;
-
-/// The subjects that installers give the API server.
-const COMMON_NAMES: [&str; 4] = ["kube-apiserver", "kubernetes-master", "apiserver", "kubernetes"];
 
 static PRIVATE_KEY: Rule = Rule {
     id: "certificate/private-key",
@@ -60,10 +58,19 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         }
         _ => return,
     };
+    let has_leaf = items.iter().any(|item| matches!(item, Item::Certificate(leaf) if !leaf.is_authority));
+    // The caller's word that it is another's leaves `verify` to the cluster's own names.
+    let is_tested = !context.settings.request.verify.is_empty()
+        && (piece.from.read_as.is_none() || context.cluster.is_none());
+    let mut read_as = None;
     let outcomes = items.into_iter().map(|item| match item {
         Item::Certificate(contents) => {
-            let is_api_servers = is_api_servers(&contents, piece, context);
-            keep(contents, is_api_servers, &mut observed.certificates)
+            let owner = owner(&contents, has_leaf, piece, context);
+            if owner == Owner::ApiServer {
+                read_as = Some(ReadAs::ApiServerCertificate);
+            }
+            read_as.get_or_insert(ReadAs::OtherCertificate);
+            keep(contents, owner, is_tested, observed)
         }
         Item::PrivateKey(span) => warn_of_key(span, findings),
         Item::BlankedKey => Outcome::Key,
@@ -75,8 +82,11 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     let Some(outcome) = outcomes.max() else { return };
     let (kind, note) = outcome.words();
     let reading = findings.identify(piece.id, kind);
+    if piece.text_of(Form::Certificate).is_some() {
+        reading.read_as = read_as;
+    }
     match outcome {
-        Outcome::Whole => reading.note(note),
+        Outcome::Whole | Outcome::Tested => reading.note(note),
         Outcome::Authority | Outcome::Foreign => reading.skipped(note),
         _ => reading.partial(note),
     };
@@ -91,6 +101,7 @@ enum Outcome {
     Key,
     Authority,
     Foreign,
+    Tested,
     Unread,
     ErrorLine,
     Part,
@@ -105,6 +116,9 @@ impl Outcome {
             Outcome::Key => ("private key", "It is not read."),
             Outcome::Authority => ("CA certificate", "The names are in the API server's own certificate."),
             Outcome::Foreign => ("certificate", "Its names are not those of an API server."),
+            Outcome::Tested => {
+                ("certificate", "It seems to be no API server's. Only `verify` is tried on it.")
+            }
             Outcome::Unread => ("certificate", "Its names are cut out or cannot be read."),
             Outcome::ErrorLine => {
                 ("TLS error", "It lists a certificate's names or its addresses, never both.")
@@ -118,16 +132,21 @@ impl Outcome {
     }
 }
 
-fn keep(contents: Contents, is_api_servers: bool, kept: &mut Vec<Certificate>) -> Outcome {
-    let outcome = match contents.refusal {
-        Some(_) => Outcome::ErrorLine,
-        None if !is_api_servers => {
-            return if contents.is_authority { Outcome::Authority } else { Outcome::Foreign };
-        }
-        None if contents.hides_names || contents.hides_addresses => Outcome::Part,
-        None => Outcome::Whole,
+fn keep(contents: Contents, owner: Owner, is_tested: bool, observed: &mut Observed) -> Outcome {
+    let outcome = match owner {
+        _ if contents.refusal.is_some() => Outcome::ErrorLine,
+        Owner::Authority => return Outcome::Authority,
+        Owner::OtherServer if !is_tested => return Outcome::Foreign,
+        Owner::OtherServer => Outcome::Tested,
+        Owner::ApiServer if contents.hides_names || contents.hides_addresses => Outcome::Part,
+        Owner::ApiServer => Outcome::Whole,
     };
-    let certificate = Certificate::new(contents, is_api_servers);
+    let kept = if outcome == Outcome::Tested {
+        &mut observed.other_certificates
+    } else {
+        &mut observed.certificates
+    };
+    let certificate = Certificate::new(contents, owner == Owner::ApiServer);
     if kept.iter().any(|earlier| earlier.repeats(&certificate)) {
         return outcome;
     }
@@ -136,34 +155,6 @@ fn keep(contents: Contents, is_api_servers: bool, kept: &mut Vec<Certificate>) -
     }
     kept.push(certificate);
     outcome
-}
-
-fn is_api_servers(contents: &Contents, piece: &Piece, context: &Context) -> bool {
-    if contents.is_authority {
-        // kubeadm's CA holds `kubernetes` too, but a self-signed server certificate has more.
-        return contents.sans.iter().any(|san| san.value == SERVICE_NAME);
-    }
-    let address =
-        context.cluster.and_then(|cluster| cluster.api_service_ip()).map(|address| address.value.to_string());
-    let is_sign = |name: &str| {
-        name == "kubernetes" || name.starts_with("kubernetes.default") || address.as_deref() == Some(name)
-    };
-    if contents.sans.iter().any(|san| is_sign(&san.value)) {
-        return true;
-    }
-    match &contents.refusal {
-        Some(refusal) => {
-            let lists_addresses = contents.sans.iter().any(|san| san.is_address);
-            is_sign(&refusal.wanted.text) || (lists_addresses && !refusal.is_of_another_server)
-        }
-        None => COMMON_NAMES.contains(&contents.common_name.as_str()) || is_from_its_file(piece, context),
-    }
-}
-
-fn is_from_its_file(piece: &Piece, context: &Context) -> bool {
-    let words = piece.from.command.iter().flat_map(|command| &command.words).map(|word| &word.text);
-    let mut paths = words.chain([&context.sources.files[piece.from.file].name]);
-    paths.any(|path| path.ends_with("apiserver.crt") || path.ends_with("apiserver.pem"))
 }
 
 fn warn_of_key(span: Span, findings: &mut Findings) -> Outcome {

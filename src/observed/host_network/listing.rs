@@ -7,7 +7,7 @@ use super::{HostNetwork, range_of};
 use crate::base::Sourced;
 use crate::base::net::{self, IpNet};
 use crate::base::wording::quote;
-use crate::cluster::{Network, NetworkRole};
+use crate::cluster::{Network, NetworkRole, NetworkSource};
 use crate::input::Excerpt;
 
 /// How the names start of devices that a CNI, kube-proxy or the node's DNS cache makes.
@@ -144,6 +144,7 @@ impl Entry<'_> {
             (_, true) => (NetworkRole::Network, "route"),
         };
         let on = if self.device.is_empty() { String::new() } else { format!(" on {}", quote(self.device)) };
-        Some(Network::new(role, format!("the node's {what}{on}"), self.range.clone()))
+        let source = if self.has_gateway { NetworkSource::Other } else { NetworkSource::Link };
+        Some(Network { source, ..Network::new(role, format!("the node's {what}{on}"), self.range.clone()) })
     }
 }

@@ -12,6 +12,7 @@ use crate::request::DnsPolicy;
 pub static READER: Reader = Reader { read, rules: &[&refusals::AMBIGUOUS_ADDRESS] };
 
 pub struct Workload {
+    pub kind: &'static str,
     pub name: String,
     pub namespace: String,
     pub place: Place,
@@ -83,6 +84,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     let (policy, host_network) = (spec.get("dnsPolicy"), spec.get("hostNetwork"));
     let (words, is_control_plane) = containers::words(spec, kind == "Pod");
     observed.workloads.push(Workload {
+        kind,
         name: name.and_then(Node::raw_text).unwrap_or("unnamed").to_owned(),
         namespace: namespace.as_ref().map_or(context.settings.namespace, |name| &name.text).to_owned(),
         place: name.map_or_else(|| spec.key_place(), Node::place),

@@ -5,7 +5,6 @@ use indoc::indoc;
 use super::history::{history, issued_range, start_of_range};
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Nature, Rule, Severity, Sourced, Suspect, Token};
-use crate::input::is_blank;
 use crate::observed::certificate::{Certificate, canonical_host, is_address};
 use crate::rules::{Check, Model};
 
@@ -66,42 +65,11 @@ fn of_api_server(
         );
     }
     let called_for = required.iter().find(|san| san.value == host);
-    let help = match (called_for, &model.cluster) {
-        (Some(_), _) => format!(
-            "The rest of the input calls for it, so the certificate is out of date. {}",
-            model.reissue_steps()
-        ),
-        (None, Some(cluster)) if !cluster.extra_sans_field.is_empty() => {
-            format!("{} {}", cluster.how_to_add_san(&host), model.reissue_steps())
-        }
-        (None, Some(cluster)) if cluster.has_installer => format!("{OTHER_WAYS} {}", model.reissue_steps()),
-        _ => format!("{} {OTHER_WAYS}", how_to_add(model, &wanted.text)),
-    };
     findings
         .add(&RULE, wanted.place.clone(), message)
         .related(Some(&certificate.place), "What the certificate holds")
         .related(called_for.and_then(|san| san.place.as_ref()), "It follows from this")
-        .help(help);
-}
-
-const OTHER_WAYS: &str = "A client can instead connect by a name that it covers, or set `tls-server-name: kubernetes` in its kubeconfig.";
-
-/// Without the installer's input, its name in the text is all there is to go by.
-fn how_to_add(model: &Model, host: &str) -> String {
-    let host = if is_blank(host) { "it".to_owned() } else { quote(host) };
-    let setting = match model
-        .observed
-        .platform
-        .as_ref()
-        .filter(|platform| !platform.extra_sans_field.is_empty())
-    {
-        Some(platform) => format!("{}'s `{}`", platform.title, platform.extra_sans_field),
-        None => {
-            "the installer's extra SANs, such as kubeadm's `apiServer.certSANs` or `tls-san` of k3s and RKE2"
-                .to_owned()
-        }
-    };
-    format!("Add {host} to {setting}, and have the certificate issued again.")
+        .help(model.how_to_cover(&wanted.text, required));
 }
 
 fn of_other_server(certificate: &Certificate, wanted: &Token, findings: &mut Findings) {

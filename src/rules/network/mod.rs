@@ -1,6 +1,7 @@
 //! Address ranges that get in each other's way, or hold too little.
 
 mod cni_range_differs;
+mod inside_node_network;
 mod native_routing_misses_pods;
 mod overlaps_outside;
 mod pods_overlap_services;
@@ -18,6 +19,7 @@ pub static CHECKS: &[&Check] = &[
     &pods_overlap_services::CHECK,
     &overlaps_outside::CHECK,
     &subnets_overlap::CHECK,
+    &inside_node_network::CHECK,
     &cni_range_differs::CHECK,
     &native_routing_misses_pods::CHECK,
     &room_for_one_node::CHECK,
