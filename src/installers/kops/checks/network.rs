@@ -13,13 +13,13 @@ pub static RANGE_CONFLICT: Rule = Rule {
     id: "kops/range-conflict",
     title: "Conflicting CIDRs",
     severity: Severity::Error,
-    summary: "kOps refuses the way in which two of the cluster's ranges placement.",
+    summary: "Two CIDRs overlap, or one is not inside the other.",
     explanation: indoc! {"
         Often one of the two is a default that the spec does not show.
 
         - `nonMasqueradeCIDR` must be apart from the network, unless pods get the VPC's own addresses.
-        - The pod range must placement in `nonMasqueradeCIDR`, and up to kOps 1.27 so must the service range.
-        - Each subnet must placement in the network, and from 1.28 be apart from the pod and service ranges.
+        - The pod range must lie in `nonMasqueradeCIDR`, and up to kOps 1.27 so must the service range.
+        - Each subnet must lie in the network, and from 1.28 be apart from the pod and service ranges.
     "},
     faulty: Example::of(example!("  nonMasqueradeCIDR: 172.16.0.0/12\n")),
     sound: Example::of(example!("  nonMasqueradeCIDR: 100.64.0.0/10\n")),
@@ -68,7 +68,7 @@ pub static ROWS: &[Row] = &[
     ("nodePortAccess", Each(ACCESS_LIST), &[]),
 ];
 
-/// How a range has to placement towards another.
+/// How a range has to lie towards another.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Placement {
     Inside,
