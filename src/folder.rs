@@ -83,7 +83,7 @@ fn by_name(entry: &str) -> Choice {
     match (name, entry.ends_with('/')) {
         _ if name.starts_with('.') => Choice::Unrelated,
         ("node_modules", true) => Choice::Unrelated,
-        ("testdata" | "vendor", true) => Choice::Foreign,
+        ("testdata" | "test_data" | "test-data" | "vendor", true) => Choice::Foreign,
         (_, true) => Choice::Open,
         _ if config::is_config_name(name) => Choice::Config,
         _ if is_worth_opening(&name.to_ascii_lowercase()) => Choice::Open,

@@ -10,28 +10,34 @@ pub enum Doubt {
     OneKey,
     /// It does not say what it is, and nobody has named it.
     Guessed,
+    /// It was come upon in a folder, so nothing tells what is done with it.
+    Found,
     /// It was checked as the file that is made from it, whose edits are none of this text.
     Rendered,
 }
 
 impl Doubt {
+    const ALL: [Doubt; 5] = [Doubt::Unfinished, Doubt::OneKey, Doubt::Guessed, Doubt::Found, Doubt::Rendered];
+
     fn weaken(self, finding: &mut Finding) {
-        if self == Doubt::Rendered {
-            finding.repair = None;
-            return;
-        }
-        let is_softened = finding.rule.is_about_form && self != Doubt::OneKey;
-        if is_softened {
-            finding.severity = finding.severity.max(Severity::Warning);
-        }
-        if is_softened || self != Doubt::Guessed {
-            finding.rejected_by = None;
-        }
+        let rule = finding.rule;
+        let at_most = match self {
+            Doubt::Unfinished | Doubt::Guessed if rule.is_about_form => Severity::Warning,
+            Doubt::Unfinished | Doubt::OneKey => Severity::Error,
+            Doubt::Found if rule.depends_on_use => Severity::Info,
+            Doubt::Guessed | Doubt::Found => return,
+            Doubt::Rendered => {
+                finding.repair = None;
+                return;
+            }
+        };
+        finding.severity = finding.severity.max(at_most);
+        finding.rejected_by = None;
     }
 }
 
 pub(super) fn weaken(findings: &mut [Finding], doubts: &[(Span, Doubt)]) {
-    for doubt in [Doubt::Unfinished, Doubt::OneKey, Doubt::Guessed, Doubt::Rendered] {
+    for doubt in Doubt::ALL {
         let mut spans: Vec<Span> =
             doubts.iter().filter(|(_, other)| *other == doubt).map(|(span, _)| *span).collect();
         spans.sort_by_key(|span| span.start);

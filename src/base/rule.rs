@@ -40,6 +40,8 @@ pub struct Rule {
     pub explains_value: bool,
     /// It judges keys and types, and so is only as sure as the format is.
     pub is_about_form: bool,
+    /// The harm depends on how the file is applied, which a repository does not show. In a folder it is a note.
+    pub depends_on_use: bool,
 }
 
 impl Rule {
@@ -56,6 +58,7 @@ impl Rule {
         nature: Nature::Harm,
         explains_value: false,
         is_about_form: false,
+        depends_on_use: false,
     };
 
     /// Its title, or else its summary.

@@ -128,3 +128,12 @@ fn a_broken_file_is_kind_s_although_it_quotes_kubeadm() {
         assert_eq!(crate::support::diagnostic(&report, "yaml/syntax").rejected_by.as_deref(), Some("kind"));
     }
 }
+
+#[test]
+fn a_patch_with_a_twin_for_the_written_api_version_is_meant_for_other_releases() {
+    let patch =
+        |version| format!("- |\n  kind: ClusterConfiguration\n  apiVersion: kubeadm.k8s.io/{version}\n");
+    let old = format!("kubeadmConfigPatches:\n{}", patch("v1beta3"));
+    assert_eq!(problems(&on("0.32", &old)), ["kind/skipped-patch at apiVersion"]);
+    assert_eq!(problems(&on("0.32", &format!("{old}{}", patch("v1beta4")))), NONE);
+}

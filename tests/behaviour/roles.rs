@@ -150,6 +150,7 @@ fn the_variables_of_the_ansible_roles_are_read() {
             "k3s",
             "k3s_version: v1.33.1+k3s1\nnet: 10.7.0.0/16\nmore: --service-cidr={{ net }}\nextra_server_args: '{{ more }}'\n",
         ),
+        ("k3s", "net: 10.7.0.0/16\nk3s_server:\n  service-cidr: \"{{ net | default('10.8.0.0/16') }}\"\n"),
         ("k3s", "- hosts: all\n  vars:\n    k3s_server: {service-cidr: 10.7.0.0/16}\n"),
         ("rke2", "rke2_version: v1.33.1+rke2r1\nrke2_service_cidr: [10.7.0.0/16]\n"),
         ("rke2", "rke2_server_options:\n- 'service-cidr: 10.7.0.0/16'\n"),
@@ -180,4 +181,33 @@ fn a_default_of_k3s_holds_only_if_no_variable_can_overrule_it() {
     for text in hidden {
         assert_eq!(service_cidrs(text), "", "{text}");
     }
+}
+
+#[test]
+fn what_depends_on_how_a_file_is_applied_is_a_note_in_a_folder() {
+    let kubelet =
+        "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nclusterDomain: a.b\n";
+    for (text, rule) in
+        [(kubelet, "kubelet/no-cluster-dns"), (&namespace("kube-system"), "namespace/owns-system")]
+    {
+        let severity = |report| diagnostic(&report, rule).severity;
+        assert_eq!(severity(report_with("{}", &[("a.yaml", text)])), kubeplumb::report::Severity::Warning);
+        assert_eq!(severity(in_folder(&[("a.yaml", text)])), kubeplumb::report::Severity::Info);
+    }
+}
+
+#[test]
+fn one_key_counts_beside_a_sure_file_of_the_same_inventory() {
+    let main = ("lab/group_vars/k8s_cluster/main.yml", "kube_service_addresses: 10.7.0.0/16\n");
+    let domain_with = |name| {
+        in_folder(&[main, (name, "dns_domain: lab.example\n")]).clusters[0].cluster_domain.value.clone()
+    };
+    assert_eq!(domain_with("lab/group_vars/all/dns.yml"), "lab.example");
+    assert_eq!(domain_with("lab/mail/settings.yml"), "cluster.local");
+}
+
+#[test]
+fn the_empty_defaults_of_a_role_are_no_cluster() {
+    let defaults = "k3s_version: v1.33.1+k3s1\nextra_server_args: ''\nk3s_server: {}\n";
+    assert!(in_folder(&[("roles/k3s/defaults/main.yml", defaults)]).clusters.is_empty());
 }

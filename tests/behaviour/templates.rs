@@ -186,3 +186,10 @@ fn no_refusal_is_claimed_for_a_guess_from_one_key() {
         assert_eq!(refusals(&file("settings.yaml", &[fault, company].concat())).len(), 1, "{fault}");
     }
 }
+
+#[test]
+fn lines_that_a_condition_indents_wrongly_do_not_change_the_type_above() {
+    let spec =
+        "spec:\n  clusterIP: {{ .ip }}\n  {{- if .dual }}\n    ipFamilyPolicy: {{ .policy }}\n  {{- end }}\n";
+    assert_eq!(problems(&file("web.yaml", &format!("{SERVICE}{spec}"))), NONE);
+}

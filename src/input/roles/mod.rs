@@ -39,6 +39,9 @@ const SETTING_WORDS: &str = "IP IPS CIDR CIDRS SUBNET RANGE ADDR ADDRESS DOMAIN 
 
 pub fn assign(pieces: &mut [Piece], sources: &Sources, findings: &mut Findings) {
     kustomize::apply(pieces, sources, findings);
+    for source in sources.files.iter().filter(|source| source.is_found) {
+        findings.doubt(source.span, Doubt::Found);
+    }
     let charts: BTreeSet<&str> =
         sources.files.iter().filter_map(|source| source.name.strip_suffix("Chart.yaml")).collect();
     for piece in pieces {

@@ -102,7 +102,9 @@ impl<'t> Reader<'t> {
         }
         let Some(blank) = self.blank(rest, value_start..code.len(), tags) else { return };
         // In `labels: {{ include ... }}` the lines below add to what the tag writes.
-        if key_end > item_start && has_children(&rest[masked.len()..], item_start) {
+        let writes_lines =
+            ["indent", "include", "template", "yaml", "Yaml"].iter().any(|word| blank.contains(word));
+        if key_end > item_start && writes_lines && has_children(&rest[masked.len()..], item_start) {
             self.replace(&rest[value_start..masked.len()], &["\n", ELISION].concat());
         } else {
             self.rewriter.put(&rest[value_start..code.len()], &blank);

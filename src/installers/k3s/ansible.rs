@@ -76,6 +76,12 @@ fn own_variables(piece: &Piece) -> Vec<Node<'_>> {
         "k3s_server" => !field.get("hosts").is_present() && !field.get("children").is_present(),
         name => is_setting(name) || among(VERSIONS, name),
     });
+    // A role lists its variables with empty values, and describes no cluster by that.
+    let is_given =
+        |field: &Node| field.is_filled() && (field.kind() != Kind::Map || field.fields().next().is_some());
+    if is_role_default(piece) && !own.iter().any(|field| is_setting(field.key()) && is_given(field)) {
+        own.clear();
+    }
     own
 }
 
@@ -127,7 +133,7 @@ pub fn read(
         || pieces.iter().any(|piece| piece.from.is_cut || piece.from.is_broken);
     variables.read_single_flags(&mut flags);
     for field in variables.named(CONFIGS) {
-        read_config(field, program, &mut flags, validator);
+        variables.read_config(field, program, &mut flags, validator);
     }
     for field in variables.named(ARGUMENTS) {
         let mut words = vec![Token::new(program, field.place()), Token::new("server", field.place())];
@@ -146,22 +152,6 @@ pub fn read(
     Some(flags)
 }
 
-fn read_config(field: Node, program: &'static str, flags: &mut Flags, validator: &mut Validator) {
-    for part in field.items().chain([field]) {
-        let trees = input::documents_in(part).unwrap_or_default();
-        let roots: Vec<Node> = trees.iter().map(|tree| tree.root()).chain([part]).collect();
-        let mappings: Vec<Node> = roots.into_iter().filter(|root| root.kind() == Kind::Map).collect();
-        flags.is_partial |= mappings.is_empty() && part.raw_token().is_some();
-        // A line of tags, or a computed key, may set any flag.
-        let has_unknown_keys =
-            part.raw_text().unwrap_or("").lines().any(|line| line.trim_start().starts_with('{'));
-        for mapping in mappings {
-            flags.merge(config::read_mapping(mapping, has_unknown_keys, program, validator.findings));
-            config::check_keys(mapping, flags, program, validator);
-        }
-    }
-}
-
 struct Variables<'t>(BTreeMap<&'t str, Node<'t>>);
 
 impl<'t> Variables<'t> {
@@ -169,13 +159,46 @@ impl<'t> Variables<'t> {
         names.split_whitespace().filter_map(|name| self.0.get(name).copied())
     }
 
-    /// The variable that a text such as `{{ name }}` stands for.
+    /// The variable that `{{ name }}` or `{{ name | default(...) }}` stands for.
     fn referred_to(&self, text: &str) -> Option<Node<'t>> {
-        self.0.get(text.strip_prefix("{{")?.strip_suffix("}}")?.trim()).copied()
+        let mut steps = text.strip_prefix("{{")?.strip_suffix("}}")?.split('|').map(str::trim);
+        let variable = self.0.get(steps.next()?).copied()?;
+        let keeps_value = |filter: &str| {
+            among("trim string quote", filter) || (filter.starts_with("default(") && filter.ends_with(')'))
+        };
+        steps.all(keeps_value).then_some(variable)
     }
 
     fn resolved(&self, value: Token) -> Token {
         self.referred_to(&value.text).and_then(Node::token).unwrap_or(value)
+    }
+
+    fn read_config(&self, field: Node, program: &'static str, flags: &mut Flags, validator: &mut Validator) {
+        for part in field.items().chain([field]) {
+            let trees = input::documents_in(part).unwrap_or_default();
+            let roots: Vec<Node> = trees.iter().map(|tree| tree.root()).chain([part]).collect();
+            let mappings: Vec<Node> = roots.into_iter().filter(|root| root.kind() == Kind::Map).collect();
+            flags.is_partial |= mappings.is_empty() && part.raw_token().is_some();
+            // A line of tags, or a computed key, may set any flag.
+            let has_unknown_keys =
+                part.raw_text().unwrap_or("").lines().any(|line| line.trim_start().starts_with('{'));
+            for mapping in mappings {
+                flags.merge(config::read_mapping(mapping, has_unknown_keys, program, validator.findings));
+                self.follow_references(mapping, program, flags);
+                config::check_keys(mapping, flags, program, validator);
+            }
+        }
+    }
+
+    /// Puts the values of other variables in place of the blanks that refer to them.
+    fn follow_references(&self, mapping: Node, program: &str, flags: &mut Flags) {
+        for field in mapping.fields() {
+            let target = field.raw_text().and_then(|text| self.referred_to(text)).and_then(Node::token);
+            if let (Some(flag), Some(value)) = (Flag::named(field.key(), program), target) {
+                flags.start_afresh(flag);
+                flags.push(flag, value);
+            }
+        }
     }
 
     fn read_single_flags(&self, flags: &mut Flags) {

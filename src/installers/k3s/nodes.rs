@@ -59,7 +59,7 @@ pub fn read(input: &Input, program: &'static str, release: Version, validator: &
     by_role(nodes).into_iter().map(|node| node.finish(program, release, validator)).collect()
 }
 
-/// A role writes a server's files itself. Those beside it are its templates, unless it states nothing.
+/// A role writes a server's files itself. One beside its variables leads only if it alone states a CIDR.
 fn add_ansible_server(
     input: &Input,
     program: &'static str,
@@ -70,7 +70,11 @@ fn add_ansible_server(
     let files: Vec<&Piece> =
         input.own.iter().copied().filter(|piece| ansible::program(piece).is_some()).collect();
     let Some(flags) = ansible::read(&files, program, release, validator) else { return };
-    let position = if files.iter().any(|file| ansible::states_cluster(file)) { 0 } else { nodes.len() };
+    let has_cidr = |node: &Node| {
+        [Flag::ClusterCidr, Flag::ServiceCidr].iter().any(|&flag| !node.flags.values(flag).is_empty())
+    };
+    let comes_first = files.iter().any(|file| ansible::states_cluster(file)) || !nodes.iter().any(has_cidr);
+    let position = if comes_first { 0 } else { nodes.len() };
     nodes.insert(position, Node { flags, files: Vec::new(), location: Location { host: "", folder: "" } });
 }
 

@@ -1,10 +1,12 @@
 //! The patches that kind lays over the kubeadm configuration of each node.
 
+use std::collections::BTreeSet;
+
 use super::rules::{LOST_SANS, SKIPPED_PATCH};
 use super::validator;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Findings, Place, Version};
+use crate::base::{Finding, Findings, Place, Version};
 use crate::cluster::Kubelet;
 use crate::input;
 use crate::input::yaml::{Kind, Node, Tree};
@@ -27,12 +29,25 @@ pub struct Patcher<'a> {
     kubernetes: Version,
     /// The last `certSANs` of a merge patch.
     patched_sans: Option<Place>,
+    /// The kinds with a patch for the API version that kind writes. Their others are meant for other releases.
+    kinds_by_version: BTreeSet<String>,
+    /// Each with its kind.
+    skipped: Vec<(String, Finding)>,
     findings: &'a mut Findings,
 }
 
 impl<'a> Patcher<'a> {
     pub fn new(config: Config, release: Version, kubernetes: Version, findings: &'a mut Findings) -> Self {
-        Patcher { config, kubelet: Kubelet::default(), release, kubernetes, patched_sans: None, findings }
+        Patcher {
+            config,
+            kubelet: Kubelet::default(),
+            release,
+            kubernetes,
+            patched_sans: None,
+            kinds_by_version: BTreeSet::new(),
+            skipped: Vec::new(),
+            findings,
+        }
     }
 
     /// The cluster is made from its own patches and then those of the node that runs `kubeadm init`.
@@ -53,6 +68,11 @@ impl<'a> Patcher<'a> {
 
     /// `api_address` is the one that the kubeconfig names.
     pub fn finish(self, api_address: Option<&Value>) -> (Config, Kubelet) {
+        for (kind, finding) in self.skipped {
+            if !self.kinds_by_version.contains(&kind) {
+                self.findings.push(finding);
+            }
+        }
         if let (Some(place), Some(address)) = (self.patched_sans, api_address) {
             let parse = |value: &Value| net::parse_ip(&value.value, LeadingZeros::Decimal);
             let is_it = |san: &Value| {
@@ -172,6 +192,7 @@ impl<'a> Patcher<'a> {
             "ClusterConfiguration" | "InitConfiguration" | "JoinConfiguration" => self.kubeadm_api_version(),
             "KubeletConfiguration" => "kubelet.config.k8s.io/v1beta1",
             "KubeProxyConfiguration" => "kubeproxy.config.k8s.io/v1alpha1",
+            _ if kind.kind() == Kind::Blank => return false,
             other => {
                 let message =
                     format!("kind writes no document of the kind {}, so it skips this patch.", quote(other));
@@ -181,6 +202,9 @@ impl<'a> Patcher<'a> {
                 return false;
             }
         };
+        if api_version == generated {
+            self.kinds_by_version.insert(kind.str().to_owned());
+        }
         if api_version.is_empty() || api_version == generated {
             return true;
         }
@@ -190,9 +214,11 @@ impl<'a> Patcher<'a> {
             self.kubernetes,
             quote(api_version)
         );
-        self.findings
+        let mut found = Findings::default();
+        found
             .add(&SKIPPED_PATCH, api_version_place, message)
             .help("Name no API version, so that the patch applies to whichever kind writes.");
+        self.skipped.extend(found.into_iter().map(|finding| (kind.str().to_owned(), finding)));
         false
     }
 

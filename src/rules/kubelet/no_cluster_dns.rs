@@ -27,6 +27,7 @@ static RULE: Rule = Rule {
          clusterDomain: cluster.local\nclusterDNS: [10.96.0.10]\n",
     ),
     suspect: Some(Suspect::Nameserver),
+    depends_on_use: true,
     ..Rule::USUAL
 };
 

@@ -25,6 +25,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: kube-system\n"),
     sound: Example::of("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: monitoring\n"),
+    depends_on_use: true,
     ..Rule::USUAL
 };
 
