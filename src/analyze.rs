@@ -128,6 +128,7 @@ fn parse(
     input::terraform::add_clusters(&mut pieces, &sources, &installers::cluster_resources(), findings);
     input::roles::assign(&mut pieces, &sources, findings);
     installers::weigh_evidence(&mut pieces, findings);
+    installers::mark_included(&mut pieces, &sources, findings);
     installers::attribute_syntax_errors(in_text, &pieces, &sources, findings);
     installers::note_unknown_tools(given, findings);
     Ok(Parsed { sources, config, has_faulty_config: false, pieces })

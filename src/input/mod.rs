@@ -38,7 +38,7 @@ pub mod yaml;
 pub use blank::{is_blank, is_shown_address};
 pub use command::CommandLine;
 pub use decode::{Decoded, Encoding, decode};
-pub use documents::in_string as documents_in;
+pub use documents::{fragments, in_string as documents_in};
 pub use embedded::embedded;
 pub use excerpt::Excerpt;
 pub use found::note_unreadable;

@@ -29,7 +29,7 @@ pub struct Provenance {
     /// It is rendered before any program is given it, as its tags or its file's name show.
     pub is_template: bool,
     pub role: Role,
-    /// A key of it looks like an installer's, but too little else does.
+    /// No installer may claim it: too little of it looks like one's, or it is read as a part of another file.
     pub is_foreign: bool,
     /// The namespace that a kustomization puts it in.
     pub namespace: Option<Token>,

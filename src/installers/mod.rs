@@ -8,6 +8,7 @@ mod eks_anywhere;
 mod eksctl;
 mod evidence;
 mod gke;
+mod included;
 mod k0s;
 mod k3d;
 mod k3s;
@@ -29,6 +30,7 @@ use std::collections::BTreeMap;
 
 use evidence::Signs;
 pub use evidence::weigh as weigh_evidence;
+pub use included::mark_included;
 pub use mention::platform;
 
 use crate::base::wording::{list, quote};
@@ -73,6 +75,8 @@ pub struct Installer {
     pub resources: &'static [&'static str],
     /// Whether a document with no `kind` is one of its own in full, so that what it omits is unset.
     pub is_whole: fn(Node) -> bool,
+    /// The paths of the files that it reads as parts of a document with no `kind`, given that one's path.
+    pub includes: fn(Node, &str) -> Vec<String>,
     /// The program that would load a whole file with this text, and so refuse it for broken YAML,
     /// with the offset at which the text shows that.
     pub loader: fn(&str) -> Option<(usize, &'static str)>,
@@ -97,6 +101,7 @@ impl Installer {
         api_groups: &[],
         resources: &[],
         is_whole: |_| false,
+        includes: |_, _| Vec::new(),
         loader: |_| None,
         extra_sans_field: "",
         signs: Signs::NONE,

@@ -2,7 +2,7 @@
 
 use kubeplumb::Analysis;
 
-use crate::support::{NONE, findings, problems, report, report_with, values};
+use crate::support::{NONE, diagnostic, findings, problems, report, report_with, request, values};
 
 fn services(report: &Analysis) -> Vec<&str> {
     report.clusters[0].service_cidrs.iter().flat_map(|fact| &fact.value).map(String::as_str).collect()
@@ -137,7 +137,7 @@ fn talhelper_reads_patch_files_where_they_are_given() {
     let talconfig = format!("{TALCONFIG}patches: ['@./patches/net.yaml']\n");
     let patch = ("talos/patches/net.yaml", "---\ncluster:\n  network:\n    serviceSubnets: [10.9.0.0/16]\n");
     let both = report_with("{}", &[("talos/talconfig.yaml", &talconfig), patch]);
-    assert_eq!((services(&both), findings(&both)), (vec!["10.9.0.0/16"], vec![]));
+    assert_eq!((both.clusters.len(), services(&both), findings(&both)), (1, vec!["10.9.0.0/16"], vec![]));
     let alone = report(&talconfig);
     assert_eq!(services(&alone), ["10.96.0.0/12"]);
     assert!(alone.assumptions.iter().any(|assumption| assumption.contains("`./patches/net.yaml`")));
@@ -182,4 +182,27 @@ fn k0s_settings_are_read_without_their_header() {
 fn k3d_before_version_5_has_its_own_flag() {
     let report = report("k3d cluster create --k3s-server-arg '--service-cidr=10.9.0.0/16'");
     assert_eq!((services(&report), findings(&report)), (vec!["10.9.0.0/16"], vec![]));
+}
+
+#[test]
+fn talhelper_checks_each_nodes_own_settings_and_patches() {
+    let with = |more: &str| report(&format!("{TALCONFIG}- {{hostname: w2, {more}}}\n"));
+    let link = with("networkInterfaces: [{interface: eth0, addresses: [10.100.0.5/24]}]");
+    assert_eq!(problems(&link), ["network/overlaps-outside at nodes[2].networkInterfaces[0].addresses[0]"]);
+    let misspelt = with("patches: ['machine: {kubelet: {clusterDns: [10.96.0.10]}}']");
+    assert_eq!(problems(&misspelt), ["field/unknown at machine.kubelet.clusterDns by talosctl"]);
+    let operations =
+        |path: &str| with(&format!("patches: ['[{{op: add, path: {path}, value: []}}]']")).gaps.len();
+    assert_eq!((operations("/machine/kubelet/clusterDNS"), operations("/machine/sysctls")), (1, 0));
+}
+
+#[test]
+fn a_broken_file_in_a_folder_is_still_its_installers() {
+    let k3d = "apiVersion: k3d.io/v1alpha5\nkind: Simple\n";
+    for (name, text, program) in [("talconfig.yaml", TALCONFIG, "talhelper"), ("dev.yaml", k3d, "k3d")] {
+        let mut request = request("{}", &[(name, &format!("{text}domain: a: b\n"))]);
+        request.files[0].found = true;
+        let report = kubeplumb::analyze(&request).unwrap();
+        assert_eq!(diagnostic(&report, "yaml/syntax").rejected_by.as_deref(), Some(program));
+    }
 }

@@ -34,9 +34,13 @@ pub fn read(text: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
 /// The documents in a string that holds YAML, such as a patch or a chart's values, as fragments. A
 /// fault gives its place. What cannot be read of a template is left out.
 pub fn in_string(node: Node) -> Result<Vec<Tree>, Span> {
+    embedded(node).map_or(Ok(Vec::new()), |text| fragments(&text))
+}
+
+/// The same for any text.
+pub fn fragments(text: &Excerpt) -> Result<Vec<Tree>, Span> {
     let mut trees = Vec::new();
-    let Some(text) = embedded(node) else { return Ok(trees) };
-    for part in parts(&text) {
+    for part in parts(text) {
         let literal = templates::literal(&part).filter(|literal| literal.first_tag.is_some());
         match parse(literal.as_ref().map_or(&part, |literal| &literal.text)) {
             Ok(mut tree) => {

@@ -16,6 +16,7 @@ use crate::input::yaml::Node;
 pub static INSTALLER: Installer = Installer {
     tools: &[Tool { id: NAME, title: "EKS Anywhere" }],
     api_groups: &[API_GROUP],
+    loader: |text| Some((text.find("apiVersion: anywhere.eks.")?, NAME)),
     claim,
     read,
     ..Installer::BARE

@@ -142,6 +142,7 @@ fn read_dns(stated: &Description, cluster: &mut Cluster) {
         let server = cloud_dns_server(stated);
         cluster.kubelet = Kubelet::pointing_at(std::slice::from_ref(&server), &cluster.domain);
         cluster.node_local_dns = Some(server);
+        cluster.coredns.is_on_each_node = true;
         cluster.leave_out("dnsServiceIps", "With Cloud DNS, pods do not ask a DNS Service.");
     } else {
         cluster

@@ -16,6 +16,7 @@ use crate::input::yaml::Node;
 pub static INSTALLER: Installer = Installer {
     tools: &[Tool::plain(K0S)],
     api_groups: &[K0S_GROUP, K0SCTL_GROUP],
+    loader: |text| Some((text.find("apiVersion: k0s")?, K0S)),
     claim,
     read,
     ..Installer::BARE

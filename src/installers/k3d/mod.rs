@@ -15,6 +15,7 @@ pub static INSTALLER: Installer = Installer {
     programs: &[K3D],
     api_groups: &[API_GROUP],
     is_local: true,
+    loader: |text| Some((text.find("apiVersion: k3d.io/")?, K3D)),
     claim,
     read,
     ..Installer::BARE

@@ -81,6 +81,17 @@ pub fn check(pieces: &[&Piece], config: &Config, release: Version, validator: &m
     }
 }
 
+/// The keys and types of a merge patch that is no piece of the input.
+pub fn check_patch(root: Node, release: Version, findings: &mut Findings) {
+    let kind = root.get("kind").str();
+    let known = DOCUMENTS.iter().map(|(known, ..)| *known).find(|known| *known == kind);
+    if let Some(name) = known.or(kind.is_empty().then_some("Config"))
+        && !root.tree().text.text().contains("$patch")
+    {
+        strict_decoder(&schema::SCHEMA, TALOSCTL, release).check(root, name, findings);
+    }
+}
+
 /// Says what the piece is, and gives its type in the schema if it has one.
 fn describe(piece: usize, kind: &str, root: Node, findings: &mut Findings) -> Option<&'static str> {
     let known = DOCUMENTS.iter().map(|(known, ..)| *known).find(|known| *known == kind);

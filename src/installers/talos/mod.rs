@@ -92,6 +92,9 @@ pub(super) fn derive_generated<'p>(
     cluster: &mut Cluster,
     validator: &mut Validator,
 ) {
+    for patch in patches {
+        documents::check_patch(*patch, cluster.tool_version.value, validator.findings);
+    }
     derive(&Config::of_generated(generated, patches), cluster, validator);
 }
 
