@@ -25,6 +25,7 @@ const ANALYSIS = {
   zone: TEXT,
   verify: TEXTS,
   network: TEXTS,
+  peers: TEXTS,
   "read-as": TEXTS,
   ignore: TEXTS,
   exclude: TEXTS,
@@ -35,12 +36,15 @@ const ANALYSIS = {
   why: SWITCH,
 } as const;
 
-const CHECK = { all: SWITCH, fix: SWITCH, diff: SWITCH, quiet: { ...SWITCH, short: "q" } } as const;
+const DIFF = { all: SWITCH, "only-new": SWITCH, quiet: { ...SWITCH, short: "q" } } as const;
+
+const CHECK = { ...DIFF, base: TEXT, fix: SWITCH, diff: SWITCH } as const;
 
 const ALL = { ...GENERAL, ...ANALYSIS, ...CHECK };
 
 const FLAGS_BY_COMMAND = new Map<string | undefined, object>([
   ["resolve", { ...GENERAL, ...ANALYSIS }],
+  ["diff", { ...GENERAL, ...ANALYSIS, ...DIFF }],
   ["explain", GENERAL],
 ]);
 

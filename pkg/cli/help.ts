@@ -3,6 +3,7 @@ service IPs, API server SANs and the resolv.conf that pods get.
 
 Usage
   kubeplumb check FILE|DIR|- ...     Report problems, then the derived values
+  kubeplumb diff OLD NEW             Report what a change does to a running cluster
   kubeplumb resolve NAME FILE ...    Show a pod's resolv.conf and how it looks NAME up
   kubeplumb explain [RULE]           Show a rule's page, or list the rules
 
@@ -11,6 +12,7 @@ Examples
   kubeplumb check cluster.yaml --tool-version 1.36 --upgrade-to 1.37
   kubeplumb check cluster.yaml --verify api.example.com --network vpn=10.8.0.0/16
   kubeplumb check . --format github --fail-on warning
+  kubeplumb diff old/cluster.yaml cluster.yaml --format markdown
   kubeplumb resolve db.prod cluster.yaml resolv.conf --resolver musl
   kubeplumb explain resolv/search-localhost
   kops get cluster -o yaml | kubeplumb check -
@@ -20,6 +22,7 @@ What the files do not say
   --kubernetes-version VERSION    Used where no file states one
   --upgrade-to VERSION            Also report what moving the installer there changes
   --network NAME=CIDR             A network of yours, to check for overlap  +
+  --peers NAME,NAME               Clusters whose networks are joined, or * for all  +
   --read-as FILE[:LINE]=KIND      node-resolv-conf, pod-resolv-conf, fragment or whole  +
   --verify NAME                   Try a name or address against the API certificate  +
 
@@ -27,6 +30,10 @@ Folders
   --exclude PATTERN               Leave files or folders out, as in .gitignore  +
   --config FILE, --no-config      Instead of the nearest kubeplumb.yaml
   --all                           Also print notes, derived values and each file's cluster
+
+Changes
+  --base GIT_REF                  Compare with that commit; REF... for the merge base
+  --only-new                      Leave out the findings that the old files had too
 
 Pods
   -n, --namespace NAME            Of pods that name none (default: default)
@@ -38,7 +45,7 @@ Pods
   --zone FILE                     All that DNS answers, as JSON: {"a.example": ["192.0.2.1"]}
 
 Output
-  --format FORMAT                 text (default), json, sarif or github
+  --format FORMAT                 text (default), json, sarif, github or markdown
   --why                           Give the reason for every value
   -q, --quiet                     Problems only
   --ignore RULE,FAMILY            Leave rules out  +

@@ -3,6 +3,7 @@
 import { version } from "../../package.json";
 import { parseCommandLine } from "./arguments.ts";
 import { check } from "./commands/check.ts";
+import { diff } from "./commands/diff.ts";
 import { explain } from "./commands/explain.ts";
 import { resolve } from "./commands/resolve.ts";
 import { Exit, Misuse } from "./exit.ts";
@@ -17,11 +18,12 @@ async function main(argv: string[]): Promise<Exit> {
     return Exit.Clean;
   }
   if (command === "check") return check(operands, flags);
+  if (command === "diff") return diff(operands, flags);
   if (command === "resolve") return resolve(operands, flags);
   if (command === "explain") return explain(operands);
   if (command === undefined) print(HELP);
   const fault = command === undefined ? "give a command" : `there is no command \`${command}\`; choose`;
-  throw new Misuse(`${fault}: check, resolve or explain.`);
+  throw new Misuse(`${fault}: check, diff, resolve or explain.`);
 }
 
 try {

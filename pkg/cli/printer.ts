@@ -3,7 +3,7 @@ import type { FileSet } from "../folder/find.ts";
 import type { Analysis } from "../node.ts";
 import { choose, type Flags } from "./arguments.ts";
 import { formatReport } from "./formats/index.ts";
-import { FORMATS, type Format } from "./formats/options.ts";
+import { FORMATS, type Format, type FormatOptions } from "./formats/options.ts";
 import { printRendered, terminal } from "./output.ts";
 
 export function chosenFormat(flags: Flags): Format {
@@ -11,8 +11,11 @@ export function chosenFormat(flags: Flags): Format {
 }
 
 /** Refuses a bad flag at once, before any file is read. */
-export function reportPrinter(flags: Flags): (report: Analysis, files: FileSet) => void {
+export function reportPrinter(
+  flags: Flags,
+  own: FormatOptions = {},
+): (report: Analysis, files: FileSet) => void {
   const { all, why, quiet } = flags;
   const options = { format: chosenFormat(flags), all, why, quiet, notes: flags["fail-on"] === "info" };
-  return (report, files) => printRendered(formatReport(report, files, { ...options, ...terminal }));
+  return (report, files) => printRendered(formatReport(report, files, { ...options, ...own, ...terminal }));
 }

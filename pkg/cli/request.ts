@@ -56,6 +56,8 @@ async function requestOptions(flags: Flags): Promise<CheckOptions> {
       const [name, cidr] = pair(text, "--network takes NAME=CIDR");
       return { name, cidr };
     }),
+    peers: flags.peers?.map((list) => list.split(",").map((name) => name.trim())),
+    onlyNew: flags["only-new"],
     ignore,
   };
 }

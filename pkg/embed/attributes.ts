@@ -21,6 +21,9 @@ const OPTIONS: Record<keyof Options, (text: string) => unknown> = {
   verify: words,
   networks,
   ignore: words,
+  baseline: (text) => json("baseline", text),
+  onlyNew: isOn,
+  peers: (text) => text.split(";").map(words),
 };
 
 /** All but `wasm`, which names code to run, and so must never come from an iframe's address. */

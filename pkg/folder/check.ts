@@ -1,7 +1,7 @@
 // Checks a set of files, wherever they came from.
 import type { Analysis, AnalysisRequest, Override } from "../node.ts";
 import { analyzeWithProgress } from "./core.ts";
-import type { FileSet, Progress } from "./find.ts";
+import type { BaselineFile, FileSet, Progress, SourceFile } from "./find.ts";
 
 export interface CheckOptions extends Omit<AnalysisRequest, "files" | "config" | "unreadable"> {
   /** The `overrides` of the file with this name. */
@@ -13,14 +13,26 @@ export interface CheckOptions extends Omit<AnalysisRequest, "files" | "config" |
  * Gives the report that `analyze` gives for these files.
  * @throws {TypeError} for a malformed option.
  */
-export function checkFiles({ files, config, skipped }: FileSet, options: CheckOptions = {}): Analysis {
-  const { overridesOf, onProgress, ...request } = options;
-  const inputs = files.map(({ name, bytes, found }) => ({
+export function checkFiles(set: FileSet, options: CheckOptions = {}): Analysis {
+  const { files, config, skipped, baseline } = set;
+  const { overridesOf, onProgress, ...rest } = options;
+  const input = ({ name, bytes, found }: SourceFile) => ({
     name,
     text: bytes,
     found,
     overrides: overridesOf?.(name),
-  }));
+  });
+  const request = { ...rest, config, unreadable: skipped?.unreadable, files: files.map(input) };
   const onFile = (done: number) => onProgress?.({ step: "checking", done, total: files.length });
-  return analyzeWithProgress({ ...request, config, unreadable: skipped?.unreadable, files: inputs }, onFile);
+  if (!baseline) return analyzeWithProgress(request, onFile);
+  return withOrigins(analyzeWithProgress({ ...request, baseline: baseline.map(input) }, onFile), baseline);
+}
+
+function withOrigins(report: Analysis, baseline: BaselineFile[]): Analysis {
+  const origins = new Map(baseline.map(({ name, origin }) => [name, origin]));
+  const lines = report.diagnostics.flatMap(({ before }) => before ?? []);
+  for (const place of [...lines, ...(report.baseline?.goneClusters ?? [])]) {
+    place.file = origins.get(place.file) ?? place.file;
+  }
+  return report;
 }

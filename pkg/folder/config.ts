@@ -33,7 +33,7 @@ export function isWithin(path: string, folder: string): boolean {
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
-function exists(path: string, tree: FileTree): boolean {
+export function exists(path: string, tree: FileTree): boolean {
   try {
     tree.isFolder(path);
     return true;

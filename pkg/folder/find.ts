@@ -13,6 +13,12 @@ export interface SourceFile {
   found?: boolean;
 }
 
+/** It has the name of its new version, by which the two are matched. */
+export interface BaselineFile extends SourceFile {
+  /** What the report calls it. */
+  origin?: string;
+}
+
 export interface Progress {
   step: "reading" | "checking";
   done: number;
@@ -48,6 +54,8 @@ export interface FileSet {
   config?: ConfigFile;
   /** Present if a path is a folder. */
   skipped?: Skipped;
+  /** The files as the running clusters were made from them. */
+  baseline?: BaselineFile[];
 }
 
 /**

@@ -12,6 +12,7 @@ const PATHS = {
   check: "M3.5 8.5l3 3 6-7",
   chevron: "M6 4l4 4-4 4",
   close: "M4.5 4.5l7 7M11.5 4.5l-7 7",
+  compare: "M2 3h4.5v10H2ZM9.5 3H14v10H9.5ZM3.5 8H5M10.8 8h2M11.8 7v2",
   copy: "M6 6h7.5v7.5H6ZM10 3.5v-1H2.5V10h1",
   download: "M8 2.5v7.5M5 7.2l3 3 3-3M3 13.5h10",
   examples: "M5.5 4h8M5.5 8h8M5.5 12h8M2.5 4v.01M2.5 8v.01M2.5 12v.01",

@@ -40,6 +40,10 @@ const FACT_LABELS = new Map([
   ["podCidrs", "Pod CIDR"],
   ["clusterDomain", "Domain"],
   ["apiServerSans", "SANs"],
+  ["kubernetesVersion", "Kubernetes"],
+  ["endpoint", "Endpoint"],
+  ["nodeMasks", "Node mask"],
+  ["networks", "Networks"],
 ]);
 
 export const COVERAGE_WORDS: Record<Coverage, string> = {

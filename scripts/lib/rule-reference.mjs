@@ -24,8 +24,13 @@ function page({ id, severity, summary, explanation, faulty, sound }) {
 }
 
 function example(title, { text, options }) {
+  const [old] = JSON.parse(options).baseline ?? [];
+  if (old) return `${title}, from the baseline\n\n${fenced(old.text)}\n\nto\n\n${fenced(text)}`;
+  return `${title}${options === "{}" ? "" : `, with \`${options}\``}:\n\n${fenced(text)}`;
+}
+
+function fenced(text) {
   const longestRun = Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length));
   const fence = "`".repeat(longestRun + 1);
-  const request = options === "{}" ? "" : `, with \`${options}\``;
-  return `${title}${request}:\n\n${fence}text\n${text.trimEnd()}\n${fence}`;
+  return `${fence}text\n${text.trimEnd()}\n${fence}`;
 }

@@ -25,10 +25,10 @@ const PROMISES = {
   Kubespray: ["network/pods-overlap-services"],
   "AKS in Terraform": ["network/refused-overlap"],
   "The EKS module": ["network/refused-overlap"],
-  "GKE": ["network/too-many-nodes"],
-  "OpenShift": ["network/refused-overlap"],
-  "k0s": ["field/unknown"],
-  "k3d": ["field/required"],
+  GKE: ["network/too-many-nodes"],
+  OpenShift: ["network/refused-overlap"],
+  k0s: ["field/unknown"],
+  k3d: ["field/required"],
 };
 
 test("each example draws the rule that its line promises", async (t) => {

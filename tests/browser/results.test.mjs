@@ -11,7 +11,10 @@ test("a refusal is told apart from what is accepted and breaks later", async (t)
   const site = await visit(t);
   await site.example("Gossip on kOps 1.37");
   assert.equal(await site.verdict(), "kOps refuses this");
-  assert.equal(await site.page.locator(".kp-problem strong").first().textContent(), "The cluster relies on gossip");
+  assert.equal(
+    await site.page.locator(".kp-problem strong").first().textContent(),
+    "The cluster relies on gossip",
+  );
 
   await site.example("A stale certificate");
   assert.equal(await site.verdict(), "Accepted, and breaks later");

@@ -11,7 +11,7 @@ const VERSION_1_LINK =
 
 const fragmentOf = (data) => `#v1.${deflateSync(JSON.stringify(data)).toString("base64url")}`;
 
-const contentOf = (link) => inflateSync(Buffer.from(link.split("#v1.")[1], "base64url")).toString();
+const contentOf = (link) => inflateSync(Buffer.from(link.split("#v2.")[1], "base64url")).toString();
 
 test("a link carries files and settings to another browser, and is made only on a click", async (t) => {
   const sender = await visit(t);
@@ -209,8 +209,9 @@ test("a bad link says what is wrong with it, and leaves the text alone", async (
     ]),
     [fragmentOf({ files: [{ name: "a", text: 1 }] }), /damaged/],
     [fragmentOf({ files: [file, file] }), /damaged/],
+    [fragmentOf({ files: [file], baseline: [{ name: "a" }] }), /damaged/],
     [fragmentOf({ files: [{ name: "a", text: "a".repeat(20_000_000) }] }), /too much text/],
-    [VERSION_1_LINK.replace("#v1", "#v2"), /newer release/],
+    [VERSION_1_LINK.replace("#v1", "#v3"), /newer release/],
   ];
   for (const [fragment, message] of links) {
     await site.page.evaluate((fragment) => location.assign(fragment), fragment);

@@ -1,4 +1,4 @@
-// The examples in docs/api.md, cli.md and folders.md, run in a project that has the packed tarball.
+// The examples in docs/api.md, changes.md, cli.md and folders.md, run in a project that has the packed tarball.
 // A block with a title is a file. In a `console` block, `...` stands for any text.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -14,6 +14,7 @@ import {
   pack,
   projectWith,
   root,
+  run,
   write,
 } from "./support.mjs";
 
@@ -32,7 +33,7 @@ function writeFilesOf(page) {
   write(project, Object.fromEntries(files.map(({ title, code }) => [title, code])));
 }
 
-for (const page of ["api.md", "cli.md", "folders.md"]) {
+for (const page of ["api.md", "changes.md", "cli.md", "folders.md"]) {
   test(`the sessions in ${page} print what it shows`, () => {
     writeFilesOf(page);
     const sessions = codeBlocks(page).filter(({ language }) => language === "console");
@@ -61,9 +62,27 @@ test("the CI step and the pre-commit hook fail on a broken spec, and pass on a s
   assert.deepEqual([...statuses(), uploaded().length], [0, 0, 0]);
 });
 
+test("the pull request recipe fails on a harmful change, and says why in the job's summary", () => {
+  const { code } = codeBlocks("changes.md").find(({ title }) => title?.startsWith(".github"));
+  const review = parse(code).jobs.review.steps.find(({ id }) => id === "review").run;
+  const cwd = write(projectWith(tarball), { ".gitignore": "node_modules\n", "kubeadm.yaml": KUBEADM });
+  const git = (...args) =>
+    run(cwd, "git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args]);
+  git("init");
+  git("add", "--all");
+  git("commit", "--message", "Start");
+  git("update-ref", "refs/remotes/origin/main", "HEAD");
+  const env = { GITHUB_BASE_REF: "main", GITHUB_STEP_SUMMARY: join(cwd, "summary.md") };
+  const status = () => attempt(cwd, "sh", ["-c", review], { env }).status;
+  assert.equal(status(), 0);
+  write(cwd, { "kubeadm.yaml": KUBEADM.replace("10.32.", "10.33.") });
+  assert.equal(status(), 1);
+  assert.match(readFileSync(env.GITHUB_STEP_SUMMARY, "utf8"), /Breaks the running cluster/);
+});
+
 test("the examples in --help are no misuse, and cli.md has every flag of it", () => {
   writeFilesOf("cli.md");
-  write(project, { "cluster.yaml": KUBEADM });
+  write(project, { "cluster.yaml": KUBEADM, "old/cluster.yaml": KUBEADM });
   const help = kubeplumb(project, "--help").stdout;
   const examples = help.split("Examples")[1].match(/(?<=^ {2}(?:.*\| )?)kubeplumb .*/gm);
   assert.ok(examples.length > 0);

@@ -10,7 +10,8 @@ export function analyzeLeniently(request: AnalysisRequest): { report: Analysis; 
     return { report: analyze(request), refused: {} };
   } catch (error) {
     const refusal = refusalIn(error);
-    if (!refusal || refusal.option === "files" || !(refusal.option in request)) throw error;
+    if (!refusal || ["files", "baseline"].includes(refusal.option) || !(refusal.option in request))
+      throw error;
     const { option, problem } = refusal;
     const given: unknown = Reflect.get(request, option);
     const { kept, problems } = Array.isArray(given)

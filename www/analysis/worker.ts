@@ -32,8 +32,8 @@ self.onmessage = async ({ data: { id, method, parameters } }: MessageEvent<Call>
 };
 
 function check(request: AnalysisRequest): Outcome {
-  const { files, ...options } = request;
-  const given = [...files.flatMap((file) => file.name ?? []), ...stringsIn(options)];
+  const { files, baseline = [], ...options } = request;
+  const given = [...[...files, ...baseline].flatMap((file) => file.name ?? []), ...stringsIn(options)];
   const blanks: Outcome["blanks"] = given.map((text) => [text, redact(text).text]);
   return { ...analyzeLeniently(request), blanks: blanks.filter(([text, blanked]) => text !== blanked) };
 }

@@ -12,7 +12,7 @@ import { PASTE, type Workspace } from "../state/workspace.ts";
 import { showExamples } from "../views/examples-dialog.ts";
 import { pieces } from "../views/pieces.ts";
 import { type Action, dismissNotice, drawIfChanged, element, notify } from "../views/shell.ts";
-import { readFiles } from "./files.ts";
+import { chooseFiles, readFiles } from "./files.ts";
 import { pageKeys } from "./keys.ts";
 import { TabBar } from "./tab-bar.ts";
 
@@ -36,6 +36,9 @@ export class InputPane {
     close: (name) => this.#loadAndFocus(this.#session.close(name)),
     rename: (name, to) => this.#rename(name, to),
     clear: () => this.clear(),
+    openOld: () => this.#chooseVersion((files) => this.#setBaseline(files)),
+    openNew: () => this.#chooseVersion((files) => this.#load(this.#session.setNewVersion(files))),
+    stop: () => this.#setBaseline(undefined),
   });
   #report: Analysis | undefined;
 
@@ -85,6 +88,10 @@ export class InputPane {
     this.#loadAndFocus(this.#session.clear());
   }
 
+  compare(): void {
+    this.#setBaseline(this.#session.current.files);
+  }
+
   replace(workspace: Workspace): void {
     this.#switchFrom(this.#session.replace(workspace));
   }
@@ -105,6 +112,21 @@ export class InputPane {
     const { shown } = this.#session.current;
     const caution = fix.safe ? "" : " Review it before it reaches a running cluster.";
     notify(`Applied: ${plain(fix.title)}.${caution}`, { label: "Undo", run: () => this.#editor.undo(shown) });
+  }
+
+  #setBaseline(files: readonly TextFile[] | undefined): void {
+    const replaced = this.#session.setBaseline(files);
+    this.#loadAndFocus(replaced);
+    if (replaced)
+      notify("The baseline is set aside, and is also under Examples.", this.#wayBack("Undo", replaced));
+  }
+
+  #chooseVersion(use: (files: TextFile[]) => void): void {
+    chooseFiles(async (chosen) => {
+      const { files, remarks } = await readFiles(chosen, this.#checker);
+      if (files.length > 0) use(files);
+      if (remarks.length > 0) notify(remarks.join(" "));
+    });
   }
 
   /** For files that share a name and nothing else, such as two nodes' resolv.conf. */

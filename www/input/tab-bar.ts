@@ -3,8 +3,9 @@ import { h, patch } from "../../pkg/views/dom.ts";
 import { fileTabs, type Renaming, scrollToShownTab } from "../../pkg/views/tabs.ts";
 import type { Workspace } from "../state/workspace.ts";
 import { element, exampleNote, toolButton } from "../views/shell.ts";
+import { type BaselineActions, baselineBar } from "./baseline-bar.ts";
 
-export interface TabActions {
+export interface TabActions extends BaselineActions {
   show(name: string): void;
   add(): void;
   close(name: string): void;
@@ -12,7 +13,7 @@ export interface TabActions {
   clear(): void;
 }
 
-/** What stands above the editor: the tabs, and the note on an example. */
+/** What stands above the editor: the tabs, and the note on an example or a baseline. */
 export class TabBar {
   readonly #holder = element("#files");
   readonly #actions: TabActions;
@@ -33,7 +34,12 @@ export class TabBar {
       renaming: this.#renaming(workspace.shown, () => this.draw(workspace, report)),
     });
     const addButton = toolButton({ label: "Add a file", icon: "plus", look: "quiet", run: add });
-    patch(this.#holder, h("div.tab-bar", {}, tabs, addButton), exampleNote(workspace, clear));
+    patch(
+      this.#holder,
+      h("div.tab-bar", {}, tabs, addButton),
+      exampleNote(workspace, clear),
+      baselineBar(workspace.baseline, this.#actions),
+    );
     scrollToShownTab(this.#holder);
   }
 

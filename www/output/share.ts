@@ -31,14 +31,19 @@ export async function share(
     return withoutWords(redaction.text, words);
   };
 
-  const files: WorkFile[] = [];
-  let shown = "";
-  for (const file of workspace.files) {
-    const name = unusedName(files, await blank(file.name, () => "a file's name"));
-    const text = await blank(file.text, (line) => `${name}:${line}`);
-    files.push({ name, text, overrides: file.overrides });
-    if (file.name === workspace.shown) shown = name;
-  }
+  const blankFiles = async (given: WorkFile[], aside: string) => {
+    const files: WorkFile[] = [];
+    for (const file of given) {
+      const name = unusedName(files, await blank(file.name, () => `a file's name${aside}`));
+      const text = await blank(file.text, (line) => `${name}:${line}${aside}`);
+      files.push({ name, text, overrides: file.overrides });
+    }
+    return files;
+  };
+
+  const files = await blankFiles(workspace.files, "");
+  const baseline = workspace.baseline && (await blankFiles(workspace.baseline, " in the baseline"));
+  const shown = files[workspace.files.findIndex(({ name }) => name === workspace.shown)]?.name ?? "";
   const options: Options = {};
   for (const name of OPTION_NAMES) {
     const value = workspace.options[name];
@@ -46,7 +51,7 @@ export async function share(
   }
 
   // Built afresh, so that nothing that the dialog does not show can ride along.
-  const sent = { files: files as Workspace["files"], shown, options, example: workspace.example };
+  const sent = { files: files as Workspace["files"], shown, options, baseline, example: workspace.example };
   return { sent, found, url: location.origin + location.pathname + (await toFragment(sent)) };
 }
 

@@ -15,11 +15,14 @@ export function typedOptions({ example: id, options, typed }: Workspace): Option
 
 /** Whether dropping it would lose anything that the user wrote. */
 export function holdsOwnText(workspace: Workspace): boolean {
+  if (workspace.baseline?.some(({ text }) => text.trim() !== "")) return true;
   return !isBlank(workspace) && workspace.files[0].text !== exampleText(workspace.example);
 }
 
 /** Earlier releases let the user's files join an example. Such a workspace is all the user's. */
 export function withExampleApart(workspace: Workspace): Workspace {
-  const { files, shown, options, example } = workspace;
-  return findExample(example) && files.length === 1 ? workspace : { files, shown, options };
+  const { files, shown, options, baseline, example } = workspace;
+  return findExample(example) && files.length === 1 && !baseline
+    ? workspace
+    : { files, shown, options, baseline };
 }

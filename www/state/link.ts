@@ -1,4 +1,4 @@
-/** A workspace in a URL's fragment, which no server sees: `#v1.` and its JSON, deflated, in base64url. */
+/** A workspace in a URL's fragment, which no server sees: `#v2.` and its JSON, deflated, in base64url. */
 
 import { FORMAT_VERSION, parseWorkspace, type Workspace } from "./workspace.ts";
 

@@ -62,12 +62,12 @@ export class Session {
   add(added: readonly TextFile[]): Workspace | undefined {
     if (added.length === 0) return undefined;
     const replaced = this.current.example ? this.clear() : undefined;
-    const { files, options } = this.current;
+    const { files, options, baseline } = this.current;
     const isFilled = replaced || added.some(({ name, text }) => name !== PASTE || text !== "");
     const kept = files.filter((file) => !(isFilled && awaitsPaste(file)));
     for (const { name, text } of added) kept.push({ name: unusedName(kept, name), text, overrides: [] });
     const [first = files[0], ...others] = kept;
-    this.current = { files: [first, ...others], options, shown: (others.at(-1) ?? first).name };
+    this.current = { files: [first, ...others], options, baseline, shown: (others.at(-1) ?? first).name };
     return replaced;
   }
 
@@ -101,6 +101,7 @@ export class Session {
     const rest: Workspace = first
       ? { files: [first, ...others], options, shown: shown === name ? first.name : shown }
       : workspaceOf(PASTE, "", options);
+    rest.baseline = this.current.baseline;
     if (this.#file(name)?.text.trim()) return this.replace(rest);
     this.current = rest;
     return undefined;
@@ -115,6 +116,9 @@ export class Session {
       wanted,
     );
     if (this.current.shown === name) this.current.shown = file.name;
+    const { baseline = [] } = this.current;
+    const old = baseline.find((other) => other.name === name);
+    if (old && baseline.every((other) => other.name !== file.name)) old.name = file.name;
     return file.name;
   }
 
@@ -123,6 +127,27 @@ export class Session {
     if (replacedAll && this.current.example) return this.add([{ name: PASTE, text }]);
     const file = this.#file(name);
     if (file) Object.assign(file, { text, overrides });
+    return undefined;
+  }
+
+  /** `undefined` ends the comparison. An example that is compared becomes the user's own. */
+  setBaseline(baseline: readonly TextFile[] | undefined): Workspace | undefined {
+    const { files, shown, options, baseline: old } = this.current;
+    const next = structuredClone({ files, shown, options, baseline: baseline && workFiles(baseline) });
+    const isKept = ({ text }: WorkFile) => [...files, ...(baseline ?? [])].some((file) => file.text === text);
+    if (old && !old.every(isKept)) return this.replace(next);
+    this.current = next;
+    return undefined;
+  }
+
+  /** Puts other files in the place of those that are compared with the baseline. */
+  setNewVersion(opened: readonly TextFile[]): Workspace | undefined {
+    const [first, ...others] = workFiles(opened);
+    if (!first) return undefined;
+    const { files, baseline = [] } = this.current;
+    const next: Workspace = { ...this.current, files: [first, ...others], shown: first.name };
+    if (!files.every(({ text }) => baseline.some((old) => old.text === text))) return this.replace(next);
+    this.current = next;
     return undefined;
   }
 
@@ -139,6 +164,12 @@ export class Session {
   #file(name: string): WorkFile | undefined {
     return this.current.files.find((file) => file.name === name);
   }
+}
+
+function workFiles(given: readonly (TextFile | WorkFile)[]): WorkFile[] {
+  const files: WorkFile[] = [];
+  for (const file of given) files.push({ overrides: [], ...file, name: unusedName(files, file.name) });
+  return files;
 }
 
 function awaitsPaste({ name, text }: WorkFile): boolean {

@@ -1,6 +1,6 @@
 /** Workspaces in the browser tab's own storage, which a reload keeps. */
 
-import { FORMAT_VERSION, isRecord, parseWorkspace, type Workspace } from "./workspace.ts";
+import { FORMAT_VERSION, isRecord, parseWorkspace, READABLE_VERSIONS, type Workspace } from "./workspace.ts";
 
 const STORAGE_KEY = "kubeplumb";
 
@@ -17,7 +17,8 @@ export function store(workspaces: Workspace[]): boolean {
 export function restore(): Workspace[] {
   try {
     const saved: unknown = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
-    if (!isRecord(saved) || saved.version !== FORMAT_VERSION || !Array.isArray(saved.workspaces)) return [];
+    if (!isRecord(saved) || !READABLE_VERSIONS.includes(saved.version) || !Array.isArray(saved.workspaces))
+      return [];
     return saved.workspaces.flatMap((data) => parseWorkspace(data) ?? []);
   } catch {
     return [];

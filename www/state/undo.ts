@@ -17,6 +17,6 @@ export class LastReplacement {
   }
 }
 
-function signature({ files }: Workspace): string {
-  return JSON.stringify(files.map(({ name, text }) => [name, text]));
+function signature({ files, baseline }: Workspace): string {
+  return JSON.stringify([files, baseline].map((each) => each?.map(({ name, text }) => [name, text])));
 }

@@ -1,11 +1,14 @@
 /** What the user has typed and chosen. It is saved, shared and turned into a request. */
 
-import type { AnalysisRequest, DnsPolicy, ReadAs, Resolver, Runtime } from "../../pkg/index.ts";
+import type { AnalysisRequest, DnsPolicy, InputFile, ReadAs, Resolver, Runtime } from "../../pkg/index.ts";
 import type { LineOverride } from "../../pkg/views/editor/overrides.ts";
 import { networks, words } from "../../pkg/views/lists.ts";
 
 /** Links and saved state carry this. A change to `Workspace` that older pages would misread needs the next number. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
+
+/** Format 2 only adds `baseline` and the option `peers`, so format 1 is read as it is. */
+export const READABLE_VERSIONS: unknown[] = [1, FORMAT_VERSION];
 
 export const OPTION_NAMES = [
   "toolVersion",
@@ -19,6 +22,7 @@ export const OPTION_NAMES = [
   "lookups",
   "verify",
   "networks",
+  "peers",
 ] as const;
 
 export type OptionName = (typeof OPTION_NAMES)[number];
@@ -36,6 +40,8 @@ export interface Workspace {
   files: [WorkFile, ...WorkFile[]];
   shown: string;
   options: Options;
+  /** The files that the running cluster was made from, while `files` are compared with them. */
+  baseline?: WorkFile[];
   /** The id of the example that it is. It then has one file, and is not the user's work. */
   example?: string;
   /** In an example, the options that the user typed. They stay when it leaves. */
@@ -68,13 +74,12 @@ export function unusedName(files: readonly WorkFile[], wanted: string): string {
 }
 
 /** The core judges every option's value, and says which it refuses. */
-export function toRequest({ files, options }: Workspace): AnalysisRequest {
+export function toRequest({ files, baseline, options }: Workspace): AnalysisRequest {
   const text = (name: OptionName) => options[name]?.trim() || undefined;
   const list = (name: OptionName) => [...new Set(words(options[name]))];
   return {
-    files: files
-      .filter((file) => file.text.trim() !== "" || file.name === "resolv.conf")
-      .map((file) => ({ ...file, overrides: file.overrides.map(({ line, readAs }) => ({ line, readAs })) })),
+    files: inputFiles(files),
+    baseline: baseline && inputFiles(baseline),
     toolVersion: text("toolVersion"),
     upgradeTo: text("upgradeTo"),
     kubernetesVersion: text("kubernetesVersion"),
@@ -86,20 +91,32 @@ export function toRequest({ files, options }: Workspace): AnalysisRequest {
     lookups: list("lookups"),
     verify: list("verify"),
     networks: networks(options.networks),
+    peers: text("peers") ? [list("peers")] : undefined,
   };
+}
+
+function inputFiles(files: WorkFile[]): InputFile[] {
+  return files
+    .filter((file) => file.text.trim() !== "" || file.name === "resolv.conf")
+    .map((file) => ({ ...file, overrides: file.overrides.map(({ line, readAs }) => ({ line, readAs })) }));
 }
 
 /** A link can hold anything, so only what has the right shape is taken. */
 export function parseWorkspace(data: unknown): Workspace | undefined {
-  if (!isRecord(data) || !Array.isArray(data.files)) return undefined;
-  const files = data.files.flatMap(parseFile);
-  const names = new Set(files.map((file) => file.name));
-  const [first, ...others] = files;
-  if (!first || names.size !== data.files.length) return undefined;
-  const shown = typeof data.shown === "string" && names.has(data.shown) ? data.shown : first.name;
+  if (!isRecord(data)) return undefined;
+  const [first, ...others] = parseFiles(data.files) ?? [];
+  const baseline = parseFiles(data.baseline);
+  if (!first || (data.baseline !== undefined && !baseline)) return undefined;
+  const shown = (others.find(({ name }) => name === data.shown) ?? first).name;
   const example = typeof data.example === "string" ? data.example : undefined;
   const typed = isRecord(data.typed) ? parseOptions(data.typed) : undefined;
-  return { files: [first, ...others], shown, options: parseOptions(data.options), example, typed };
+  return { files: [first, ...others], shown, options: parseOptions(data.options), baseline, example, typed };
+}
+
+function parseFiles(data: unknown): WorkFile[] | undefined {
+  if (!Array.isArray(data)) return undefined;
+  const files = data.flatMap(parseFile);
+  return new Set(files.map((file) => file.name)).size === data.length ? files : undefined;
 }
 
 function parseOptions(data: unknown): Options {

@@ -78,6 +78,14 @@ export function networksField(form: Form): Child {
   );
 }
 
+export function peersField(form: Form): Child {
+  return row(
+    form,
+    [],
+    textField(form, "peers", "Peered clusters", "Name the clusters that are joined, or * for all"),
+  );
+}
+
 function row({ refused }: Form, names: OptionName[], ...fields: Child[]): Child {
   const complaints = names.map((name) => complaint(name, refused[name]));
   return h("div.fields", {}, fields, complaints);

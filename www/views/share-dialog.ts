@@ -152,10 +152,11 @@ export class ShareDialog {
   }
 }
 
-function contents({ files, options }: Workspace): Child {
+function contents({ files, baseline = [], options }: Workspace): Child {
   const fields = Object.entries(options).map(([name, value]) => `${name}: ${value}`);
   return [
     files.map(({ name, text }) => [h("h3", {}, marked(name)), h("pre", {}, marked(text))]),
+    baseline.map(({ name, text }) => [h("h3", {}, "Baseline: ", marked(name)), h("pre", {}, marked(text))]),
     fields.length > 0 && [h("h3", {}, "Fields"), h("pre", {}, marked(fields.join("\n")))],
   ];
 }

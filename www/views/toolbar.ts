@@ -2,7 +2,7 @@ import { switchTheme } from "../theme.ts";
 import { drawIfChanged, type Tool, toolButton } from "./shell.ts";
 
 export type ToolbarActions = Record<
-  "examples" | "clear" | "open" | "markdown" | "json" | "share",
+  "examples" | "clear" | "open" | "compare" | "markdown" | "json" | "share",
   () => void
 >;
 
@@ -15,6 +15,12 @@ function tools(disabled: boolean, run: ToolbarActions): Tool[] {
     { label: "Examples", icon: "examples", run: run.examples },
     { label: "New", icon: "page", title: "Start with an empty editor", run: run.clear },
     { label: "Open", icon: "folder", title: "Open files", run: run.open },
+    {
+      label: "Compare",
+      icon: "compare",
+      title: "Keep this text as the baseline, and review a change to it",
+      run: run.compare,
+    },
     { label: "Markdown", icon: "copy", title: "Copy the report as Markdown", disabled, run: run.markdown },
     { label: "JSON", icon: "download", title: "Download the report as JSON", disabled, run: run.json },
     { label: "Share", icon: "link", look: "primary", title: "Make a link", disabled, run: run.share },

@@ -1,5 +1,6 @@
 // kubeplumb check FILE|DIR|- ...
 
+import { withGitBaseline } from "../../folder/baseline.ts";
 import type { SourceFile } from "../../folder/find.ts";
 import { count } from "../../views/text.ts";
 import type { Flags } from "../arguments.ts";
@@ -18,10 +19,15 @@ export async function check(paths: string[], flags: Flags): Promise<Exit> {
   if (flags.fix && !flags.diff && paths.includes("-")) {
     throw new Misuse("--fix cannot write to standard input. --diff shows the fixes.");
   }
+  if (flags["only-new"] && flags.base === undefined) throw new Misuse("--only-new needs --base.");
+  if (flags.base !== undefined && paths.includes("-")) {
+    throw new Misuse("--base finds files by their paths. For standard input, use `kubeplumb diff OLD -`.");
+  }
   const failing = failingSeverities(flags);
   const printReport = reportPrinter(flags);
   const analyseSet = await analyserFor(flags);
-  const set = await readFiles(paths, flags);
+  const found = await readFiles(paths, flags);
+  const set = flags.base === undefined ? found : withGitBaseline(found, paths, flags.base, flags);
   const { files } = set;
   const analyse: Recheck = (files) => analyseSet({ ...set, files });
 

@@ -1,5 +1,5 @@
 // kubeplumb explain [RULE]
-import { type RuleExample, type RulePage, rules } from "../../node.ts";
+import { type AnalysisRequest, type RuleExample, type RulePage, rules } from "../../node.ts";
 import { Exit, Misuse } from "../exit.ts";
 import { type Line, print, styled, terminal } from "../output.ts";
 import { rulesNamed } from "../rule-names.ts";
@@ -49,6 +49,8 @@ function filled(paragraph: string): Line[] {
 }
 
 function example(title: string, { text, options }: RuleExample): Line[] {
+  const [old] = (JSON.parse(options) as Partial<AnalysisRequest>).baseline ?? [];
+  if (old) return [heading(title), "  from", ...indented(`${old.text}`), "  to", ...indented(text)];
   return [heading(title, options === "{}" ? undefined : `with ${options}`), ...indented(text)];
 }
 

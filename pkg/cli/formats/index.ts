@@ -5,6 +5,7 @@ import { renderJson, renderLines } from "../output.ts";
 import { withWidth } from "../text/layout.ts";
 import { reportText } from "../text/report.ts";
 import { annotations } from "./github.ts";
+import { markdown } from "./markdown.ts";
 import { FORMATS, type Format, type FormatOptions, shownDiagnostics } from "./options.ts";
 import { sarif } from "./sarif.ts";
 
@@ -18,6 +19,7 @@ const FORMATTERS: Record<Format, Formatter> = {
   json: (report, { skipped }) => renderJson({ ...report, skipped }),
   sarif: (report, files, options) => renderJson(sarif(report, shownDiagnostics(report, files, options))),
   github: annotations,
+  markdown,
 };
 
 /**

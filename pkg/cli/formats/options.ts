@@ -3,7 +3,7 @@ import type { FileSet } from "../../folder/find.ts";
 import type { Analysis, Diagnostic } from "../../node.ts";
 
 /** The first is the default. */
-export const FORMATS = ["text", "json", "sarif", "github"] as const;
+export const FORMATS = ["text", "json", "sarif", "github", "markdown"] as const;
 
 export type Format = (typeof FORMATS)[number];
 
@@ -18,6 +18,8 @@ export interface FormatOptions {
   why?: boolean;
   /** Give only the problems and the verdict. */
   quiet?: boolean;
+  /** Give what differs from the baseline instead of the derived values. */
+  changesOnly?: boolean;
   color?: boolean;
   /** The column at which text wraps. Default: none. */
   width?: number;

@@ -1,12 +1,13 @@
 // One problem: what, where, and what to do.
 import type { Diagnostic, Fix } from "../../node.ts";
+import { placeName } from "../../views/wording.ts";
 import { type Line, styled } from "../output.ts";
 import type { Excerpts } from "./excerpt.ts";
 import { positionOf, prose, SEVERITY_STYLES } from "./layout.ts";
 
 /** `cluster` names the one that it was found in, where a run has several. */
 export function diagnosticText(diagnostic: Diagnostic, excerpts: Excerpts, cluster?: string): Line[] {
-  const { rule, severity, message, location, related, help, fix, consequence } = diagnostic;
+  const { rule, severity, message, location, related, before, help, fix, consequence } = diagnostic;
   const style = SEVERITY_STYLES[severity];
   const gutter = 2 + Math.max(...[location, ...related].map(({ range }) => `${range.start.line}`.length));
   const arrow = (position: string): Line => [styled("dim", `${" ".repeat(gutter)}--> `), position];
@@ -32,6 +33,16 @@ export function diagnosticText(diagnostic: Diagnostic, excerpts: Excerpts, clust
   return [
     ...prose([styled(style, severity), styled("bold", `[${rule}]`), ": "], message, 2),
     ...[...new Set(marked.map(({ place }) => place.file))].flatMap(excerptsOf),
+    ...(before
+      ? [
+          [
+            styled("dim", `${" ".repeat(gutter)} = `),
+            styled("bold", "was: "),
+            before.text,
+            styled("dim", `  (${placeName(before)})`),
+          ],
+        ]
+      : []),
     ...note("cluster", cluster),
     ...note("help", help),
     ...note("fix", fix && offer(fix)),

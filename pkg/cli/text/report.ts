@@ -4,6 +4,7 @@ import type { Analysis, Diagnostic, Input } from "../../node.ts";
 import { placeName } from "../../views/wording.ts";
 import { type FormatOptions, isShort, shownDiagnostics } from "../formats/options.ts";
 import { type Line, styled } from "../output.ts";
+import { changesText, peersText } from "./changes.ts";
 import { certificateText, clusterText, verificationsText } from "./cluster.ts";
 import { diagnosticText } from "./diagnostic.ts";
 import { Excerpts } from "./excerpt.ts";
@@ -18,10 +19,15 @@ export function reportText(report: Analysis, files: FileSet, options: FormatOpti
   const short = isShort(files, options);
   return paragraphs([
     problemsText(shownDiagnostics(report, files, options), report, files),
-    ...(options.quiet ? [] : short ? overview(report, files) : details(report, files, options.why ?? false)),
+    ...(options.quiet ? [] : [...answers(report, files, options), peersText(report), changesText(report)]),
     gapsText(report, short),
     [summaryLine(report, short)],
   ]);
+}
+
+function answers(report: Analysis, files: FileSet, options: FormatOptions): Line[][] {
+  if (options.changesOnly) return [verificationsText(report), coverageLines(report, files, true)];
+  return isShort(files, options) ? overview(report, files) : details(report, files, options.why ?? false);
 }
 
 function overview(report: Analysis, files: FileSet): Line[][] {

@@ -24,8 +24,18 @@ const SCIENTIFIC = new Intl.NumberFormat("en", { notation: "scientific" });
 export function addressMap(scene: Scene): Child {
   const { cluster } = scene;
   if (!cluster || cluster.addressMap.length === 0) return undefined;
-  const all = cluster.addressMap;
-  const [weightiest, more] = shortened(scene, "map", byWeight(all), MOST_BLOCKS);
+  return section(
+    scene,
+    { name: "map", title: "Address map", aside: screenOnly("in order, not to scale") },
+    blockLists(scene, cluster.addressMap, "map"),
+    capacities(cluster.capacity),
+    scene.options.controls?.map?.(scene),
+  );
+}
+
+/** One for each family. `key` tells this map from others on the screen. */
+export function blockLists(scene: Scene, all: AddressBlock[], key: string): Child {
+  const [weightiest, more] = shortened(scene, key, byWeight(all), MOST_BLOCKS);
   const kept = new Set(weightiest);
   const shown = all.filter((block) => kept.has(block));
   const families = [...new Set(shown.map((block) => block.family))].map((family) => {
@@ -37,14 +47,7 @@ export function addressMap(scene: Scene): Child {
       blocks.map((block) => row(scene, block, all, axis)),
     );
   });
-  return section(
-    scene,
-    { name: "map", title: "Address map", aside: screenOnly("in order, not to scale") },
-    families,
-    more,
-    capacities(cluster.capacity),
-    scene.options.controls?.map?.(scene),
-  );
+  return [families, more];
 }
 
 /** What a shortened map keeps: the cluster's own CIDRs, then overlaps, then networks, and nodes last. */

@@ -1,8 +1,8 @@
-import type { Diagnostic, Fix } from "../../index.ts";
+import type { BaselineLine, Diagnostic, Fix } from "../../index.ts";
 import { type Child, h, onFirstClick } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { count, markdown, prose } from "../text.ts";
-import { bySeverity } from "../wording.ts";
+import { bySeverity, placeName } from "../wording.ts";
 import { disclosure, note, placeLink, section, shortened, spoken } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
@@ -47,6 +47,7 @@ function problem(scene: Scene, diagnostic: Diagnostic, key: string): Child {
     related.map((other) =>
       h("p.kp-related", {}, h("span", {}, prose(other.message)), placeLink(scene, other)),
     ),
+    diagnostic.before && oldLine(scene, diagnostic.before),
     help && h("p.kp-help", {}, prose(help)),
     h(
       "div.kp-problem-actions",
@@ -63,6 +64,11 @@ function problem(scene: Scene, diagnostic: Diagnostic, key: string): Child {
 /** The verdict has just said it, and no other problem needs telling apart from this one. */
 function isSaidAbove({ report, sections }: Scene, consequence: string): boolean {
   return sections.includes("verdict") && report.diagnostics.length === 1 && report.headline === consequence;
+}
+
+function oldLine({ isText }: Scene, line: BaselineLine): Child {
+  const place = isText ? h("code", {}, placeName(line)) : `(line ${line.range.start.line})`;
+  return h("p.kp-was", {}, "Was ", h("code", {}, line.text), " ", h("small", { title: line.file }, place));
 }
 
 function fixButton({ options: { onFix } }: Scene, fix: Fix): Child {

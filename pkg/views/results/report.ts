@@ -11,6 +11,11 @@ import { describe, sectionsFor, VIEWS } from "./sections.ts";
 
 /** Every section, for every cluster and pod. Or only those that are `wanted`. */
 export function markdownReport(report: Analysis, wanted?: readonly SectionName[]): string {
+  return `## kubeplumb\n\n${markdownSections(report, wanted)}`;
+}
+
+/** The same without the title. */
+export function markdownSections(report: Analysis, wanted?: readonly SectionName[]): string {
   const sections = sectionsFor(report, wanted);
   const isOpen = (key: string) => key === reasonsOf("addresses");
   const views = (names: SectionName[], chosen: Chosen) =>
@@ -26,7 +31,7 @@ export function markdownReport(report: Analysis, wanted?: readonly SectionName[]
   const closing = about("report").filter((name) => !opening.includes(name));
   const first = chosenIn(report, 0, 0);
   const body = [views(opening, first), clusters, views(closing, first), !wanted && inputs(report)];
-  return `## kubeplumb\n\n${toMarkdown(body)}`;
+  return toMarkdown(body);
 }
 
 /** A scene with nothing to press. */

@@ -7,6 +7,7 @@ export const SECTIONS = [
   "verdict",
   "problems",
   "gaps",
+  "comparison",
   "upgrade",
   "addresses",
   "resolv-conf",
@@ -15,6 +16,7 @@ export const SECTIONS = [
   "nodes",
   "lookups",
   "map",
+  "peers",
   "assumptions",
 ] as const;
 

@@ -6,10 +6,12 @@ import { clusterName } from "../wording.ts";
 import { addressMap } from "./address-map.ts";
 import { addresses } from "./addresses.ts";
 import { assumptions } from "./assumptions.ts";
+import { comparison } from "./comparison.ts";
 import { gaps } from "./gaps.ts";
 import { lookups } from "./lookups.ts";
 import { namespaces } from "./namespaces.ts";
 import { nodes } from "./nodes.ts";
+import { peers } from "./peers.ts";
 import { podName } from "./pods.ts";
 import { problems } from "./problems.ts";
 import { resolvConf } from "./resolv-conf.ts";
@@ -32,6 +34,7 @@ export const VIEWS: Record<SectionName, View> = {
   verdict: { group: "findings", about: "report", describe: verdict },
   problems: { group: "findings", about: "report", describe: problems },
   gaps: { group: "findings", about: "report", describe: gaps },
+  comparison: { group: "findings", about: "report", describe: comparison },
   upgrade: { group: "findings", about: "cluster", describe: upgrade },
   addresses: { group: "answers", about: "cluster", describe: addresses },
   "resolv-conf": { group: "answers", about: "pod", describe: resolvConf },
@@ -40,13 +43,16 @@ export const VIEWS: Record<SectionName, View> = {
   nodes: { group: "details", about: "cluster", describe: nodes },
   lookups: { group: "details", about: "pod", describe: lookups },
   map: { group: "details", about: "cluster", describe: addressMap },
+  peers: { group: "details", about: "report", describe: peers },
   assumptions: { group: "details", about: "report", describe: assumptions },
 };
 
 /** Sample answers beside text that was not understood would look like its answers. */
 export function sectionsFor(report: Analysis, wanted: readonly SectionName[] = SECTIONS): SectionName[] {
   const isRead = report.inputs.some(({ status }) => status !== "skipped");
-  return wanted.filter((name) => isRead || VIEWS[name].group === "findings" || (name === "sans" && hasOtherCertificate(report)));
+  return wanted.filter(
+    (name) => isRead || VIEWS[name].group === "findings" || (name === "sans" && hasOtherCertificate(report)),
+  );
 }
 
 export function describe(name: SectionName, scene: Scene): Child {
