@@ -160,7 +160,9 @@ impl<'p> Plan<'p> {
         let mut groups = Vec::new();
         for group in grouping::group(pieces, sources, config, findings) {
             let own = group.stated.map(|stated| given.with(&stated.options));
-            groups.push((group, own.as_ref().unwrap_or(given).with(&config.options)));
+            let settings = own.as_ref().unwrap_or(given).with(&config.options);
+            let shown = observed::versions::shown(&group.pieces);
+            groups.push((group, settings.with_shown(shown)));
         }
         Plan { sources, groups }
     }

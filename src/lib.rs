@@ -21,6 +21,7 @@ mod analyze;
 mod base;
 mod catalog;
 mod cluster;
+mod collect;
 mod config;
 mod dns;
 mod fields;
@@ -41,6 +42,7 @@ mod wasm;
 
 pub use analyze::{analyze, analyze_with_progress};
 pub use catalog::rules;
+pub use collect::{CollectCommand, CollectPlan, CollectTarget, collect_plan};
 pub use folder::{Choice, Listing, can_matter, choose_entries};
 pub use input::{Decoded, Encoding, decode};
 pub use redact::redact;

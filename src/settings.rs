@@ -8,6 +8,9 @@ use crate::base::{Origin, Set, Sourced, Version, names};
 use crate::config::Options;
 use crate::request::{Request, RequestError, ToolVersion, UpstreamAnswers, ZoneAnswer};
 
+/// The name under which a paste shows the version of Kubernetes itself.
+pub const KUBERNETES: &str = "Kubernetes";
+
 #[derive(Clone)]
 pub struct Settings<'r> {
     /// For the options that need no parsing.
@@ -17,6 +20,7 @@ pub struct Settings<'r> {
     pub networks: Vec<(&'r str, IpNet)>,
     /// With the tool's name, or `""` for whichever the input names.
     tool_versions: Vec<(&'r str, Sourced<Version>)>,
+    shown_versions: Vec<(&'r str, Sourced<Version>)>,
     kubernetes_version: Option<Sourced<Version>>,
 }
 
@@ -38,6 +42,7 @@ impl<'r> Settings<'r> {
             namespace: namespace(request)?,
             networks: networks(request)?,
             tool_versions: tool_versions(request)?,
+            shown_versions: Vec::new(),
             kubernetes_version: optional("kubernetesVersion", &request.kubernetes_version)?
                 .map(|version| Sourced::new(version, Origin::Set, "Given as `kubernetesVersion`.")),
         })
@@ -57,10 +62,25 @@ impl<'r> Settings<'r> {
         settings
     }
 
-    /// The version that the caller gave for this installer.
+    /// Takes each version that is not given yet from what a cluster's input shows, by tool.
+    pub fn with_shown(mut self, shown: Vec<(&'static str, Sourced<Version>)>) -> Settings<'r> {
+        for (tool, version) in shown {
+            if tool == KUBERNETES {
+                self.kubernetes_version.get_or_insert(version);
+            } else if !tool.is_empty() {
+                self.shown_versions.push((tool, version));
+            }
+        }
+        self
+    }
+
+    /// The version that the caller gave for this installer, or else the one that the input shows.
     pub fn tool_version(&self, tool: &str) -> Option<Sourced<Version>> {
-        let (_, version) =
-            self.tool_versions.iter().find(|(name, _)| name.is_empty() || name.eq_ignore_ascii_case(tool))?;
+        let (_, version) = self
+            .tool_versions
+            .iter()
+            .chain(&self.shown_versions)
+            .find(|(name, _)| name.is_empty() || name.eq_ignore_ascii_case(tool))?;
         Some(version.clone())
     }
 

@@ -8,6 +8,9 @@ import { announce, Failure, outputOf, run } from "./shell.mjs";
 const PINS = {
   actionlint: "1.7.12",
   coredns: "1.8.4",
+  etcd: "3.4.16",
+  "kubernetes-client": "1.34.3",
+  "kubernetes-server": "1.34.3",
 };
 
 /** Installs a pinned package into the tool cache, once, and returns the path of a program in it. */

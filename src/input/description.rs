@@ -14,6 +14,7 @@ pub static RECOGNISER: Recogniser = Recogniser {
         "Name:        web\nStart Time:  noon\nLabels:      a=b\n             c=d\nIPs:\n  IP:  192.0.2.1\nEvents:      <none>",
         "Containers:\n  web:\n    Args:\n      --port=80\n    State:     Waiting\n      Reason:  Error",
         "State:       Waiting\n  Reason:    CrashLoopBackOff\nLast State:  Terminated",
+        "Name: kube-dns\nNamespace: kube-system\nLabels: a=b\nc=d\nEndpoints:\nEvents: <none>",
         "Events:\n  Type    Reason  Message\n  Normal  Pulled  The image is on the node",
     ],
     #[cfg(test)]
@@ -45,6 +46,9 @@ const OPENING_LABELS: &[&str] = &[
 ];
 
 fn starts(rest: &str) -> bool {
+    if is_collapsed(rest) {
+        return true;
+    }
     let Some((label, value)) = label_and_value(first_line(rest)) else { return false };
     let next = next_content(rest);
     let below = next.trim_start();
@@ -57,7 +61,21 @@ fn starts(rest: &str) -> bool {
     }
 }
 
+/// A web page shows each run of spaces as one, and that is what gets copied.
+fn is_collapsed(text: &str) -> bool {
+    let has_one_space = |line: &str, label: &str| {
+        line.strip_prefix(label).is_some_and(|value| !value.starts_with([' ', '\t']))
+    };
+    has_one_space(text, "Name: ") && has_one_space(next_content(text), "Namespace: ")
+}
+
 fn continues(next: &Next) -> bool {
+    let first = first_line(next.so_far);
+    if first.starts_with("Name: ") && label_and_value(first).is_none() {
+        return !next.follows_blank
+            && !next.line.content.starts_with("Name: ")
+            && (!next.is_sentence() || next.line.content.contains(": "));
+    }
     let is_text = matches!(next.line.kind, LineKind::Other | LineKind::Sentence | LineKind::Log);
     if next.is_indented {
         return is_text || !next.follows_blank;

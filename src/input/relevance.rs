@@ -78,6 +78,12 @@ pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings)
         Content::Document(document) => {
             (!INERT_KINDS.iter().any(|kind| document.kind().ends_with(kind)), false)
         }
+        // Its columns and paths name settings, and set none.
+        Content::Command(command)
+            if command.program() == "kubectl" && command.words.iter().any(|word| word.text == "get") =>
+        {
+            (false, false)
+        }
         Content::Command(_) => (true, false),
         Content::Terraform(_) => (false, false),
         Content::Text(terraform::HCL, _) => (terraform::names_cluster_setting(piece), false),

@@ -11,6 +11,7 @@ static FORMS: &[&Recogniser] = &[
     &certificate::PEM,
     &certificate::OPENSSL,
     &certificate::ERROR_LINE,
+    &certificate::SIGNED_LINE,
     &terraform::RECOGNISER,
     &prototext::RECOGNISER,
     &corefile::RECOGNISER,

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::net::IpAddr;
 
+use super::health::Obstacle;
 use super::{Model, Node};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Sourced, Text, names};
@@ -37,6 +38,9 @@ impl Model<'_> {
 
     /// What keeps queries from reaching CoreDNS, whatever its Corefile says.
     fn dns_outage(&self) -> Option<Outage> {
+        if let Some(Obstacle { because, place }) = self.obstacle_for_all() {
+            return Some(Outage { because: because.clone().into(), place: Some(place.clone()) });
+        }
         let probe = self.observed.unserved_probes().iter().take(2).find(|probe| probe.is_readiness)?;
         let because = "No CoreDNS pod is ready, since no plugin answers its readiness probe.";
         Some(Outage { because: because.into(), place: Some(probe.place.clone()) })
@@ -91,6 +95,9 @@ impl Model<'_> {
         let outside = Some(Server::Outside(word.text(), word.source.place.as_ref()));
         if !is_meant || address.is_some_and(net::is_own_machine) {
             return (outside, "This pod does not ask cluster DNS.".into());
+        }
+        if let Some(obstacle) = self.obstacle(pod) {
+            return (None, obstacle.because.clone().into());
         }
         if let Some(cache) = self.cache_at(&word.source) {
             return (Some(cache), "The node-local cache listens at the pod's nameserver.".into());

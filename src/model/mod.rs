@@ -5,6 +5,7 @@ mod certificates;
 mod chain;
 mod domains;
 mod effective;
+pub mod health;
 mod nameservers;
 mod nodes;
 mod peering;
@@ -15,6 +16,7 @@ mod traces;
 mod transition;
 mod verifications;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub use domains::known as known_domain;
@@ -59,6 +61,8 @@ pub struct Model<'s> {
     records: Records,
     /// From an address to a position in `observed.services`.
     services_by_address: Index,
+    /// Found when the first trace asks.
+    obstacles: OnceCell<health::Obstacles>,
 }
 
 /// What the readers made of one cluster's input.
@@ -95,6 +99,7 @@ impl<'s> Model<'s> {
             upstreams: Upstreams::of(settings.request),
             verifications: Vec::new(),
             failing_pods: Vec::new(),
+            obstacles: OnceCell::new(),
             settings,
             kubernetes,
             cluster,

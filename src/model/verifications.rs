@@ -25,19 +25,35 @@ pub enum Verdict {
     Unknown,
 }
 
-pub fn verify(model: &Model, findings: &mut Findings) -> Vec<Verification> {
+impl Model<'_> {
+    /// For a canonical name or address that the input itself connects to.
+    pub fn verify_host(&self, host: &str) -> (Verdict, String) {
+        judge(self, &derived_sans(self), &self.required_sans(), host)
+    }
+}
+
+fn derived_sans(model: &Model) -> Index {
     let mut derived = Index::new();
     for (position, san) in model.cluster.iter().flat_map(|cluster| &cluster.sans).enumerate() {
         derived.entry(canonical_host(&san.value)).or_insert(position);
     }
+    derived
+}
+
+fn judge(model: &Model, derived: &Index, required: &[Sourced<String>], host: &str) -> (Verdict, String) {
+    by_pasted(model, host, required)
+        .or_else(|| by_other(model, host))
+        .or_else(|| Some(by_derived(model.cluster.as_ref()?, derived, host)))
+        .unwrap_or_else(|| (Verdict::Unknown, format!("Nothing in the input settles it. {SETTLE}")))
+}
+
+pub fn verify(model: &Model, findings: &mut Findings) -> Vec<Verification> {
+    let derived = derived_sans(model);
     let required = model.required_sans();
     let mut verifications = Vec::new();
     for name in &model.settings.request.verify {
         let host = canonical_host(host_of(name));
-        let (verdict, because) = by_pasted(model, &host, &required)
-            .or_else(|| by_other(model, &host))
-            .or_else(|| Some(by_derived(model.cluster.as_ref()?, &derived, &host)))
-            .unwrap_or_else(|| (Verdict::Unknown, format!("Nothing in the input settles it. {SETTLE}")));
+        let (verdict, because) = judge(model, &derived, &required, &host);
         let name_in_text = quote(name);
         match verdict {
             Verdict::Verifies => {}

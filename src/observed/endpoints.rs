@@ -2,6 +2,8 @@
 
 use std::net::IpAddr;
 
+use super::apiserver::objects;
+use super::service::{DNS_NAMES, DNS_NAMESPACES};
 use super::{Context, Observed, Reader};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, Place};
@@ -11,11 +13,21 @@ use crate::input::yaml::Node;
 pub static READER: Reader = Reader { read, rules: &[] };
 
 /// One object. A Service may have several.
+#[derive(Default)]
 pub struct Endpoints {
     pub service: String,
     pub namespace: String,
     pub place: Place,
+    /// Where its addresses stand, or would.
+    pub list_place: Place,
     pub endpoints: Vec<Endpoint>,
+    pub is_slice: bool,
+    /// It was read back from a cluster.
+    pub is_live: bool,
+    /// It has unready addresses, which this form does not list.
+    pub hides_unready: bool,
+    /// `None` where its ports' protocols are not shown.
+    pub has_udp_port: Option<bool>,
     /// Lines were cut, or an address is blanked out, so there may be more.
     pub is_partial: bool,
 }
@@ -46,12 +58,17 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         ("Endpoints", "") => ("Endpoints", root.at("metadata.name")),
         _ => return,
     };
-    findings.identify(piece.id, kind).partial("Only its addresses are read.");
+    findings.identify(piece.id, kind).partial("Only its addresses and protocols are read.");
     let mut object = Endpoints {
         service: service.str().to_owned(),
         namespace: namespace.to_owned(),
         place: root.at("metadata.name").place(),
+        list_place: list_place(root),
         endpoints: Vec::new(),
+        is_slice: kind == "EndpointSlice",
+        is_live: objects::is_live(piece, root),
+        hides_unready: false,
+        has_udp_port: has_udp_port(root),
         is_partial: document.tree.is_fragment,
     };
     for endpoint in root.get("endpoints").items() {
@@ -70,7 +87,31 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     observed.endpoints.push(object);
 }
 
+fn list_place(root: Node) -> Place {
+    let unready = root.get("subsets").items().next().map(|subset| subset.get("notReadyAddresses"));
+    let list = unready.unwrap_or(root.get("endpoints"));
+    if list.is_present() || root.get("addressType").is_present() {
+        list.key_place()
+    } else {
+        root.at("metadata.name").place()
+    }
+}
+
+fn has_udp_port(root: Node) -> Option<bool> {
+    let holders = root.get("subsets").items().chain([root]);
+    let ports = holders.flat_map(|holder| holder.get("ports").items());
+    if root.tree().is_fragment { None } else { ports.map(|port| port.get("protocol").str() == "UDP").max() }
+}
+
 impl Endpoints {
+    pub fn is_of_cluster_dns(&self) -> bool {
+        DNS_NAMES.contains(&self.service.as_str()) && DNS_NAMESPACES.contains(&self.namespace.as_str())
+    }
+
+    pub fn ready(&self) -> impl Iterator<Item = &Endpoint> {
+        self.endpoints.iter().filter(|endpoint| endpoint.is_ready)
+    }
+
     fn add(&mut self, address: Node, endpoint: Node, is_ready: bool) {
         let Some(address) = net::parse_ip(address.str(), LeadingZeros::Decimal) else {
             self.is_partial = true;

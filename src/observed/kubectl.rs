@@ -6,7 +6,7 @@ use crate::input::CommandLine;
 /// kubectl's flags that take the next word as their value.
 const FLAGS_WITH_VALUES: &str = "-n --namespace --context --kubeconfig --cluster --user -s --server --token \
     --as --as-group --request-timeout -v -o --output --timeout --grace-period -l --selector -c --container \
-    --image";
+    --image --field-selector --sort-by -L --label-columns --tls-server-name";
 
 pub fn operands(command: &CommandLine) -> Vec<&Token> {
     command.operands(&FLAGS_WITH_VALUES.split(' ').collect::<Vec<_>>())

@@ -8,13 +8,17 @@ pub mod corefile;
 pub mod endpoints;
 pub mod host_network;
 mod kube_proxy;
+mod kubeconfig;
 mod kubectl;
 pub mod kubelet;
 pub mod machine;
 pub mod namespace;
 pub mod resolv_file;
+mod resolved;
 pub mod service;
+pub mod state;
 pub mod symptom;
+pub mod versions;
 pub mod workload;
 
 use crate::base::net::IpNet;
@@ -28,6 +32,7 @@ static READERS: &[&Reader] = &[
     &kubelet::READER,
     &kube_proxy::READER,
     &resolv_file::READER,
+    &resolved::READER,
     &workload::READER,
     &apiserver::READER,
     &service::READER,
@@ -37,11 +42,22 @@ static READERS: &[&Reader] = &[
     &host_network::READER,
     &symptom::READER,
     &charts::READER,
+    &state::READER,
+    &kubeconfig::READER,
+    &versions::READER,
 ];
 
 /// The forms of text that these readers parse. The first that starts at a line has it.
-pub static FORMS: &[&Recogniser] =
-    &[&service::RECOGNISER, &host_network::RECOGNISER, &symptom::RECOGNISER, &symptom::ERROR_LINE];
+pub static FORMS: &[&Recogniser] = &[
+    &service::RECOGNISER,
+    &state::TABLE,
+    &state::MESSAGE,
+    &resolved::RECOGNISER,
+    &versions::RECOGNISER,
+    &host_network::RECOGNISER,
+    &symptom::RECOGNISER,
+    &symptom::ERROR_LINE,
+];
 
 #[derive(Default)]
 pub struct Observed {
@@ -64,6 +80,8 @@ pub struct Observed {
     /// Those that seem to be another server's. Only `verify` looks at them.
     pub other_certificates: Vec<certificate::Certificate>,
     pub host: host_network::HostNetwork,
+    pub state: state::State,
+    pub kubeconfigs: Vec<kubeconfig::Kubeconfig>,
     pub symptoms: symptom::Symptoms,
     /// The installer. Without its input, it is only looked for beside a certificate.
     pub platform: Option<Platform>,

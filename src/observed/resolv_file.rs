@@ -14,6 +14,8 @@ pub struct ResolvFile {
     pub place: Place,
     pub from: Whereabouts,
     pub is_pods: bool,
+    /// It is what `resolvectl status` leads to, and no file was pasted.
+    pub is_predicted: bool,
     /// Its path on the machine, where a command shows it.
     pub path: Option<String>,
     /// The pod that a command names.
@@ -56,6 +58,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         place: piece.span.into(),
         from: Whereabouts::of(piece, context.sources),
         is_pods,
+        is_predicted: false,
         path: piece.from.path.clone(),
         pod_name: if is_pods { command.and_then(pod_name) } else { None },
         is_partial: piece.from.is_cut || (command.is_none() && is_quoted),

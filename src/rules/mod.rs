@@ -5,6 +5,7 @@ mod certificate;
 pub mod change;
 mod coredns;
 mod domain;
+mod health;
 mod kubelet;
 mod namespace;
 mod network;
@@ -27,6 +28,7 @@ static FAMILIES: &[&[&Check]] = &[
     resolv::CHECKS,
     pod::CHECKS,
     coredns::CHECKS,
+    health::CHECKS,
     symptom::CHECKS,
 ];
 
@@ -41,6 +43,7 @@ fn checks() -> impl Iterator<Item = &'static Check> {
 
 pub fn check(model: &Model, findings: &mut Findings) {
     checks().for_each(|check| (check.run)(model, findings));
+    health::note_unexplained(model, findings);
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

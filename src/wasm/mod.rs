@@ -64,6 +64,11 @@ pub fn redact(text: JsValue) -> Result<JsValue, JsValue> {
     to_js(&crate::redact(&argument::read::<String>(text, "text")?))
 }
 
+#[wasm_bindgen(js_name = collectPlan, unchecked_return_type = "CollectPlan")]
+pub fn collect_plan(target: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&crate::collect_plan(&argument::read(target, "target")?)?)
+}
+
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
     Ok(serde_wasm_bindgen::to_value(value)?)
 }

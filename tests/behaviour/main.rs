@@ -31,6 +31,7 @@ mod namespaces;
 mod network;
 mod nodes;
 mod order;
+mod outage;
 mod pastes;
 mod peers;
 mod pod_dns;

@@ -5,10 +5,12 @@ mod error_line;
 mod openssl;
 mod pem;
 mod recognisers;
+mod signed_line;
 
 /// Only the clients' complaints, which may also stand in a sentence or a log.
 pub use error_line::parse as complaints;
 pub use recognisers::{ERROR_LINE, OPENSSL, PEM};
+pub use signed_line::RECOGNISER as SIGNED_LINE;
 
 use super::Excerpt;
 use crate::base::net::{self, LeadingZeros};
@@ -57,6 +59,7 @@ pub struct Refusal {
 pub fn parse(text: &Excerpt) -> Vec<Item> {
     let mut items = openssl::parse(text);
     items.extend(pem::parse(text));
+    items.extend(signed_line::parse(text));
     items.extend(complaints(text));
     items
 }

@@ -6,7 +6,7 @@ use super::Certificate;
 use super::owner::{Owner, owner};
 use crate::base::{Example, Findings, Rule, Severity, Span};
 use crate::input::certificate::{self, Contents, Item};
-use crate::input::{Content, Form, Piece};
+use crate::input::{CommandLine, Content, Form, Piece};
 use crate::observed::{Context, Observed, Reader};
 use crate::request::ReadAs;
 
@@ -64,7 +64,8 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         && (piece.from.read_as.is_none() || context.cluster.is_none());
     let mut read_as = None;
     let outcomes = items.into_iter().map(|item| match item {
-        Item::Certificate(contents) => {
+        Item::Certificate(mut contents) => {
+            contents.refusal.take_if(|refusal| is_provoked(&refusal.wanted.text, piece));
             let owner = owner(&contents, has_leaf, piece, context);
             if owner == Owner::ApiServer {
                 read_as = Some(ReadAs::ApiServerCertificate);
@@ -155,6 +156,15 @@ fn keep(contents: Contents, owner: Owner, is_tested: bool, observed: &mut Observ
     }
     kept.push(certificate);
     outcome
+}
+
+/// Asking for a name that no certificate has is a way to make kubectl print those that it does have.
+fn is_provoked(wanted: &str, piece: &Piece) -> bool {
+    let is_asked_for = |command: &CommandLine| {
+        command.flag("--raw").is_some()
+            && command.value("--tls-server-name").is_some_and(|name| name.text == wanted)
+    };
+    wanted.ends_with(".invalid") || piece.from.command.as_deref().is_some_and(is_asked_for)
 }
 
 fn warn_of_key(span: Span, findings: &mut Findings) -> Outcome {

@@ -1,5 +1,4 @@
-//! The output of `ip route`, `ip addr`, `route -n`, `ifconfig` and `kubectl get nodes -o wide`, and
-//! flannel's `subnet.env`.
+//! The output of `ip route`, `ip addr`, `route -n` and `ifconfig`, and flannel's `subnet.env`.
 
 use std::net::Ipv4Addr;
 
@@ -37,13 +36,6 @@ pub fn read(text: &Excerpt, host: &mut HostNetwork) -> &'static str {
                     .for_each(|range| host.add_cni_range(&text.token(range.trim_matches('"')), "flannel"));
             }
             ["default", "via", address, ..] => gateway = range_of(&text.token(address)),
-            [name, status, ..] if status.contains("Ready") => {
-                kind = "node table";
-                let address = words.iter().skip(2).find_map(|word| range_of(&text.token(word)));
-                let label = format!("the node {}", quote(name));
-                host.networks
-                    .extend(address.map(|address| Network::new(NetworkRole::Address, label, address)));
-            }
             [first, second, ..] => {
                 interface = interface_named(first, second).unwrap_or(interface);
                 add_entries(text, &words, interface, &mut entries);

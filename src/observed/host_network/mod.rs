@@ -11,7 +11,7 @@ use super::{Context, Observed, Reader};
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::{Findings, Origin, Sourced, Token};
 use crate::cluster::Network;
-use crate::input::{CommandLine, Content, Piece};
+use crate::input::{CommandLine, Content, Document, Piece};
 
 pub static READER: Reader = Reader { read, rules: &[] };
 
@@ -22,7 +22,11 @@ pub struct HostNetwork {
     pub cni_ranges: Vec<Sourced<IpNet>>,
     /// Cilium masquerades what pods send to any other address.
     pub native_routing_ranges: Vec<Sourced<IpNet>>,
+    /// Those that each Node's `podCIDR` has to lie in. Other plugins than flannel have blocks of their own.
+    pub node_block_ranges: Vec<Sourced<IpNet>>,
 }
+
+const CONTROL_PLANE: &str = "the control plane";
 
 /// A cloud allows a VPC only a handful of ranges, and they come before its subnets.
 const MOST_POD_NETWORKS: usize = 16;
@@ -34,19 +38,29 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     let kind = match &piece.content {
         // A pod's own address and routes lie in the pod range.
         Content::Text(LISTING, text) if !piece.from.in_pod => Some(listing::read(text, host)),
-        Content::Document(document) => objects::read(document, host),
+        Content::Document(document) => {
+            if lacks_pod_range && let Some(command) = controller_manager(document) {
+                pod_range_flag(&command, host);
+            }
+            objects::read(document, host)
+        }
         Content::Command(command) if lacks_pod_range => pod_range_flag(command, host),
         _ => None,
     };
     if let Some(kind) = kind {
         findings.identify(piece.id, kind);
     }
-    let Some(cluster) = context.cluster else { return };
-    for network in &mut host.networks[known..] {
-        let mut around = cluster.networks.iter().take(MOST_POD_NETWORKS);
-        network.hosts_pods =
-            around.any(|outer| outer.hosts_pods && outer.range.value.contains(&network.range.value));
-    }
+    host.mark_pod_networks(known, context);
+}
+
+/// The flags of its static pod.
+fn controller_manager(document: &Document) -> Option<CommandLine> {
+    let container = document.root().at("spec.containers").items().next()?;
+    (container.get("name").str() == "kube-controller-manager").then(|| {
+        let mut command = CommandLine::of_container(container);
+        command.words.retain(|word| word.text.starts_with('-'));
+        command
+    })
 }
 
 /// Where no installer's input states the pod range, this flag shows it.
@@ -56,11 +70,21 @@ fn pod_range_flag(command: &CommandLine, host: &mut HostNetwork) -> Option<&'sta
         return None;
     }
     let ranges = command.value("--cluster-cidr")?;
-    ranges.split(',').iter().for_each(|range| host.add_cni_range(range, "the control plane"));
+    ranges.split(',').iter().for_each(|range| host.add_cni_range(range, CONTROL_PLANE));
     Some("pod range flag")
 }
 
 impl HostNetwork {
+    /// Notes which of the networks from position `first` on lie where the cluster's pods are meant to.
+    pub fn mark_pod_networks(&mut self, first: usize, context: &Context) {
+        let Some(cluster) = context.cluster else { return };
+        for network in &mut self.networks[first..] {
+            let mut around = cluster.networks.iter().take(MOST_POD_NETWORKS);
+            network.hosts_pods =
+                around.any(|outer| outer.hosts_pods && outer.range.value.contains(&network.range.value));
+        }
+    }
+
     fn add_cni_range(&mut self, token: &Token, plugin: &str) {
         if let Some(range) = range_of(token) {
             self.add_range_of(plugin, &range);
@@ -69,7 +93,11 @@ impl HostNetwork {
 
     pub(super) fn add_range_of(&mut self, plugin: &str, range: &Sourced<IpNet>) {
         let because = format!("The range that {plugin} was given.");
-        self.cni_ranges.push(range.with(range.value.trunc()).because(because));
+        let range = range.with(range.value.trunc()).because(because);
+        if matches!(plugin, "flannel" | CONTROL_PLANE) {
+            self.node_block_ranges.push(range.clone());
+        }
+        self.cni_ranges.push(range);
     }
 }
 

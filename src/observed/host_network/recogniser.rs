@@ -1,4 +1,4 @@
-//! Where a listing of routes, addresses or nodes starts and ends among other text.
+//! Where a listing of routes or addresses starts and ends among other text.
 
 use crate::base::among;
 use crate::input::{Form, Recogniser, first_line, is_shown_address};
@@ -16,16 +16,10 @@ pub static RECOGNISER: Recogniser = Recogniser {
         "eth0  UP  192.0.2.7/24",
         "eth0: flags=4163<UP>  mtu 1500\n        inet 192.0.2.7  netmask 255.255.255.0",
         "Destination  Gateway  Genmask  Flags\n0.0.0.0  192.0.2.1  0.0.0.0  UG",
-        "w1   Ready   <none>   9d   v1.34.0   192.0.2.7",
         "FLANNEL_NETWORK=10.244.0.0/16\nFLANNEL_MTU=1450",
     ],
     #[cfg(test)]
-    not_own: &[
-        "w1   Ready   <none>   9d   v1.34.0",
-        "traffic via the gateway",
-        "1: install it",
-        "inet is down",
-    ],
+    not_own: &["traffic via the gateway", "1: install it", "inet is down"],
     ..Recogniser::BARE
 };
 
@@ -42,9 +36,6 @@ fn is_listed(line: &str) -> bool {
         }
         (_, "UP" | "DOWN" | "UNKNOWN") => is_shown_address(third),
         (_, "Link") => third.starts_with("encap"),
-        (_, "Ready" | "NotReady" | "Ready,SchedulingDisabled") => {
-            words.any(|word| word.contains('.') && is_shown_address(word))
-        }
         _ if is_numbered => among("inet inet6", third) || (second.ends_with(':') && third.starts_with('<')),
         _ if third.starts_with("255.") || third == "0.0.0.0" => is_destination(),
         _ => second.starts_with("flags=") || (first.starts_with("FLANNEL_") && first.contains('=')),

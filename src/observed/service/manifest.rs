@@ -2,14 +2,15 @@
 
 use std::net::IpAddr;
 
-use super::{Service, usual_namespace};
+use super::{Service, ports, usual_namespace};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, Place, Sourced, Token, Version, names};
 use crate::fields::Validator;
-use crate::input::Piece;
 use crate::input::yaml::Node;
+use crate::input::{Piece, Role};
 use crate::observed::Context;
 use crate::observed::apiserver::{PROGRAM, objects};
+use crate::observed::state::Selector;
 
 const HEADLESS: &str = "None";
 const FAMILIES: [&str; 2] = ["IPv4", "IPv6"];
@@ -18,7 +19,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     let object = objects::decode(piece, "Service", context, findings)?;
     findings
         .identify(piece.id, "Service")
-        .partial("Its name, type and addresses are checked, but not its ports.");
+        .partial("Its name, type and addresses are checked, and the DNS Service's selector and ports.");
     let version = context.kubernetes.value;
     let zeros = if version.since(1, 36) { LeadingZeros::Refused } else { LeadingZeros::Decimal };
     let validator = &mut Validator::new(PROGRAM, zeros, findings);
@@ -34,6 +35,12 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
     let stated = piece.namespace();
     let namespace = stated.as_ref().map_or(usual_namespace(name.str(), context), |stated| &stated.text);
     let needs_ranges = fault.is_none() && !is_alias(spec) && !is_free_of_families(spec);
+    // A patch has a kind and a name too, and merges its ports and its selector with the original's.
+    let is_whole = !object.tree().is_fragment
+        && !piece.from.is_template
+        && piece.from.role == Role::Plain
+        && spec.get("selector").is_present()
+        && spec.get("ports").is_present();
     Some(Service {
         name: name.str().to_owned(),
         namespace: namespace.to_owned(),
@@ -43,6 +50,10 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
         external_name: if is_alias(spec) { spec.get("externalName").token() } else { None },
         is_live: objects::is_live(piece, object),
         has_dns_port: spec.get("ports").items().any(|port| port.get("port").int() == Some(53)),
+        is_namespace_shown: stated.is_some(),
+        selector: is_whole.then(|| Selector::of_map(spec.get("selector"))),
+        ports: ports::of_manifest(spec.get("ports")),
+        shows_all_ports: is_whole,
         required_families: if needs_ranges { required_families(spec) } else { Vec::new() },
     })
 }

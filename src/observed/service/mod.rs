@@ -1,15 +1,19 @@
 //! Services, from manifests and from kubectl's output.
 
+mod described;
 mod manifest;
+mod ports;
 mod printout;
 mod recogniser;
 mod table;
 
 use std::net::IpAddr;
 
+pub use ports::Port;
 pub use recogniser::RECOGNISER;
 
 use super::apiserver::PROGRAM;
+use super::state::Selector;
 use super::{Context, Observed, Reader};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Place, Sourced, Token};
@@ -19,9 +23,9 @@ use crate::input::Piece;
 pub static READER: Reader = Reader { read, rules: &[] };
 
 /// The names under which installers and charts publish cluster DNS.
-const DNS_NAMES: [&str; 5] =
+pub const DNS_NAMES: [&str; 5] =
     ["kube-dns", "coredns", "coredns-secondary", "rke2-coredns-rke2-coredns", "dns-default"];
-const DNS_NAMESPACES: [&str; 2] = ["kube-system", "openshift-dns"];
+pub const DNS_NAMESPACES: [&str; 2] = ["kube-system", "openshift-dns"];
 
 #[derive(Default)]
 pub struct Service {
@@ -36,6 +40,12 @@ pub struct Service {
     /// It exists already, rather than being about to be created.
     pub is_live: bool,
     pub has_dns_port: bool,
+    /// The input states it, so it is no guess.
+    pub is_namespace_shown: bool,
+    /// `None` where it is not shown. An empty one selects nothing, and leaves the endpoints to others.
+    pub selector: Option<Selector>,
+    pub ports: Vec<Port>,
+    pub shows_all_ports: bool,
     /// The families that it insists on, as `IPv4` or `IPv6`, each with the field that does so.
     pub required_families: Vec<(&'static str, Place)>,
 }
@@ -57,7 +67,8 @@ impl Service {
 
 fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
     observed.services.extend(manifest::read(piece, context, findings));
-    observed.services.extend(printout::read(piece, context, findings));
+    let described = described::read(piece, context, findings);
+    observed.services.extend(described.or_else(|| printout::read(piece, context, findings)));
     observed.services.extend(table::read(piece, context, findings));
     if let Some(document) = piece.document().filter(|document| document.kind() == "ServiceCIDR") {
         findings.identify(piece.id, "ServiceCIDR");

@@ -4,6 +4,7 @@ mod api_address_not_covered;
 mod history;
 mod missing_name;
 mod name_refused;
+mod server_not_covered;
 mod unreachable_name;
 mod unusable_name;
 
@@ -15,4 +16,5 @@ pub static CHECKS: &[&Check] = &[
     &unreachable_name::CHECK,
     &api_address_not_covered::CHECK,
     &unusable_name::CHECK,
+    &server_not_covered::CHECK,
 ];

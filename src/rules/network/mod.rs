@@ -3,8 +3,10 @@
 mod cni_range_differs;
 mod inside_node_network;
 mod native_routing_misses_pods;
+mod node_outside_pod_cidr;
 mod overlaps_outside;
 mod pods_overlap_services;
+mod policy_blocks_dns;
 mod room_for_one_node;
 mod subnets_overlap;
 mod too_many_nodes;
@@ -25,6 +27,8 @@ pub static CHECKS: &[&Check] = &[
     &room_for_one_node::CHECK,
     &too_many_nodes::CHECK,
     &unusable_pod_range::CHECK,
+    &node_outside_pod_cidr::CHECK,
+    &policy_blocks_dns::CHECK,
 ];
 
 /// Reports that `block` overlaps `others`, unless a refusal already says so. It points at a side

@@ -4,6 +4,7 @@ mod bypasses_cluster_dns;
 mod config_cut;
 mod hostname_too_long;
 mod ineffective_option;
+mod name_in_other_namespace;
 mod namespace_shadows_tld;
 
 use super::{Check, Model};
@@ -16,6 +17,7 @@ pub static CHECKS: &[&Check] = &[
     &ineffective_option::CHECK,
     &hostname_too_long::CHECK,
     &namespace_shadows_tld::CHECK,
+    &name_in_other_namespace::CHECK,
 ];
 
 /// The workloads that the API server admits.

@@ -3,6 +3,8 @@
 mod address_outside_range;
 mod address_taken;
 mod cluster_dns_mismatch;
+mod dns_port_mismatch;
+mod dns_selector_mismatch;
 mod family_unavailable;
 mod range_mismatch;
 pub(super) mod unusable_range;
@@ -16,6 +18,8 @@ pub static CHECKS: &[&Check] = &[
     &address_taken::CHECK,
     &family_unavailable::CHECK,
     &cluster_dns_mismatch::CHECK,
+    &dns_selector_mismatch::CHECK,
+    &dns_port_mismatch::CHECK,
 ];
 
 /// A kubeadm cluster with the default service range, and a Service with this in its `spec`.
