@@ -6,6 +6,7 @@ import { announce, Failure, outputOf, run } from "./shell.mjs";
 
 /** The version of each package. */
 const PINS = {
+  geckodriver: "0.37.1",
   actionlint: "1.7.12",
   coredns: "1.8.4",
   etcd: "3.4.16",
