@@ -33,7 +33,15 @@ function announceHeight(): void {
   parent.postMessage({ type: "kubeplumb-height", height }, "*");
 }
 
+/** With `frame-sizing` a browser measures the page at the width that it first had, so the body keeps its own. */
+function holdWidth(): void {
+  document.body.style.width = `${document.documentElement.clientWidth}px`;
+}
+
 document.body.style.margin = "0";
 showExample();
 addEventListener("hashchange", showExample);
-new ResizeObserver(announceHeight).observe(document.documentElement);
+new ResizeObserver(() => {
+  announceHeight();
+  if (window.requestResize) requestAnimationFrame(holdWidth);
+}).observe(document.documentElement);
