@@ -66,12 +66,14 @@ fn run(
     if let Some(Baseline { parsed, gone, known, .. }) = &mut baseline {
         report.set_baseline(&parsed.sources, std::mem::take(gone), std::mem::take(known));
     }
-    for survey in surveys {
-        report.add_model(&survey.model, survey.upgraded.as_ref(), survey.compared, survey.group);
+    for mut survey in surveys {
+        let cluster =
+            report.add_model(&survey.model, survey.upgraded.as_ref(), survey.compared, survey.group);
+        survey.findings.assign_to(cluster);
         findings.append(survey.findings);
     }
     peerings.iter().for_each(|peering| report.add_peering(peering));
-    if let Some((to, first)) = common.upgrade_to.zip(pieces.first()).filter(|_| !report.has_cluster()) {
+    if let Some((to, first)) = common.any_upgrade().zip(pieces.first()).filter(|_| !report.has_cluster()) {
         upgrade::note_no_cluster(first.span.into(), to, &mut findings);
     }
     input::account_for_unread(pieces, sources, &mut findings);
@@ -224,7 +226,7 @@ fn survey<'s>(
 /// Runs the shared rules on the cluster at each release on the way, and gives the last of these models.
 fn check_upgrade<'s>(model: &Model<'s>, findings: &mut Findings) -> Option<Model<'s>> {
     let cluster = model.cluster.as_ref()?;
-    upgrade::note_unchecked(cluster, model.settings.upgrade_to?, findings);
+    upgrade::note_unchecked(cluster, model.settings.upgrade_of(cluster.tool)?, findings);
     let mut upgraded = None;
     for stage in &cluster.upgrade.as_ref()?.stages {
         let parts = Parts {

@@ -22,9 +22,10 @@ pub struct Request {
     /// Used where no input states one. Default: the newest known.
     #[serde(default)]
     pub kubernetes_version: Option<String>,
-    /// Also report what changes or breaks when the installer moves to this version.
+    /// Also report what changes or breaks when the installer moves to this version. Also by tool.
     #[serde(default)]
-    pub upgrade_to: Option<String>,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | Record<string, string>"))]
+    pub upgrade_to: Option<ToolVersion>,
     /// Namespace of pods that name none, and of the sample pod. Default: "default".
     #[serde(default)]
     pub namespace: Option<String>,

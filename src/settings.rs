@@ -15,12 +15,12 @@ pub const KUBERNETES: &str = "Kubernetes";
 pub struct Settings<'r> {
     /// For the options that need no parsing.
     pub request: &'r Request,
-    pub upgrade_to: Option<Version>,
     pub namespace: &'r str,
     pub networks: Vec<(&'r str, IpNet)>,
     /// With the tool's name, or `""` for whichever the input names.
     tool_versions: Vec<(&'r str, Sourced<Version>)>,
     shown_versions: Vec<(&'r str, Sourced<Version>)>,
+    upgrades: Vec<(&'r str, Sourced<Version>)>,
     kubernetes_version: Option<Sourced<Version>>,
 }
 
@@ -38,10 +38,10 @@ impl<'r> Settings<'r> {
             |field, text: &Option<String>| text.as_deref().map(|text| version(field, text)).transpose();
         Ok(Settings {
             request,
-            upgrade_to: optional("upgradeTo", &request.upgrade_to)?,
+            upgrades: by_tool("upgradeTo", request.upgrade_to.as_ref())?,
             namespace: namespace(request)?,
             networks: networks(request)?,
-            tool_versions: tool_versions(request)?,
+            tool_versions: by_tool("toolVersion", request.tool_version.as_ref())?,
             shown_versions: Vec::new(),
             kubernetes_version: optional("kubernetesVersion", &request.kubernetes_version)?
                 .map(|version| Sourced::new(version, Origin::Set, "Given as `kubernetesVersion`.")),
@@ -51,7 +51,7 @@ impl<'r> Settings<'r> {
     /// Adds the networks of `kubeplumb.yaml`, and takes from it each version that is not given yet.
     pub fn with(&self, options: &'r Options) -> Settings<'r> {
         let mut settings = self.clone();
-        settings.upgrade_to = self.upgrade_to.or(options.upgrade_to);
+        settings.upgrades.extend(options.upgrade_to.map(|to| ("", Sourced::new(to, Origin::Set, ""))));
         settings.networks.extend(options.networks.iter().map(|(name, range)| (name.as_str(), *range)));
         settings
             .tool_versions
@@ -76,17 +76,23 @@ impl<'r> Settings<'r> {
 
     /// The version that the caller gave for this installer, or else the one that the input shows.
     pub fn tool_version(&self, tool: &str) -> Option<Sourced<Version>> {
-        let (_, version) = self
-            .tool_versions
-            .iter()
-            .chain(&self.shown_versions)
-            .find(|(name, _)| name.is_empty() || name.eq_ignore_ascii_case(tool))?;
-        Some(version.clone())
+        of_tool(&self.tool_versions, tool).or_else(|| of_tool(&self.shown_versions, tool)).cloned()
     }
 
-    /// The names under which the caller gave versions.
-    pub fn named_tools(&self) -> impl Iterator<Item = &str> {
-        self.tool_versions.iter().map(|(name, _)| *name).filter(|name| !name.is_empty())
+    /// The version that this installer is to move to.
+    pub fn upgrade_of(&self, tool: &str) -> Option<Version> {
+        of_tool(&self.upgrades, tool).map(|to| to.value)
+    }
+
+    pub fn any_upgrade(&self) -> Option<Version> {
+        self.upgrades.first().map(|(_, to)| to.value)
+    }
+
+    /// The names under which the caller gave versions, each with its field of the request.
+    pub fn named_tools(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let present = self.tool_versions.iter().map(|(name, _)| ("toolVersion", *name));
+        let next = self.upgrades.iter().map(|(name, _)| ("upgradeTo", *name));
+        present.chain(next).filter(|(_, name)| !name.is_empty())
     }
 
     /// The Kubernetes version to use where no input states one.
@@ -109,19 +115,28 @@ fn version(field: &str, text: &str) -> Result<Version, RequestError> {
     Version::parse(text).map_or_else(|| refuse(field, text, "is not a version such as 1.36 or v1.36.2"), Ok)
 }
 
-fn tool_versions(request: &Request) -> Result<Vec<(&str, Sourced<Version>)>, RequestError> {
-    let given = |version| Sourced::new(version, Origin::Set, "Given as `toolVersion`.");
+fn by_tool<'r>(
+    field: &str,
+    option: Option<&'r ToolVersion>,
+) -> Result<Vec<(&'r str, Sourced<Version>)>, RequestError> {
+    let given = |version| Sourced::new(version, Origin::Set, format!("Given as `{field}`."));
     let mut versions = Vec::new();
-    match &request.tool_version {
+    match option {
         None => {}
-        Some(ToolVersion::Any(text)) => versions.push(("", given(version("toolVersion", text)?))),
+        Some(ToolVersion::Any(text)) => versions.push(("", given(version(field, text)?))),
         Some(ToolVersion::ByTool(by_tool)) => {
             for (tool, text) in by_tool {
-                versions.push((tool, given(version(&format!("toolVersion.{tool}"), text)?)));
+                versions.push((tool, given(version(&format!("{field}.{tool}"), text)?)));
             }
         }
     }
     Ok(versions)
+}
+
+fn of_tool<'v>(versions: &'v [(&str, Sourced<Version>)], tool: &str) -> Option<&'v Sourced<Version>> {
+    let (_, version) =
+        versions.iter().find(|(name, _)| name.is_empty() || name.eq_ignore_ascii_case(tool))?;
+    Some(version)
 }
 
 fn namespace(request: &Request) -> Result<&str, RequestError> {

@@ -22,6 +22,9 @@ fn ids_are_unique_and_of_one_form() {
             rule.id
         );
         assert!(rule.summary.ends_with('.') && !rule.explanation.is_empty(), "{}", rule.id);
+        let words = rule.title.split(' ').count();
+        let is_own_title = rule.title != rule.summary.trim_end_matches('.');
+        assert!(is_own_title && (2..=7).contains(&words), "{} needs a short `title`", rule.id);
         assert!(seen.insert(rule.id.clone()), "{} is declared twice", rule.id);
     }
 }

@@ -34,10 +34,13 @@ const LATE_AFTER_MS = 15_000;
 export class Playground {
   readonly #session = new Session();
   readonly #checker = new Checker();
-  readonly input = new InputPane(this.#session, this.#checker, () => void this.#check());
-  readonly #results = new Results({
+  readonly input: InputPane = new InputPane(this.#session, this.#checker, {
+    change: () => void this.#check(),
+    show: (name) => this.#results.followFile(name),
+  });
+  readonly #results: Results = new Results({
     controls: {
-      "resolv-conf": () => podFields(this.#form()),
+      "resolv-conf": ({ pod }) => podFields(this.#form(), pod),
       sans: () => verifyField(this.#form()),
       lookups: () => lookupFields(this.#form()),
       peers: () => peersField(this.#form()),
@@ -46,6 +49,7 @@ export class Playground {
     rule: (id) => this.#rules.find((rule) => rule.id === id),
     onReveal: (location) => this.input.reveal(location),
     onFix: (fix) => this.input.fix(fix),
+    onChoose: () => this.#drawControls(),
     beforeCopy: (text) => (this.#outcome ? withoutSecrets(text, this.#outcome) : text),
   });
   #rules: RulePage[] = OPENING_RULES;
@@ -115,6 +119,9 @@ export class Playground {
       const chooseExample = () => this.input.chooseExample();
       if (isBlank(this.#session.current)) this.#present(undefined, welcome(chooseExample));
       else this.#present(outcome);
+      const tool = this.#results.chosen?.cluster?.tool;
+      const hasOtherTool = outcome.report.clusters.some((cluster) => cluster.tool !== tool);
+      if (tool && this.#session.bindVersions(tool) && hasOtherTool) await this.#check();
     } catch (error) {
       this.#present(
         undefined,
@@ -143,7 +150,7 @@ export class Playground {
   }
 
   #drawControls(): void {
-    patch(element("#versions"), versionFields(this.#form()));
+    patch(element("#versions"), versionFields(this.#form(), this.#results.chosen?.cluster));
     drawToolbar(this.#checker.isLoaded && this.#outcome !== undefined, {
       examples: () => this.input.chooseExample(),
       clear: () => this.input.clear(),
@@ -164,6 +171,7 @@ export class Playground {
   #form(): Form {
     return {
       options: this.#session.current.options,
+      isExample: this.#session.current.example !== undefined,
       report: this.#outcome?.report,
       refused: this.#outcome?.refused ?? {},
       set: (name, value) => {

@@ -23,7 +23,8 @@ What the files do not say
   --upgrade-to VERSION            Also report what moving the installer there changes
   --network NAME=CIDR             A network of yours, to check for overlap  +
   --peers NAME,NAME               Clusters whose networks are joined, or * for all  +
-  --read-as FILE[:LINE]=KIND      node-resolv-conf, pod-resolv-conf, fragment or whole  +
+  --read-as FILE[:LINE]=KIND      node-resolv-conf, pod-resolv-conf, fragment, whole,
+                                  api-server-certificate or other-certificate  +
   --verify NAME                   Try a name or address against the API certificate  +
 
 Folders

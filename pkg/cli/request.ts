@@ -76,7 +76,14 @@ function readZone(path: string): Promise<AnalysisRequest["zone"]> {
 function parseOverride(text: string): Override & { file: string } {
   const [place, kind] = pair(text, "--read-as takes FILE=KIND or FILE:LINE=KIND");
   const [, file = place, line] = place.match(/^(.+):(\d{1,9})$/) ?? [];
-  const readAs = choose("read-as", kind, ["node-resolv-conf", "pod-resolv-conf", "fragment", "whole"]);
+  const readAs = choose("read-as", kind, [
+    "node-resolv-conf",
+    "pod-resolv-conf",
+    "fragment",
+    "whole",
+    "api-server-certificate",
+    "other-certificate",
+  ]);
   return { file: file === "-" ? STANDARD_INPUT : file, line: line ? Number(line) : undefined, readAs };
 }
 

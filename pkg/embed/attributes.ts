@@ -8,9 +8,9 @@ const asIs = (text: string) => text;
 
 /** Each field of a request is set by the attribute of the same name, hyphenated. The core judges the values. */
 const OPTIONS: Record<keyof Options, (text: string) => unknown> = {
-  toolVersion: (text) => (text.includes("=") ? Object.fromEntries(pairs(text)) : text),
+  toolVersion: versions,
   kubernetesVersion: asIs,
-  upgradeTo: asIs,
+  upgradeTo: versions,
   namespace: asIs,
   runtime: asIs,
   resolver: asIs,
@@ -58,8 +58,8 @@ export function json(attribute: string, text: string): unknown {
   }
 }
 
-function pairs(text: string): string[][] {
-  return words(text).map((word) => word.split("="));
+function versions(text: string): unknown {
+  return text.includes("=") ? Object.fromEntries(words(text).map((word) => word.split("="))) : text;
 }
 
 function hyphenated(field: string): string {

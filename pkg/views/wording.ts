@@ -3,7 +3,6 @@
 import type {
   Analysis,
   Change,
-  Cluster,
   Coverage,
   Diagnostic,
   Fact,
@@ -96,10 +95,6 @@ export function bySeverity(diagnostics: readonly Diagnostic[]): Diagnostic[] {
 
 export function programName(id: string): string {
   return PROGRAM_NAMES.get(id) ?? id;
-}
-
-export function clusterName(cluster: Cluster): string {
-  return cluster.name ?? `${cluster.toolTitle} cluster`;
 }
 
 export function nodeName(node: Node): string {

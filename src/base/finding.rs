@@ -27,6 +27,8 @@ pub struct Finding {
     pub is_seen: bool,
     /// The error line in which a program refuses the value at `place`.
     pub(super) witness: Option<Place>,
+    /// The position in the report of the cluster that it was found in.
+    pub cluster: Option<usize>,
     /// The values that it takes for accepted.
     pub(super) premises: Vec<PlaceKey>,
 }
@@ -60,6 +62,7 @@ impl Finding {
             baseline_place: None,
             is_overlap: false,
             twin: None,
+            cluster: None,
             suspect: rule.suspect,
             is_seen: rule.nature == Nature::Failure,
             witness: None,

@@ -15,6 +15,7 @@ pub struct Assumption {
     pub text: Text,
     /// The one command whose output would settle it. It never holds the user's text.
     pub command: Option<&'static str>,
+    pub cluster: Option<usize>,
 }
 
 /// Something that keeps a result from being clean, though no rule reports it.
@@ -25,6 +26,7 @@ pub struct Gap {
     /// What to add or do in order to know.
     pub to_add: Text,
     pub place: Option<Place>,
+    pub cluster: Option<usize>,
 }
 
 /// A step only adds to these. One that has to reword or sift what a check finds gives the check a list
@@ -77,6 +79,13 @@ impl Findings {
         self.readings.append(&mut other.readings);
         self.gaps.append(&mut other.gaps);
         self.doubts.append(&mut other.doubts);
+    }
+
+    /// Marks all that it holds as found in one cluster, by that one's position in the report.
+    pub fn assign_to(&mut self, cluster: Option<usize>) {
+        self.list.iter_mut().for_each(|finding| finding.cluster = cluster);
+        self.assumptions.iter_mut().for_each(|assumption| assumption.cluster = cluster);
+        self.gaps.iter_mut().for_each(|gap| gap.cluster = cluster);
     }
 
     /// Adds what is found at a later release and is not known yet, marked with that release.
@@ -147,7 +156,7 @@ impl Findings {
 
     /// Says what was supposed, and what to paste or set in order to know. Repeats are shown once.
     pub fn assume(&mut self, text: impl Into<Text>, command: Option<&'static str>) {
-        self.assumptions.push(Assumption { text: text.into(), command });
+        self.assumptions.push(Assumption { text: text.into(), command, cluster: None });
     }
 
     pub fn assumptions(&self) -> &[Assumption] {
@@ -166,7 +175,7 @@ impl Findings {
 
     /// Keeps the verdict from being clean.
     pub fn leave_open(&mut self, what: impl Into<Text>, to_add: impl Into<Text>, place: Option<Place>) {
-        self.gaps.push(Gap { what: what.into(), to_add: to_add.into(), place });
+        self.gaps.push(Gap { what: what.into(), to_add: to_add.into(), place, cluster: None });
     }
 
     pub fn gaps(&self) -> &[Gap] {

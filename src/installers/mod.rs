@@ -205,13 +205,15 @@ pub fn read(
 /// A version under a name that no installer has must not be dropped in silence.
 pub fn note_unknown_tools(settings: &Settings, findings: &mut Findings) {
     let known = || tools().map(|tool| tool.id).chain(["coredns"]);
-    for name in settings.named_tools().filter(|name| !known().any(|known| known.eq_ignore_ascii_case(name))) {
+    for (field, name) in
+        settings.named_tools().filter(|(_, name)| !known().any(|known| known.eq_ignore_ascii_case(name)))
+    {
         let advice = match names::closest(name, &mut known()) {
             Some(meant) => format!("Did you mean `{meant}`?"),
             None => format!("The names are {}.", list(known(), "and")),
         };
         let text = format!(
-            "`toolVersion` names {}, which is no installer, so that version is not used. {advice}",
+            "`{field}` names {}, which is no installer, so that version is not used. {advice}",
             quote(name)
         );
         findings.assume(text, None);

@@ -4,9 +4,9 @@ use super::location::Locator;
 use super::silence::Silence;
 use super::{
     Analysis, BaselineSummary, Cluster, Compared, Coverage, Diagnostic, Gap, GoneCluster, Input,
-    KnownFindings, NextCommand, Omitted, Peering, ReportVerdict, certificate, node, pod, verdict,
+    KnownFindings, NextCommand, Omitted, Peering, ReportVerdict, certificate, node, owners, pod, verdict,
 };
-use crate::base::{self, Assumption, Finding, Findings, Reading, Set, sorted_by};
+use crate::base::{self, Assumption, Finding, Findings, Index, Reading, sorted_by};
 use crate::config::Config;
 use crate::grouping::Group;
 use crate::input::{Piece, Sources};
@@ -80,13 +80,14 @@ impl<'a> Builder<'a> {
         self.report.peerings.push(Peering::new(peering, &self.locator));
     }
 
+    /// Gives the position of its cluster, if it has one.
     pub fn add_model(
         &mut self,
         model: &Model,
         upgraded: Option<&Model>,
         compared: Option<Compared>,
         group: &Group,
-    ) {
+    ) -> Option<usize> {
         let Builder { locator, report, .. } = self;
         if !std::mem::replace(&mut self.has_model, true) {
             report.kubernetes_version = locator.fact(&model.kubernetes);
@@ -117,6 +118,7 @@ impl<'a> Builder<'a> {
         report.pods.extend(pods);
         report.certificates.extend(certificate::certificates(model, index, locator));
         report.verifications.extend(certificate::verifications(model, index));
+        index
     }
 
     pub fn has_cluster(&self) -> bool {
@@ -135,6 +137,8 @@ impl<'a> Builder<'a> {
             .into_iter()
             .map(|finding| Diagnostic::new(finding, &self.locator, self.baseline.as_ref()))
             .collect();
+        owners::label_clusters(&mut self.report.clusters);
+        owners::assign_by_file(&mut self.report);
         self.report
     }
 
@@ -159,11 +163,14 @@ impl<'a> Builder<'a> {
     }
 
     fn add_assumptions(&mut self, assumptions: &[Assumption]) {
-        let mut seen = Set::default();
+        let mut seen = Index::new();
         let mut commands: Vec<NextCommand> = Vec::new();
-        for Assumption { text, command } in assumptions.iter().cloned() {
-            let index = self.report.assumptions.len();
-            if !seen.insert(text.to_string()) {
+        for Assumption { text, command, cluster } in assumptions.iter().cloned() {
+            let index = *seen.entry(text.to_string()).or_insert(self.report.assumptions.len());
+            if let Some(cluster) = cluster {
+                self.report.clusters[cluster].assumptions.push(index);
+            }
+            if index < self.report.assumptions.len() {
                 continue;
             }
             self.report.assumptions.push(text.into_owned());
@@ -172,6 +179,10 @@ impl<'a> Builder<'a> {
                 Some(known) => known.settles.push(index),
                 None => commands.push(NextCommand { command: command.to_owned(), settles: vec![index] }),
             }
+        }
+        for cluster in &mut self.report.clusters {
+            cluster.assumptions = sorted_by(std::mem::take(&mut cluster.assumptions), |a, b| a.cmp(b));
+            cluster.assumptions.dedup();
         }
         self.report.next_commands = sorted_by(commands, |a, b| b.settles.len().cmp(&a.settles.len()));
     }

@@ -15,6 +15,8 @@ use crate::model::{Difference, Model, Transition};
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Cluster {
+    /// What tells it from the report's other clusters: its name, its API's host, or its file.
+    pub label: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Its name in `kubeplumb.yaml`.
@@ -43,6 +45,8 @@ pub struct Cluster {
     /// SANs known only at run time, in words: "the load balancer's DNS name".
     pub runtime_sans: Vec<String>,
     pub namespaces: Vec<Namespace>,
+    /// Indexes into the report's `assumptions`: those that were made for it.
+    pub assumptions: Vec<usize>,
     /// Why values are left out.
     pub left_out: Vec<LeftOut>,
     pub capacity: Capacity,
@@ -145,6 +149,7 @@ impl Cluster {
             because: unknown.because.to_string(),
         };
         Cluster {
+            label: String::new(),
             name: cluster.name.clone(),
             stated_name: None,
             location: locator.location(&cluster.place),
@@ -160,6 +165,7 @@ impl Cluster {
             api_server_sans: sans.map(|san| locator.fact(san)).collect(),
             runtime_sans: cluster.runtime_sans.iter().map(|san| san.to_string()).collect(),
             namespaces: Vec::new(),
+            assumptions: Vec::new(),
             left_out: cluster.unknown.iter().map(left_out).collect(),
             capacity: Capacity::new(cluster, locator),
             address_map: Vec::new(),

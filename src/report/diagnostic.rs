@@ -29,6 +29,9 @@ pub struct Diagnostic {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub help: Option<String>,
     pub location: SourceLocation,
+    /// Index into `clusters`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<usize>,
     pub related: Vec<Related>,
     /// For a finding about a change, the line that the `baseline` had.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,6 +77,7 @@ impl Diagnostic {
             message: finding.message.into_owned(),
             help: finding.help.map(|help| help.into_owned()),
             location: locator.location(&finding.place),
+            cluster: finding.cluster,
             related: finding
                 .related
                 .iter()

@@ -12,6 +12,7 @@ mod known;
 mod location;
 mod lookup;
 mod node;
+mod owners;
 mod pod;
 mod redaction;
 mod rule_page;

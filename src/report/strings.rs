@@ -32,16 +32,16 @@ fields! {
         inputs assumptions next_commands diagnostics clusters pods certificates verifications
         kubernetes_version gaps nodes baseline peerings; schema_version omitted verdict headline
     }
-    Gap { what to_add location; }
+    Gap { what to_add location; cluster }
     Node { name settings; cluster }
     NodeSetting { fact; name differs }
     NextCommand { command; settles }
-    Diagnostic { message help location related before fix; rule title severity rejected_by from_version consequence }
+    Diagnostic { message help location related before fix; cluster rule title severity rejected_by from_version consequence }
     Fix { title edits; file safe }
     Edit { text; range }
     Cluster {
-        name stated_name location tool_version kubernetes_version cluster_domain service_cidrs pod_cidrs api_service_ip
-        dns_service_ips api_server_sans runtime_sans namespaces left_out capacity address_map upgrade comparison; tool tool_title
+        label name stated_name location tool_version kubernetes_version cluster_domain service_cidrs pod_cidrs api_service_ip
+        dns_service_ips api_server_sans runtime_sans namespaces left_out capacity address_map upgrade comparison; tool tool_title assumptions
     }
     Namespace { name because; deletable recreated }
     LeftOut { because; fact }

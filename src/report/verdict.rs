@@ -31,6 +31,9 @@ pub struct Gap {
     pub to_add: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<SourceLocation>,
+    /// Index into `clusters`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<usize>,
 }
 
 impl Gap {
@@ -39,6 +42,7 @@ impl Gap {
             what: gap.what.to_string(),
             to_add: gap.to_add.to_string(),
             location: gap.place.as_ref().map(|place| locator.location(place)),
+            cluster: gap.cluster,
         }
     }
 }
@@ -52,6 +56,7 @@ pub(super) fn gap_of_note(finding: &Finding) -> Option<base::Gap> {
         what: "This output shows a failure, and the input does not show its cause.".into(),
         to_add: finding.help.clone()?,
         place: Some(finding.place.clone()),
+        cluster: finding.cluster,
     })
 }
 

@@ -32,6 +32,7 @@ mod network;
 mod nodes;
 mod order;
 mod outage;
+mod owners;
 mod pastes;
 mod peers;
 mod pod_dns;

@@ -47,7 +47,7 @@ test("each example draws the rule that its line promises", async (t) => {
 });
 
 test("on a laptop the verdict, service IPs, pod resolv.conf and SANs are in view", async (t) => {
-  const site = await visit(t);
+  const site = await visit(t, { viewport: { width: 1280, height: 720 } });
   const answers = site.page.locator(
     ".kp-verdict, .kp-file, :is([data-key=addresses], [data-key=sans] .kp-row) .kp-value",
   );

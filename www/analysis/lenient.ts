@@ -13,23 +13,33 @@ export function analyzeLeniently(request: AnalysisRequest): { report: Analysis; 
     if (!refusal || ["files", "baseline"].includes(refusal.option) || !(refusal.option in request))
       throw error;
     const { option, problem } = refusal;
-    const given: unknown = Reflect.get(request, option);
-    const { kept, problems } = Array.isArray(given)
-      ? sift(option, given)
-      : { kept: undefined, problems: [problem] };
+    const { kept, problems } = withoutRefused(option, Reflect.get(request, option), problem);
     if (problems.length === 0) throw error;
     const { report, refused } = analyzeLeniently({ ...request, [option]: kept });
     return { report, refused: { ...refused, [option]: problems } };
   }
 }
 
-/** The core names only a list's first bad entry, so each is tried alone. */
-function sift(option: string, entries: unknown[]): { kept: unknown[]; problems: string[] } {
-  const kept: unknown[] = [];
+function withoutRefused(
+  option: string,
+  given: unknown,
+  problem: string,
+): { kept: unknown; problems: string[] } {
+  if (Array.isArray(given)) return sift(given, (entry) => ({ [option]: [entry] }));
+  if (typeof given !== "object" || given === null) return { kept: undefined, problems: [problem] };
+  const { kept, problems } = sift(Object.entries(given), (entry) => ({
+    [option]: Object.fromEntries([entry]),
+  }));
+  return { kept: Object.fromEntries(kept), problems };
+}
+
+/** The core names only the first bad entry, so each is tried alone. */
+function sift<T>(entries: T[], alone: (entry: T) => object): { kept: T[]; problems: string[] } {
+  const kept: T[] = [];
   const problems: string[] = [];
   for (const entry of entries) {
     try {
-      analyze({ files: [], [option]: [entry] });
+      analyze({ files: [], ...alone(entry) });
       kept.push(entry);
     } catch (error) {
       const refusal = refusalIn(error);

@@ -18,7 +18,9 @@ export async function readFiles(chosen: readonly File[], checker: Checker): Prom
   for (const file of chosen) {
     const { name } = file;
     if (file.size > MOST_MEBIBYTES * 2 ** 20) {
-      opened.remarks.push(`${name} is over ${MOST_MEBIBYTES} MiB, and was not opened.`);
+      opened.remarks.push(
+        `${name} is over ${MOST_MEBIBYTES} MiB, and was not opened. The command line can check it.`,
+      );
       continue;
     }
     try {

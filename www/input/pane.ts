@@ -16,10 +16,16 @@ import { chooseFiles, readFiles } from "./files.ts";
 import { pageKeys } from "./keys.ts";
 import { TabBar } from "./tab-bar.ts";
 
+interface Listeners {
+  /** The files or the options have changed. */
+  change(): void;
+  show(name: string): void;
+}
+
 export class InputPane {
   readonly #session: Session;
   readonly #checker: Checker;
-  readonly #onChange: () => void;
+  readonly #listeners: Listeners;
   readonly #lastReplacement = new LastReplacement();
   readonly #editor = new Editor({
     extensions: [
@@ -42,10 +48,10 @@ export class InputPane {
   });
   #report: Analysis | undefined;
 
-  constructor(session: Session, checker: Checker, onChange: () => void) {
+  constructor(session: Session, checker: Checker, listeners: Listeners) {
     this.#session = session;
     this.#checker = checker;
-    this.#onChange = onChange;
+    this.#listeners = listeners;
   }
 
   start(): void {
@@ -156,7 +162,8 @@ export class InputPane {
     this.#tabBar.stopRenaming();
     this.#offerUndo(replaced, remarks);
     this.#draw();
-    this.#onChange();
+    this.#listeners.show(shown);
+    this.#listeners.change();
   }
 
   #offerUndo(replaced: Workspace | undefined, remarks: string[] = []): void {
@@ -193,13 +200,14 @@ export class InputPane {
       this.#editor.clearHistory();
       this.#draw();
     }
-    this.#onChange();
+    this.#listeners.change();
   }
 
   #show(name: string): void {
     this.#session.current.shown = name;
     this.#editor.show(name);
     this.#draw();
+    this.#listeners.show(name);
   }
 
   #rename(name: string, wanted: string): void {

@@ -6,6 +6,7 @@ import { type Example, openExample } from "../examples/index.ts";
 import { holdsOwnText, typedOptions, withExampleApart } from "./example.ts";
 import { movedOverrides } from "./overrides.ts";
 import { restore, store } from "./storage.ts";
+import { byTool, VERSION_OPTIONS, withVersion } from "./versions.ts";
 import {
   isBlank,
   type OptionName,
@@ -155,6 +156,16 @@ export class Session {
     const { current } = this;
     if (current.example) current.typed = { ...typedOptions(current), [name]: value };
     current.options[name] = value;
+  }
+
+  /** Versions that were typed for no installer yet become this one's. Tells whether there were any. */
+  bindVersions(tool: string): boolean {
+    const { options, example } = this.current;
+    const unbound = VERSION_OPTIONS.filter(
+      (name) => !example && options[name]?.trim() && !byTool(options[name]),
+    );
+    for (const name of unbound) options[name] = withVersion(undefined, tool, options[name] ?? "");
+    return unbound.length > 0;
   }
 
   #hasOwnFiles(): boolean {

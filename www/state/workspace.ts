@@ -3,6 +3,7 @@
 import type { AnalysisRequest, DnsPolicy, InputFile, ReadAs, Resolver, Runtime } from "../../pkg/index.ts";
 import type { LineOverride } from "../../pkg/views/editor/overrides.ts";
 import { networks, words } from "../../pkg/views/lists.ts";
+import { byTool } from "./versions.ts";
 
 /** Links and saved state carry this. A change to `Workspace` that older pages would misread needs the next number. */
 export const FORMAT_VERSION = 2;
@@ -80,8 +81,8 @@ export function toRequest({ files, baseline, options }: Workspace): AnalysisRequ
   return {
     files: inputFiles(files),
     baseline: baseline && inputFiles(baseline),
-    toolVersion: text("toolVersion"),
-    upgradeTo: text("upgradeTo"),
+    toolVersion: byTool(options.toolVersion) ?? text("toolVersion"),
+    upgradeTo: byTool(options.upgradeTo) ?? text("upgradeTo"),
     kubernetesVersion: text("kubernetesVersion"),
     namespace: text("namespace"),
     runtime: text("runtime") as Runtime | undefined,

@@ -1,14 +1,16 @@
 /** The request's options as fields. An empty one shows the value that was inferred in its place. */
 
-import type { Analysis, Fact } from "../../pkg/index.ts";
+import type { Analysis, Cluster, Fact, Pod } from "../../pkg/index.ts";
 import { type Child, h } from "../../pkg/views/dom.ts";
 import { count, prose } from "../../pkg/views/text.ts";
 import { programName } from "../../pkg/views/wording.ts";
 import type { Refusals } from "../analysis/lenient.ts";
+import { byTool, type VersionOption, versionFor, withVersion } from "../state/versions.ts";
 import type { OptionName, Options } from "../state/workspace.ts";
 
 export interface Form {
   options: Options;
+  isExample: boolean;
   report: Analysis | undefined;
   refused: Refusals;
   set(name: OptionName, value: string): void;
@@ -16,22 +18,46 @@ export interface Form {
 
 const MOST_COMPLAINTS = 3;
 
-export function versionFields(form: Form): Child {
-  const cluster = form.report?.clusters[0];
-  const kubernetes = form.report?.kubernetesVersion;
-  const isOverruled = form.options.kubernetesVersion?.trim() && kubernetes?.location;
+/** They are the chosen cluster's. */
+export function versionFields(form: Form, cluster: Cluster | undefined): Child {
+  const { options, report } = form;
+  const kubernetes = cluster?.kubernetesVersion ?? report?.kubernetesVersion;
+  const isOverruled = options.kubernetesVersion?.trim() && kubernetes?.location;
+  // In the middle of an edit there may be no cluster, and the versions must not seem lost.
+  const tool =
+    cluster?.tool ?? Object.keys({ ...byTool(options.toolVersion), ...byTool(options.upgradeTo) })[0];
+  const version = (name: VersionOption, label: string, placeholder: string) => {
+    const own: Form = {
+      ...form,
+      options: { [name]: versionFor(options[name], tool) },
+      set: (_, typed) => form.set(name, withVersion(options[name], form.isExample ? undefined : tool, typed)),
+    };
+    return textField(own, name, label, placeholder);
+  };
   return row(
     form,
     ["toolVersion", "upgradeTo", "kubernetesVersion"],
-    textField(
-      form,
+    cluster && report && whoseVersions(cluster, report),
+    version(
       "toolVersion",
-      `${cluster?.toolTitle ?? "Installer"} version`,
+      `${cluster?.toolTitle ?? tool ?? "Installer"} version`,
       inferred(cluster?.toolVersion),
     ),
-    textField(form, "upgradeTo", "Upgrade to", "no upgrade"),
+    version("upgradeTo", "Upgrade to", "no upgrade"),
     textField(form, "kubernetesVersion", "Kubernetes", inferred(kubernetes)),
     isOverruled && h("p.field-note", {}, `The text names Kubernetes ${kubernetes.value}, which wins.`),
+  );
+}
+
+function whoseVersions(cluster: Cluster, { clusters }: Analysis): Child {
+  if (clusters.length < 2) return undefined;
+  const alike = clusters.filter(({ tool }) => tool === cluster.tool).length - 1;
+  return h(
+    "p.field-note",
+    { "data-key": "whose" },
+    "Versions of ",
+    h("span.kp-owner", {}, cluster.label),
+    alike > 0 && ` What you type also holds for ${count(alike, `other ${cluster.toolTitle} cluster`)}.`,
   );
 }
 
@@ -41,20 +67,31 @@ function inferred(version: Fact<string> | undefined): string {
     : "not known";
 }
 
-export function podFields(form: Form): Child {
-  const isSample = form.report?.pods.some((pod) => !pod.location);
+export function podFields(form: Form, pod: Pod | undefined): Child {
+  const isSample = !pod?.location;
   const onchange = (event: Event) =>
     form.set("hostNetwork", (event.target as HTMLInputElement).checked ? "true" : "");
   const checkbox = h("input", { type: "checkbox", checked: Boolean(form.options.hostNetwork), onchange });
   return row(
     form,
     ["namespace", "dnsPolicy", "runtime"],
-    textField(form, "namespace", "Namespace", form.report?.pods[0]?.namespace ?? "default"),
+    pod?.statesNamespace
+      ? statedNamespace(pod)
+      : textField(form, "namespace", "Namespace", pod?.namespace ?? "default"),
     isSample &&
       choice(form, "dnsPolicy", "dnsPolicy", ["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]),
     choice(form, "runtime", "Runtime", ["containerd", "cri-o"]),
     isSample && h("label.field", { "data-key": "hostNetwork" }, h("span", {}, "hostNetwork"), checkbox),
   );
+}
+
+function statedNamespace({ namespace }: Pod): Child {
+  const input = h("input.kp-input", {
+    value: namespace,
+    readonly: true,
+    title: "The text states it. Edit it there.",
+  });
+  return h("label.field", { "data-key": "namespace" }, h("span", {}, "Namespace"), input);
 }
 
 export function lookupFields(form: Form): Child {

@@ -1,6 +1,6 @@
 import type { Cluster } from "../../index.ts";
 import { type Child, h } from "../dom.ts";
-import { ADDRESS_FACTS, clusterName, factLabel, factValues } from "../wording.ts";
+import { ADDRESS_FACTS, factLabel, factValues } from "../wording.ts";
 import { note, origin, reason, reasonsOf, section, value } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
@@ -16,7 +16,7 @@ export function addresses(scene: Scene): Child {
   const rows = ADDRESS_FACTS.map((name) => row(scene, cluster, name));
   return section(
     scene,
-    { ...heading, aside: !scene.owner && clusterName(cluster), hasReasons: true },
+    { ...heading, aside: !scene.owner && cluster.label, hasReasons: true },
     h("dl.kp-facts", {}, rows),
     scene.isOpen(reasonsOf("addresses")) && versions(cluster),
   );

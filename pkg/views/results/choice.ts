@@ -15,8 +15,7 @@ export class Choice {
   #pod: Remembered = { position: 0, traits: [] };
 
   in(report: Analysis): Chosen {
-    const files = firstFiles(report);
-    const clusters = report.clusters.map((cluster, index) => clusterTraits(cluster, files.get(index)));
+    const clusters = report.clusters.map(clusterTraits);
     this.#cluster = likeliest(this.#cluster, clusters);
     const { pods } = chosenIn(report, this.#cluster.position, 0);
     this.#pod = likeliest(
@@ -34,7 +33,11 @@ export class Choice {
 
   /** Keeps the chosen cluster if the file has a part in it. */
   setByFile(file: string, report: Analysis): void {
-    const owners = report.inputs.flatMap((input) => (input.file === file ? (input.cluster ?? []) : []));
+    const owners = report.inputs
+      .filter((input) => input.file === file)
+      .flatMap(({ cluster, otherClusters = [] }) =>
+        cluster === undefined ? [] : [cluster, ...otherClusters],
+      );
     const [first] = owners;
     if (first !== undefined && !owners.includes(this.#cluster.position)) this.set("cluster", first);
   }
@@ -54,14 +57,18 @@ function likeliest(known: Remembered, candidates: Traits[]): Remembered {
   return best;
 }
 
-function firstFiles({ inputs }: Analysis): Map<number | undefined, string> {
-  return new Map(inputs.toReversed().map(({ cluster, file }) => [cluster, file]));
-}
-
-function clusterTraits(cluster: Cluster, file: string | undefined): Traits {
-  const { name, tool, clusterDomain, serviceCidrs, podCidrs, apiServerSans } = cluster;
+function clusterTraits(cluster: Cluster): Traits {
+  const { name, location, tool, clusterDomain, serviceCidrs, podCidrs, apiServerSans } = cluster;
   const names = apiServerSans.filter(({ origin }) => origin === "set").map(({ value }) => value);
-  return [name, file, tool, clusterDomain.value, `${serviceCidrs?.value}`, `${podCidrs?.value}`, `${names}`];
+  return [
+    name,
+    location.file,
+    tool,
+    clusterDomain.value,
+    `${serviceCidrs?.value}`,
+    `${podCidrs?.value}`,
+    `${names}`,
+  ];
 }
 
 function podTraits({ kind, name, namespace, location, node }: Pod, { nodes }: Analysis): Traits {

@@ -2,7 +2,7 @@ import type { Gap } from "../../index.ts";
 import { type Child, h } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { count, prose } from "../text.ts";
-import { note, placeLink, section, shortened } from "./parts.ts";
+import { note, ownerTag, placeLink, section, shortened } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
 /** What keeps the verdict from being clean, besides the problems. */
@@ -20,7 +20,7 @@ export function gaps(scene: Scene): Child {
   );
 }
 
-function gap(scene: Scene, { what, toAdd, location }: Gap): Child {
+function gap(scene: Scene, { what, toAdd, location, cluster }: Gap): Child {
   return h(
     "li.kp-gap",
     {},
@@ -31,6 +31,6 @@ function gap(scene: Scene, { what, toAdd, location }: Gap): Child {
       h("span", {}, prose(what)),
       location && placeLink(scene, location),
     ),
-    h("p.kp-help", {}, prose(toAdd)),
+    h("p.kp-help", {}, prose(toAdd), " ", ownerTag(scene, cluster)),
   );
 }

@@ -2,7 +2,6 @@ import type { Analysis } from "../../index.ts";
 import { copyText } from "../clipboard.ts";
 import { type Child, create, h, patch } from "../dom.ts";
 import { toMarkdown } from "../markdown.ts";
-import { clusterName } from "../wording.ts";
 import { Choice } from "./choice.ts";
 import { picker } from "./parts.ts";
 import { textScene, withStrings } from "./report.ts";
@@ -128,6 +127,11 @@ function clusterPicker({ report: { clusters }, sections, clusterIndex = 0, choos
     "div.kp-clusters",
     {},
     h("strong", {}, `Cluster ${clusterIndex + 1} of ${clusters.length}`),
-    picker("Cluster", clusters.map(clusterName), clusterIndex, (index) => choose("cluster", index)),
+    picker(
+      "Cluster",
+      clusters.map(({ label }) => label),
+      clusterIndex,
+      (index) => choose("cluster", index),
+    ),
   );
 }

@@ -4,7 +4,7 @@ import type { Fact, SourceLocation } from "../../index.ts";
 import { type Child, h, screenOnly } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { plain, prose } from "../text.ts";
-import { clusterName, placeName } from "../wording.ts";
+import { placeName } from "../wording.ts";
 import type { Scene, SectionName } from "./scene.ts";
 
 interface Heading {
@@ -115,7 +115,7 @@ export function origin(scene: Scene, fact: Fact<unknown>): Child {
 /** The name of the cluster that something is about, where there are several. */
 export function ownerTag({ report: { clusters } }: Scene, index: number | undefined): Child {
   const cluster = index !== undefined && clusters.length > 1 && clusters[index];
-  return cluster && h("small.kp-owner", {}, clusterName(cluster));
+  return cluster && h("small.kp-owner", {}, cluster.label);
 }
 
 export function value(text: string, because?: string): Child {

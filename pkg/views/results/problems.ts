@@ -3,7 +3,7 @@ import { type Child, h, onFirstClick } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { count, markdown, prose } from "../text.ts";
 import { bySeverity, placeName } from "../wording.ts";
-import { disclosure, note, placeLink, section, shortened, spoken } from "./parts.ts";
+import { disclosure, note, ownerTag, placeLink, section, shortened, spoken } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
 export function problems(scene: Scene): Child {
@@ -28,8 +28,11 @@ export function problems(scene: Scene): Child {
 }
 
 function problem(scene: Scene, diagnostic: Diagnostic, key: string): Child {
-  const { rule, title, severity, consequence, message, help, location, related, fix } = diagnostic;
-  const reveal = () => scene.options.onReveal(location);
+  const { rule, title, severity, consequence, message, help, location, related, fix, cluster } = diagnostic;
+  const reveal = () => {
+    if (cluster !== undefined) scene.choose("cluster", cluster);
+    scene.options.onReveal(location);
+  };
   const page = scene.options.rule(rule);
   return h(
     "li.kp-problem",
@@ -42,7 +45,12 @@ function problem(scene: Scene, diagnostic: Diagnostic, key: string): Child {
       spoken(h("small", {}, `${severity}, `, h("code", {}, rule))),
       placeLink(scene, location, reveal),
     ),
-    h("p.kp-consequence", {}, !isSaidAbove(scene, consequence) && consequence),
+    h(
+      "p.kp-consequence",
+      {},
+      !isSaidAbove(scene, consequence) && h("span", {}, consequence),
+      ownerTag(scene, cluster),
+    ),
     h("button.kp-message", { type: "button", onclick: reveal }, prose(message)),
     related.map((other) =>
       h("p.kp-related", {}, h("span", {}, prose(other.message)), placeLink(scene, other)),

@@ -2,7 +2,6 @@
 
 import type { Analysis } from "../../index.ts";
 import type { Child } from "../dom.ts";
-import { clusterName } from "../wording.ts";
 import { addressMap } from "./address-map.ts";
 import { addresses } from "./addresses.ts";
 import { assumptions } from "./assumptions.ts";
@@ -64,6 +63,6 @@ function ownerOf(name: SectionName, { report, cluster, pods, pod }: Scene): stri
   const owners = [];
   // The pod's own section always names it.
   if (about === "pod" && name !== "resolv-conf" && pod && pods.length > 1) owners.push(podName(pod, report));
-  if (about !== "report" && cluster && report.clusters.length > 1) owners.push(clusterName(cluster));
+  if (about !== "report" && cluster && report.clusters.length > 1) owners.push(cluster.label);
   return owners.join(" in ") || undefined;
 }

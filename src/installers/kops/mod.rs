@@ -54,7 +54,7 @@ pub static INSTALLER: Installer = Installer {
 
 fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let documents = Documents::sort(input, findings);
-    let target = input.settings.upgrade_to;
+    let target = input.settings.upgrade_of("kops");
     let (release, mut cluster) = match release::stated(input, findings) {
         Some(release) => (release.value, documents.validate(&release, None, target, findings)),
         None => validate_at_likeliest_release(&documents, target, findings),

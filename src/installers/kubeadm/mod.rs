@@ -86,7 +86,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
         return None;
     }
     let mut cluster = reader.cluster_at(release, kubernetes, findings);
-    if let Some(to) = input.settings.upgrade_to.filter(|to| *to >= cluster.tool_version.value) {
+    if let Some(to) = input.settings.upgrade_of(cluster.tool).filter(|to| *to >= cluster.tool_version.value) {
         let mut upgrade = upgrade::walk(cluster.tool_version.value, to, findings, &|release, later| {
             reader.cluster_at(release.clone(), release, later)
         });

@@ -74,7 +74,10 @@ impl Build {
 
 /// A plain `toolVersion` is CoreDNS's only where no installer can claim it.
 fn given(context: &Context) -> Option<Sourced<Version>> {
-    let is_named = context.settings.named_tools().any(|tool| tool.eq_ignore_ascii_case("coredns"));
+    let is_named = context
+        .settings
+        .named_tools()
+        .any(|(field, tool)| field == "toolVersion" && tool.eq_ignore_ascii_case("coredns"));
     let version = context.settings.tool_version("coredns")?;
     let is_plausible = context.cluster.is_none() && version.value.major == 1 && version.value.minor < 20;
     (is_named || is_plausible).then_some(version)
