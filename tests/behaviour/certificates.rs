@@ -120,6 +120,7 @@ fn what_is_cut_or_blanked_is_not_missing() {
         let report = beside("", &format!("X509v3 Subject Alternative Name:\n    {list}\n"));
         assert_eq!(findings(&report), NONE, "{list}");
         assert!(report.certificates[0].is_partial);
+        assert!(report.gaps[0].what.contains("`10.96.0.1`"), "{list}");
     }
 }
 

@@ -55,9 +55,9 @@ function whoseVersions(cluster: Cluster, { clusters }: Analysis): Child {
   return h(
     "p.field-note",
     { "data-key": "whose" },
-    "Versions of ",
+    "Typed versions are for ",
     h("span.kp-owner", {}, cluster.label),
-    alike > 0 && ` What you type also holds for ${count(alike, `other ${cluster.toolTitle} cluster`)}.`,
+    alike > 0 && ` and ${count(alike, `other ${cluster.toolTitle} cluster`)}`,
   );
 }
 

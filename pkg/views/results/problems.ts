@@ -71,7 +71,8 @@ function problem(scene: Scene, diagnostic: Diagnostic, key: string): Child {
 
 /** The verdict has just said it, and no other problem needs telling apart from this one. */
 function isSaidAbove({ report, sections }: Scene, consequence: string): boolean {
-  return sections.includes("verdict") && report.diagnostics.length === 1 && report.headline === consequence;
+  if (!sections.includes("verdict") || report.headline !== consequence) return false;
+  return report.diagnostics.every((other) => other.consequence === consequence);
 }
 
 function oldLine({ isText }: Scene, line: BaselineLine): Child {

@@ -4,8 +4,8 @@ use indoc::indoc;
 
 use super::history::history;
 use crate::base::wording::{list, quote};
-use crate::base::{Example, Findings, Rule, Severity, Suspect};
-use crate::observed::certificate::domain_of;
+use crate::base::{Example, Findings, Rule, Severity, Sourced, Suspect};
+use crate::observed::certificate::{Certificate, domain_of};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -48,6 +48,7 @@ const MOST_RELATED: usize = 12;
 fn run(model: &Model, findings: &mut Findings) {
     let required = model.required_sans();
     for certificate in model.api_certificates().filter(|certificate| certificate.refused.is_none()) {
+        note_hidden(certificate, &required, findings);
         let mut missing = certificate.lacking(&required);
         missing.retain(|san| !model.refusals.contains(san.place.as_ref()));
         // Another domain alone is one of the sides of `domain/mismatch`.
@@ -71,4 +72,18 @@ fn run(model: &Model, findings: &mut Findings) {
             finding.severity(Severity::Warning);
         }
     }
+}
+
+/// A list that was shortened may lack any name that it does not show.
+fn note_hidden(certificate: &Certificate, required: &[Sourced<String>], findings: &mut Findings) {
+    let hidden: Vec<_> = required.iter().filter(|san| certificate.covers(&san.value).is_none()).collect();
+    if hidden.is_empty() {
+        return;
+    }
+    let names = list(hidden.iter().map(|san| &san.value), "or");
+    findings.leave_open(
+        format!("The certificate's names are shortened, so it is not known whether it covers {names}."),
+        "Paste all that `openssl x509 -in apiserver.crt -noout -ext subjectAltName` prints.",
+        Some(certificate.place.clone()),
+    );
 }

@@ -39,6 +39,8 @@ fn run(model: &Model, findings: &mut Findings) {
             layout.conflicts_of(callers).filter(|other| other.role <= BlockRole::Subnet).collect();
         let harm = "Nodes take those addresses for local ones, so their replies do not reach it.";
         if let Some(finding) = overlap(&RULE, callers, &around, harm, model, findings) {
+            // Moving a subnet within the VPC would not help, so no free CIDR is proposed.
+            finding.is_overlap = false;
             finding.help(
                 "Give one side other addresses. If it is a part of the nodes' own network, put `vpc` or `subnet` in its name.",
             );
