@@ -36,10 +36,13 @@ fn problems_gaps_and_assumptions_say_whose_they_are() {
         report_with(r#"{"verify": ["a.example.com"]}"#, &[("a/k.yaml", &sound), ("b/k.yaml", &faulty)]);
     assert_eq!(report.diagnostics.iter().map(|found| found.cluster).collect::<Vec<_>>(), [Some(1)]);
     assert_eq!(report.gaps.iter().map(|gap| gap.cluster).collect::<Vec<_>>(), [Some(1)]);
-    let assumes_version = |cluster: usize| {
-        report.clusters[cluster].assumptions.iter().any(|&at| report.assumptions[at].contains("toolVersion"))
+
+    let report = report_with("{}", &[("a/k.yaml", &sound), ("b/kops.yaml", KOPS)]);
+    let assumes = |cluster: usize, words: &str| {
+        report.clusters[cluster].assumptions.iter().any(|&at| report.assumptions[at].contains(words))
     };
-    assert_eq!([0, 1].map(assumes_version), [false, true], "{:?}", report.assumptions);
+    assert_eq!([assumes(0, "kOps release"), assumes(1, "kOps release")], [false, true]);
+    assert!(assumes(0, "resolv.conf") && assumes(1, "resolv.conf"));
 }
 
 #[test]

@@ -65,7 +65,7 @@ pub static WRONG_FAMILY: Rule = Rule {
 
 pub static NODE_MASK: Rule = Rule {
     id: "network/node-mask",
-    title: "Node mask does not fit the pod CIDR",
+    title: "Node mask and pod CIDR clash",
     severity: Severity::Error,
     summary: "The pod range cannot be cut into a block for each node.",
     explanation: indoc! {"
