@@ -10,12 +10,14 @@ pub fn check(name: &str, parts: &[&[u8]]) {
     // A second byte order mark is a character of the text, and `apply_edits` skips only the first.
     let text = format!("\u{feff}{}", decode(&bytes).text);
     let file = File { text: FileContent::Bytes(bytes), ..File::new(name, "") };
-    let lookups = vec!["example.org".to_owned()];
+    let lookups = ["example.org", "kubernetes.default"].map(str::to_owned).to_vec();
     let report = analyze(&Request { files: vec![file], lookups, ..Request::default() }).unwrap();
 
     assert!(!report.inputs.is_empty() || !report.diagnostics.is_empty());
     let underlines = report.diagnostics.iter().map(|diagnostic| diagnostic.location.range);
-    for range in underlines.chain(report.inputs.iter().map(|input| input.range)) {
+    let steps = report.pods.iter().flat_map(|pod| &pod.lookups).flat_map(|lookup| &lookup.steps);
+    let stops = steps.flat_map(|step| &step.hops).filter_map(|hop| Some(hop.location.as_ref()?.range));
+    for range in underlines.chain(stops).chain(report.inputs.iter().map(|input| input.range)) {
         apply_edits(&text, &[Edit { range, text: String::new() }]).unwrap();
     }
     for fix in report.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref()) {

@@ -13,6 +13,8 @@ pub struct CoreDns {
     /// These replace the node's nameservers.
     pub upstreams: Vec<Token>,
     pub stub_domains: Vec<StubDomain>,
+    /// It imports the `.override` keys of `coredns-custom` where a `forward` in them comes too late.
+    pub imports_below_forward: bool,
     /// A `hosts` plugin serves the nodes' names.
     pub has_node_hosts: bool,
     /// The text of a hosts file that it serves.

@@ -263,10 +263,21 @@ fn loader_of(source: &Source) -> Loader {
         return Loader { is_installers: true, program: Some(program) };
     }
     let owner = evidence::owner_of(text, path);
+    if owner.is_none() && is_manifest(text, path) {
+        return Loader { is_installers: false, program: Some("kubectl") };
+    }
     Loader {
         is_installers: owner.is_some(),
         program: owner.and_then(|owner| (owner.signs.loader)(text, path)),
     }
+}
+
+/// A file of Kubernetes's own objects, with nothing left for a program to fill in.
+fn is_manifest(text: &str, path: &str) -> bool {
+    let has_object =
+        text.lines().any(|line| matches!(line.trim_end(), "apiVersion: v1" | "apiVersion: apps/v1"));
+    let is_template = ["{{", "{%", "${", "<%"].iter().any(|mark| text.contains(mark));
+    (path.ends_with(".yaml") || path.ends_with(".yml")) && has_object && !is_template
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

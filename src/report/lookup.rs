@@ -18,6 +18,11 @@ pub struct Lookup {
     pub name: String,
     pub resolver: Resolver,
     pub status: LookupStatus,
+    /// It ends with an address, certainly or presumably, even if the input does not show which.
+    pub is_answered: bool,
+    /// Index into `steps`: the last, or in a lookup that fails, the last whose way breaks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deciding_step: Option<usize>,
     /// In the order tried, without the final dot; A and AAAA for one name count as one step.
     pub steps: Vec<LookupStep>,
     pub addresses: Vec<String>,
@@ -82,10 +87,22 @@ pub(super) fn lookups(pod: &dns::Pod, resolv: &PodResolv, model: &Model, locator
 
 impl Lookup {
     fn new(name: &str, resolver: Resolver, trace: Trace, locator: &Locator) -> Lookup {
+        let (is_answered, deciding_step) = (trace.failure().is_none(), trace.deciding_step());
         let Trace { status, steps, addresses, queries, because } = trace;
         let name = name.to_owned();
         let steps = steps.into_iter().map(|step| LookupStep::new(step, locator)).collect();
-        Lookup { name, resolver, status, steps, addresses, queries, because, differing: Vec::new() }
+        Lookup {
+            name,
+            resolver,
+            status,
+            is_answered,
+            deciding_step,
+            steps,
+            addresses,
+            queries,
+            because,
+            differing: Vec::new(),
+        }
     }
 }
 

@@ -59,7 +59,7 @@ fields! {
     PodDns { nameservers searches options dropped resolv_conf; }
     DnsWord { value because location; origin from }
     Dropped { word; list }
-    Lookup { name steps addresses because differing; resolver status queries }
+    Lookup { name steps addresses because differing; resolver status is_answered deciding_step queries }
     LookupStep { query because answered_by hops; outcome assumed }
     Hop { label because location; kind breaks }
     Certificate { location sans refused missing extra unreachable; cluster is_partial }

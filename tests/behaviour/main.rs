@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod agreement;
 mod api_server;
 mod certificates;
 mod changes;
@@ -11,6 +12,7 @@ mod clouds;
 mod cluster_api;
 mod cluster_domain;
 mod config;
+mod coredns;
 mod distributions;
 mod eksctl;
 mod error_lines;

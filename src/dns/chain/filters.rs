@@ -1,6 +1,6 @@
 //! The plugins that stop or change a query before it is answered: `acl`, `rewrite` and `autopath`.
 
-use super::{At, Hop, MOST_RULES, Outcome, Reply, Run, Trouble};
+use super::{At, Hop, HopKind, MOST_RULES, Outcome, Reply, Run, Trouble};
 use crate::base::wording::quote;
 use crate::base::{Version, names, net};
 use crate::observed::corefile::plugins::{Action, Effect, PodRecords, Policy};
@@ -115,12 +115,17 @@ impl<'a> Run<'a> {
         else {
             return self.next(at, name);
         };
+        if base.is_empty() {
+            let because = "`autopath` fails a query for the pod's first search domain itself.";
+            return Reply::known(Outcome::Servfail, because).at(HopKind::Plugin, "autopath", Some(place));
+        }
         let own_suffix = self.suffix;
         let first = self.next(at, name);
-        // A plugin without `fallthrough` fails without writing a reply, which `autopath` takes for a miss.
-        let is_miss = |reply: &Reply| {
-            reply.outcome == Outcome::Nxdomain || reply.trouble == Some(Trouble::NoFallthrough)
+        // These two fail without writing a reply, which `autopath` takes for a miss.
+        let is_unwritten = |reply: &Reply| {
+            reply.outcome.is_server_failure() && (reply.is_by("hosts") || reply.is_by("template"))
         };
+        let is_miss = |reply: &Reply| reply.outcome == Outcome::Nxdomain || is_unwritten(reply);
         if !is_miss(&first) {
             return first;
         }
@@ -152,7 +157,8 @@ impl<'a> Run<'a> {
             return None;
         }
         let (zone, _) = kubernetes.zones.find(name, chain.domain)?;
-        let base = name.strip_suffix(&format!(".{}.svc.{zone}", chain.namespace?))?;
+        let first = format!("{}.svc.{zone}", chain.namespace?);
+        let base = if name == first { "" } else { name.strip_suffix(&first)?.strip_suffix('.')? };
         let mut suffixes = vec![format!("svc.{zone}"), zone.to_owned()];
         suffixes.extend(chain.node_searches.iter().take(32).map(|search| names::canonical(&search.value)));
         suffixes.push(String::new());

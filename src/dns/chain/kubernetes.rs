@@ -3,14 +3,11 @@
 use std::net::IpAddr;
 
 use super::records::{Ready, ServiceRecord};
-use super::{At, Hop, HopKind, Outcome, Reply, Run};
+use super::{At, Hop, HopKind, LONGEST_ALIAS_CHAIN, Outcome, Reply, Run};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Version, names};
 use crate::observed::corefile::plugins::{Kubernetes, PodRecords};
-
-/// Where the plugin stops following aliases within its own zone.
-const LONGEST_ALIAS_CHAIN: usize = 8;
 
 impl<'a> Run<'a> {
     pub(super) fn kubernetes(&mut self, at: At<'a>, name: &str) -> Reply {
@@ -148,7 +145,7 @@ fn addresses_of(service: &ServiceRecord, plugin: &Kubernetes) -> Reply {
     let is_empty =
         service.ready.as_ref().is_some_and(|ready| ready.endpoints.is_empty() && !ready.is_partial);
     if !service.is_headless {
-        if plugin.ignores_empty_services && is_empty {
+        if plugin.ignores_empty_services && (is_empty || !plugin.has_endpoints) {
             return Reply::known(
                 Outcome::Nxdomain,
                 "The Service has no ready endpoint, and `ignore empty_service` hides it.",

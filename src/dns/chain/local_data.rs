@@ -2,11 +2,14 @@
 
 use regex_lite::Captures;
 
-use super::{At, Author, Hop, HopKind, MOST_RULES, Outcome, RecordType, Reply, Run, Trouble};
+use super::{
+    At, Author, Hop, HopKind, LONGEST_ALIAS_CHAIN, MOST_RULES, Outcome, RecordType, Reply, Run, Trouble,
+    as_alias,
+};
 use crate::base::wording::quote;
 use crate::base::{Version, names};
 use crate::observed::corefile::Match;
-use crate::observed::corefile::plugins::{Filled, Record, Template, ZoneFile};
+use crate::observed::corefile::plugins::{Filled, Record, Template, ZoneFile, ZoneNames};
 use crate::observed::corefile::zones::suffixes;
 
 impl<'a> Run<'a> {
@@ -27,7 +30,7 @@ impl<'a> Run<'a> {
                     Match::Unknown => is_unknown = true,
                 }
             }
-            is_guessed |= is_unknown;
+            is_guessed |= is_unknown || template.has_condition;
             let reply = if groups.is_some() || template.patterns.is_empty() {
                 self.fill(at, template, (name, zone), groups.as_ref())
             } else if is_unknown || template.fallthrough.find(name, domain).is_some() {
@@ -185,7 +188,35 @@ impl<'a> Run<'a> {
                 "The zone file has no such name, and nothing else is asked.",
             );
         };
-        self.reply_with(at, records, "The zone file has it.").at(HopKind::Record, owner, Some(place))
+        self.reply_from_file(at, names, records, 0).at(HopKind::Record, owner, Some(place))
+    }
+
+    /// Unlike the other plugins, `file` follows an alias within its own data, and passes on its target's failure.
+    fn reply_from_file(
+        &mut self,
+        at: At<'a>,
+        names: &ZoneNames,
+        records: &[Record],
+        aliases: usize,
+    ) -> Reply {
+        let Some(Record::Alias(target)) = records.first() else {
+            return self.reply_with(at, records, "The zone file has it.");
+        };
+        let alone = || {
+            Reply::known(Outcome::Answer, format!("An alias for {}, which gives no address.", quote(target)))
+        };
+        match names.get(target).filter(|(records, _)| !records.is_empty()) {
+            Some(_) if aliases == LONGEST_ALIAS_CHAIN => alone().troubled(Trouble::NoAddress),
+            Some((records, _)) => {
+                let reply = self.reply_from_file(at, names, records, aliases + 1);
+                if reply.outcome == Outcome::Nodata { alone().troubled(Trouble::NoAddress) } else { reply }
+            }
+            None => {
+                let reply = self.follow(at, target);
+                let is_passed_on = matches!(reply.outcome, Outcome::Nxdomain | Outcome::Servfail);
+                if is_passed_on { reply } else { as_alias(reply, target) }
+            }
+        }
     }
 
     pub(super) fn backend(&mut self, at: At<'a>, name: &str) -> Reply {

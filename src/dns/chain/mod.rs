@@ -27,6 +27,9 @@ use crate::observed::corefile::{Block, Corefile, MOST_RULES};
 
 /// Aliases and forwards can lead on for ever, and to several servers at each turn.
 const MOST_VISITS: usize = 64;
+/// Where a plugin stops following aliases within its own data.
+const LONGEST_ALIAS_CHAIN: usize = 8;
+
 /// A label that no Corefile means.
 pub const ANY_LABEL: &str = "kubeplumb-probe";
 
@@ -143,6 +146,15 @@ impl<'a> Chain<'a> {
     pub fn probe(&self, server: Server, name: &str, record_type: RecordType) -> Probe {
         let mut run = Run { ignores_crash: true, ..self.run(record_type) };
         Probe { reply: run.server(server, name, true), loops: run.loops }
+    }
+
+    /// What a block does with a name that one of its rewrites has made.
+    pub fn probe_rewritten(&'a self, server: Server<'a>, block: &'a Block, name: &str) -> Reply {
+        let corefile =
+            if matches!(server, Server::NodeCache(_)) { self.node_cache } else { self.cluster_dns };
+        let ahead = &[Stage::Template, Stage::Hosts, Stage::Kubernetes, Stage::File, Stage::Backend];
+        let at = At { server, corefile, block, is_stub: true, is_from_pod: true, ahead };
+        Run { ignores_crash: true, ..self.run(RecordType::A) }.next(at, name)
     }
 
     /// The name of the API server's Service, which every cluster has.
@@ -273,22 +285,30 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// A plugin has an alias for the name. Its target is looked up afresh, from the choice of block on.
+    /// A plugin has an alias for the name.
     fn alias(&mut self, at: At<'a>, target: &str) -> Reply {
-        let suffix = self.suffix.take();
-        let mut reply = self.server(at.server, target, at.is_from_pod);
-        self.suffix = suffix;
-        if reply.has_address() {
-            reply.because = format!("An alias for {}. {}", quote(target), reply.because).into();
-            return reply;
-        }
-        let because = format!(
-            "An alias for {}, which gives no address. The alias alone ends the search.",
-            quote(target)
-        );
-        if let Some(last) = reply.hops.first_mut() {
-            last.breaks = true;
-        }
-        Reply { outcome: Outcome::Answer, because: because.into(), ..reply }.troubled(Trouble::NoAddress)
+        as_alias(self.follow(at, target), target)
     }
+
+    /// An alias's target is looked up afresh, from the choice of block on.
+    fn follow(&mut self, at: At<'a>, target: &str) -> Reply {
+        let suffix = self.suffix.take();
+        let reply = self.server(at.server, target, at.is_from_pod);
+        self.suffix = suffix;
+        reply
+    }
+}
+
+/// The reply that holds an alias, and whatever its target gave.
+fn as_alias(mut reply: Reply, target: &str) -> Reply {
+    if reply.has_address() {
+        reply.because = format!("An alias for {}. {}", quote(target), reply.because).into();
+        return reply;
+    }
+    let because =
+        format!("An alias for {}, which gives no address. The alias alone ends the search.", quote(target));
+    if let Some(last) = reply.hops.first_mut() {
+        last.breaks = true;
+    }
+    Reply { outcome: Outcome::Answer, because: because.into(), ..reply }.troubled(Trouble::NoAddress)
 }

@@ -105,6 +105,8 @@ pub struct Reply {
     pub caveat: Option<&'static str>,
     pub author: Author,
     pub trouble: Option<Trouble>,
+    /// It fails the A query, and the resolver goes by the AAAA query's empty reply.
+    pub spares_aaaa: bool,
     /// The name that the records stand under, where that is not the one that was asked for.
     pub owner: Option<String>,
     /// From the author back to the pod.
@@ -149,6 +151,7 @@ impl Reply {
             caveat: None,
             author: Author::Nobody,
             trouble: None,
+            spares_aaaa: false,
             owner: None,
             hops: Vec::new(),
         }

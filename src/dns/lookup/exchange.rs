@@ -19,7 +19,7 @@ pub struct Nameserver<'a> {
 /// glibc and Go ask the next nameserver after a failure. musl asks all at once, and takes the first reply.
 pub fn ask(chain: &Chain, nameservers: &[Nameserver], query: &Query) -> Reply {
     let mut replies: Vec<Reply> = nameservers.iter().map(|own| ask_one(chain, own, query)).collect();
-    let is_final = |reply: &Reply| !reply.outcome.is_server_failure();
+    let is_final = |reply: &Reply| !reply.outcome.is_server_failure() || reply.spares_aaaa;
     let is_heard = |reply: &Reply| reply.trouble != Some(Trouble::Silence);
     let Some(first) = replies.iter().position(is_final) else {
         let heard = replies.iter().rposition(is_heard).unwrap_or(0);
@@ -92,6 +92,11 @@ fn combine(mut a: Reply, mut aaaa: Reply, resolver: Resolver) -> Reply {
         (false, true) if !aaaa.addresses.is_empty() || a.outcome == Outcome::Nodata && a.assumed => aaaa,
         // A name whose addresses are not shown is taken to have the usual, IPv4 ones.
         (false, true) => a.doubted(true),
+        (false, false) if a.outcome != Outcome::Answer && aaaa.outcome == Outcome::Answer => aaaa,
+        (false, false) if a.outcome.is_server_failure() && !aaaa.outcome.is_server_failure() => {
+            a.because = format!("{} The AAAA query does not fail.", a.because).into();
+            Reply { spares_aaaa: true, ..a }
+        }
         (_, false) => a,
     }
 }

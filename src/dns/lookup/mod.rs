@@ -55,6 +55,16 @@ impl Trace {
         }
     }
 
+    /// The position of the step that best shows why it ends as it does.
+    pub fn deciding_step(&self) -> Option<usize> {
+        let last = self.steps.len().checked_sub(1)?;
+        if self.failure().is_none() {
+            return Some(last);
+        }
+        let is_broken = |step: &Step| step.reply.hops.iter().any(|hop| hop.breaks);
+        Some(self.steps.iter().rposition(is_broken).unwrap_or(last))
+    }
+
     pub fn takes_same_way(&self, other: &Trace) -> bool {
         let queries = self.steps.iter().map(|step| &step.query);
         self.addresses == other.addresses && queries.eq(other.steps.iter().map(|step| &step.query))

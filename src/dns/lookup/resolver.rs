@@ -101,6 +101,7 @@ impl<'a> Reading<'a> {
     pub fn after(&self, reply: Option<&Reply>) -> Next {
         let is_silence = reply.is_some_and(|reply| reply.trouble == Some(Trouble::Silence));
         match (self.resolver, reply.map(|reply| reply.outcome)) {
+            (Resolver::Glibc, _) if reply.is_some_and(|reply| reply.spares_aaaa) => Next::Suffix,
             (Resolver::Glibc, _) if is_silence => Next::NameAsWritten,
             (Resolver::Glibc, None | Some(Outcome::Refused)) => Next::NameAsWritten,
             (Resolver::Musl, Some(Outcome::Nodata | Outcome::Servfail | Outcome::Refused)) => Next::GiveUp,

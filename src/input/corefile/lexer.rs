@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::is_placeholder;
 use crate::base::{Place, Replacement, Span, Token};
 use crate::input::Excerpt;
 
@@ -88,6 +89,14 @@ pub fn lex(source: &Excerpt) -> Lexed {
         }
         let (spelling, after) = content.split_at(word_length(content));
         rest = after;
+        // A script puts further blocks in the place of such a word.
+        let spelling = match spelling.strip_prefix('}') {
+            Some(after) if is_placeholder(after) => {
+                lexed.has_elision = true;
+                &spelling[..1]
+            }
+            _ => spelling,
+        };
         if ["...", "…", "[...]", "#..."].contains(&spelling.trim_end()) {
             lexed.has_elision = true;
             continue;

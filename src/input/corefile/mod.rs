@@ -54,6 +54,8 @@ pub enum Fault {
     TouchingBrace(Word),
     TrailingComma(Word),
     SnippetTwice(Word),
+    /// A snippet's name with no brace after it.
+    Unopened(Word),
     BadImport(Word),
     ImportMissing(Word),
     ImportCycle(Word),

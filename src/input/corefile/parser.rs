@@ -50,7 +50,10 @@ struct Parser<'f> {
 impl Parser<'_> {
     fn words_of(&mut self, text: &Excerpt) -> Result<Vec<Word>, Fault> {
         let lexed = lex(text);
-        self.syntax.is_cut |= lexed.has_elision;
+        let is_jinja =
+            |word: &Word| word.text().contains("{%") || (word.starts_line && word.text().starts_with('\''));
+        self.syntax.is_template |= text.text().contains("{{") && lexed.words.iter().any(is_jinja);
+        self.syntax.is_cut |= lexed.has_elision || self.syntax.is_template;
         match lexed.open_quote {
             Some(quote) if !self.syntax.is_cut => Err(Fault::OpenQuote(quote)),
             _ => Ok(lexed.words),
@@ -95,6 +98,9 @@ impl Parser<'_> {
     }
 
     fn define(&mut self, name: &str, block: &Block) -> Result<(), Fault> {
+        if block.opening.is_none() {
+            return Err(Fault::Unopened(block.keys[0].clone()));
+        }
         let (mut words, mut depth) = (Vec::new(), 1);
         while let Some(word) = self.ahead.pop() {
             depth += i32::from(word.is("{")) - i32::from(word.is("}"));
@@ -119,7 +125,7 @@ impl Parser<'_> {
             block.directives.push(self.directive(name)?);
         }
         // CoreDNS only checks that the last word is a closing brace, whoever it belongs to.
-        match block.keys.first() {
+        match block.keys.first().or(block.opening.as_ref()) {
             Some(key) if block.opening.is_some() && !self.ends_in_brace && !self.syntax.is_cut => {
                 Err(Fault::Unclosed(key.clone()))
             }
@@ -207,7 +213,8 @@ impl Parser<'_> {
 
     /// `None` if the input does not show what it stands for.
     fn imported(&mut self, pattern: &Word) -> Result<Option<Vec<Word>>, Fault> {
-        if !self.files.afford(1) || is_placeholder(pattern.text()) {
+        let is_miscased = self.snippets.contains_key(&pattern.text().to_ascii_lowercase());
+        if !self.files.afford(1) || (is_placeholder(pattern.text()) && !is_miscased) {
             return Ok(None);
         }
         if let Some(snippet) = self.snippets.get(pattern.text()) {

@@ -77,7 +77,8 @@ fn add_file(value: Node, config_map: &Document, outer: &Provenance, all_are_cut:
     let from = Provenance {
         config_map_key: Some(key.to_owned()),
         config_map: Some(config_map.clone()),
-        in_whole_file: false,
+        // A Corefile has no YAML of its own, so any fault in that is the outer file's.
+        in_whole_file: is_corefile && outer.in_whole_file,
         is_cut,
         is_broken: false,
         read_as: None,

@@ -70,6 +70,8 @@ fn derive(source: &Source, input: &Input, findings: &mut Findings) -> Cluster {
     guard_changes(source, &stated, &mut cluster);
 
     cluster.point_kubelet_at_dns_service();
+    cluster.coredns.imports_below_forward = true;
+    cluster.coredns.cache_forwards_all = true;
     if stated.has_local_dns {
         let because = "With LocalDNS pods ask a cache on the node, at 169.254.10.10 or 169.254.10.11.";
         cluster.kubelet.cluster_dns = Some(vec![Sourced::assumed("169.254.10.11".to_owned(), because)]);

@@ -90,10 +90,10 @@ pub fn cluster_dns(
     if installed.has_node_hosts {
         draft.add("hosts /etc/coredns/NodeHosts {\nfallthrough\n}\n");
     }
-    if imports_custom {
-        draft.add("import custom/*.override\n");
-    }
-    draft.add_forward(&installed.upstreams, if forwards_to_node { "/etc/resolv.conf" } else { "<upstream>" });
+    let import = if imports_custom { "import custom/*.override\n" } else { "" };
+    let (above, below) = if installed.imports_below_forward { ("", import) } else { (import, "") };
+    let otherwise = if forwards_to_node { "/etc/resolv.conf" } else { "<upstream>" };
+    draft.add(above).add_forward(&installed.upstreams, otherwise).add(below);
     draft.add(if imports_custom { "}\nimport custom/*.server\n" } else { "}\n" });
     draft.add_stubs(&installed.stub_domains, "");
     draft.0

@@ -109,6 +109,7 @@ fn images(pieces: &[&Piece]) -> Vec<Token> {
         match &piece.content {
             Content::Document(_) => {
                 images.extend(containers(piece).filter_map(|container| container.get("image").token()));
+                images.extend(lone_image(piece));
             }
             Content::Text(form, text) if *form != Form::Corefile => {
                 let words =
@@ -120,6 +121,13 @@ fn images(pieces: &[&Piece]) -> Vec<Token> {
     }
     images.retain(|image| is_dns_image(&image.text));
     images
+}
+
+/// One line cut from a manifest or from `kubectl describe`.
+pub fn lone_image(piece: &Piece) -> Option<Token> {
+    let mut fields = piece.document()?.root().fields();
+    let (Some(field), None) = (fields.next(), fields.next()) else { return None };
+    field.token().filter(|image| field.key().eq_ignore_ascii_case("image") && is_dns_image(&image.text))
 }
 
 fn is_dns_image(image: &str) -> bool {

@@ -1,13 +1,16 @@
 //! One loaded Corefile.
 
+use std::collections::BTreeSet;
+
 use super::block::Block;
 use super::deployment::Build;
 use super::listeners::Listeners;
 use super::loader::Loader;
 use super::mounts::Mounts;
 use super::plugins::Target;
+use super::rules::MISREAD;
 use super::zones::{self, DNS_PORT};
-use crate::base::{Findings, Place, Token, Version, names, sorted_by};
+use crate::base::{Findings, Place, Token, Version, names, net, sorted_by};
 use crate::input::corefile::{Fault, Syntax};
 
 #[derive(Default)]
@@ -15,6 +18,8 @@ pub struct Corefile {
     /// Its first line.
     pub place: Place,
     pub role: Role,
+    /// It is in the ConfigMap that installers give to cluster DNS.
+    pub is_installed: bool,
     pub blocks: Vec<Block>,
     pub listeners: Listeners,
     pub release: Option<Version>,
@@ -68,6 +73,7 @@ impl Corefile {
             Some(fault) => loader.report_fault(fault),
             None => {}
         }
+        corefile.note_other_ports(&mut loader);
         if syntax.is_template {
             loader.findings = Findings::default();
         }
@@ -75,6 +81,34 @@ impl Corefile {
         corefile.is_whole = !syntax.is_cut && !syntax.has_unseen_imports && corefile.refusal.is_none();
         corefile.summarise(syntax);
         (corefile, loader.findings)
+    }
+
+    /// People write a stub server's port on the block, where it is the one that CoreDNS listens at.
+    fn note_other_ports(&self, loader: &mut Loader) {
+        let own_port = self.port();
+        let upstreams =
+            self.blocks.iter().flat_map(|block| &block.forwards).flat_map(|forward| &forward.upstreams);
+        let mut reached = BTreeSet::from([own_port, 443, 853]);
+        for upstream in upstreams {
+            if let Target::Address(address, port) = upstream.target
+                && net::is_own_machine(address)
+            {
+                reached.insert(port);
+            }
+        }
+        for (zone, port, position, place) in self.listeners.iter() {
+            let block = &self.blocks[position];
+            let is_stub = !zone.is_empty() && !block.forwards.is_empty() && block.binds.is_empty();
+            let on_own_port = self.listeners.find(zone, (None, own_port), "");
+            if is_stub && !reached.contains(&port) && on_own_port.is_some_and(|(_, found, _)| found != zone) {
+                let message = format!(
+                    "This block listens at port {port}, and pods ask at {own_port}, so they never reach it."
+                );
+                loader.findings.add(&MISREAD, place.clone(), message).help(format!(
+                    "The port of the zone's own server goes after its address: `forward . ADDRESS:{port}`."
+                ));
+            }
+        }
     }
 
     pub fn has_root_forward(&self) -> bool {

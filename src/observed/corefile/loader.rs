@@ -96,6 +96,7 @@ impl Loader<'_, '_> {
                 "A block's closing brace follows a plugin on its line",
                 "Give each plugin, and the brace, a line of its own. In YAML, start the text with `|`.",
             ),
+            Fault::Unopened(word) => refuse(word, "No brace follows the snippet's name WORD", "Add ` {`."),
             Fault::TrailingComma(word) => refuse(word, "No zone follows WORD", "Remove the comma."),
             Fault::SnippetTwice(word) => {
                 refuse(word, "The snippet WORD is defined twice", "Rename one of them.")

@@ -85,6 +85,7 @@ const OPTIONS: &[(&str, &str, Count, &[Value], Releases)] = &[
     ("hosts", "reload", ONE, &[Duration], All),
     ("hosts", "fallthrough_unsupported", NONE, &[], Since(14, 7)),
     ("template", "match answer additional authority", SOME, &[], All),
+    ("template", "var expr", SOME, &[], Since(14, 7)),
     ("template", "rcode", Next, &[OneOf(RCODES)], All),
     ("template", "fallthrough upstream", ANY, &[], All),
     ("template", "ederror", Between(1, 2), &[Number(0, 65535)], Since(10, 1)),
@@ -149,7 +150,8 @@ pub fn read<'d>(directive: &'d Directive, loader: &mut Loader) -> Vec<Line<'d>> 
                     break;
                 }
             }
-            None if rows().next().is_none() || is_placeholder(name.text()) => {}
+            None if rows().next().is_none() => {}
+            None if is_placeholder(name.text()) && owner_of(&key.to_ascii_lowercase()).is_none() => {}
             None if plugin == "hosts" && !name.is("{") => {}
             None => {
                 refuse_unknown(

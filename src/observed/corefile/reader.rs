@@ -27,6 +27,9 @@ pub fn read<'p>(pieces: &[&'p Piece], context: &Context, observed: &mut Observed
     let mut kube_dns = KubeDns::default();
     for &piece in pieces {
         kube_dns.read(piece, findings);
+        if deployment::lone_image(piece).is_some() {
+            findings.identify(piece.id, "CoreDNS's image");
+        }
         if let Some(document) = piece.document().filter(|document| mounts::is_custom(document)) {
             findings.identify(piece.id, "coredns-custom ConfigMap");
             reader.mounts.add_custom(document);
@@ -98,6 +101,9 @@ impl<'p> Reader<'p> {
         let (mut corefile, found) = Corefile::load(&syntax, place, build, &mut self.mounts);
         findings.append(found);
         corefile.role = role;
+        corefile.is_installed = name == "coredns"
+            && config_map
+                .is_some_and(|document| document.root().at("metadata.namespace").str() == "kube-system");
         corefile.is_whole &= role != Role::Addition;
 
         let reading = findings.identify(piece.id, "Corefile");

@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 
-use crate::base::{Example, Rule, Severity};
+use crate::base::{Example, Rule, Severity, Suspect};
 
 pub static RULES: &[&Rule] = &[&SYNTAX, &UNKNOWN_PLUGIN, &INVALID_SETTING, &DUPLICATE, &MISREAD, &NOT_LOADED];
 
@@ -21,6 +21,7 @@ pub static SYNTAX: Rule = Rule {
     "},
     faulty: Example::of(".:53 {\n    health{\n        lameduck 5s\n    }\n    forward . 192.0.2.53\n}\n"),
     sound: Example::of(".:53 {\n    health {\n        lameduck 5s\n    }\n    forward . 192.0.2.53\n}\n"),
+    suspect: Some(Suspect::Corefile),
     ..Rule::USUAL
 };
 
@@ -38,6 +39,7 @@ pub static UNKNOWN_PLUGIN: Rule = Rule {
     "},
     faulty: Example::of(".:53 {\n    cahce 30\n    forward . 192.0.2.53\n}\n"),
     sound: Example::of(".:53 {\n    cache 30\n    forward . 192.0.2.53\n}\n"),
+    suspect: Some(Suspect::Corefile),
     ..Rule::USUAL
 };
 
@@ -55,6 +57,7 @@ pub static INVALID_SETTING: Rule = Rule {
     "},
     faulty: Example::of(".:53 {\n    forward . 192.0.2.53 {\n        expire 10\n    }\n}\n"),
     sound: Example::of(".:53 {\n    forward . 192.0.2.53 {\n        expire 10s\n    }\n}\n"),
+    suspect: Some(Suspect::Corefile),
     ..Rule::USUAL
 };
 
@@ -73,6 +76,7 @@ pub static DUPLICATE: Rule = Rule {
     "},
     faulty: Example::of(".:53 {\n    forward . 192.0.2.53\n}\n. {\n    forward . 192.0.2.54\n}\n"),
     sound: Example::of(".:53 {\n    forward . 192.0.2.53\n}\ncorp.example {\n    forward . 192.0.2.54\n}\n"),
+    suspect: Some(Suspect::Corefile),
     ..Rule::USUAL
 };
 
@@ -86,6 +90,7 @@ pub static MISREAD: Rule = Rule {
 
         - `*.corp.example`, `a.example,b.example` and `corp.example:53{` are zones that no name is in.
           Before CoreDNS 1.14.7, so is a zone with a capital letter.
+        - The port in `corp.example:8600` is where CoreDNS listens, so pods never reach that block.
         - `cache 30s` caches the zone `30s`, and `forward 192.0.2.1 192.0.2.2` forwards the zone `192.0.2.1`.
         - In `hosts`, a line that is no option is an entry, and an entry with no address is skipped.
         - A `rewrite` sees names with their final dot, and adds a dot to a prefix.
@@ -97,6 +102,7 @@ pub static MISREAD: Rule = Rule {
     sound: Example::of(
         "corp.example:53 {\n    forward . 192.0.2.53\n}\n.:53 {\n    forward . 192.0.2.54\n}\n",
     ),
+    suspect: Some(Suspect::Corefile),
     ..Rule::USUAL
 };
 
@@ -131,6 +137,7 @@ pub static NOT_LOADED: Rule = Rule {
                 forward . 192.0.2.53
             }
     "}),
+    suspect: Some(Suspect::Corefile),
     ..Rule::USUAL
 };
 
@@ -152,5 +159,6 @@ pub static NO_UPSTREAM: Rule = Rule {
     sound: Example::of(
         ".:53 {\n    kubernetes cluster.local in-addr.arpa\n    forward . /etc/resolv.conf\n}\n",
     ),
+    suspect: Some(Suspect::Corefile),
     ..Rule::USUAL
 };

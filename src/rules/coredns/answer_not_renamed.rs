@@ -3,7 +3,7 @@
 use indoc::indoc;
 
 use super::{blocks, breaks_lookup};
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::input::corefile::written;
 use crate::observed::corefile::plugins::{Effect, Rename, Rewrite};
 use crate::rules::{Check, Model};
@@ -37,6 +37,7 @@ static RULE: Rule = Rule {
             forward . /etc/resolv.conf
         }
     "}),
+    suspect: Some(Suspect::Corefile),
     ..Rule::USUAL
 };
 

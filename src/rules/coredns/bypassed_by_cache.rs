@@ -2,9 +2,9 @@
 
 use indoc::indoc;
 
-use super::any_name_in;
+use super::{any_name_in, cached_node};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Place, Rule, Severity, names};
+use crate::base::{Example, Findings, Place, Rule, Severity, Suspect, names};
 use crate::dns::chain::{HopKind, RecordType};
 use crate::input::corefile::written;
 use crate::observed::corefile::plugins::{Effect, Matcher};
@@ -42,6 +42,7 @@ static RULE: Rule = Rule {
         - zones: [corp.example]
           nameservers: [192.0.2.53]
     "}),
+    suspect: Some(Suspect::NodeCache),
     ..Rule::USUAL
 };
 
@@ -55,8 +56,7 @@ struct Setting<'m> {
 }
 
 fn run(model: &Model, findings: &mut Findings) {
-    let node = &model.nodes[0];
-    let Some(cache) = model.cache_of(node) else { return };
+    let Some((node, cache)) = cached_node(model) else { return };
     let chain = model.chain(node);
     if chain.node_cache.refusal.is_some() || chain.node_cache.is_cut || chain.cluster_dns.refusal.is_some() {
         return;

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::blocks;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::input::corefile::written;
 use crate::observed::corefile::MOST_RULES;
 use crate::observed::corefile::plugins::Forward;
@@ -28,6 +28,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of(".:53 {\n    forward . 192.0.2.53\n    forward corp.example 192.0.2.54\n}\n"),
     sound: Example::of(".:53 {\n    forward corp.example 192.0.2.54\n    forward . 192.0.2.53\n}\n"),
+    suspect: Some(Suspect::Corefile),
     ..Rule::USUAL
 };
 
@@ -37,6 +38,15 @@ fn run(model: &Model, findings: &mut Findings) {
             let Some(place) = written(&later.place) else { continue };
             let Some(earlier) = block.forwards[..position].iter().find(|earlier| shadows(earlier, later))
             else {
+                let is_above_default =
+                    block.forwards[position..].iter().any(|own| written(&own.place).is_none());
+                if later.is_imported && is_above_default && !model.observed.is_cluster_dns_shown() {
+                    findings.leave_open(
+                        "This `forward` works only if the Corefile imports it above its own. AKS and older k3s releases import it below.",
+                        "Add the Corefile: `kubectl -n kube-system get configmap coredns -o yaml`.",
+                        Some(place.clone()),
+                    );
+                }
                 continue;
             };
             let (names, help) = match later.zone_name() {

@@ -5,7 +5,7 @@ use indoc::indoc;
 use super::{Entrance, any_name_in, for_each_block};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::dns::chain::{RecordType, Server};
 use crate::input::corefile::written;
 use crate::input::resolv_conf::MAX_NAMESERVERS;
@@ -35,6 +35,7 @@ static RULE: Rule = Rule {
     sound: Example::of(
         ".:53 {\n    kubernetes cluster.local in-addr.arpa\n    forward . 192.0.2.53\n    loop\n}\n",
     ),
+    suspect: Some(Suspect::Upstream),
     ..Rule::USUAL
 };
 

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use indoc::indoc;
 
 use super::blocks;
-use crate::base::{Example, Findings, Place, Rule, Severity, among, net};
+use crate::base::{Example, Findings, Place, Rule, Severity, Suspect, among, net};
 use crate::dns::chain::Trouble;
 use crate::input::corefile::written;
 use crate::observed::corefile::plugins::{Forward, Target};
@@ -29,6 +29,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of(".:53 {\n    forward . 10.0.0.2 8.8.8.8\n}\n"),
     sound: Example::of(".:53 {\n    forward . 10.0.0.2 8.8.8.8 {\n        policy sequential\n    }\n}\n"),
+    suspect: Some(Suspect::Upstream),
     ..Rule::USUAL
 };
 

@@ -9,12 +9,14 @@ mod no_cluster_zone;
 mod no_fallthrough;
 mod no_upstream;
 mod probe_unserved;
+mod rewrite_misses_cluster;
 mod services_unreachable;
 
 use super::{Check, Model};
 use crate::base::Place;
 use crate::dns::Trace;
 use crate::dns::chain::{ANY_LABEL, Chain, Hop, Server};
+use crate::model::Node;
 use crate::observed::corefile::zones::{CLUSTER_DOMAIN, DNS_PORT};
 use crate::observed::corefile::{Block, Corefile, Role};
 
@@ -25,6 +27,7 @@ pub static CHECKS: &[&Check] = &[
     &no_fallthrough::CHECK,
     &services_unreachable::CHECK,
     &answer_not_renamed::CHECK,
+    &rewrite_misses_cluster::CHECK,
     &forward_shadowed::CHECK,
     &bypassed_by_cache::CHECK,
     &probe_unserved::CHECK,
@@ -65,6 +68,11 @@ fn for_each_block(model: &Model, visit: &mut dyn FnMut(&Entrance)) {
             visit(&Entrance { chain: &chain, server, block: &corefile.blocks[position], zone });
         }
     }
+}
+
+/// The first node whose pods ask the node-local cache, with that cache.
+fn cached_node<'m>(model: &'m Model) -> Option<(&'m Node, Server<'static>)> {
+    model.nodes.iter().find_map(|node| Some((node, model.cache_of(node)?)))
 }
 
 /// A name in the zone that no line of a Corefile means.

@@ -3,7 +3,7 @@
 use indoc::indoc;
 
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect, names};
 use crate::observed::corefile::{Corefile, Role};
 use crate::rules::{Check, Model};
 
@@ -19,13 +19,14 @@ static RULE: Rule = Rule {
         reverse zones `in-addr.arpa` and `ip6.arpa` only turn addresses into names, so the cluster
         domain has to stand there too.
 
-        A Corefile with no such plugin at all is a warning, and only beside other input that states
-        a cluster domain, since it may belong to some other DNS server.
+        A Corefile with no such plugin at all is a warning, and only in the `coredns` ConfigMap or
+        beside other input that states a cluster domain, since it may belong to some other DNS server.
     "},
     faulty: Example::of(".:53 {\n    kubernetes in-addr.arpa ip6.arpa\n    forward . /etc/resolv.conf\n}\n"),
     sound: Example::of(
         ".:53 {\n    kubernetes cluster.local in-addr.arpa ip6.arpa\n    forward . /etc/resolv.conf\n}\n",
     ),
+    suspect: Some(Suspect::Corefile),
     ..Rule::USUAL
 };
 
@@ -35,8 +36,12 @@ fn run(model: &Model, findings: &mut Findings) {
         return;
     }
     let stated = model.effective.domains.stated.clone();
-    let is_plain_forwarder = |corefile: &Corefile| {
-        corefile.is_whole && corefile.role == Role::ClusterDns && corefile.other_zones.is_empty()
+    let domain = &model.effective.domains.served;
+    let lacks_plugin = |corefile: &Corefile| {
+        let is_forwarded = corefile.other_zones.iter().any(|zone| names::is_within(zone, domain));
+        let has_other_source = corefile.blocks.iter().any(|block| block.unmodelled.is_some());
+        let is_clusters = corefile.role == Role::ClusterDns && (stated.is_some() || corefile.is_installed);
+        corefile.is_whole && is_clusters && !is_forwarded && !has_other_source
     };
     let finding = match (corefiles.iter().find_map(|corefile| corefile.kubernetes.clone()), &corefiles[..]) {
         (Some(plugin), _) => findings.add(
@@ -44,7 +49,7 @@ fn run(model: &Model, findings: &mut Findings) {
             plugin,
             "The `kubernetes` plugin has only reverse zones, so no Service name resolves.",
         ),
-        (None, [corefile]) if stated.is_some() && is_plain_forwarder(corefile) => findings
+        (None, [corefile]) if lacks_plugin(corefile) => findings
             .add(
                 &RULE,
                 corefile.place.clone(),

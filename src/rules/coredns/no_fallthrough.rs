@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::{Entrance, any_name_in, breaks_lookup, for_each_block};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Place, Replacement, Rule, Severity};
+use crate::base::{Example, Findings, Place, Replacement, Rule, Severity, Suspect};
 use crate::dns::Trace;
 use crate::dns::chain::{RecordType, Trouble};
 use crate::input::corefile::written;
@@ -47,6 +47,7 @@ static RULE: Rule = Rule {
             forward . /etc/resolv.conf
         }
     "}),
+    suspect: Some(Suspect::Corefile),
     ..Rule::USUAL
 };
 

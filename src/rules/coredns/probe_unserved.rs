@@ -2,7 +2,8 @@
 
 use indoc::indoc;
 
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
+use crate::input::corefile::written;
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -53,6 +54,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of(deployment_with!("")),
     sound: Example::of(deployment_with!("        ready\n")),
+    suspect: Some(Suspect::DnsPods),
     ..Rule::USUAL
 };
 
@@ -74,7 +76,7 @@ fn run(model: &Model, findings: &mut Findings) {
                 probe.place.clone(),
                 format!("No plugin listens at port {port} for this probe, so {harm}."),
             )
-            .related(crate::input::corefile::written(&model.observed.cluster_dns().place), "The Corefile")
+            .related(written(&model.observed.cluster_dns().place), "The Corefile")
             .help(format!("Add the line `{line}` to the Corefile's root block."));
     }
 }

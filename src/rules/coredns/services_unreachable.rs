@@ -2,9 +2,12 @@
 
 use indoc::indoc;
 
+use super::cached_node;
+use crate::base::Place;
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Rule, Severity};
+use crate::base::{Example, Findings, Rule, Severity, Suspect};
 use crate::dns::chain::{Chain, HopKind, RecordType, Reply, Server, Trouble};
+use crate::input::corefile::{is_placeholder, written};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -40,12 +43,12 @@ static RULE: Rule = Rule {
             forward . 192.0.2.53
         }
     "}),
+    suspect: Some(Suspect::Corefile),
     ..Rule::USUAL
 };
 
 fn run(model: &Model, findings: &mut Findings) {
-    let node = &model.nodes[0];
-    let chain = model.chain(node);
+    let chain = model.chain(&model.nodes[0]);
     let corefile = chain.cluster_dns;
     let name = chain.api_name();
     let mut plugins = corefile.blocks.iter().flat_map(|block| &block.kubernetes);
@@ -54,9 +57,9 @@ fn run(model: &Model, findings: &mut Findings) {
     };
     let reply = chain.probe(chain.cluster_dns(), &name, RecordType::A).reply;
     if is_taken(&reply) {
-        return report_taker(&reply, &chain, crate::input::corefile::written(&plugin.place), findings);
+        return report_taker(&reply, &chain, written(&plugin.place), findings);
     }
-    if let (Some(cache), true) = (model.cache_of(node), model.observed.is_node_cache_shown()) {
+    if let (Some((_, cache)), true) = (cached_node(model), model.observed.is_node_cache_shown()) {
         check_cache(model, &chain, cache, findings);
     }
 }
@@ -69,7 +72,7 @@ fn is_taken(reply: &Reply) -> bool {
     !has_own_rule && !passes("kubernetes") && !passes("rewrite") && !reply.is_by("hosts")
 }
 
-fn report_taker(reply: &Reply, chain: &Chain, plugin: Option<&crate::base::Place>, findings: &mut Findings) {
+fn report_taker(reply: &Reply, chain: &Chain, plugin: Option<&Place>, findings: &mut Findings) {
     let domain = quote(chain.domain);
     let (hop, message, help) = match (reply.author_hop(), reply.hops.last()) {
         (Some(_), _) if reply.assumed && reply.is_by("acl") => return,
@@ -98,14 +101,14 @@ fn report_taker(reply: &Reply, chain: &Chain, plugin: Option<&crate::base::Place
 fn check_cache(model: &Model, chain: &Chain, cache: Server, findings: &mut Findings) {
     let Some(domain) = &model.effective.domains.stated else { return };
     let reply = chain.probe(cache, &chain.api_name(), RecordType::A).reply;
-    let is_unknown = reply.hops.first().is_some_and(|hop| crate::input::corefile::is_placeholder(&hop.label));
+    let is_unknown = reply.hops.first().is_some_and(|hop| is_placeholder(&hop.label));
     let is_own_block = reply.hops.last().is_some_and(|hop| hop.label.starts_with(chain.domain));
     if !is_taken(&reply) || !chain.node_cache.is_whole || (is_unknown && is_own_block) {
         return;
     }
     let place = reply.hops.last().and_then(|hop| hop.place.as_ref()).unwrap_or(&chain.node_cache.place);
     let message = format!(
-        "The node-local cache does not send names under {} to CoreDNS, so no Service name resolves.",
+        "The node-local cache does not send names under {} to CoreDNS, so pods that ask it resolve no Service name.",
         quote(chain.domain)
     );
     findings

@@ -23,10 +23,12 @@ pub struct ZoneFile {
     pub place: Place,
     pub zones: Zones,
     pub fallthrough: Zones,
-    /// By canonical name, with its first line. A name with records only below it has none.
     /// `None` where the file is not shown, or not understood.
-    pub records: Option<BTreeMap<String, (Vec<Record>, Place)>>,
+    pub records: Option<ZoneNames>,
 }
+
+/// The records of each canonical name, with its first line. A name with records only below it has none.
+pub type ZoneNames = BTreeMap<String, (Vec<Record>, Place)>;
 
 #[derive(Clone, PartialEq)]
 pub enum Record {
@@ -89,7 +91,7 @@ impl ZoneFile {
     }
 }
 
-fn parse(text: &Excerpt, zone: &str) -> Option<BTreeMap<String, (Vec<Record>, Place)>> {
+fn parse(text: &Excerpt, zone: &str) -> Option<ZoneNames> {
     let mut records = BTreeMap::new();
     let (mut origin, mut owner, mut in_brackets) = (zone.to_owned(), zone.to_owned(), false);
     for line in text.text().lines() {

@@ -9,7 +9,7 @@ mod rewrite;
 mod template;
 
 pub use acl::{Acl, Action, Policy};
-pub use file::{Record, ZoneFile};
+pub use file::{Record, ZoneFile, ZoneNames};
 pub use forward::{FORWARD_HELP, Forward, Target, Upstream};
 pub use hosts::Hosts;
 pub use kubernetes::{Kubernetes, PodRecords};

@@ -77,6 +77,7 @@ impl Rewrite {
         let (matcher, effect) =
             match (keyword(field, "name ttl type class edns0 cname rcode", loader)?.as_str(), rest) {
                 ("name", _) => read_rename(rest, loader)?,
+                ("ttl", [.., ttl]) if !check_ttl(ttl, loader) => return None,
                 ("ttl", [name, _]) => (Matcher::Exact(absolute(name)), Effect::Nothing),
                 ("ttl", [kind, name, _]) => (matcher(kind, name, loader)?, Effect::Nothing),
                 ("type", [from, _]) => (Matcher::Type(from.text().to_ascii_uppercase()), Effect::Unmodelled),
@@ -149,6 +150,18 @@ fn refuse_shape(directive: &Directive, words: &[&Word], loader: &mut Loader) -> 
             .help("A rule reads as in `rewrite name old.example.org new.example.org`.");
     }
     None
+}
+
+/// A number of seconds, or from CoreDNS 1.10 a range of them such as `30-300` or `-300`.
+fn check_ttl(word: &Word, loader: &mut Loader) -> bool {
+    let is_bound = |bound: &str| bound.is_empty() || bound.parse::<u32>().is_ok();
+    match word.text().split_once('-') {
+        Some((least, most)) if is_bound(least) && is_bound(most) && !word.is("-") => {
+            loader.check_release(&INVALID_SETTING, word.place(), "A range of TTLs", Since(10, 0));
+            true
+        }
+        _ => Value::Number(0, u32::MAX.into()).check("ttl", word, loader),
+    }
 }
 
 fn read_rename(words: &[&Word], loader: &mut Loader) -> Option<(Matcher, Effect)> {

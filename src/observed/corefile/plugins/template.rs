@@ -3,7 +3,7 @@
 use regex_lite::Captures;
 
 use super::file::{RECORD_TYPES, Record};
-use super::{fallthrough, values};
+use super::{fallthrough, has, values};
 use crate::base::wording::quote;
 use crate::base::{Place, Replacement, among, names};
 use crate::input::corefile::{Directive, Word, is_placeholder};
@@ -24,6 +24,8 @@ pub struct Template {
     pub add_fallthrough: Option<Replacement>,
     /// Empty for every name.
     pub patterns: Vec<Pattern>,
+    /// It has an `expr`, which is taken to hold.
+    pub has_condition: bool,
     pub answers: Vec<String>,
     pub rcode: String,
 }
@@ -68,6 +70,7 @@ impl Template {
             fallthrough: fallthrough(lines),
             add_fallthrough: directive.add_option("fallthrough"),
             patterns: values(lines, "match").into_iter().map(|word| Pattern::read(word, loader)).collect(),
+            has_condition: has(lines, "expr"),
             answers: answers.iter().map(|answer| answer.text().to_owned()).collect(),
             rcode: values(lines, "rcode").last().map_or("NOERROR", |rcode| rcode.text()).to_owned(),
         })
