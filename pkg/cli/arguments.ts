@@ -23,6 +23,7 @@ const ANALYSIS = {
   "host-network": SWITCH,
   lookup: TEXTS,
   zone: TEXT,
+  upstreams: TEXT,
   verify: TEXTS,
   network: TEXTS,
   peers: TEXTS,

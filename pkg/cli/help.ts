@@ -44,6 +44,7 @@ Pods
   --host-network                  Put the sample pod on the host network
   --lookup NAME                   Trace a name through each pod's resolver  +
   --zone FILE                     All that DNS answers, as JSON: {"a.example": ["192.0.2.1"]}
+  --upstreams FILE                What each outside server answers, as JSON: {"192.0.2.53": ZONE}
 
 Output
   --format FORMAT                 text (default), json, sarif, github or markdown

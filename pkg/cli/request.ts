@@ -50,7 +50,8 @@ async function requestOptions(flags: Flags): Promise<CheckOptions> {
     dnsPolicy: flags["dns-policy"] as DnsPolicy | undefined,
     hostNetwork: flags["host-network"],
     lookups: flags.lookup,
-    zone: flags.zone === undefined ? undefined : await readZone(flags.zone),
+    zone: flags.zone === undefined ? undefined : await readJson("the zone", flags.zone),
+    upstreams: flags.upstreams === undefined ? undefined : await readJson("the upstreams", flags.upstreams),
     verify: flags.verify,
     networks: flags.network?.map((text) => {
       const [name, cidr] = pair(text, "--network takes NAME=CIDR");
@@ -69,8 +70,8 @@ function toolVersion(versions: string[]): AnalysisRequest["toolVersion"] {
   );
 }
 
-function readZone(path: string): Promise<AnalysisRequest["zone"]> {
-  return attempt("read the zone", path, () => JSON.parse(decode(readFileSync(path)).text));
+function readJson<T>(what: string, path: string): Promise<T> {
+  return attempt(`read ${what}`, path, () => JSON.parse(decode(readFileSync(path)).text));
 }
 
 function parseOverride(text: string): Override & { file: string } {
@@ -97,7 +98,7 @@ const isSameFile = (a: string, b: string) => disk.identity(a) === disk.identity(
 
 /** "networks[0].cidr: ..." becomes "--network: ...". A zone keeps the name that is at fault. */
 function withFlagName(message: string): string {
-  if (message.startsWith("zone.")) return message.replace("zone.", "--zone: ");
+  if (/^(zone\.|upstreams\b)/.test(message)) return message.replace(/^(\w+)(\.|: )/, "--$1: ");
   return message.replace(/^([a-zA-Z]+?)s?\b\S*:/, (_, field: string) => {
     return `--${field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}:`;
   });

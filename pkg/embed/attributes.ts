@@ -1,6 +1,6 @@
 // The element's attributes, and the request options that they stand for.
 import type { AnalysisRequest } from "../library.ts";
-import { networks, words } from "../views/lists.ts";
+import { networks, upstreams, words } from "../views/lists.ts";
 
 export type Options = Omit<AnalysisRequest, "files" | "config" | "unreadable">;
 
@@ -18,6 +18,7 @@ const OPTIONS: Record<keyof Options, (text: string) => unknown> = {
   hostNetwork: isOn,
   lookups: words,
   zone: (text) => json("zone", text),
+  upstreams: (text) => (text.trim().startsWith("{") ? json("upstreams", text) : upstreams(text)),
   verify: words,
   networks,
   ignore: words,
@@ -46,7 +47,9 @@ export function isOn(text: string | null): boolean {
 export function withAttributeName(message: string): string {
   return message.replace(/^(\w+)\S*:/, (path, field: string) =>
     // A zone's path names the entry that is at fault.
-    Object.hasOwn(OPTIONS, field) && field !== "zone" ? `${hyphenated(field)}:` : path,
+    Object.hasOwn(OPTIONS, field) && field !== "zone" && field !== "upstreams"
+      ? `${hyphenated(field)}:`
+      : path,
   );
 }
 

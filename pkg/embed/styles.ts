@@ -6,9 +6,10 @@ import controls from "../views/controls.css?inline";
 import findings from "../views/findings.css?inline";
 import results from "../views/results.css?inline";
 import theme from "../views/theme.css?inline";
+import way from "../views/way.css?inline";
 import frame from "./frame.css?inline";
 
 export const styleSheet = new CSSStyleSheet();
 styleSheet.replaceSync(
-  [theme, controls, results, findings, answers, addressMap, comparison, frame].join("\n"),
+  [theme, controls, results, findings, answers, way, addressMap, comparison, frame].join("\n"),
 );

@@ -1,6 +1,6 @@
 /** Lists as people write them, in the playground's fields and the element's attributes. */
 
-import type { NamedNetwork } from "../library.ts";
+import type { AnalysisRequest, NamedNetwork } from "../library.ts";
 
 export function words(text: string | null | undefined): string[] {
   return text?.match(/[^\s,]+/g) ?? [];
@@ -16,4 +16,44 @@ export function networks(text: string | undefined): NamedNetwork[] {
     const cidr = word.slice(word.indexOf("=") + 1);
     return { name: word.split("=")[0] || cidr, cidr: cidr || word };
   });
+}
+
+type Upstreams = NonNullable<AnalysisRequest["upstreams"]>;
+
+/**
+ * "192.0.2.53: db.example=192.0.2.7 *.old.example=SERVFAIL; 192.0.2.54: unreachable": each server, and then its
+ * answers. The request's own JSON is taken too. The core judges every word.
+ */
+export function upstreams(text: string | undefined): Upstreams | undefined {
+  if (!text?.trim()) return undefined;
+  if (text.trim().startsWith("{")) return parsedOr(text, { [text]: {} });
+  const servers = new Map<string, Map<string, string[]> | "unreachable">();
+  let server = "";
+  for (const word of text.replace(/ ?([=,]) ?/g, "$1").match(/[^\s;]+/g) ?? []) {
+    const [name = "", answers] = word.split(/=(.*)/);
+    if (word === "unreachable") servers.set(server, word);
+    else if (answers === undefined) {
+      server = word.replace(/(?<!:):$/, "");
+      servers.set(server, servers.get(server) ?? new Map());
+    } else {
+      const known = servers.get(server);
+      const zone = known instanceof Map ? known : new Map<string, string[]>();
+      servers.set(server, zone.set(name, [...(zone.get(name) ?? []), ...words(answers)]));
+    }
+  }
+  const answer = ([first, ...others]: string[]) =>
+    first && /^[a-z]+$/i.test(first) ? first.toUpperCase() : first ? [first, ...others] : [];
+  const zoneOf = (zone: Map<string, string[]>) =>
+    Object.fromEntries([...zone].map(([name, list]) => [name, answer(list)]));
+  return Object.fromEntries(
+    [...servers].map(([key, zone]) => [key, zone === "unreachable" ? zone : zoneOf(zone)]),
+  ) as Upstreams;
+}
+
+function parsedOr(json: string, otherwise: Upstreams): Upstreams {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return otherwise;
+  }
 }

@@ -6,6 +6,7 @@ import type {
   Coverage,
   Diagnostic,
   Fact,
+  Hop,
   Lookup,
   Node,
   Severity,
@@ -117,15 +118,19 @@ export function placeName({ file, range }: SourceLocation): string {
 export function lookupEnding(lookup: Lookup): string {
   const { resolver, status, addresses, queries } = lookup;
   const answer = addresses.map((address) => `\`${address}\``).join(", ") || "an answer";
-  const outcome = isAnswered(lookup) ? `gets ${answer}` : "fails";
+  const outcome = lookup.isAnswered ? `gets ${answer}` : "fails";
   const spent = `${queries} ${queries === 1 ? "query" : "queries"}`;
   return `${programName(resolver)} ${status === "assumed" ? "presumably " : ""}${outcome} after ${spent}.`;
 }
 
-/** An assumed lookup may end either way, and an answer's address may not be in the input. */
-export function isAnswered({ status, steps }: Lookup): boolean {
-  return status === "assumed" ? steps.some((step) => step.outcome === "answer") : status === "resolved";
-}
+export const HOP_NAMES: Record<Hop["kind"], string> = {
+  pod: "Pod asks",
+  cache: "Node cache",
+  block: "CoreDNS",
+  plugin: "Plugin",
+  record: "Record",
+  upstream: "Upstream",
+};
 
 /** What an upgrade takes away and brings, without the values that stay. */
 export function changedValues(change: Change): { before: string[]; after: string[] } {

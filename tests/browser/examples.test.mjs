@@ -9,6 +9,7 @@ const PROMISES = {
   "Gossip on kOps 1.37": ["kops/gossip"],
   "OpenStack with S3": ["kops/workers-lack-credentials"],
   "Two cluster domains": ["domain/mismatch"],
+  "A stub domain behind NodeLocal DNS": ["coredns/bypassed-by-cache"],
   "A stale certificate": ["certificate/missing-name"],
   "A script that makes kube-system": ["namespace/creates-system"],
   "Dual stack": ["network/pods-overlap-services"],

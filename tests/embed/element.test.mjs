@@ -221,3 +221,20 @@ test("axe finds nothing serious, and nothing overflows a phone", async (t) => {
   );
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });
+
+test("upstreams are given as JSON or as a list, and the query's way is drawn", async (t) => {
+  const request = {
+    files: [{ name: "resolv.conf", text: "nameserver 192.0.2.53\n" }],
+    lookups: ["db.example"],
+    upstreams: { "192.0.2.53": { "db.example": ["192.0.2.7"] }, "fd00::": "unreachable" },
+  };
+  for (const upstreams of [
+    JSON.stringify(request.upstreams),
+    "192.0.2.53: db.example=192.0.2.7; fd00:: unreachable",
+  ]) {
+    const attributes = `files="resolv.conf" lookups="db.example" upstreams='${upstreams}'`;
+    const { page } = await visit(t, SCRIPT + playground(attributes, request.files[0].text));
+    assert.deepEqual(await report(page, 1), analyze(request));
+    assert.match(await page.locator(".kp-stop").last().textContent(), /Upstream.*192\.0\.2\.53/);
+  }
+});

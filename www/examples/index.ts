@@ -32,6 +32,16 @@ const PLUMBING: Example[] = [
     options: { lookups: "kubernetes.default" },
   },
   {
+    id: "node-local",
+    title: "A stub domain behind NodeLocal DNS",
+    line: "CoreDNS knows where the company's names are, and the cache never asks it.",
+    file: "dns.yaml",
+    options: {
+      lookups: "git.corp.example",
+      upstreams: "10.0.0.2; 10.150.0.1: git.corp.example=10.20.0.5",
+    },
+  },
+  {
     id: "certificate",
     title: "A stale certificate",
     line: "The service range changed, and the certificate still has the old API address.",

@@ -2,13 +2,13 @@
 
 import type { AnalysisRequest, DnsPolicy, InputFile, ReadAs, Resolver, Runtime } from "../../pkg/index.ts";
 import type { LineOverride } from "../../pkg/views/editor/overrides.ts";
-import { networks, words } from "../../pkg/views/lists.ts";
+import { networks, upstreams, words } from "../../pkg/views/lists.ts";
 import { byTool } from "./versions.ts";
 
 /** Links and saved state carry this. A change to `Workspace` that older pages would misread needs the next number. */
 export const FORMAT_VERSION = 2;
 
-/** Format 2 only adds `baseline` and the option `peers`, so format 1 is read as it is. */
+/** Format 2 only adds `baseline` and the options `peers` and `upstreams`, so format 1 is read as it is. */
 export const READABLE_VERSIONS: unknown[] = [1, FORMAT_VERSION];
 
 export const OPTION_NAMES = [
@@ -21,6 +21,7 @@ export const OPTION_NAMES = [
   "dnsPolicy",
   "hostNetwork",
   "lookups",
+  "upstreams",
   "verify",
   "networks",
   "peers",
@@ -90,6 +91,7 @@ export function toRequest({ files, baseline, options }: Workspace): AnalysisRequ
     dnsPolicy: text("dnsPolicy") as DnsPolicy | undefined,
     hostNetwork: text("hostNetwork") ? true : undefined,
     lookups: list("lookups"),
+    upstreams: upstreams(options.upstreams),
     verify: list("verify"),
     networks: networks(options.networks),
     peers: text("peers") ? [list("peers")] : undefined,

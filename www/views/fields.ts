@@ -96,7 +96,16 @@ function statedNamespace({ namespace }: Pod): Child {
 
 export function lookupFields(form: Form): Child {
   const name = textField(form, "lookups", "Name to look up", "Trace a name, such as api.example.com");
-  return row(form, ["resolver"], name, choice(form, "resolver", "Resolver", ["glibc", "musl", "go"]));
+  const example = "192.0.2.53: db.corp.example=10.0.0.7; 192.0.2.54: unreachable";
+  const { lookups, upstreams } = form.options;
+  return row(
+    form,
+    ["resolver", "upstreams"],
+    name,
+    choice(form, "resolver", "Resolver", ["glibc", "musl", "go"]),
+    Boolean(lookups?.trim() || upstreams !== undefined) &&
+      textField(form, "upstreams", "What the upstream servers answer", example),
+  );
 }
 
 export function verifyField(form: Form): Child {

@@ -1,5 +1,5 @@
-// Pods' resolv.conf files, and their lookups query by query.
-import type { Analysis, Lookup, Pod, PodDns } from "../../node.ts";
+// Pods' resolv.conf files, and their lookups.
+import type { Analysis, Pod, PodDns } from "../../node.ts";
 import { count } from "../../views/text.ts";
 import { nodeName } from "../../views/wording.ts";
 import { type Line, styled } from "../output.ts";
@@ -7,9 +7,9 @@ import { factCells } from "./fact.ts";
 import { clusterLabel } from "./folder.ts";
 import { heading, paragraphs, prose, some, table } from "./layout.ts";
 
-const MAX_NAMES = 4;
+import { lookupText } from "./lookup.ts";
 
-const STATUS_STYLES = { resolved: "green", failed: "red", assumed: "yellow" } as const;
+const MAX_NAMES = 4;
 
 /** Pods that get the same answers are shown once. */
 export function podsText(report: Analysis, why: boolean): Line[] {
@@ -55,7 +55,7 @@ function groupText(pods: [Pod, ...Pod[]], report: Analysis, why: boolean): Line[
   const walks = lookups.flatMap((lookup) => [lookup, ...lookup.differing]);
   return paragraphs([
     [heading(`resolv.conf of ${namesOf(pods)}`, aside), ...file],
-    ...walks.map((lookup) => walkText(lookup, why)),
+    ...walks.map((lookup) => lookupText(lookup, why)),
   ]);
 }
 
@@ -75,25 +75,4 @@ function fileText({ resolvConf, searches, nameservers, options, dropped }: PodDn
     styled("dim", word.because),
   ]);
   return paragraphs([lines.map((line) => `  ${line}`), ...(why ? [table(reasons), table(losses)] : [])]);
-}
-
-function walkText(
-  { name, resolver, status, steps, addresses, queries, because }: Lookup,
-  why: boolean,
-): Line[] {
-  const rows = steps.map((step, index) => [
-    styled("dim", `${index + 1}.`),
-    step.query,
-    styled(
-      step.outcome === "answer" ? "green" : "dim",
-      step.outcome.toUpperCase() + (step.assumed ? " (assumed)" : ""),
-    ),
-    styled("dim", why ? step.because : ""),
-  ]);
-  const ending = [status, addresses.join(", ")].filter(Boolean).join(": ");
-  return [
-    heading(`Lookup of ${name}`, `${resolver}, ${queries} ${queries === 1 ? "query" : "queries"}`),
-    ...table(rows),
-    ...prose(["  ", styled(STATUS_STYLES[status], `${ending}. `)], because, 2),
-  ];
 }

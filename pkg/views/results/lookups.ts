@@ -4,9 +4,10 @@ import type { Lookup, LookupStep } from "../../index.ts";
 import { type Child, h } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { prose } from "../text.ts";
-import { isAnswered, lookupEnding, programName } from "../wording.ts";
+import { lookupEnding, programName } from "../wording.ts";
 import { reason, section } from "./parts.ts";
 import type { Scene } from "./scene.ts";
+import { way } from "./way.ts";
 
 export function lookups(scene: Scene): Child {
   const { pod } = scene;
@@ -16,18 +17,36 @@ export function lookups(scene: Scene): Child {
     scene,
     { name: "lookups", title: "Lookup from the pod" },
     control?.(scene),
-    pod.lookups.map(trace),
+    pod.lookups.map((lookup) => trace(scene, lookup)),
   );
 }
 
-function trace(lookup: Lookup): Child {
+function trace(scene: Scene, lookup: Lookup): Child {
   const walks = [lookup, ...lookup.differing];
+  const steps = queries(walks);
+  const keyOf = ({ query }: LookupStep) => `way ${lookup.name} ${query}`;
+  const picked = steps.find((step) => scene.isOpen(keyOf(step)));
+  const chosen = picked ?? lookup.steps[lookup.decidingStep ?? 0];
+  const choice = (step: LookupStep) => {
+    const name = query(step.query, lookup.name);
+    if (step.hops.length === 0 || steps.length === 1) return name;
+    const onclick = () => {
+      if (picked) scene.toggle(keyOf(picked));
+      scene.toggle(keyOf(step));
+    };
+    const isChosen = `${step.query === chosen?.query}`;
+    return h(
+      "button.kp-query-choice",
+      { type: "button", title: "Show its way", "aria-pressed": isChosen, onclick },
+      name,
+    );
+  };
   const heads = walks.map((walk) => h("th.kp-resolver", { scope: "col" }, programName(walk.resolver)));
-  const rows = queries(walks).map((step) =>
+  const rows = steps.map((step) =>
     h(
       "tr",
       {},
-      h("th.kp-asked", { scope: "row" }, query(step.query, lookup.name), reason(step.because)),
+      h("th.kp-asked", { scope: "row" }, choice(step), reason(step.because)),
       walks.map((walk) => cell(walk, step)),
     ),
   );
@@ -38,6 +57,7 @@ function trace(lookup: Lookup): Child {
     rows.length > 0 &&
       h("table.kp-walk", { "aria-label": `Queries for ${lookup.name}` }, head, h("tbody", {}, rows)),
     walks.map(ending),
+    chosen && way(scene, chosen),
   );
 }
 
@@ -77,7 +97,7 @@ function turn({ outcome, assumed }: LookupStep, index: number): Child {
 
 function ending(walk: Lookup): Child {
   // An answer is not good news in itself: it may be the wrong host's.
-  const tone = isAnswered(walk) ? "info" : "error";
+  const tone = walk.isAnswered ? "info" : "error";
   const headline = h("strong", {}, prose(lookupEnding(walk)), " ");
   return h("p.kp-outcome", { "data-tone": tone }, icon(tone), h("span", {}, headline, prose(walk.because)));
 }
