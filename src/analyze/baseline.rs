@@ -1,15 +1,19 @@
 //! Reads the baseline as the new files are read, and has each cluster's two versions compared.
 
+use std::cell::RefCell;
+
 use super::matching::{self, Identity};
 use super::{Parsed, Plan, Survey, parse, peers};
 use crate::base::wording::quote;
-use crate::base::{Findings, Nature, Place, Set, Severity};
+use crate::base::{Coverage, Findings, Nature, Place, Set, Severity};
 use crate::config;
+use crate::input::yaml::Node;
 use crate::input::{self, Piece};
 use crate::model::Transition;
 use crate::report::{Compared, GoneCluster, KnownFindings};
 use crate::request::{File, Request, RequestError};
 use crate::rules;
+use crate::rules::change::NewField;
 use crate::settings::Settings;
 
 pub(super) struct Baseline {
@@ -40,8 +44,9 @@ pub(super) fn compare(
         let was = &old_surveys[position];
         is_gone[position] = survey.model.cluster.is_none();
         let transition = Transition { before: &was.model, after: &survey.model };
-        let counterpart = |place: &Place| counterpart(place, &was.group.pieces, &survey.group.pieces);
-        rules::change::check(&transition, &counterpart, &mut survey.findings);
+        let fields =
+            Counterparts { old: &was.group.pieces, new: &survey.group.pieces, by_path: RefCell::default() };
+        rules::change::check(&transition, &|place| fields.of(place), &mut survey.findings);
         survey.compared = Some(Compared::new(&transition));
     }
     let gone = old_surveys.iter().zip(is_gone).filter(|(_, is_gone)| *is_gone);
@@ -100,19 +105,40 @@ fn in_baseline(error: RequestError) -> RequestError {
     RequestError { field: error.field.replacen("files", "baseline", 1), ..error }
 }
 
-/// A field is in the document of the same kind. The place of a list's item is taken to the list.
-fn counterpart(place: &Place, old: &[&Piece], new: &[&Piece]) -> Option<Place> {
-    /// Each look is at one cluster's documents, so a cluster with very many has only its first ones searched.
-    const MOST_SEARCHED: usize = 200;
-    let holder = old.iter().take(MOST_SEARCHED).find(|piece| piece.span.contains(place.span))?;
-    let kind = holder.document()?.kind();
-    let path = place.path.as_deref()?.split('[').next()?;
-    let documents = new.iter().take(MOST_SEARCHED).filter_map(|piece| piece.document());
-    let roots: Vec<_> =
-        documents.filter(|document| document.kind() == kind).map(|document| document.root()).collect();
-    let having = |path: &str| roots.iter().find(|root| root.at(path).is_present());
-    let root = having(path).or_else(|| having(path.split('.').next()?)).or(roots.first())?;
-    Some(root.at(path).place())
+/// Finds the baseline's fields in the new files. The items of a list share one search.
+struct Counterparts<'a> {
+    old: &'a [&'a Piece],
+    new: &'a [&'a Piece],
+    by_path: RefCell<Vec<(String, Option<NewField>)>>,
+}
+
+impl Counterparts<'_> {
+    fn of(&self, place: &Place) -> Option<NewField> {
+        let path = place.path.as_deref()?.split('[').next()?;
+        let mut by_path = self.by_path.borrow_mut();
+        if let Some((_, field)) = by_path.iter().find(|(known, _)| known == path) {
+            return field.clone();
+        }
+        let field = self.search(place, path);
+        by_path.push((path.to_owned(), field.clone()));
+        field
+    }
+
+    /// A field is in a document of the same kind.
+    fn search(&self, place: &Place, path: &str) -> Option<NewField> {
+        let kind = self.old.iter().find(|piece| piece.span.contains(place.span))?.document()?.kind();
+        let documents = self.new.iter().filter_map(|piece| piece.document());
+        let roots: Vec<_> =
+            documents.filter(|document| document.kind() == kind).map(|document| document.root()).collect();
+        let having = |path: &str| roots.iter().find(|root| root.at(path).is_present());
+        let field = having(path).or_else(|| having(path.split('.').next()?)).or(roots.first())?.at(path);
+        let is_hidden =
+            |node: Node| node.is_present() && (node.is_unknown() || node.str().contains(['$', '{', '<']));
+        Some(NewField {
+            place: field.place(),
+            hides_values: is_hidden(field) || field.items().any(is_hidden),
+        })
+    }
 }
 
 /// A cluster whose old spec could not be read is not known to be new.
@@ -134,7 +160,7 @@ fn leave_unread_open(
     }
     let mut understood = Set::default();
     for reading in old_findings.readings(old.pieces.len()).into_iter().flatten() {
-        if reading.coverage != crate::base::Coverage::Skipped {
+        if reading.coverage != Coverage::Skipped {
             understood.insert(old.file_name(old.pieces[reading.piece].span).to_owned());
         }
     }

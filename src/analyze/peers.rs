@@ -2,7 +2,7 @@
 
 use super::{Parsed, Survey};
 use crate::base::wording::quote;
-use crate::base::{Findings, Place};
+use crate::base::{Findings, Place, sorted_by};
 use crate::model::{Member, Peering};
 use crate::request::Request;
 use crate::rules::peers;
@@ -95,7 +95,7 @@ fn members_of<'s>(
         peers::note_alone(only.name, place.cloned().unwrap_or_else(start), findings);
     }
     // Two clusters of one name are told apart by their files.
-    let names: Vec<_> = crate::base::sorted_by(members.iter().map(|member| member.name).collect(), Ord::cmp);
+    let names: Vec<_> = sorted_by(members.iter().map(|member| member.name).collect(), Ord::cmp);
     for member in &mut members {
         if names.get(names.partition_point(|name| *name < member.name) + 1) == Some(&member.name) {
             member.name = candidates[member.cluster].file;

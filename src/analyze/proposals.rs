@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::trial::{Trial, edits_for};
 use super::{Parsed, Survey};
 use crate::base::net::{self, IpNet};
-use crate::base::wording::count;
+use crate::base::wording::{count, quote};
 use crate::base::{Finding, Findings, PlaceKey, Replacement, sorted_by};
 use crate::cluster::free_cidr;
 use crate::cluster::layout::{Block, BlockRole};
@@ -106,6 +106,17 @@ impl<'a> Proposer<'a> {
         &self.surveys[survey].model.layout.blocks[index]
     }
 
+    /// Among peers, it names the file too.
+    fn label(&self, id: BlockId) -> String {
+        let block = self.block(id);
+        match &block.range.place {
+            Some(place) if !self.peerings.is_empty() => {
+                format!("{} in {}", block.label, quote(self.parsed.file_name(place.span)))
+            }
+            _ => block.label.to_string(),
+        }
+    }
+
     fn amend(&mut self, finding: &mut Finding) {
         if !wants_proposal(finding) {
             return;
@@ -120,16 +131,11 @@ impl<'a> Proposer<'a> {
                 self.tried.insert(id, proposal);
             }
             let Some(Proposal { cidr, edits }) = self.tried[&id].clone() else { continue };
-            let (block, help) = (self.block(id), finding.help.take().unwrap_or_default());
-            let old = block.range.value;
+            let (label, old) = (self.label(id), self.block(id).range.value);
+            let advice = format!("For {label}, the nearest that is free is `{cidr}`.");
+            let help = finding.help.take().map_or(advice.clone(), |help| format!("{help} {advice}"));
             let edits: Vec<_> = edits.into_iter().map(Some).collect();
-            finding
-                .help(
-                    format!("{help} The nearest free CIDR for {} is `{cidr}`.", block.label)
-                        .trim_start()
-                        .to_owned(),
-                )
-                .fix(format!("Move {} from `{old}` to `{cidr}`", block.label), &edits);
+            finding.help(help).fix(format!("Move {label} from `{old}` to `{cidr}`"), &edits);
             return;
         }
     }

@@ -14,6 +14,8 @@ pub struct ChangePolicy {
     pub reissue: Reissue,
     /// The host at which nodes and clients reach the API.
     pub endpoint: Option<Value>,
+    /// The SANs that are one machine's own, and that come and go with it.
+    pub machine_sans: Vec<String>,
     /// The issuers whose service account tokens are accepted. The first signs. Empty if not known.
     pub token_issuers: Vec<Value>,
     /// A sentence on what this installer adds to the harm of a change.
@@ -82,6 +84,8 @@ pub enum Outcome {
     Refused(&'static str),
     /// It cannot be done, though the spec is taken.
     Impossible,
+    /// Its makers say that it cannot be done, though nothing refuses it.
+    Unsupported,
     /// The spec is taken, and stops being true.
     Ignored,
     /// The cluster is destroyed and made again.
@@ -133,6 +137,13 @@ impl Cluster {
             Topic::Endpoint => ("the endpoint", self.on_change.endpoint.iter().cloned().collect()),
         };
         self.on_change.guard(label, Some(topic), values, response)
+    }
+
+    /// Runs `add`, and notes the SANs that it adds as a machine's own.
+    pub fn add_machine_sans(&mut self, add: &dyn Fn(&mut Cluster)) {
+        let known = self.sans.len();
+        add(self);
+        self.on_change.machine_sans = self.sans[known..].iter().map(|san| san.value.clone()).collect();
     }
 
     /// As kubeadm and k3s have it. Set `domain` first.

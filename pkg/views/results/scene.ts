@@ -5,9 +5,9 @@ import type { Child } from "../dom.ts";
 
 export const SECTIONS = [
   "verdict",
+  "comparison",
   "problems",
   "gaps",
-  "comparison",
   "upgrade",
   "addresses",
   "resolv-conf",

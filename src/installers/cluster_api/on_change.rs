@@ -5,8 +5,8 @@ use crate::cluster::Cluster;
 use crate::cluster::change_policy::{NEW_CLUSTER, Outcome, Reissue, Response, Topic};
 use crate::input::Document;
 use crate::input::yaml::Node;
-use crate::installers::shared::Setting;
 use crate::installers::shared::changes::{know_by_name, stated};
+use crate::installers::shared::{Setting, Value};
 
 static USED_ONCE: Response = Response {
     outcome: Outcome::Ignored,
@@ -66,7 +66,7 @@ pub fn fill(root: Option<Node>, control_plane: Option<Node>, documents: &[&Docum
     let kind = root.map_or("", |root| root.at("spec.controlPlaneRef.kind").str());
     if matches!(kind, "" | super::CONTROL_PLANE) {
         for topic in [Topic::ServiceCidr, Topic::PodCidr, Topic::Domain] {
-            cluster.guard(topic, &USED_ONCE);
+            cluster.guard(topic, &USED_ONCE).allows = is_an_argument;
         }
         if cluster.on_change.endpoint.is_none() {
             let host = root.and_then(|root| root.at("spec.controlPlaneEndpoint.host").token());
@@ -74,4 +74,10 @@ pub fn fill(root: Option<Node>, control_plane: Option<Node>, documents: &[&Docum
         }
         cluster.guard(Topic::Endpoint, &STARTS_NO_ROLLOUT);
     }
+}
+
+/// An argument of the API server or the controller manager does start a rollout.
+fn is_an_argument(old: &[Value], new: &[Value]) -> bool {
+    let mut paths = old.iter().chain(new).filter_map(|value| value.place.as_ref()?.path.as_deref());
+    paths.any(|path| path.contains("extraArgs"))
 }

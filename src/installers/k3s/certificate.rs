@@ -29,7 +29,7 @@ pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster) {
         cluster.add_host_san(san.into(), LeadingZeros::Refused);
     }
     if !is_agent {
-        add_node(flags, node, cluster);
+        cluster.add_machine_sans(&|cluster| add_node(flags, node, cluster));
     }
 }
 

@@ -4,8 +4,8 @@ use crate::cluster::Cluster;
 use crate::cluster::change_policy::{NEW_CLUSTER, Outcome, Reissue, Response, Topic};
 
 static STAYS_SINGLE_STACK: Response = Response {
-    outcome: Outcome::Impossible,
-    what: "A cluster that was made with one family cannot be given a second.",
+    outcome: Outcome::Unsupported,
+    what: "By its manual, a cluster that was made with one family cannot be given a second. No existing Node gets a block of it.",
     way: NEW_CLUSTER,
 };
 

@@ -36,7 +36,7 @@ pub fn read(config: &Config, endpoint: Option<Value>, addresses: &[Sourced<IpAdd
         cluster.add_host_san(host, LeadingZeros::Refused);
     }
     if !config.is_worker() {
-        add_node(config, addresses, cluster);
+        cluster.add_machine_sans(&|cluster| add_node(config, addresses, cluster));
     }
     for san in &mut cluster.sans {
         san.value.truncate(san.value.trim_end_matches('.').len());

@@ -112,7 +112,9 @@ fn report(was: &[Sourced<String>], guard: &Guard, review: &Review, findings: &mu
     finding.help(format!("{keep} {}. {}{note}", shown(was), response.way));
     match response.outcome {
         Outcome::Refused(program) => finding.rejected_by(program),
-        Outcome::Ignored | Outcome::SecondCluster => finding.severity(Severity::Warning),
+        Outcome::Unsupported | Outcome::Ignored | Outcome::SecondCluster => {
+            finding.severity(Severity::Warning)
+        }
         Outcome::Impossible | Outcome::Replaced => finding.severity(Severity::Error),
     };
 }

@@ -12,8 +12,8 @@ mod service_cidr;
 mod token_issuer;
 mod uncompared;
 
-pub use review::Counterpart;
 use review::Review;
+pub use review::{Counterpart, NewField};
 
 use crate::base::{Findings, Rule};
 use crate::cluster::change_policy::{Topic, Upkeep};

@@ -7,8 +7,15 @@ use crate::cluster::Cluster;
 use crate::cluster::change_policy::{Topic, Upkeep};
 use crate::model::{Model, Transition};
 
-/// From a place in the baseline to where the same field, or the list that held it, is in the new files.
-pub type Counterpart<'a> = &'a dyn Fn(&Place) -> Option<Place>;
+/// From a place in the baseline to the same field, or the list that held it, in the new files.
+pub type Counterpart<'a> = &'a dyn Fn(&Place) -> Option<NewField>;
+
+#[derive(Clone)]
+pub struct NewField {
+    pub place: Place,
+    /// It is a template or a blank, or has an item that is.
+    pub hides_values: bool,
+}
 
 pub type Range = Sourced<IpNet>;
 
@@ -89,7 +96,12 @@ impl<'a> Review<'a> {
             Some(cluster) => Some(cluster.place.clone()),
             None => self.after.nodes[0].kubelet.place.clone(),
         };
-        new.cloned().or_else(|| (self.counterpart)(old?)).or_else(of_whole)
+        new.cloned().or_else(|| Some((self.counterpart)(old?)?.place)).or_else(of_whole)
+    }
+
+    /// Whether the new files may still have the old value, behind a template or a blank.
+    pub fn may_hide(&self, old: &Option<Place>) -> bool {
+        old.as_ref().and_then(self.counterpart).is_some_and(|field| field.hides_values)
     }
 
     /// A finding at the new line, which shows the old one.

@@ -50,18 +50,19 @@ pub fn check(review: &Review, findings: &mut Findings) {
         return;
     }
     let explained = explained_by_other_rules(before, after);
+    let added = only_in(after, before, &explained);
     if after.on_change.reissue == Reissue::ByHand {
-        for san in only_in(after, before, &explained) {
-            check_added(review, san, after, findings);
-        }
+        added.iter().for_each(|san| check_added(review, san, after, findings));
     }
-    let removed = only_in(before, after, &explained);
-    if !before.lists_its_sans() || after.lists_its_sans() {
-        return report_removed(review, &removed, after, findings);
-    }
-    if !removed.is_empty() {
-        let names = list(removed.iter().map(|san| &san.value), "and");
-        let what = format!("The new files do not show all SANs, so it is not known whether {names} stay.");
+    let hides_any = before.lists_its_sans() && !after.lists_its_sans();
+    let (hidden, removed): (Vec<&San>, Vec<&San>) = only_in(before, after, &explained)
+        .into_iter()
+        .partition(|san| hides_any || review.may_hide(&san.place));
+    report_removed(review, &removed, &added, after, findings);
+    if !hidden.is_empty() {
+        let names = list(hidden.iter().map(|san| &san.value), "and");
+        let what =
+            format!("The new files do not show all SANs, so it is not known whether they keep {names}.");
         findings.leave_open(
             what,
             "Give the whole spec, with its values filled in.",
@@ -94,13 +95,17 @@ fn only_in<'c>(cluster: &'c Cluster, other: &Cluster, explained: &Set) -> Vec<&'
     }
     // A node's name or address that is no longer written out is still found at run time.
     let has_more_at_run_time = other.runtime_sans.iter().any(|san| !cluster.runtime_sans.contains(san));
+    let mut of_machines = Set::default();
+    for name in &cluster.on_change.machine_sans {
+        of_machines.insert(canonical_host(name));
+    }
     let mut seen = Set::default();
     let mut sans = Vec::new();
     for san in cluster.sans.iter().filter(|san| !san.is_assumed()) {
         let host = canonical_host(&san.value);
         let is_accounted_for = explained.contains(&host)
             || matching_san(&covered, &host).is_some()
-            || (has_more_at_run_time && !is_extra(san, cluster));
+            || ((has_more_at_run_time || of_machines.contains(&host)) && !is_extra(san, cluster));
         if !is_accounted_for && seen.insert(host) {
             sans.push(san);
         }
@@ -126,7 +131,13 @@ fn check_added(review: &Review, san: &San, cluster: &Cluster, findings: &mut Fin
     review.report(&NOT_ISSUED, (&None, &san.place), message, findings).help(cluster.reissue_steps);
 }
 
-fn report_removed(review: &Review, removed: &[&San], cluster: &Cluster, findings: &mut Findings) {
+fn report_removed(
+    review: &Review,
+    removed: &[&San],
+    added: &[&San],
+    cluster: &Cluster,
+    findings: &mut Findings,
+) {
     let when = match cluster.on_change.reissue {
         Reissue::AtOnce => "as soon as the change is applied",
         Reissue::WithNewMachines => "once the control plane's machines are replaced",
@@ -144,6 +155,9 @@ fn report_removed(review: &Review, removed: &[&San], cluster: &Cluster, findings
         );
         let finding = review.report(&REMOVED, (&san.place, &None), message, findings);
         finding.help("Keep it until no kubeconfig, load balancer or health check uses it.");
+        if let ([_], [new]) = (removed, added) {
+            finding.related(new.place.as_ref(), "This name is new");
+        }
         if in_use.contains(&canonical_host(&san.value)) {
             finding.severity(Severity::Error);
         }

@@ -37,7 +37,8 @@ pub fn check(review: &Review, findings: &mut Findings) {
         return;
     }
     let (old, new) = (&old[0], &new[0]);
-    if review.is_guarded(Topic::Domain) && !new.is_set() {
+    let is_template = [old, new].iter().any(|issuer| issuer.value.contains(['$', '{', '<']));
+    if is_template || (review.is_guarded(Topic::Domain) && !new.is_set()) {
         return;
     }
     let message = format!(

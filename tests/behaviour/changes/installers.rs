@@ -60,7 +60,7 @@ fn a_default_that_moves_with_the_installers_release_is_a_change() {
 fn k3s_cannot_become_dual_stack() {
     let old = "cluster-cidr: 10.42.0.0/16\nservice-cidr: 10.43.0.0/16\ntls-san: [a.example.com]\n";
     let dual = [("42.0.0/16", "42.0.0/16,fd00:42::/56"), ("43.0.0/16", "43.0.0/16,fd00:43::/112")];
-    assert_eq!(changes(&edit(old, &dual)), ["error fixed-setting 1", "error fixed-setting 2"]);
+    assert_eq!(changes(&edit(old, &dual)), ["warning fixed-setting 1", "warning fixed-setting 2"]);
     assert_eq!(changes(&edit(old, &[("a.example", "b.example")])), ["warning san-removed 3"]);
 }
 
@@ -208,4 +208,23 @@ fn a_cluster_that_is_made_again_each_time_gets_only_a_note() {
     let old =
         "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\nnetworking:\n  serviceSubnet: 10.96.0.0/16\n";
     assert_eq!(changes(&edit(old, &[("10.96", "10.97")])), ["note fixed-setting 1"]);
+}
+
+#[test]
+fn a_machines_own_names_come_and_go_with_it_and_a_template_removes_none() {
+    let old = "clusterName: shop\nendpoint: https://a.example.com:6443\nadditionalApiServerCertSans: [192.0.2.80]\n\
+               nodes:\n  - hostname: one\n    controlPlane: true\n    networkInterfaces: [{interface: eth0, addresses: [10.0.0.10/24]}]\n";
+    assert_eq!(changes(&edit(old, &[("10.0.0.10", "10.0.0.11"), ("one", "two")])), NONE);
+    assert_eq!(changes(&edit(old, &[("192.0.2.80", "192.0.2.81")])), ["warning san-removed 3"]);
+    for hidden in [("192.0.2.80", "\"${VIP}\""), ("a.example.com", "${HOST}")] {
+        let report = edit(old, &[hidden]);
+        assert_eq!(changes(&report), NONE, "{hidden:?}");
+        assert!(report.gaps.iter().any(|gap| gap.what.contains("do not show all SANs")), "{hidden:?}");
+    }
+}
+
+#[test]
+fn a_public_name_of_kops_is_its_endpoint() {
+    let named = ("  subnets:", "  masterPublicName: k8s.example.com\n  subnets:");
+    assert_eq!(changes(&edit(KOPS, &[named])), ["warning endpoint 12"]);
 }

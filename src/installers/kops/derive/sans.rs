@@ -8,7 +8,8 @@ use crate::installers::kops::spec::Spec;
 
 pub fn fill(spec: &Spec, cluster: &mut Cluster) {
     cluster.add_service_name_sans();
-    cluster.sans.extend(public_name(spec));
+    cluster.on_change.endpoint = public_name(spec);
+    cluster.sans.extend(cluster.on_change.endpoint.clone());
     cluster.sans.extend(internal_name(spec));
     for extra in spec.at("additionalSans").tokens() {
         cluster.add_host_san(extra.into(), LeadingZeros::Refused);
