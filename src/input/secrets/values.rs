@@ -45,7 +45,7 @@ fn is_reference(value: &str) -> bool {
 fn is_cloud_resource(value: &str) -> bool {
     let is_attribute = value.matches('.').count() >= 2
         && value.split('.').next().is_some_and(|kind| kind.contains('_'))
-        && value.bytes().all(|byte| byte.is_ascii_lowercase() || b"_.".contains(&byte));
+        && value.replace("[0]", "").bytes().all(|byte| byte.is_ascii_lowercase() || b"_.".contains(&byte));
     is_attribute || starts_with_any(value, &["arn:", "projects/", "/subscriptions/"])
 }
 

@@ -120,7 +120,7 @@ impl<'t> Scan<'_, 't> {
     fn pair(&mut self, name: &'t str, kind: Name, after: &'t str, starts_line: bool) {
         let closed = after.trim_start_matches(['\\', '"', '\'', '*', '`', ']']);
         let spaced = closed.trim_ascii_start();
-        if let Some(text) = [":=", "=>", "="].iter().find_map(|sign| spaced.strip_prefix(sign)) {
+        if let Some(text) = [":=", "=>", "== ", "="].iter().find_map(|sign| spaced.strip_prefix(sign)) {
             let is_setting = spaced.len() < closed.len();
             let text = if is_setting { text.trim_ascii_start() } else { text };
             let value = if is_setting && starts_line { rest_of_line(text) } else { self.word(text) };
