@@ -30,7 +30,11 @@ impl Room {
     pub fn request(&mut self, count: Option<Sourced<u32>>, ceiling: Option<Sourced<u32>>, zones: usize) {
         let ceiling = ceiling.or_else(|| count.clone());
         for (total, more) in [(&mut self.requested_nodes, count), (&mut self.most_nodes, ceiling)] {
-            let Some(more) = more else { continue };
+            let Some(mut more) = more else { continue };
+            more.because = match zones {
+                1 => "The number of nodes".into(),
+                _ => format!("The number of nodes in each of {zones} zones").into(),
+            };
             let (before, added) =
                 (total.as_ref().map_or(0, |sum| sum.value), u128::from(more.value) * zones as u128);
             // The sum is shown at the group that makes up most of it.

@@ -75,7 +75,7 @@ pub fn refuse(first: Side, second: Side, validator: &mut Validator) -> bool {
         .refuse(&REFUSED_OVERLAP, place_of(stated.1), message)
         .overlap()
         .related(other.1.place.as_ref(), capitalised(describe(other)))
-        .help("Give each of the two addresses of its own.");
+        .help("Move one of the two to addresses that nothing else uses.");
     true
 }
 

@@ -54,7 +54,7 @@ fn run(model: &Model, findings: &mut Findings) {
             .add(&RULE, cluster.place_of(&room), message)
             .severity(severity)
             .unless_refused(room.place.as_ref())
-            .related(nodes.place.as_ref(), "The number of nodes")
+            .related(nodes.place.as_ref(), nodes.because.clone())
             .help("Use a wider CIDR, or let each node take fewer addresses. Leave room for an upgrade's extra nodes.");
         return;
     }
