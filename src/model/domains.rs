@@ -30,6 +30,10 @@ pub fn settle(cluster: Option<&Cluster>, nodes: &[Draft], observed: &Observed) -
         .first()
         .map(|&zone| Sourced::from(zone.clone()).because("The zone of the Corefile's `kubernetes` plugin."));
     let stated = installed.clone().or(searched_and_answered).or(first_zone).or(searched.first().cloned());
+    let cached = observed.node_cache().cached_domain().filter(|zone| zone.text != DEFAULT_DOMAIN);
+    let cached =
+        cached.map(|zone| Sourced::from(zone).because("The node-local cache sends this zone to CoreDNS."));
+    let stated = stated.or(cached);
 
     let usual = searched.first().or(stated.as_ref()).map_or(DEFAULT_DOMAIN, |domain| &domain.value);
     let served = match zones.iter().find(|zone| zone.text == usual).or(zones.first()) {

@@ -116,10 +116,10 @@ impl<'a> Run<'a> {
             return self.next(at, name);
         };
         let mut entry = hosts.entries.get(name);
-        if let (None, Some((_, above))) = (entry, name.split_once('.')) {
-            if at.corefile.release >= Some(Version::new(1, 14, 5)) {
-                entry = hosts.entries.get(&format!("*.{above}"));
-            }
+        if let (None, Some((_, above))) = (entry, name.split_once('.'))
+            && at.corefile.release >= Some(Version::new(1, 14, 5))
+        {
+            entry = hosts.entries.get(&format!("*.{above}"));
         }
         if let Some((addresses, place)) = entry {
             let reply = Reply::known(Outcome::Answer, "A `hosts` entry has it.");

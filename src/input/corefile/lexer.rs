@@ -12,6 +12,8 @@ pub struct Word {
     pub token: Token,
     pub starts_line: bool,
     pub is_quoted: bool,
+    /// Lines were left out just before it.
+    pub follows_elision: bool,
     /// The width of the white space that its line starts with.
     pub indent: usize,
     /// How many imports brought it here.
@@ -75,6 +77,7 @@ pub struct Lexed {
 pub fn lex(source: &Excerpt) -> Lexed {
     let mut lexed = Lexed::default();
     let mut rest = source.text();
+    let mut follows_elision = false;
     let (mut starts_line, mut indent, mut new_line) = (true, 0, None);
     loop {
         let (space, content) = rest.split_at(rest.len() - rest.trim_start().len());
@@ -99,6 +102,7 @@ pub fn lex(source: &Excerpt) -> Lexed {
         };
         if ["...", "…", "[...]", "#..."].contains(&spelling.trim_end()) {
             lexed.has_elision = true;
+            follows_elision = true;
             continue;
         }
         let token = match spelling.strip_prefix('"') {
@@ -117,11 +121,13 @@ pub fn lex(source: &Excerpt) -> Lexed {
             token,
             starts_line,
             is_quoted,
+            follows_elision,
             indent,
             depth: 0,
             new_line: new_line.clone(),
         });
         starts_line = false;
+        follows_elision = false;
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Syntax {
     pub is_template: bool,
     /// It imports files that the input does not show.
     pub has_unseen_imports: bool,
+    /// Its imports were too large to be read.
+    pub is_over_limit: bool,
 }
 
 #[derive(Default)]
@@ -78,6 +80,12 @@ impl Directive {
             Some(_) => None,
             None => self.arguments.last().unwrap_or(&self.name).append(&format!(" {{\n    {option}\n}}")),
         }
+    }
+
+    /// Whether some of its options may have been left out of the paste.
+    pub fn may_lack_options(&self) -> bool {
+        self.body.iter().any(|word| word.follows_elision)
+            || self.body.last().is_some_and(|last| !last.is("}"))
     }
 
     /// From its name to its last argument.

@@ -199,6 +199,7 @@ impl Parser<'_> {
         }
         let Some(mut words) = self.imported(&pattern)? else {
             self.syntax.has_unseen_imports = true;
+            self.syntax.is_over_limit = !self.files.afford(0);
             return Ok(());
         };
         if let Some(first) = words.first_mut() {

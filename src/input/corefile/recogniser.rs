@@ -16,6 +16,8 @@ pub static RECOGNISER: Recogniser = Recogniser {
         "# stub\nexample.org:53 {\n\n    # ours\n    forward . 192.0.2.1\n}",
         "*.example.org:53{\n    forward . 192.0.2.1\n}",
         "forward . 192.0.2.1",
+        "rewrite name a.example b.example",
+        "hosts {\n    192.0.2.7 a.example\n}",
         "kubernetes cluster.local in-addr.arpa {\n    pods insecure\n}",
     ],
     #[cfg(test)]
@@ -23,6 +25,7 @@ pub static RECOGNISER: Recogniser = Recogniser {
         "server {\n    listen 80;\n}",
         "kubernetes is down",
         "forward it to me",
+        "rewrite name and address",
         "spec: {\n  log: 1\n}",
     ],
     ..Recogniser::BARE
@@ -40,6 +43,11 @@ fn starts(rest: &str) -> bool {
     match words(line).collect::<Vec<_>>().as_slice() {
         ["forward" | "proxy", ".", _, ..] => true,
         ["kubernetes", zones @ ..] if zones.iter().any(|zone| zone.contains(".arpa")) => true,
+        ["rewrite", "name", from, _, ..] => from.contains('.') || line.contains(".svc"),
+        ["rewrite", "stop" | "continue", "name" | "{", ..] | ["template", "IN" | "ANY", _, .., "{"] => true,
+        ["hosts", .., "{"] => {
+            next_content(rest).trim_start().starts_with(|first: char| first.is_ascii_digit())
+        }
         ["kubernetes", zone, "{"] => zone.contains('.'),
         [keys @ .., "{"] if keys.iter().any(|key| *key == "." || key.starts_with(".:")) => true,
         [keys @ .., "{"] if !keys.is_empty() && keys.iter().all(|key| is_key(key)) => {

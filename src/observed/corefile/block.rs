@@ -34,6 +34,8 @@ pub struct Block {
     /// The addresses that `bind` names. `None` stands for a placeholder or a network interface.
     pub binds: Vec<Option<IpAddr>>,
     pub has_handlers: bool,
+    /// Its plugins were pasted without it, and it is taken to be the root block.
+    pub is_loose: bool,
     pub acls: Vec<Acl>,
     pub rewrites: Vec<Rewrite>,
     pub autopath: Option<(Place, Zones)>,

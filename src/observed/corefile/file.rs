@@ -123,6 +123,22 @@ impl Corefile {
         self.listeners.iter().next().map_or(DNS_PORT, |(_, port, ..)| port)
     }
 
+    /// A node-local cache sends the cluster domain where it sends the reverse zones.
+    pub fn cached_domain(&self) -> Option<Token> {
+        let upstream =
+            |block: usize| Some(&self.blocks[block].forwards.first()?.upstreams.first()?.word.text);
+        let (reverse, "in-addr.arpa", _) = self.listeners.find("in-addr.arpa", (None, DNS_PORT), ".")? else {
+            return None;
+        };
+        let is_domain = |zone: &str| !zone.is_empty() && !zones::is_reverse(zone) && !zones::is_unknown(zone);
+        let mut alike = self
+            .listeners
+            .iter()
+            .filter(|&(zone, _, block, _)| is_domain(zone) && upstream(block) == upstream(reverse));
+        let (Some((zone, .., place)), None) = (alike.next(), alike.next()) else { return None };
+        Some(Token::new(zone, place.clone()))
+    }
+
     /// Takes over the blocks of another.
     pub fn absorb(&mut self, other: &mut Corefile) {
         self.listeners.append(std::mem::take(&mut other.listeners), self.blocks.len());

@@ -83,7 +83,7 @@ impl Listeners {
             if loader.is_cut {
                 self.zones.entry((DNS_PORT, String::new(), Address::Every)).or_insert((position, place));
             }
-            return Block::read(&written.directives, Zones::root(), loader);
+            return Block { is_loose: true, ..Block::read(&written.directives, Zones::root(), loader) };
         };
         let is_stray = first.is("}") || plugins::is_plain_name(first.text());
         if !is_stray {

@@ -22,7 +22,7 @@ struct Reader<'p> {
     mounts: Mounts<'p>,
 }
 
-pub fn read<'p>(pieces: &[&'p Piece], context: &Context, observed: &mut Observed, findings: &mut Findings) {
+pub fn read(pieces: &[&Piece], context: &Context, observed: &mut Observed, findings: &mut Findings) {
     let mut reader = Reader { build: Build::of_cluster_dns(pieces, context), mounts: Mounts::new() };
     let mut kube_dns = KubeDns::default();
     for &piece in pieces {
@@ -116,6 +116,13 @@ impl<'p> Reader<'p> {
             );
         } else if corefile.is_cut {
             reading.partial("Lines are missing from it, so its braces and what it lacks are not checked.");
+        } else if syntax.is_over_limit {
+            reading.partial("Its imports come to more than 16 MiB, and the rest were not read.");
+            findings.leave_open(
+                "The imports of this Corefile come to more than 16 MiB, so not all of it was read.",
+                "Look for snippets that import each other many times.",
+                Some(corefile.place.clone()),
+            );
         } else if let Some(plugin) = corefile.blocks.iter().find_map(|block| block.unmodelled.as_ref()) {
             reading.partial(format!("The settings of {} are not checked.", quote(&plugin.text)));
             findings.leave_open(

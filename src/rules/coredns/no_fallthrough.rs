@@ -101,7 +101,9 @@ fn check(plugin: &Plugin, entrance: &Entrance, traces: &[Trace], findings: &mut 
     let own_zone = plugin.zones.iter().next().map_or("", |(zone, _)| zone);
     let serves_cluster = block.kubernetes.is_some() || is_forwarded(&service) || chain.cluster_dns.is_cut;
     let (record_type, severity, names) = if let (Some(kind), true) = (fails(&service), serves_cluster) {
-        (kind, Severity::Error, "Services and every other name that it lacks".to_owned())
+        // Lines that were pasted without their block may be from another than the root block.
+        let severity = if block.is_loose { Severity::Warning } else { Severity::Error };
+        (kind, severity, "Services and every other name that it lacks".to_owned())
     } else if let (Some(kind), true) = (fails(&other), is_forwarded(&other)) {
         (kind, Severity::Warning, "every name that it lacks, and `forward` is never reached".to_owned())
     } else if let (Some(kind), true) = (fails(&any_name_in(own_zone)), is_forwarded(&any_name_in(own_zone))) {

@@ -26,7 +26,7 @@ fn run(model: &Model, findings: &mut Findings) {
             .add(&NO_UPSTREAM, plugin.clone(), message)
             .severity(Severity::Error)
             .help(format!("The plugin's line should read {}.", quote(&line)));
-    } else if !corefile.has_root_forward() && !(reply.author == Author::Nobody && reply.assumed) {
+    } else if !corefile.has_root_forward() && (reply.author != Author::Nobody || !reply.assumed) {
         let message = "This Corefile has no `forward .`, so pods cannot resolve names outside the cluster.";
         findings.add(&NO_UPSTREAM, corefile.place.clone(), message).help(FORWARD_HELP);
     }

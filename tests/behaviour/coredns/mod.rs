@@ -106,6 +106,22 @@ fn a_missing_fallthrough_is_as_bad_as_the_names_that_it_takes() {
 }
 
 #[test]
+fn lines_left_out_of_a_paste_may_hold_the_fallthrough() {
+    assert_eq!(found(&[&root_with("hosts {\n    192.0.2.7 git.corp.example\n    ...\n}")]), NONE);
+    let loose = report("hosts {\n    192.0.2.7 git.corp.example\n}\n");
+    assert_eq!(format!("{:?}", diagnostic(&loose, "coredns/no-fallthrough").severity), "Warning");
+}
+
+#[test]
+fn a_cache_alone_shows_the_cluster_domain() {
+    let own = |zone, lines: &[&str]| block(zone, &[&["bind 169.254.25.10"], lines].concat());
+    let rewrite = "rewrite name git.example.org git.tools.svc.prod.internal";
+    let blocks =
+        own("prod.internal in-addr.arpa", &["forward . 10.233.0.3"]) + &own(".", &[rewrite, FORWARD]);
+    assert_eq!(found(&[&blocks]), ["coredns/rewrite-misses-cluster at 7"]);
+}
+
+#[test]
 fn a_stub_servers_port_on_the_block_hides_the_block() {
     let stub = block("consul:8600", &["forward . 192.0.2.1"]);
     assert_eq!(found(&[&(root_with("log") + &stub)]), ["coredns/misread at 6"]);
@@ -203,5 +219,5 @@ fn imports_that_multiply_come_to_an_end() {
         text += &block(&format!("(s{level})"), &[&*format!("import s{}", level - 1); 8]);
     }
     let report = report_with("{}", &[("Corefile", &(text + &root_with("import s13")))]);
-    assert!(!report.gaps.is_empty());
+    assert!(report.gaps[0].what.contains("16 MiB"));
 }

@@ -43,18 +43,27 @@ export async function startUpstreams(onQuery) {
 
 /** Passes the pod's queries to CoreDNS, from the pod's address, and tells `onQuery` and `onReply` of each. */
 export async function startTap(onQuery, onReply) {
-  await listen(DNS_ADDRESS, 53, async (message, send) => {
+  let previous;
+  await listen(DNS_ADDRESS, 53, (message, send) => {
     const query = decode(message);
     onQuery(query);
-    const onward = await listen(POD_ADDRESS, 0, (bytes) => {
-      const { code, answers } = decode(bytes);
-      onward.close();
+    // Of two different failures glibc goes by the first to arrive, so a name's replies keep their order.
+    const before = previous?.name === query.name && previous.delivered;
+    const delivered = Promise.all([askCoreDns(message), before]).then(([{ code, answers }]) => {
       onReply(query, code, answers);
       // This release alone leaves a rewritten question in its reply. Later ones restore it, as this does.
       send(encodeReply(query, code, answers));
     });
-    onward.send(message, COREDNS_PORT, "127.0.0.1");
+    previous = { name: query.name, delivered };
   });
+}
+
+async function askCoreDns(message) {
+  const socket = await listen(POD_ADDRESS, 0, () => {});
+  socket.send(message, COREDNS_PORT, "127.0.0.1");
+  const [reply] = await once(socket, "message");
+  socket.close();
+  return decode(reply);
 }
 
 const KINDS = { services: "Service", namespaces: "Namespace", pods: "Pod", endpointslices: "EndpointSlice" };

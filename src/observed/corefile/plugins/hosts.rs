@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
-use super::fallthrough;
+use super::usual_fallthrough;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Place, Replacement, among, names};
@@ -33,7 +33,7 @@ impl Hosts {
         let mut hosts = Hosts {
             place: directive.line(),
             zones: Zones::of(directive.arguments.get(1..).unwrap_or(&[]), block),
-            fallthrough: fallthrough(lines),
+            fallthrough: usual_fallthrough(directive, lines),
             add_fallthrough: directive.add_option("fallthrough"),
             entries: BTreeMap::new(),
             unseen_file: None,

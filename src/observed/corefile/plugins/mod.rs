@@ -18,12 +18,21 @@ pub use template::{Filled, Template};
 
 use super::options::Line;
 use super::zones::Zones;
-use crate::input::corefile::Word;
+use crate::input::corefile::{Directive, Word};
 
 /// The zones whose misses go on to the next plugin.
 fn fallthrough(lines: &[Line]) -> Zones {
     let line = lines.iter().rfind(|line| line.name.is("fallthrough"));
     line.map(|line| Zones::of(line.values, &Zones::root())).unwrap_or_default()
+}
+
+/// The same for a plugin that nearly always has it, and so is taken to have it among any lines left out.
+fn usual_fallthrough(directive: &Directive, lines: &[Line]) -> Zones {
+    if directive.may_lack_options() && !has(lines, "fallthrough") {
+        Zones::root()
+    } else {
+        fallthrough(lines)
+    }
 }
 
 /// The values of all options with this name.

@@ -3,7 +3,7 @@
 use regex_lite::Captures;
 
 use super::file::{RECORD_TYPES, Record};
-use super::{fallthrough, has, values};
+use super::{has, usual_fallthrough, values};
 use crate::base::wording::quote;
 use crate::base::{Place, Replacement, among, names};
 use crate::input::corefile::{Directive, Word, is_placeholder};
@@ -67,7 +67,7 @@ impl Template {
             place: directive.line(),
             record_type: if class.is("IN") || class.is("ANY") { record_type.text() } else { "" }.to_owned(),
             zones: Zones::of(zones, block),
-            fallthrough: fallthrough(lines),
+            fallthrough: usual_fallthrough(directive, lines),
             add_fallthrough: directive.add_option("fallthrough"),
             patterns: values(lines, "match").into_iter().map(|word| Pattern::read(word, loader)).collect(),
             has_condition: has(lines, "expr"),
