@@ -1,7 +1,16 @@
 // The functions that every entry exports. The entries differ only in how they load the module.
 import { call } from "./instance.ts";
 import * as wasm from "./wasm/kubeplumb.js";
-import type { Analysis, AnalysisRequest, Decoded, Edit, Redaction, RulePage } from "./wasm/types.js";
+import type {
+  Analysis,
+  AnalysisRequest,
+  CollectPlan,
+  CollectTarget,
+  Decoded,
+  Edit,
+  Redaction,
+  RulePage,
+} from "./wasm/types.js";
 
 export type * from "./wasm/types.js";
 
@@ -34,4 +43,12 @@ export function decode(bytes: Uint8Array): Decoded {
 /** Replaces each key, token and password with `REDACTED`, and says which it replaced. */
 export function redact(text: string): Redaction {
   return call(() => wasm.redact(text));
+}
+
+/**
+ * The read-only kubectl commands that show why pods cannot resolve names, as lists and as scripts. It runs nothing.
+ * @throws {TypeError} for a name that no namespace or pod can have.
+ */
+export function collectPlan(target: CollectTarget = {}): CollectPlan {
+  return call(() => wasm.collectPlan(target));
 }

@@ -13,6 +13,7 @@ import { share } from "./output/share.ts";
 import { fromFragment } from "./state/link.ts";
 import { Session } from "./state/session.ts";
 import { isBlank, toRequest } from "./state/workspace.ts";
+import { CollectDialog, callsForCollecting } from "./views/collect-dialog.ts";
 import {
   type Form,
   lookupFields,
@@ -24,7 +25,7 @@ import {
 } from "./views/fields.ts";
 import { ShareDialog } from "./views/share-dialog.ts";
 import { element, messageOf, notify, setBusy, setStored } from "./views/shell.ts";
-import { crash, loadFailure, loading, welcome } from "./views/stand-ins.ts";
+import { crash, loadFailure, loading, offerToCollect, welcome } from "./views/stand-ins.ts";
 import { drawToolbar } from "./views/toolbar.ts";
 
 const SAVE_AFTER_MS = 400;
@@ -117,8 +118,9 @@ export class Playground {
       const outcome = await this.#checker.checkLatest(toRequest(this.#session.current));
       if (!outcome) return;
       const chooseExample = () => this.input.chooseExample();
-      if (isBlank(this.#session.current)) this.#present(undefined, welcome(chooseExample));
-      else this.#present(outcome);
+      const collect = () => this.#collect();
+      if (isBlank(this.#session.current)) this.#present(undefined, welcome(chooseExample, collect));
+      else this.#present(outcome, callsForCollecting(outcome.report) && offerToCollect(collect));
       const tool = this.#results.chosen?.cluster?.tool;
       const hasOtherTool = outcome.report.clusters.some((cluster) => cluster.tool !== tool);
       if (tool && this.#session.bindVersions(tool) && hasOtherTool) await this.#check();
@@ -160,6 +162,11 @@ export class Playground {
       json: () => this.#outcome && downloadJson(this.#outcome),
       share: () => this.#share(),
     });
+  }
+
+  #collect(): void {
+    const dialog = new CollectDialog((target) => this.#checker.call("collectPlan", target));
+    dialog.open().catch((error: unknown) => notify(messageOf(error)));
   }
 
   #share(): void {

@@ -41,9 +41,13 @@ const DIFF = { all: SWITCH, "only-new": SWITCH, quiet: { ...SWITCH, short: "q" }
 
 const CHECK = { ...DIFF, base: TEXT, fix: SWITCH, diff: SWITCH } as const;
 
-const ALL = { ...GENERAL, ...ANALYSIS, ...CHECK };
+const COLLECT = { namespace: ANALYSIS.namespace, context: TEXT, kubeconfig: TEXT, timeout: TEXT } as const;
+
+const ALL = { ...GENERAL, ...ANALYSIS, ...CHECK, ...COLLECT };
 
 const FLAGS_BY_COMMAND = new Map<string | undefined, object>([
+  ["check", { ...GENERAL, ...ANALYSIS, ...CHECK }],
+  ["collect", { ...GENERAL, ...COLLECT }],
   ["resolve", { ...GENERAL, ...ANALYSIS }],
   ["diff", { ...GENERAL, ...ANALYSIS, ...DIFF }],
   ["explain", GENERAL],

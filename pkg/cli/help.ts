@@ -5,6 +5,7 @@ Usage
   kubeplumb check FILE|DIR|- ...     Report problems, then the derived values
   kubeplumb diff OLD NEW             Report what a change does to a running cluster
   kubeplumb resolve NAME FILE ...    Show a pod's resolv.conf and how it looks NAME up
+  kubeplumb collect [-n NS] [POD]    Print what kubectl shows of a DNS outage, for check to read
   kubeplumb explain [RULE]           Show a rule's page, or list the rules
 
 Examples
@@ -45,6 +46,10 @@ Pods
   --lookup NAME                   Trace a name through each pod's resolver  +
   --zone FILE                     All that DNS answers, as JSON: {"a.example": ["192.0.2.1"]}
   --upstreams FILE                What each outside server answers, as JSON: {"192.0.2.53": ZONE}
+
+Collecting, which only reads
+  --context NAME                  Passed on to kubectl, as is --kubeconfig FILE
+  --timeout SECONDS               For each command (default: 20)
 
 Output
   --format FORMAT                 text (default), json, sarif, github or markdown

@@ -3,6 +3,7 @@
 import { version } from "../../package.json";
 import { parseCommandLine } from "./arguments.ts";
 import { check } from "./commands/check.ts";
+import { collect } from "./commands/collect.ts";
 import { diff } from "./commands/diff.ts";
 import { explain } from "./commands/explain.ts";
 import { resolve } from "./commands/resolve.ts";
@@ -20,10 +21,11 @@ async function main(argv: string[]): Promise<Exit> {
   if (command === "check") return check(operands, flags);
   if (command === "diff") return diff(operands, flags);
   if (command === "resolve") return resolve(operands, flags);
+  if (command === "collect") return collect(operands, flags);
   if (command === "explain") return explain(operands);
   if (command === undefined) print(HELP);
   const fault = command === undefined ? "give a command" : `there is no command \`${command}\`; choose`;
-  throw new Misuse(`${fault}: check, diff, resolve or explain.`);
+  throw new Misuse(`${fault}: check, diff, resolve, collect or explain.`);
 }
 
 try {

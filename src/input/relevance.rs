@@ -94,7 +94,7 @@ pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings)
     if may_fail && let Some(word) = failure_in(text) {
         findings.leave_open(
             "This tells of a failure, and nothing that was read explains it.",
-            "Add the cluster's spec, the failing pod's resolv.conf and the whole error.",
+            "Add the whole error, and the output of `kubeplumb collect -n NAMESPACE POD` for the pod that fails.",
             place(word),
         );
     } else if may_set && let Some(name) = setting_in(text) {

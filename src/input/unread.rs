@@ -44,7 +44,7 @@ pub static UNRECOGNISED: Rule = Rule {
 
 const EXPECTED: &str = "Expected a cluster spec (such as a kOps `Cluster` or a kubeadm \
     `ClusterConfiguration`), an install command, a kubelet configuration, a workload, a resolv.conf, a \
-    Corefile or a certificate.";
+    Corefile or a certificate. If pods cannot resolve names, `kubeplumb collect` gathers what is needed.";
 
 /// API groups in which every document is meant to describe a cluster.
 const CLUSTER_GROUPS: &[&str] = &["kubeadm", "kops", "kubelet"];

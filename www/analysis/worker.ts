@@ -1,6 +1,14 @@
 /** The only place where the page runs the module, so that typing never waits for it. */
 
-import { type Analysis, type AnalysisRequest, decode, init, redact, rules } from "../../pkg/index.ts";
+import {
+  type Analysis,
+  type AnalysisRequest,
+  collectPlan,
+  decode,
+  init,
+  redact,
+  rules,
+} from "../../pkg/index.ts";
 import { analyzeLeniently, type Refusals } from "./lenient.ts";
 
 export interface Outcome {
@@ -10,7 +18,7 @@ export interface Outcome {
   blanks: [given: string, blanked: string][];
 }
 
-const METHODS = { check, decode, redact, rules };
+const METHODS = { check, collectPlan, decode, redact, rules };
 
 export type Methods = typeof METHODS;
 

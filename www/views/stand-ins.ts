@@ -3,7 +3,9 @@
 import { type Child, h } from "../../pkg/views/dom.ts";
 import { toolButton } from "./shell.ts";
 
-export function welcome(onExamples: () => void): Child {
+const ONE_COMMAND = "One read-only script gathers what is needed, with kubectl alone.";
+
+export function welcome(onExamples: () => void, onCollect: () => void): Child {
   const sources = [
     ["A kOps cluster", "kops get cluster -o yaml"],
     ["A kubeadm cluster", "kubectl -n kube-system get cm kubeadm-config kubelet-config -o yaml"],
@@ -26,7 +28,24 @@ export function welcome(onExamples: () => void): Child {
     ),
     h("p", {}, "k3s, RKE2, Talos, kind, Cluster API, eksctl, Kubespray and Metropolis are read too."),
     toolButton({ label: "Browse the examples", icon: "examples", run: onExamples }),
+    h("h2", {}, "Pods cannot resolve names?"),
+    h("p", {}, ONE_COMMAND),
+    collectButton(onCollect),
   );
+}
+
+/** Stands above a report that has too little to go on. */
+export function offerToCollect(onCollect: () => void): Child {
+  return h(
+    "div.blank",
+    {},
+    h("p", {}, `Pods cannot resolve names? ${ONE_COMMAND}`),
+    collectButton(onCollect),
+  );
+}
+
+function collectButton(onCollect: () => void): Child {
+  return h("button.kp-button", { type: "button", onclick: onCollect }, "Collect from your cluster");
 }
 
 export function loading(isLate: boolean): Child {

@@ -73,18 +73,14 @@ fn run(model: &Model, findings: &mut Findings) {
             continue;
         }
         if isolation.answer == Answer::No {
-            let severity = if is_sealed_on_purpose { Severity::Info } else { Severity::Warning };
+            // A repository often allows DNS in a chart or a generator, but a rule that was meant to is a slip.
+            let may_be_elsewhere = policy.is_found && isolation.near_miss.is_none();
+            let severity =
+                if is_sealed_on_purpose || may_be_elsewhere { Severity::Info } else { Severity::Warning };
             report(client, isolation, &policies, severity, findings);
         }
         if isolation.answer == Answer::Unknown && !is_sealed_on_purpose && !policy.is_found {
-            findings.leave_open(
-                format!(
-                    "The input does not settle whether {} lets DNS queries through.",
-                    quote(&policy.metadata.name)
-                ),
-                format!("{SHOW_POLICIES}, and both the pod and the DNS pods with `-o wide --show-labels`."),
-                Some(direction.place.clone()),
-            );
+            note_undecided(isolation, &policies, findings);
         } else if is_sealed_on_purpose && is_survey && !has_subject {
             findings.leave_open(
                 format!(
@@ -97,6 +93,32 @@ fn run(model: &Model, findings: &mut Findings) {
         }
     }
     note_rest(model, &policies, findings);
+}
+
+fn note_undecided(isolation: &Isolation, policies: &Policies, findings: &mut Findings) {
+    let ((policy, direction), server) = (isolation.policies[0], &policies.server);
+    let what = format!(
+        "The input does not settle whether {} lets DNS queries through.",
+        quote(&policy.metadata.name)
+    );
+    let peers = isolation.near_miss.iter().flat_map(|miss| &miss.rule.peers);
+    let mut selectors = peers.filter_map(|peer| peer.namespaces.as_ref());
+    match selectors.find(|selector| selector.matches(&server.namespace_labels) == Answer::Unknown) {
+        Some(selector) if !isolation.is_ingress => findings.leave_open(
+            format!(
+                "{what} It needs {} on `{}`, which has no such label unless someone added it.",
+                quote(&selector.implied_labels().text()),
+                server.namespace
+            ),
+            "Select it by `kubernetes.io/metadata.name`, or add `kubectl get namespaces --show-labels`.",
+            Some(selector.place.clone()),
+        ),
+        _ => findings.leave_open(
+            what,
+            format!("{SHOW_POLICIES}, and both the pod and the DNS pods with `-o wide --show-labels`."),
+            Some(direction.place.clone()),
+        ),
+    }
 }
 
 fn who(client: &Client) -> String {

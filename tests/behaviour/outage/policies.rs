@@ -55,7 +55,10 @@ fn both_selectors_of_a_peer_must_match() {
         "to: [{namespaceSelector: {}, podSelector: {matchExpressions: [{key: k8s-app, operator: Exists}]}}]",
     ));
     blocks(&egress("to: [{namespaceSelector: null, podSelector: {}}]"));
-    is_left_open(&egress("to: [{namespaceSelector: {matchLabels: {name: kube-system}}}]"), "does not settle");
+    is_left_open(
+        &egress("to: [{namespaceSelector: {matchLabels: {name: kube-system}}}]"),
+        "needs `name=kube-system`",
+    );
 }
 
 #[test]
@@ -155,6 +158,7 @@ fn a_description_says_the_same() {
 fn the_api_server_refuses_malformed_peers_and_ports() {
     for rule in [
         "to: [{}]",
+        "podSelector: {}",
         "to: [{ipBlock: {cidr: 10.0.0.0/8}, podSelector: {}}]",
         "ports: [{port: 53, protocol: udp}]",
         "ports: [{port: '53', protocol: UDP}]",

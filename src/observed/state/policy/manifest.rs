@@ -1,16 +1,57 @@
 //! A NetworkPolicy as YAML or JSON, and what the API server refuses in one.
 
+use indoc::indoc;
+
 use super::{Direction, NOTE, Peer, Policy, PolicyRule, PortRule};
-use crate::base::Findings;
 use crate::base::net::LeadingZeros;
-use crate::fields::Validator;
+use crate::base::{Findings, Version};
+use crate::fields::{Decoder, Schema, Validator};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
 use crate::observed::apiserver::PROGRAM;
 use crate::observed::state::{Metadata, Selector};
 
+/// A key that is indented one step too few would otherwise read as a rule that allows everything.
+static SCHEMA: Schema = Schema::new(indoc! {"
+    NetworkPolicy
+      apiVersion kind
+      metadata status: any
+      spec: Spec
+    Spec
+      podSelector: Selector
+      policyTypes: []string
+      ingress: []IngressRule
+      egress: []EgressRule
+    IngressRule
+      from: []Peer
+      ports: []Port
+    EgressRule
+      to: []Peer
+      ports: []Port
+    Peer
+      podSelector namespaceSelector: Selector
+      ipBlock: Block
+    Block
+      cidr
+      except: []string
+    Port
+      protocol
+      port: int-or-string
+      endPort: int
+    Selector
+      matchLabels: {}string
+      matchExpressions: []Expression
+    Expression
+      key operator
+      values: []string
+"});
+
 pub fn read(piece: &Piece, metadata: Metadata, root: Node, findings: &mut Findings) -> Policy {
     findings.identify(piece.id, "NetworkPolicy").partial(NOTE);
+    if root.get("kind").is_set() {
+        let decoder = Decoder::new(&SCHEMA, PROGRAM, Version::NEWEST_KUBERNETES, "v1");
+        Decoder { refuses_unknown_keys: true, ..decoder }.check(root, "NetworkPolicy", findings);
+    }
     let validator = &mut Validator::new(PROGRAM, LeadingZeros::Decimal, findings);
     let spec = if root.get("podSelector").is_present() { root } else { root.get("spec") };
     let types = spec.get("policyTypes");
