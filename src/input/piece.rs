@@ -48,6 +48,8 @@ pub struct Provenance {
     pub config_map: Option<Document>,
     /// Lines were left out, by an elision or a filter such as `grep`, so nothing missing is a fault.
     pub is_cut: bool,
+    /// The filter that it was piped through, also one that only drops lines, as `grep -v` does.
+    pub filter: Option<Rc<CommandLine>>,
     /// It is a part of a document whose YAML fault has been reported.
     pub is_broken: bool,
     /// It was printed in a container, through `kubectl exec` or a shell opened that way.

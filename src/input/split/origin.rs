@@ -23,6 +23,7 @@ pub fn of_output(pipeline: &[Rc<CommandLine>], outer: &Provenance, in_pod: bool)
         command: Some(first.clone()),
         path: path_shown(first),
         is_cut: pipeline.iter().any(filters),
+        filter: pipeline.iter().skip(1).rfind(|command| runs(command, FILTERS)).cloned(),
         in_pod,
         ..outer.clone()
     }

@@ -39,6 +39,7 @@ impl<'m> DnsPods<'m> {
                 .any(|own| own.is_live && own.is_of_cluster_dns() && own.ready().next().is_some());
         if failing.is_empty() && !has_any_ready {
             failing = in_state(Readiness::Gone);
+            failing.retain(|(_, health)| !health.is_picked);
         }
         // kube-dns is often left at 0 beside the CoreDNS that replaced it.
         let is_short = |(_, replicas): &(&PodState, &Replicas)| match replicas.desired {

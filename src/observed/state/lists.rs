@@ -14,6 +14,8 @@ pub struct Query {
     selector: Option<String>,
     /// Something other than labels has narrowed it.
     is_filtered: bool,
+    /// It may show some DNS pods and leave out others, such as the ready ones.
+    pub(super) is_picky: bool,
     /// Where the command stands, which also tells one from another.
     place: Option<Place>,
 }
@@ -34,7 +36,18 @@ impl Query {
     pub fn of(piece: &Piece) -> Query {
         let command = piece.from.command.as_deref();
         let query = command.and_then(Query::of_command).unwrap_or_default();
-        Query { is_filtered: query.is_filtered || piece.from.is_cut, ..query }
+        let filter = piece.from.filter.as_deref();
+        let keeps_dns = |filter: &CommandLine| {
+            filter.flag("-v").is_none()
+                && filter.words.iter().take(MOST_WORDS).any(|word| word.text.contains("dns"))
+        };
+        Query {
+            is_picky: query.is_filtered
+                || query.is_by_name()
+                || filter.is_some_and(|filter| !keeps_dns(filter)),
+            is_filtered: query.is_filtered || piece.from.is_cut || filter.is_some(),
+            ..query
+        }
     }
 
     fn of_command(command: &CommandLine) -> Option<Query> {
@@ -88,7 +101,7 @@ impl Query {
         self.selector.as_deref()
     }
 
-    pub(super) fn is_by_name(&self) -> bool {
+    fn is_by_name(&self) -> bool {
         !self.names.is_empty()
     }
 

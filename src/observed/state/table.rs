@@ -55,7 +55,7 @@ pub struct Row<'t> {
     pub metadata: Metadata,
     /// Those after the name.
     pub cells: Vec<&'t str>,
-    /// It was asked for by name, so it says nothing of its fellows.
+    /// It was picked by name or by a filter, so it says nothing of its fellows.
     pub is_picked: bool,
     heading: Option<Heading<'t>>,
     text: &'t Excerpt,
@@ -252,7 +252,7 @@ pub fn parse<'t>(text: &'t Excerpt, query: &Query) -> Table<'t> {
         let mut metadata = Metadata::named(text.token(name), column.or(query.namespace()));
         let cells = all[position + 1..].to_vec();
         metadata.labels = labels(kind, &cells, heading, query);
-        let is_picked = query.is_by_name();
+        let is_picked = query.is_picky;
         table.rows.push(Row { kind, metadata, cells, is_picked, heading, text });
     }
     table

@@ -6,7 +6,7 @@ use super::{MOST_RELATED, state_of};
 use crate::base::wording::{count, quote};
 use crate::base::{Example, Finding, Findings, Nature, Place, Rule, Severity, Suspect};
 use crate::model::health::{DnsPods, DnsService};
-use crate::observed::state::{Component, Health, PodState, Replicas};
+use crate::observed::state::{Component, Health, Kind, PodState, Replicas};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -154,7 +154,8 @@ fn of_list(model: &Model, list: &Place, findings: &mut Findings) {
     let runs_its_own = [Component::ServiceProxy, Component::NetworkPlugin]
         .into_iter()
         .any(|component| observed.state.pods_of(component).next().is_some());
-    if services.is_empty() && !runs_its_own && !observed.state.pods.is_empty() {
+    let was_sought = observed.state.lists.covering(Kind::Pod, "kube-system", None).is_none();
+    if services.is_empty() && !runs_its_own && !was_sought {
         let what =
             "This list has no DNS pod. That is in order only where the platform serves DNS by other means.";
         return findings.leave_open(what, help, Some(list.clone()));

@@ -30,6 +30,20 @@ pub fn note_unexplained(model: &Model, findings: &mut Findings) {
             Some(replicas.place.clone()),
         );
     }
+    let mut ready = state.pods.iter().filter(|pod| pod.is(Readiness::Ready));
+    if let Some((pod, restarts)) =
+        ready.find_map(|pod| Some((pod, pod.health.as_ref()?.keeps_restarting.as_ref()?)))
+    {
+        findings.leave_open(
+            format!(
+                "{} is ready now, but has restarted {} times, last a moment ago.",
+                quote(&pod.metadata.name),
+                restarts.text
+            ),
+            "Add `kubectl describe pod` for it, and its log with `--previous`.",
+            Some(restarts.place.clone()),
+        );
+    }
     if let Some(node) = state.nodes.iter().find(|node| node.unready.is_some()) {
         findings.leave_open(
             format!(

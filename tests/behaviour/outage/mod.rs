@@ -58,6 +58,7 @@ fn only_a_list_without_a_ready_dns_pod_is_an_outage() {
     assert!(!resolves(&all));
     for text in [
         format!("{all}coredns-5d78c9869d-b7k2p 1/1 Running 0 22m\n"),
+        format!("$ kubectl -n kube-system get pods | grep -v Running\n{crashing}"),
         format!("$ kubectl -n kube-system get pod coredns-5d78c9869d-x2x9z\n{crashing}"),
     ] {
         assert_eq!(severity(&text, "health/dns-pods-down"), Severity::Warning, "{text}");
@@ -85,6 +86,8 @@ fn ordinary_states_of_a_healthy_cluster_are_quiet() {
 fn other_things_that_fail_are_never_clean() {
     is_left_open("shop web-5d78c9869d-x2x9z 0/1 CrashLoopBackOff 4 22m\n", "`web-5d78c9869d-x2x9z`");
     is_left_open("lab coredns-5d78c9869d-x2x9z 0/1 Error 4 22m\n", "`coredns-5d78c9869d-x2x9z`");
+    is_left_open("coredns-x2x9z 1/1 Running 212 (20s ago) 3d\n", "restarted 212 times");
+    is_left_open("$ oc -n kube-system get pods\nNo resources found\n", "no DNS pod");
     is_left_open("w1 NotReady <none> 3d v1.31.4\n", "`w1` is not ready");
     is_left_open("NAME ENDPOINTS AGE\ndb <none> 3d\n", "`db` has no ready endpoint");
     is_left_open("kube-dns-tmz7g IPv4 9153,53,53 10.244.1.2 20s\n", "whether the DNS Service's endpoints");
@@ -160,6 +163,7 @@ fn kube_proxy_is_missed_only_in_a_whole_list() {
     check(&format!("{WEB_ON_W2}{SYSTEM_PODS}"), &[]);
     for command in [
         "get pods -o wide | grep cp1",
+        "get pods -o wide | grep -v w2",
         "get pods -o wide --field-selector spec.nodeName=cp1",
         "get pods -o wide -l tier=a",
     ] {

@@ -45,10 +45,12 @@ pub struct Health {
     pub last_end: Option<Token>,
     /// What the scheduler or the kubelet last said against it.
     pub complaint: Option<Token>,
-    /// It was asked for by name, so it says nothing of its fellows.
+    /// It was picked by name or by a filter, so it says nothing of its fellows.
     pub is_picked: bool,
     /// At another moment of the same paste it is ready.
     pub was_ready: bool,
+    /// Its count of restarts, if that is high and the last was a moment ago.
+    pub keeps_restarting: Option<Token>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,7 +83,16 @@ impl Health {
             Readiness::Unready
         };
         let evidence = Vec::new();
-        Health { readiness, status, evidence, last_end: None, complaint: None, is_picked, was_ready: false }
+        Health {
+            readiness,
+            status,
+            evidence,
+            last_end: None,
+            complaint: None,
+            is_picked,
+            was_ready: false,
+            keeps_restarting: None,
+        }
     }
 
     /// A crashing pod is ready for moments, so being ready undoes only the states of a start.

@@ -8,6 +8,8 @@ use crate::observed::state::description::{Description, Entry, below};
 use crate::observed::state::table::{Row, fraction};
 use crate::observed::state::{Kind, Labels, Metadata, hosts};
 
+const MANY_RESTARTS: u32 = 5;
+
 pub fn of_row(row: &Row) -> PodState {
     let mut pod = PodState::new(row.kind, row.metadata.clone());
     let number = |position: usize| row.cells.get(position)?.parse::<u32>().ok();
@@ -22,7 +24,13 @@ pub fn of_row(row: &Row) -> PodState {
         return pod;
     }
     let is_ready = fraction(first).is_some_and(|(ready, all)| ready == all);
-    pod.health = Some(Health::new(is_ready, row.token(row.cells[1]), row.is_picked));
+    let mut health = Health::new(is_ready, row.token(row.cells[1]), row.is_picked);
+    // `212 (20s ago)`. Seconds are printed only for the first ten minutes.
+    let is_recent = row.cells.get(3).is_some_and(|ago| ago.starts_with('(') && ago.ends_with('s'));
+    if is_recent && number(2).is_some_and(|restarts| restarts >= MANY_RESTARTS) {
+        health.keeps_restarting = Some(row.token(row.cells[2]));
+    }
+    pod.health = Some(health);
     let node = match *row.after_age() {
         [address, node, ..] if address == "<none>" || is_shown_address(address) => {
             pod.address = net::parse_ip(address, LeadingZeros::Decimal);
