@@ -165,7 +165,10 @@ test("peers come from the flag or from kubeplumb.yaml", () => {
   const cwd = scratch(CLUSTERS);
   assert.equal(kubeplumb(cwd, "check . --fail-on warning").status, 0);
   const { stdout } = kubeplumb(cwd, "check . --peers clusters/prod,clusters/staging");
-  assert.match(stdout, /fix: Move the pod CIDR in `\S+` from `10\.244\.0\.0\/16` to `10\.245\.0\.0\/16` \(by hand/);
+  assert.match(
+    stdout,
+    /fix: Move the pod CIDR in `\S+` from `10\.244\.0\.0\/16` to `10\.245\.0\.0\/16` \(by hand/,
+  );
   assert.match(stdout, /Peered clusters\n {2}10\.32\.0\.0\/16 +overlap/);
   write(cwd, { "kubeplumb.yaml": "version: 1\npeers:\n  - [clusters]\n" });
   assert.equal(reportOf(join(cwd, "clusters"), "check .").peerings[0].clusters.length, 2);
