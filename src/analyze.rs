@@ -15,7 +15,7 @@ use crate::config::{self, Config};
 use crate::grouping::{self, Group};
 use crate::input::{self, Piece, Sources};
 use crate::installers::upgrade;
-use crate::model::{Model, Parts};
+use crate::model::{Inquiry, Model, Parts};
 use crate::report::{Analysis, Builder, Compared, Texts, conceal};
 use crate::request::{Request, RequestError};
 use crate::settings::Settings;
@@ -67,6 +67,7 @@ fn run(
         report.set_baseline(&parsed.sources, std::mem::take(gone), std::mem::take(known));
     }
     for mut survey in surveys {
+        report.add_inquiry(Inquiry::new(&survey.model, &survey.group.pieces, &survey.findings));
         let cluster =
             report.add_model(&survey.model, survey.upgraded.as_ref(), survey.compared, survey.group);
         survey.findings.assign_to(cluster);

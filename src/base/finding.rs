@@ -74,6 +74,11 @@ impl Finding {
         self.rule.id == rule.id
     }
 
+    /// It is about the paste, and not about the cluster.
+    pub fn is_about_input(&self) -> bool {
+        self.rejected_by.is_none() && matches!(self.rule.nature, Nature::Unreadable | Nature::NotChecked)
+    }
+
     pub fn help(&mut self, help: impl Into<Text>) -> &mut Self {
         self.help = Some(help.into());
         self

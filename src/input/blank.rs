@@ -1,5 +1,6 @@
 //! Values that the user blanked out before pasting. A blank is unknown, not invalid.
 
+use super::lines::starts_with_any;
 use crate::base::net::{self, LeadingZeros};
 
 const WORDS: &[&str] = &["redacted", "[redacted]", "(redacted)", "data+omitted", "...", "…"];
@@ -24,7 +25,7 @@ pub fn is_shown_address(word: &str) -> bool {
 
 /// The length of the `<public address>` or `[the hostname]` that starts a text.
 pub fn bracketed_blank(text: &str) -> Option<usize> {
-    let inside = text.strip_prefix(['<', '['])?;
+    let inside = text.strip_prefix(['<', '[', '('])?;
     if !inside.starts_with(|first: char| first.is_ascii_alphabetic()) {
         return None;
     }
@@ -35,11 +36,15 @@ pub fn bracketed_blank(text: &str) -> Option<usize> {
     // One word in square brackets is a list, a level of a log or a section.
     let end =
         inside.find(|character: char| !character.is_ascii_alphanumeric() && !" -_'".contains(character))?;
-    if inside[end..].starts_with(']') && inside[..end].trim_end().contains(' ') {
-        Some(end + 2)
-    } else {
-        None
-    }
+    // Round brackets also hold remarks, so there it takes a word that says so.
+    let is_closed = match text.starts_with('(') {
+        true => {
+            inside[end..].starts_with(')')
+                && starts_with_any(inside, &["censored", "redacted", "hidden", "my ", "the ", "public "])
+        }
+        false => inside[end..].starts_with(']'),
+    };
+    if is_closed && inside[..end].trim_end().contains(' ') { Some(end + 2) } else { None }
 }
 
 /// The words of a text, of which a blank in brackets is one, whatever it holds.
@@ -63,7 +68,7 @@ fn may_be_blank(value: &str) -> bool {
     loop {
         match rest {
             [] => return false,
-            [b'x' | b'X' | b'*' | b'<' | b'[' | b'{' | b'+' | 0x80.., ..]
+            [b'x' | b'X' | b'*' | b'<' | b'[' | b'(' | b'{' | b'+' | 0x80.., ..]
             | [b'.', b'.', ..]
             | [b'r' | b'R', b'e' | b'E', b'd' | b'D', ..] => return true,
             [_, more @ ..] => rest = more,

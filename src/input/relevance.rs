@@ -1,6 +1,7 @@
 //! Whether text that no reader took could change the answer: it names a setting of addresses or DNS,
 //! or it tells of a failure.
 
+use super::lines::starts_with_any;
 use super::{Content, Form, Piece, Source, terraform};
 use crate::base::wording::quote;
 use crate::base::{Findings, Span};
@@ -63,7 +64,24 @@ const FAILURES: &[&str] = &[
     "nxdomain",
     "servfail",
     "stuck",
+    "crashed",
+    "failures",
+    "timeouts",
+    "exception",
+    "invalid",
+    "wrong",
+    "problem",
+    "bug",
+    "cant",
+    "won't",
+    "didn't",
+    "isn't",
+    "emerg",
 ];
+
+/// They tell of a failure behind "not".
+const SUCCESSES: &[&str] =
+    &["work", "resolv", "reach", "able", "start", "ready", "found", "access", "connect"];
 
 /// Leaves the verdict open if an unread piece may matter.
 pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings) {
@@ -132,7 +150,12 @@ pub fn failure_in(text: &str) -> Option<&str> {
             && word.bytes().skip(1).all(|byte| byte.is_ascii_digit());
         is_klog_error || FAILURES.iter().any(|failure| word.eq_ignore_ascii_case(failure))
     };
-    text.split(|character: char| !character.is_ascii_alphanumeric() && character != '\'').find(is_failure)
+    let mut follows_not = false;
+    text.split(|character: char| !character.is_ascii_alphanumeric() && character != '\'').find(|word| {
+        let is_denied =
+            std::mem::replace(&mut follows_not, word.eq_ignore_ascii_case("not") || word.ends_with("n't"));
+        is_failure(word) || (is_denied && starts_with_any(word, SUCCESSES))
+    })
 }
 
 /// The first key or flag with such a name.

@@ -6,6 +6,7 @@ mod chain;
 mod domains;
 mod effective;
 pub mod health;
+mod inquiry;
 mod nameservers;
 mod nodes;
 mod peering;
@@ -21,6 +22,7 @@ use std::rc::Rc;
 
 pub use domains::known as known_domain;
 pub use effective::Effective;
+pub use inquiry::{Answer, Inquiry};
 pub use nodes::{Node, NodeSource};
 pub use peering::{Member, Peering};
 pub use suffixes::Suffix;

@@ -3,14 +3,14 @@
 use super::location::Locator;
 use super::silence::Silence;
 use super::{
-    Analysis, BaselineSummary, Cluster, Compared, Coverage, Diagnostic, Gap, GoneCluster, Input,
+    Analysis, BaselineSummary, Cluster, Compared, Conclusion, Coverage, Diagnostic, Gap, GoneCluster, Input,
     KnownFindings, NextCommand, Omitted, Peering, ReportVerdict, certificate, node, owners, pod, verdict,
 };
 use crate::base::{self, Assumption, Finding, Findings, Index, Reading, sorted_by};
 use crate::config::Config;
 use crate::grouping::Group;
 use crate::input::{Piece, Sources};
-use crate::model::Model;
+use crate::model::{Inquiry, Model};
 use crate::settings::Settings;
 
 /// Beyond these a report helps nobody, and `omitted` says how many more there are.
@@ -29,6 +29,7 @@ pub(crate) struct Builder<'a> {
     /// Each piece with the cluster that it was read for.
     memberships: Vec<(usize, usize)>,
     has_model: bool,
+    inquiries: Vec<Inquiry>,
 }
 
 impl<'a> Builder<'a> {
@@ -38,6 +39,7 @@ impl<'a> Builder<'a> {
             schema_version: 1,
             verdict: ReportVerdict::Unchecked,
             headline: String::new(),
+            conclusion: None,
             gaps: Vec::new(),
             nodes: Vec::new(),
             inputs: Vec::new(),
@@ -62,6 +64,7 @@ impl<'a> Builder<'a> {
             report,
             memberships: Vec::new(),
             has_model: false,
+            inquiries: Vec::new(),
         }
     }
 
@@ -121,6 +124,10 @@ impl<'a> Builder<'a> {
         index
     }
 
+    pub fn add_inquiry(&mut self, inquiry: Option<Inquiry>) {
+        self.inquiries.extend(inquiry);
+    }
+
     pub fn has_cluster(&self) -> bool {
         !self.report.clusters.is_empty()
     }
@@ -129,9 +136,11 @@ impl<'a> Builder<'a> {
         self.add_inputs(pieces, &findings.readings(pieces.len()));
         self.add_assumptions(findings.assumptions());
         let mut gaps = findings.gaps().to_vec();
-        let reported = self.choose_reported(findings.without_consequences());
+        let mut reported = self.choose_reported(findings.without_consequences());
         gaps.extend(reported.iter().filter_map(verdict::gap_of_note));
         self.add_gaps(gaps);
+        let answer = self.inquiries.iter().find_map(|inquiry| inquiry.conclude(&mut reported));
+        self.report.conclusion = answer.map(|answer| Conclusion::new(answer, &reported));
         (self.report.verdict, self.report.headline) = verdict::judge(&self.report, &reported);
         self.report.diagnostics = reported
             .into_iter()

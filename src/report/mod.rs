@@ -6,6 +6,7 @@ mod certificate;
 mod cluster;
 mod comparison;
 mod conceal;
+mod conclusion;
 mod diagnostic;
 mod edits;
 mod known;
@@ -29,6 +30,7 @@ pub use cluster::{Change, Cluster, LeftOut, Namespace, PlainValue, Upgrade, Upgr
 pub(crate) use comparison::Compared;
 pub use comparison::{BaselineLine, BaselineSummary, Comparison, GoneCluster, Peering};
 pub(crate) use conceal::{Texts, conceal};
+pub use conclusion::{Cause, Conclusion, NextStep};
 pub use diagnostic::{Diagnostic, Fix, Related};
 pub use edits::{Edit, apply_edits};
 pub(crate) use known::KnownFindings;
@@ -57,6 +59,9 @@ pub struct Analysis {
     pub verdict: ReportVerdict,
     /// The verdict in a few words, such as "kubeadm refuses this".
     pub headline: String,
+    /// Present where the input shows a failure, or tells of one. It is about the first cluster that fails.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conclusion: Option<Conclusion>,
     /// What keeps the verdict from being clean, besides errors and warnings.
     pub gaps: Vec<Gap>,
     /// What each piece of input was taken to be. "Not understood" never looks like "fine".

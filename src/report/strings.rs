@@ -29,9 +29,11 @@ macro_rules! fields {
 
 fields! {
     Analysis {
-        inputs assumptions next_commands diagnostics clusters pods certificates verifications
+        conclusion inputs assumptions next_commands diagnostics clusters pods certificates verifications
         kubernetes_version gaps nodes baseline peerings; schema_version omitted verdict headline
     }
+    Conclusion { cause ruled_out; open next }
+    Cause { text; certain diagnostic }
     Gap { what to_add location; cluster }
     Node { name settings; cluster }
     NodeSetting { fact; name differs }

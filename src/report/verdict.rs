@@ -87,7 +87,8 @@ fn worst_problem(report: &Analysis, findings: &[Finding]) -> Option<String> {
     let first = |test: &dyn Fn(&Finding) -> bool| findings.iter().find(|finding| test(finding));
     let refusal = first(&|finding| finding.rejected_by.is_some() && finding.from_version.is_none());
     let error = first(&|finding| finding.severity == Severity::Error && finding.from_version.is_none());
-    if let Some(finding) = refusal.or(error) {
+    let failure = first(&|finding| finding.is_seen && finding.severity != Severity::Info);
+    if let Some(finding) = refusal.or(failure).or(error) {
         return Some(headline(finding));
     }
     let worst = first(&|finding| finding.severity == Severity::Error)

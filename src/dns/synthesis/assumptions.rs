@@ -10,7 +10,7 @@ use crate::request::DnsPolicy;
 impl Synthesis {
     /// Says what was supposed, as far as it shows in one of these pods.
     pub fn state_assumptions(&self, pods: &[&Pod], observed: &Observed, findings: &mut Findings) {
-        const KUBELET: Option<&str> = Some("sudo cat /var/lib/kubelet/config.yaml");
+        const KUBELET: Option<&str> = Some("kubectl get --raw /api/v1/nodes/NODE/proxy/configz");
         let derived = || pods.iter().copied().filter(|pod| !matches!(pod.origin, PodOrigin::File(_)));
         if derived().any(Pod::asks_for_cluster_dns) {
             if let Some(server) = self.servers.first().filter(|server| server.is_assumed()) {

@@ -39,8 +39,12 @@ impl<'w> Walk<'w, '_> {
         if self.unclassified.as_ref().is_some_and(|run| run.is_code != is_code) {
             self.end_unclassified();
         }
+        let mut range = self.text.range_of(line.text);
+        // Above prose, `#` starts a heading, and a report's title often has the error.
+        if reads_as_prose && !is_code && self.follows_blank {
+            range.start = self.comments.unwrap_or(range.start);
+        }
         self.interrupt();
-        let range = self.text.range_of(line.text);
         let fresh = Unclassified { range: range.clone(), is_code, has_log_line: false, prose_lead: 0 };
         let run = self.unclassified.get_or_insert(fresh);
         run.range.end = range.end;

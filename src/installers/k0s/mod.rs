@@ -19,6 +19,7 @@ pub static INSTALLER: Installer = Installer {
     loader: |text| Some((text.find("apiVersion: k0s")?, K0S)),
     claim,
     read,
+    extra_sans_field: "spec.api.sans",
     ..Installer::BARE
 };
 

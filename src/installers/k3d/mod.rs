@@ -18,6 +18,7 @@ pub static INSTALLER: Installer = Installer {
     loader: |text| Some((text.find("apiVersion: k3d.io/")?, K3D)),
     claim,
     read,
+    extra_sans_field: "--tls-san",
     ..Installer::BARE
 };
 

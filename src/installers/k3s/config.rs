@@ -32,11 +32,9 @@ pub fn is_config(piece: &Piece) -> bool {
         return false;
     }
     let joins = root.get("server").is_present() && root.get("token").is_present();
-    let is_in_place = piece
-        .from
-        .path
-        .as_deref()
-        .is_some_and(|path| path.starts_with("/etc/rancher/") && path.contains("/config.yaml"));
+    let is_in_place = piece.from.path.as_deref().is_some_and(|path| {
+        path.starts_with("/etc/rancher/") && (path.contains("/config.yaml") || path.ends_with("/config.yml"))
+    });
     let is_packaged =
         |name: Token| matches!(name.text.as_str(), "traefik" | "servicelb") || name.text.starts_with("rke2-");
     let disables = root.get("disable").tokens().into_iter().any(is_packaged);
@@ -84,8 +82,16 @@ pub fn folder<'a>(piece: &'a Piece, sources: &'a Sources) -> &'a str {
     main_file.rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder)
 }
 
-/// Whether the program passes over this drop-in for the ending of its name.
+/// Whether the program passes over this drop-in for the ending of its name. A main file with the wrong
+/// name is still read, since `--config` may name it.
 pub fn skip_if_misnamed(piece: &Piece, sources: &Sources, program: &str, findings: &mut Findings) -> bool {
+    if path(piece, sources).ends_with(&format!("etc/rancher/{program}/config.yml"))
+        && let Some(document) = piece.document()
+        && !sources.files[piece.from.file].text.text().contains("--config")
+    {
+        let message = format!("{program} reads `config.yaml`, so nothing in `config.yml` takes effect.");
+        findings.add(&IGNORED_SETTING, document.root().key_place(), message).help("Rename the file.");
+    }
     let Some((_, name)) = path(piece, sources).rsplit_once(".yaml.d/") else { return false };
     let name = name.to_ascii_lowercase();
     let ending = name.rsplit('.').next().unwrap_or("");

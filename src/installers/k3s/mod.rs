@@ -63,7 +63,7 @@ static IGNORED_SETTING: Rule = Rule {
         - A word that belongs to no flag, such as the `true` in `--cluster-init true`. The flags after it
           are lost too. Before 1.31.8 and 1.32.4 they were lost only if the word followed a switch.
         - Arguments or `RKE2_` variables for RKE2's install script, which passes none on.
-        - A drop-in whose name does not end in `.yaml` or `.yml`.
+        - `config.yml` for `config.yaml`, or a drop-in whose name does not end in `.yaml` or `.yml`.
         - `K3S_EXEC` for `INSTALL_K3S_EXEC`, or `disable: coredns` for RKE2's `rke2-coredns`.
     "},
     faulty: Example::of("k3s server --cluster-init true --service-cidr 10.96.0.0/16\n"),

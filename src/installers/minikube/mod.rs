@@ -16,6 +16,7 @@ pub static INSTALLER: Installer = Installer {
     is_local: true,
     claim,
     read,
+    extra_sans_field: "--apiserver-names",
     ..Installer::BARE
 };
 

@@ -3,6 +3,7 @@
 //! These files hold CA keys and tokens. No check here reads those fields, so no message can show them.
 
 mod certificate;
+mod cilium;
 mod config;
 mod documents;
 mod endpoint;
@@ -39,7 +40,7 @@ pub static INSTALLER: Installer = Installer {
     },
     claim,
     read,
-    rules: &[],
+    rules: &[&cilium::HOST_DNS_UNREACHABLE],
     extra_sans_field: "cluster.apiServer.certSANs",
     ..Installer::BARE
 };
@@ -82,6 +83,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let validator = &mut Validator::new(TALOSCTL, LeadingZeros::Refused, findings);
     documents::check(&input.own, &config, cluster.tool_version.value, validator);
     derive(&config, &mut cluster, validator);
+    cilium::check(&config, input.all, findings);
     Some(cluster)
 }
 

@@ -35,6 +35,15 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     let host = &mut observed.host;
     let known = host.networks.len();
     let lacks_pod_range = context.cluster.is_none_or(|cluster| cluster.pod_ranges.is_empty());
+    if let Some(command) = piece.command()
+        && let Some(address) = published_flannel(command)
+    {
+        let because = "The range in the manifest that Flannel publishes.";
+        host.cni_ranges
+            .push(Sourced::default(net::literal("10.244.0.0/16"), because).at(address.place.clone()));
+        findings.identify(piece.id, "command that installs Flannel");
+        return;
+    }
     let kind = match &piece.content {
         // A pod's own address and routes lie in the pod range.
         Content::Text(LISTING, text) if !piece.from.in_pod => Some(listing::read(text, host)),
@@ -61,6 +70,19 @@ fn controller_manager(document: &Document) -> Option<CommandLine> {
         command.words.retain(|word| word.text.starts_with('-'));
         command
     })
+}
+
+/// A manifest that is applied straight from its address cannot have been edited.
+fn published_flannel(command: &CommandLine) -> Option<&Token> {
+    let is_applied = command.words.iter().any(|word| word.text == "apply" || word.text == "create");
+    let is_manifest = |address: &str| {
+        let is_projects = address.contains("/flannel-io/flannel/") || address.contains("/coreos/flannel/");
+        address.starts_with("https://") && is_projects && address.ends_with("/kube-flannel.yml")
+    };
+    if command.program() != "kubectl" || !is_applied {
+        return None;
+    }
+    command.words.iter().find(|word| is_manifest(&word.text))
 }
 
 /// Where no installer's input states the pod range, this flag shows it.

@@ -13,7 +13,7 @@ pub struct Complaints {
 }
 
 const LOOKUP_WORDS: &[&str] = &["dns", "resolv", "nslookup", "lookup"];
-const DENIALS: &[&str] = &["not work", "n't work", "not resolv", "n't resolv", "no longer", "stopped"];
+const DENIALS: &[&str] = &["no longer", "stopped"];
 
 impl Complaints {
     pub(super) fn note(&mut self, text: &Excerpt, form: Form) {

@@ -32,7 +32,10 @@ pub fn at(text: &Excerpt, words: &[&str], at: usize) -> Option<CorefileError> {
         after_plugin.get(opening..)?
     } else if plugin.is_some() && is_refusal(text, words, at) {
         after_plugin
-    } else if says(rest, "no action found for directive") || is_repeated_zone(rest) {
+    } else if says(rest, "no action found for directive")
+        || says(rest, "loading Caddyfile via")
+        || is_repeated_zone(rest)
+    {
         rest
     } else {
         return None;

@@ -14,7 +14,9 @@ pub struct KnownError {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
     ForwardingLoop,
+    NoUpstream,
     SilentUpstream,
+    ApiUnreachable,
     NoPodNetwork,
     UntranslatedReply,
     UnusablePodCidr,
@@ -23,9 +25,17 @@ pub enum Fault {
     Other(Option<Suspect>),
 }
 
+/// It is known by the address that it names, and not by its words alone.
+pub(super) static API_UNREACHABLE: KnownError = KnownError {
+    fault: Fault::ApiUnreachable,
+    phrases: &["dial tcp"],
+    meaning: "",
+    help: "Check kube-proxy on that node, the node's firewall, and that the pod CIDR is clear of the nodes' network.",
+};
+
 pub(super) static KNOWN: &[KnownError] = &[
     KnownError {
-        fault: Fault::Other(Some(Suspect::Upstream)),
+        fault: Fault::NoUpstream,
         phrases: &["no nameservers found"],
         meaning: "CoreDNS has no server to forward to, so it exits. The resolv.conf that the kubelet reads has no \
             `nameserver` line.",
@@ -148,6 +158,17 @@ pub(super) static KNOWN: &[KnownError] = &[
         meaning: "Flannel has not started on this node, so no pod gets a network. Most often the cluster was \
             made with no pod CIDR, or with another than Flannel's `10.244.0.0/16`.",
         help: "Read the log of Flannel's pod. If Flannel was removed, delete its file in `/etc/cni/net.d`.",
+    },
+    KnownError {
+        fault: Fault::NoPodNetwork,
+        phrases: &[
+            "stat /var/lib/calico/nodename",
+            "unable to connect to Cilium",
+            "failed to find plugin * in path",
+        ],
+        meaning: "The node's CNI configuration names a plugin that is not running there or not installed, so no pod \
+            gets a network.",
+        help: "Read the log of that plugin's pod. If the plugin was removed, delete its file in `/etc/cni/net.d`.",
     },
     KnownError {
         fault: Fault::UntranslatedReply,

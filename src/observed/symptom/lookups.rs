@@ -16,6 +16,7 @@ pub struct Lookup {
     /// The server that the resolver chose.
     pub server: Option<IpAddr>,
     pub in_pod: bool,
+    pub is_ping: bool,
     /// The same output has an answer too, so a failure is only a step of the search.
     pub is_followed_by_answer: bool,
 }
@@ -29,6 +30,10 @@ impl Lookup {
     /// The name that was meant, as far as that is shown.
     pub fn wanted(&self) -> &str {
         self.asked.as_ref().unwrap_or(&self.name)
+    }
+
+    pub fn has_top_level_domain(&self) -> bool {
+        ends_at_top_level(self.wanted())
     }
 
     pub fn is_for_service(&self) -> bool {
@@ -50,6 +55,13 @@ pub enum Outcome {
     NoReply,
     /// The program does not say why.
     Failure,
+}
+
+/// Labels that end a full name, and hardly ever stand in the middle of one.
+const TOP_LEVEL: &[&str] = &["com", "org", "net", "io", "gov", "edu", "info", "local", "example"];
+
+pub fn ends_at_top_level(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, last)| TOP_LEVEL.contains(&last))
 }
 
 /// Words that tell why a lookup failed, close behind its name.
@@ -90,6 +102,9 @@ const OPENINGS: &[(&str, bool)] = &[
     ("unable to resolve host address", true),
     ("could not translate host name", true),
     ("host not found in upstream", true),
+    ("host not found in resolver", true),
+    ("UnknownHostException", true),
+    ("failed to resolve host", true),
     ("nc bad address", true),
 ];
 
@@ -110,10 +125,14 @@ pub fn find(text: &Excerpt, words: &[&str], from: &Provenance, is_lookup_output:
         let rest = &words[start..];
         let answered = || answer(rest, is_lookup_output, start == 0).filter(|_| !follows_alias);
         let Some((word, name, outcome)) = failure(rest).or_else(answered) else { continue };
+        // Where the name was cut off, the next line's first word is none.
+        if !name.contains('.') && outcome == Outcome::Failure && starts_line(text, word) {
+            continue;
+        }
         follows_alias |= is_lookup_output && outcome == Outcome::Answer(None);
         let name = if name.is_empty() { asked.unwrap_or("") } else { name };
-        let server =
-            if says(rest, "lookup") { rest.get(3).and_then(|word| address(word)) } else { named_server };
+        let names_server = says(rest, "lookup") || (outcome == Outcome::NoReply && address(word).is_some());
+        let server = if names_server { rest.get(3).and_then(|word| address(word)) } else { named_server };
         lookups.push(Lookup {
             name: names::canonical(name),
             place: text.token(word).place,
@@ -121,6 +140,7 @@ pub fn find(text: &Excerpt, words: &[&str], from: &Provenance, is_lookup_output:
             outcome,
             server: server.filter(|_| !is_server_chosen),
             in_pod: from.in_pod,
+            is_ping: rest[0] == "PING",
             is_followed_by_answer: false,
         });
     }
@@ -128,6 +148,10 @@ pub fn find(text: &Excerpt, words: &[&str], from: &Provenance, is_lookup_output:
         is_lookup_output && lookups.iter().any(|lookup| matches!(lookup.outcome, Outcome::Answer(_)));
     lookups.iter_mut().for_each(|lookup| lookup.is_followed_by_answer = has_answer);
     lookups
+}
+
+fn starts_line(text: &Excerpt, word: &str) -> bool {
+    text.text()[..text.range_of(word).start].trim_end_matches(' ').ends_with('\n')
 }
 
 /// The word to point at, the name if the line has one, and what became of it.
@@ -141,6 +165,19 @@ fn failure<'t>(words: &[&'t str]) -> Option<Sighting<'t>> {
     }
     if says(words, "opcode QUERY status") {
         return Some((words.get(3)?, "", reason(&words[3..])?));
+    }
+    // nginx
+    if says(&words[1..], "could not be resolved") && words[0].contains('.') && is_name(words[0]) {
+        let is_absent = words.get(4) == Some(&"(3");
+        return Some((words[0], words[0], if is_absent { Outcome::NoSuchName } else { Outcome::Failure }));
+    }
+    if says(words, "communications error to") || says(words, "nslookup write to") {
+        address(words.get(3)?)?;
+        return Some((words[3], "", Outcome::NoReply));
+    }
+    // Python, and others that print what getaddrinfo says.
+    if says(words, "[Errno -3]") || says(words, "[Errno -2]") {
+        return Some((words[1], "", Outcome::Failure));
     }
     let (opening, is_enough) = OPENINGS.iter().rfind(|(phrase, _)| says(words, phrase))?;
     let (name, after) =
@@ -181,7 +218,7 @@ fn answer<'t>(words: &[&'t str], is_lookup_output: bool, is_first: bool) -> Opti
 }
 
 fn is_name(word: &str) -> bool {
-    word.starts_with(|first: char| first.is_ascii_alphanumeric())
+    word.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '_')
         && word.len() <= 254
         && word.contains(|letter: char| letter.is_ascii_alphabetic())
         && word.chars().all(names::is_host_character)

@@ -1,5 +1,6 @@
 //! Lookup output and error lines: what was seen to go wrong.
 
+mod cidr_errors;
 mod complaints;
 mod corefile_errors;
 mod errors;
@@ -12,11 +13,12 @@ mod refusal;
 mod ties;
 mod words;
 
+pub use cidr_errors::{CidrError, CidrFault};
 pub use complaints::Complaints;
 pub use corefile_errors::CorefileError;
 pub use errors::Sighting;
 pub use known::Fault;
-pub use lookups::{Lookup, Outcome};
+pub use lookups::{Lookup, Outcome, ends_at_top_level};
 pub use recogniser::{ERROR_LINE, RECOGNISER};
 pub use refusal::{Complaint, Refusal};
 
@@ -39,38 +41,55 @@ pub struct Symptoms {
     pub errors: Vec<Sighting>,
     pub refusals: Vec<Refusal>,
     pub corefile_errors: Vec<CorefileError>,
+    pub cidr_errors: Vec<CidrError>,
     pub complaints: Complaints,
+    /// Some of CoreDNS's log is shown, or was asked for.
+    pub has_dns_log: bool,
 }
 
-fn read(piece: &Piece, _: &Context, observed: &mut Observed, findings: &mut Findings) {
+fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {
     if piece.from.is_broken {
         return;
     }
     let symptoms = &mut observed.symptoms;
+    let is_found = context.sources.files[piece.from.file].is_found;
     match &piece.content {
         Content::Text(
             form @ (Form::LookupOutput | Form::LogLine | Form::Description | Form::Prose | Form::Unknown),
             text,
-        ) => read_text(piece, *form, text, symptoms, findings),
+        ) => read_text(piece, *form, text, is_found, symptoms, findings),
         Content::Document(document) if matches!(document.kind(), "" | "Event" | "Status") => {
             let root = document.root();
             if MESSAGE_KEYS.iter().any(|key| root.get(key).str().contains(' ')) {
-                read_text(piece, Form::LogLine, &document.tree.text.slice(root.range()), symptoms, findings);
+                let text = document.tree.text.slice(root.range());
+                read_text(piece, Form::LogLine, &text, is_found, symptoms, findings);
             }
         }
         _ => {}
     }
 }
 
-fn read_text(piece: &Piece, form: Form, text: &Excerpt, symptoms: &mut Symptoms, findings: &mut Findings) {
+fn read_text(
+    piece: &Piece,
+    form: Form,
+    text: &Excerpt,
+    is_found: bool,
+    symptoms: &mut Symptoms,
+    findings: &mut Findings,
+) {
     let words = words::split(text.text());
     let is_lookup_output = form == Form::LookupOutput;
     let has_known_error = errors::read(text, &words, symptoms);
     let refusals = read_refusals(text, &words, symptoms);
     let lookups = lookups::find(text, &words, &piece.from, is_lookup_output);
-    let is_explained =
-        has_known_error || refusals != Refusals::None || lookups.iter().any(Lookup::has_failed);
-    if !is_explained && !is_lookup_output && piece.from.config_map_key.is_none() {
+    // In a file that was only found, a failure is any program's.
+    let is_users = !is_found && !is_lookup_output && piece.from.config_map_key.is_none();
+    let has_error = has_known_error
+        || refusals != Refusals::None
+        || (is_users && cidr_errors::read(text, form, &mut symptoms.cidr_errors));
+    let is_explained = has_error || lookups.iter().any(Lookup::has_failed);
+    symptoms.has_dns_log |= form != Form::Prose && words.iter().any(|word| word.starts_with("plugin/"));
+    if is_users && !is_explained {
         symptoms.complaints.note(text, form);
     }
     // Answers in a log say nothing of its other lines, so these are left to be accounted for.
@@ -145,6 +164,9 @@ impl Symptoms {
                 cluster.has_installer && refusal.object.is_none() && piece.span.contains(cluster.place.span)
             });
             refusal.setting = Some(place);
+        }
+        for error in &mut self.cidr_errors {
+            error.settings = error.cidrs.iter().filter_map(|cidr| ties::of_value(cidr, pieces)).collect();
         }
         for error in &mut self.corefile_errors {
             error.setting = ties::of_corefile_error(error, pieces);

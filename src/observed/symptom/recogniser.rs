@@ -3,7 +3,7 @@
 
 use std::net::IpAddr;
 
-use super::field_errors;
+use super::{cidr_errors, field_errors};
 use crate::input::{Form, Next, Provenance, Recogniser, first_line, starts_with_any};
 
 pub static RECOGNISER: Recogniser = Recogniser {
@@ -92,7 +92,7 @@ fn starts_error_line(rest: &str) -> bool {
     if line.starts_with('#') {
         return field_errors::is_in(line) || line.contains("- Error during parsing");
     }
-    field_errors::opens(line.strip_prefix("- ").unwrap_or(line))
+    field_errors::opens(line.strip_prefix("- ").unwrap_or(line)) || cidr_errors::opens(line)
 }
 
 fn split_word(text: &str) -> (&str, &str) {

@@ -3,7 +3,7 @@
 
 use super::corefile_errors::CorefileError;
 use super::refusal::{Complaint, Refusal};
-use crate::base::Place;
+use crate::base::{Place, Span};
 use crate::input::yaml::{Kind, Node};
 use crate::input::{CommandLine, Content, Document, Excerpt, Form, Piece};
 
@@ -31,6 +31,13 @@ pub fn of_refusal<'p>(refusal: &Refusal, pieces: &[&'p Piece]) -> Option<(Place,
         }
     }
     best.map(|(found, piece)| (found.place, piece))
+}
+
+/// The first setting that has this CIDR.
+pub fn of_value(cidr: &str, pieces: &[&Piece]) -> Option<Place> {
+    let mut refusal = Refusal::new(Complaint::Invalid, "", Span::default());
+    refusal.value = Some(cidr.to_owned());
+    of_refusal(&refusal, pieces).map(|(place, _)| place)
 }
 
 /// One key of a path, with the position of the item that follows it.

@@ -18,6 +18,9 @@ fn bare(word: &str) -> &str {
     // A structured log runs its key into the first word: `msg="no such host"`.
     let word = word.split_once("=\"").or(word.rsplit_once("\":\"")).map_or(word, |(_, value)| value);
     let is_punctuation = |character| "\"'`‘’“”,;:\\".contains(character);
+    // Bold that runs over several lines keeps its stars.
+    let word = word.strip_prefix("**").filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(word);
+    let word = word.strip_suffix("**").unwrap_or(word);
     word.trim_end_matches(is_punctuation).trim_start_matches(['"', '\'', '`', '‘', '“', '\\'])
 }
 
@@ -30,7 +33,7 @@ pub fn says(words: &[&str], phrase: &str) -> bool {
     }
     let is_word = |word: &str, wanted: &str| {
         let word = word.trim_end_matches(['.', ')', ']', '}', '"']);
-        wanted == "*" || word.eq_ignore_ascii_case(wanted.trim_end_matches(')'))
+        wanted == "*" || word.eq_ignore_ascii_case(wanted.trim_end_matches([')', ']']))
     };
     let mut words = words.iter();
     phrase.split(' ').all(|wanted| words.next().is_some_and(|word| is_word(word, wanted)))

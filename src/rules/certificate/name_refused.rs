@@ -76,7 +76,11 @@ fn of_other_server(certificate: &Certificate, wanted: &Token, findings: &mut Fin
     let host = canonical_host(&wanted.text);
     let kind = if is_address(&host) { "address" } else { "DNS name" };
     let holds_none =
-        if certificate.sans.is_empty() { format!(" It holds no {kind} at all.") } else { String::new() };
+        if certificate.sans.is_empty() && !(certificate.hides_names && certificate.hides_addresses) {
+            format!(" It holds no {kind} at all.")
+        } else {
+            String::new()
+        };
     let message = format!(
         "The server's certificate does not cover {}, so the client refuses it.{holds_none}{}",
         quote(&wanted.text),

@@ -2,10 +2,10 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use indoc::indoc;
 
-use super::search::{Catch, Search, ends_at_top_level};
+use super::search::{Catch, Search, local_address};
 use crate::base::wording::quote;
-use crate::base::{Example, Findings, Nature, Rule, Set, Severity, Suspect, names};
-use crate::observed::symptom::{Lookup, Outcome};
+use crate::base::{Example, Findings, Index, Nature, Rule, Set, Severity, Suspect, names};
+use crate::observed::symptom::{Lookup, Outcome, ends_at_top_level};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -54,6 +54,36 @@ fn run(model: &Model, findings: &mut Findings) {
             None if !searches_localhost => check_loopback(lookup, findings),
             _ => {}
         }
+    }
+    if reported.is_empty() && !searches_localhost {
+        check_two_answers(&model.observed.symptoms.lookups, findings);
+    }
+}
+
+/// BusyBox's nslookup skips the search list for a name with a dot, and ping does not.
+fn check_two_answers(lookups: &[Lookup], findings: &mut Findings) {
+    let mut public = Index::new();
+    for (position, lookup) in lookups.iter().enumerate() {
+        if matches!(lookup.outcome, Outcome::Answer(Some(_))) && local_address(lookup).is_none() {
+            public.insert(lookup.name.clone(), position);
+        }
+    }
+    for lookup in lookups.iter().filter(|lookup| lookup.is_ping && ends_at_top_level(&lookup.name)) {
+        let (Some(address), Some(&other)) = (local_address(lookup), public.get(&lookup.name)) else {
+            continue;
+        };
+        if address.is_loopback() {
+            continue;
+        }
+        let message = format!(
+            "{} has a public address, but ping was given `{address}`. A search domain with a wildcard record does that.",
+            quote(&lookup.name)
+        );
+        findings
+            .add(&RULE, lookup.place.clone(), message)
+            .related(Some(&lookups[other].place), "The public answer")
+            .help(HELP);
+        return;
     }
 }
 

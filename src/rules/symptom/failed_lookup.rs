@@ -45,6 +45,7 @@ struct Cause<'s> {
 fn run(model: &Model, findings: &mut Findings) {
     let Some(search) = Search::of(model) else { return };
     let servers = &model.effective.dns_addresses;
+    let domain = known_domain(model);
     let mut reported = Set::default();
 
     // The last line of a search is the one that the program gives up on.
@@ -53,7 +54,7 @@ fn run(model: &Model, findings: &mut Findings) {
         if search.catch(lookup).is_some() || !reported.insert(name.to_owned()) {
             continue;
         }
-        let certain = other_server(lookup, servers).or_else(|| other_domain(name, model));
+        let certain = other_server(lookup, servers).or_else(|| other_domain(name, domain.as_ref()?));
         // Most names do not exist, and some nslookups leave out the search list.
         let is_ordinary = certain.is_none()
             && lookup.outcome == Outcome::NoSuchName
@@ -95,11 +96,24 @@ fn other_server<'s>(lookup: &Lookup, servers: &'s [Sourced<IpAddr>]) -> Option<C
     })
 }
 
-fn other_domain<'s>(name: &str, model: &'s Model) -> Option<Cause<'s>> {
+/// The cluster domain as the settings have it, or else as the answer for another Service's name shows it.
+fn known_domain(model: &Model) -> Option<Sourced<String>> {
+    let searched = model.searched_domain();
+    if !searched.is_assumed() {
+        return Some(searched.clone());
+    }
+    let lookups = &model.observed.symptoms.lookups;
+    let mut answered = lookups.iter().filter(|lookup| matches!(lookup.outcome, Outcome::Answer(Some(_))));
+    let shown = answered.find_map(|lookup| {
+        Some(Sourced::set(lookup.name.split_once(".svc.")?.1.to_owned(), lookup.place.clone()))
+    });
+    shown.or_else(|| model.effective.domains.stated.clone())
+}
+
+fn other_domain<'s>(name: &str, domain: &'s Sourced<String>) -> Option<Cause<'s>> {
     let (_, written) = name.split_once(".svc.")?;
-    let domain =
-        Some(model.searched_domain()).filter(|domain| !domain.is_assumed() && !domain.value.is_empty())?;
-    (!names::is_within(written, &names::canonical(&domain.value))).then(|| Cause {
+    let is_other = !domain.value.is_empty() && !names::is_within(written, &names::canonical(&domain.value));
+    is_other.then(|| Cause {
         text: format!("It ends in {}, but the cluster domain is {}.", quote(written), quote(&domain.value)),
         help: "End the name at `.svc`, so that the search list adds the right domain.",
         side: domain.place.as_ref(),

@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use super::silent_upstream;
-use crate::base::{Example, Finding, Findings, Nature, Rule, Severity};
+use crate::base::{Example, Finding, Findings, Nature, Rule, Severity, Suspect};
 use crate::observed::symptom::{Fault, Sighting};
 use crate::rules::{Check, Model, network, service};
 
@@ -30,6 +30,9 @@ fn run(model: &Model, findings: &mut Findings) {
         let refusal = symptoms.refusals.iter().find(|refusal| refusal.extent.contains(sighting.place.span));
         let setting = refusal.and_then(|refusal| refusal.setting.as_ref());
         add(&RULE, sighting, findings).blames(suspect).related(setting, "The value that was refused");
+    }
+    for sighting in symptoms.of(Fault::NoUpstream) {
+        add(&RULE, sighting, findings).blames(Some(Suspect::Upstream)).severity(Severity::Error);
     }
     for sighting in symptoms.of(Fault::SilentUpstream) {
         silent_upstream::explain(sighting, model, add(&RULE, sighting, findings));

@@ -27,8 +27,7 @@ static RULE: Rule = Rule {
 fn run(model: &Model, findings: &mut Findings) {
     let symptoms = &model.observed.symptoms;
     for error in &symptoms.corefile_errors {
-        let mut known = symptoms.errors.iter().filter(|known| matches!(known.error.fault, Fault::Other(_)));
-        if known.any(|known| error.place.span.contains(known.place.span)) {
+        if symptoms.of(Fault::NoUpstream).any(|known| error.place.span.contains(known.place.span)) {
             continue;
         }
         let subject = match &error.line {
@@ -55,6 +54,11 @@ fn explain(error: &CorefileError) -> (String, &'static str) {
         (
             format!("This build has no plugin {word}."),
             "Check the spelling and the braces above it. Otherwise take it out, or run an image that has the plugin.",
+        )
+    } else if reason.starts_with("loading caddyfile") {
+        (
+            "The file is not in its pod, or cannot be read.".to_owned(),
+            "Check that the ConfigMap has the key `Corefile`, and that it is mounted where `-conf` points.",
         )
     } else if reason.contains("used once") {
         (

@@ -1,12 +1,11 @@
 //! Whether a lookup ended at a search domain, rather than at the name that was meant.
 
+use std::net::IpAddr;
+
 use crate::base::{Index, names};
 use crate::model::Suffix;
-use crate::observed::symptom::{Lookup, Outcome};
+use crate::observed::symptom::{Lookup, Outcome, ends_at_top_level};
 use crate::rules::Model;
-
-/// Labels that end a full name, and hardly ever stand in the middle of one.
-const TOP_LEVEL: &[&str] = &["com", "org", "net", "io", "gov", "edu", "info", "local", "example"];
 
 /// Content networks append their own domain to a customer's name, in an alias.
 const CONTENT_NETWORKS: &[&str] = &["edgekey.", "edgesuite.", "akadns.", "akamai", "cdn", "fastly"];
@@ -53,6 +52,7 @@ impl<'s> Search<'s> {
 
 fn harm(lookup: &Lookup) -> Option<&'static str> {
     match lookup.outcome {
+        Outcome::Answer(None) => Some("exists, so the search ends there and the name itself is never tried."),
         Outcome::Answer(_) => Some("was answered, so the pod connects to the wrong machine."),
         _ if lookup.is_followed_by_answer => None,
         Outcome::NoData => {
@@ -79,15 +79,19 @@ fn splits<'l>(lookup: &'l Lookup, domain: &'l str) -> impl Iterator<Item = (&'l 
     })
 }
 
-pub fn ends_at_top_level(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, last)| TOP_LEVEL.contains(&last))
-}
-
 /// Whether a suffix is a search domain, where no search list is there to tell.
 fn is_credible(lookup: &Lookup, name: &str, suffix: &str) -> bool {
     let is_country = suffix.len() == 2;
     let is_shown = lookup.asked.is_some()
         || suffix.ends_with("localhost")
-        || (lookup.outcome == Outcome::NoData && ends_at_top_level(name));
+        || (ends_at_top_level(name)
+            && (lookup.outcome == Outcome::NoData || local_address(lookup).is_some()));
     is_shown && !is_country && !CONTENT_NETWORKS.iter().any(|network| suffix.contains(network))
+}
+
+/// An answer that leads to the pod itself or into a private network.
+pub fn local_address(lookup: &Lookup) -> Option<IpAddr> {
+    let Outcome::Answer(Some(address)) = lookup.outcome else { return None };
+    let is_private = matches!(address, IpAddr::V4(address) if address.is_private());
+    (is_private || address.is_loopback()).then_some(address)
 }

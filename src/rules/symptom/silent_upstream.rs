@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
+use crate::base::wording::quote;
 use crate::base::{Finding, Suspect, net};
 use crate::observed::symptom::Sighting;
 use crate::rules::Model;
@@ -10,6 +11,9 @@ const TALOS_HOST_DNS: IpAddr = IpAddr::V4(Ipv4Addr::new(169, 254, 116, 108));
 
 pub fn explain(sighting: &Sighting, model: &Model, finding: &mut Finding) {
     finding.blames(Some(Suspect::Upstream));
+    if sighting.line.contains("no next plugin") {
+        return explain_unserved(sighting, model, finding);
+    }
     let Some(server) = sighting.peer else { return };
     let pod_cidrs = model.cluster.iter().flat_map(|cluster| &cluster.pod_ranges);
     let covering = pod_cidrs.filter(|cidr| !cidr.is_assumed()).find(|cidr| cidr.value.contains(&server));
@@ -58,4 +62,21 @@ pub fn explain(sighting: &Sighting, model: &Model, finding: &mut Finding) {
     };
     finding.message = format!("CoreDNS got no usable reply from `{server}`, so names fail. {why}").into();
     finding.help(help);
+}
+
+/// The same line also reports a name that passed every plugin of its block.
+fn explain_unserved(sighting: &Sighting, model: &Model, finding: &mut Finding) {
+    finding.blames(Some(Suspect::Corefile));
+    let name = sighting.line.split_whitespace().nth(2).unwrap_or("");
+    let served = &model.effective.domains.served;
+    let why = match name.trim_end_matches('.').split_once(".svc.") {
+        Some((_, domain)) if domain != served => {
+            format!("It ends in {}, but the `kubernetes` plugin serves {}.", quote(domain), quote(served))
+        }
+        _ => "Its server block has no `forward` for it.".to_owned(),
+    };
+    finding.message = format!("No plugin of CoreDNS answers {}, so it fails. {why}", quote(name)).into();
+    finding.help(
+        "Give the `kubernetes` plugin the cluster domain, and the block a `forward .` for all other names.",
+    );
 }

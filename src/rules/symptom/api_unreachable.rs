@@ -1,0 +1,37 @@
+use indoc::indoc;
+
+use crate::base::{Example, Findings, Nature, Rule, Severity};
+use crate::observed::symptom::Fault;
+use crate::rules::{Check, Model};
+
+pub static CHECK: Check = Check { rule: &RULE, run };
+
+static RULE: Rule = Rule {
+    id: "symptom/api-unreachable",
+    severity: Severity::Warning,
+    summary: "An error line shows that a pod cannot reach the API at its Service's address.",
+    explanation: indoc! {"
+        No machine has that address. kube-proxy, on the pod's own node, leads it to the API server. CoreDNS
+        needs it too, and is not ready without it. So the fault is in kube-proxy, in a firewall or in the
+        routes, and not in the pod that logs the line.
+    "},
+    faulty: Example::of("error: dial tcp 10.96.0.1:443: i/o timeout\n"),
+    sound: Example::of("kubernetes.default.svc.cluster.local has address 10.96.0.1\n"),
+    nature: Nature::Failure,
+    ..Rule::USUAL
+};
+
+fn run(model: &Model, findings: &mut Findings) {
+    for sighting in model.observed.symptoms.of(Fault::ApiUnreachable) {
+        let Some(address) = sighting.peer else { continue };
+        let how = if sighting.line.contains("no route") {
+            "A firewall on the node rejects it, or kube-proxy has written no rule for it."
+        } else if sighting.line.contains("refused") {
+            "The API server is down, or its Service has no endpoint."
+        } else {
+            "Either kube-proxy has written no rule for it, or the traffic is dropped on its way."
+        };
+        let message = format!("A pod cannot reach the API at `{address}`, its Service's address. {how}");
+        findings.add(&RULE, sighting.place.clone(), message).help(sighting.error.help);
+    }
+}
