@@ -2,6 +2,7 @@
 import addressMap from "../views/address-map.css?inline";
 import answers from "../views/answers.css?inline";
 import comparison from "../views/comparison.css?inline";
+import conclusion from "../views/conclusion.css?inline";
 import controls from "../views/controls.css?inline";
 import findings from "../views/findings.css?inline";
 import results from "../views/results.css?inline";
@@ -11,5 +12,5 @@ import frame from "./frame.css?inline";
 
 export const styleSheet = new CSSStyleSheet();
 styleSheet.replaceSync(
-  [theme, controls, results, findings, answers, way, addressMap, comparison, frame].join("\n"),
+  [theme, controls, results, findings, conclusion, answers, way, addressMap, comparison, frame].join("\n"),
 );

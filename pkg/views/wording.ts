@@ -1,7 +1,7 @@
 /** The words for a report's codes, shared by the page, the embed and the command line. */
 
 import type {
-  Analysis,
+  Analysis, Conclusion,
   Change,
   Coverage,
   Diagnostic,
@@ -140,4 +140,17 @@ export function changedValues(change: Change): { before: string[]; after: string
     before: [...before].filter((value) => !after.has(value)),
     after: [...after].filter((value) => !before.has(value)),
   };
+}
+
+export const CONCLUSION_WORDS = {
+  guess: "This is the most usual cause of such a failure. The input neither shows it nor rules it out.",
+  ruledOut: "Ruled out",
+  alsoPossible: "Also possible",
+  possible: "Possible",
+  next: "Run next",
+} as const;
+
+export function conclusionTitle({ cause }: Conclusion): string {
+  if (!cause) return "Cause not found";
+  return cause.certain ? "Cause" : "Likeliest cause";
 }

@@ -140,8 +140,11 @@ impl<'a> Builder<'a> {
         gaps.extend(reported.iter().filter_map(verdict::gap_of_note));
         self.add_gaps(gaps);
         let answer = self.inquiries.iter().find_map(|inquiry| inquiry.conclude(&mut reported));
-        self.report.conclusion = answer.map(|answer| Conclusion::new(answer, &reported));
+
         (self.report.verdict, self.report.headline) = verdict::judge(&self.report, &reported);
+        if self.report.verdict != ReportVerdict::Unchecked {
+            self.report.conclusion = answer.map(|answer| Conclusion::new(answer, &reported));
+        }
         self.report.diagnostics = reported
             .into_iter()
             .map(|finding| Diagnostic::new(finding, &self.locator, self.baseline.as_ref()))

@@ -226,3 +226,88 @@ fn a_silent_upstream_is_explained_by_its_address() {
         format!("$ kubeadm init --pod-network-cidr=192.168.0.0/16\n{}", line("192.168.1.1", "i/o timeout"));
     assert!(explained(&covered).contains("lies in the pod CIDR `192.168.0.0/16`"));
 }
+
+#[test]
+fn an_error_on_a_cidr_is_known_by_its_key_words_and_tied_by_its_values() {
+    let rule = "symptom/refused-cidr";
+    for (line, expected) in [
+        (
+            "│ Error: creating cluster: Message=\"service CIDR 10.0.0.0/16 conflicts with 10.0.8.0/22\"",
+            "overlap",
+        ),
+        (
+            "cluster-cidr: [10.42.0.0/16 fd42::/56] and node-ip: [10.1.1.4], need the same IP version",
+            "families",
+        ),
+        ("It stops with error: the subnet 10.9.0.0/24 is not within the VPC", "not inside"),
+        ("level=fatal msg=\"invalid CIDR address: 10.42.0.0./16\"", "`10.42.0.0./16` is no CIDR"),
+    ] {
+        assert!(message(line, rule).contains(expected), "{line}");
+    }
+    let report = report(
+        "$ k3s server --cluster-cidr 10.60.0.0/16\nlevel=fatal msg=\"CIDR 10.60.0.0/16 overlaps a route\"\n",
+    );
+    assert_eq!(diagnostic(&report, rule).related[0].path.as_deref(), Some("--cluster-cidr"));
+    for quiet in [
+        "It fails, and I wonder if the pod CIDR overlaps with my subnet.",
+        "I0501 10:00:00.1 allocator.go:9] no CIDR overlaps the service range",
+    ] {
+        check(&format!("{quiet}\n\nnameserver 192.0.2.53\n"), &[]);
+    }
+}
+
+#[test]
+fn a_title_is_read_with_the_prose_below_it() {
+    let text = "# nslookup: can't resolve 'db.shop.svc'\n\nThis is what I see in the pod.\n";
+    check(text, &["symptom/failed-lookup db.shop.svc"]);
+    check("# was: nslookup: can't resolve 'db.shop.svc'\n\nnameserver 192.0.2.53\n", &[]);
+}
+
+#[test]
+fn a_name_that_was_cut_off_is_not_taken_from_the_next_line() {
+    check("error: could not resolve host:\nThen it stops.\n\nnameserver 192.0.2.53\n", &[]);
+}
+
+#[test]
+fn other_programs_tell_of_failed_lookups_in_their_own_words() {
+    for line in [
+        "2024/05/01 10:00:00 [error] 13#13: *4 db.shop.svc could not be resolved (3: Host not found)",
+        "nginx: [emerg] host not found in resolver \"kube-dns.kube-system.svc\" in nginx.conf:43",
+        "level=error err=\"lookup _pg._tcp.db.shop.svc on 10.96.0.10:53: no such host\"",
+        ";; communications error to 10.96.0.10#53: timed out",
+        "socket.gaierror: [Errno -3] Temporary failure in name resolution",
+        "E: Temporary failure resolving 'deb.example.org'",
+    ] {
+        assert_eq!(problems(&report(line)), ["symptom/failed-lookup at 1"], "{line}");
+    }
+}
+
+#[test]
+fn an_answer_for_one_service_shows_the_domain_that_another_name_lacks() {
+    let text = "error: lookup db.shop.svc.cluster.local on 10.96.0.10:53: no such host\n\n\
+        $ nslookup db.shop\nName: db.shop.svc.k8s.example\nAddress: 10.96.4.7\n";
+    assert!(message(text, "symptom/failed-lookup").contains("the cluster domain is `k8s.example`"));
+}
+
+#[test]
+fn a_private_address_for_a_public_name_gives_a_search_domain_away() {
+    let public = "$ nslookup example.org\nName: example.org\nAddress: 203.0.113.7\n";
+    let ping = |name, address| format!("$ ping example.org\nPING {name} ({address}): 56 data bytes\n");
+    check(
+        &format!("{public}{}", ping("example.org", "192.168.1.9")),
+        &["symptom/caught-by-search example.org"],
+    );
+    check(&format!("{public}{}", ping("example.org", "203.0.113.8")), &[]);
+    let bare = "PING example.org.lab.test (127.0.0.1) 56(84) bytes of data.\n";
+    assert!(message(bare, "symptom/caught-by-search").contains("the search domain `lab.test`"));
+}
+
+#[test]
+fn flannels_published_manifest_has_its_own_pod_cidr() {
+    let apply = "$ kubectl apply -f https://github.com/flannel-io/flannel/releases/latest/download/kube-flannel.yml\n";
+    let found =
+        |cidr, apply| problems(&report(&format!("$ kubeadm init --pod-network-cidr={cidr}\n{apply}")));
+    assert_eq!(found("10.224.0.0/16", apply), ["network/cni-range-differs at 2"]);
+    assert_eq!(found("10.244.0.0/16", apply), NONE);
+    assert_eq!(found("10.224.0.0/16", "$ kubectl apply -f kube-flannel.yml\n"), NONE);
+}

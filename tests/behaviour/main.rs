@@ -11,6 +11,7 @@ mod charts;
 mod clouds;
 mod cluster_api;
 mod cluster_domain;
+mod conclusion;
 mod config;
 mod coredns;
 mod distributions;

@@ -6,6 +6,7 @@ import { type FormatOptions, isShort, shownDiagnostics } from "../formats/option
 import { type Line, styled } from "../output.ts";
 import { changesText, peersText } from "./changes.ts";
 import { certificateText, clusterText, verificationsText } from "./cluster.ts";
+import { causeReminder, conclusionText } from "./conclusion.ts";
 import { diagnosticText } from "./diagnostic.ts";
 import { Excerpts } from "./excerpt.ts";
 import { clusterLabel, clusterLines, coverageLines, Membership } from "./folder.ts";
@@ -18,9 +19,11 @@ import { summaryLine } from "./summary.ts";
 export function reportText(report: Analysis, files: FileSet, options: FormatOptions): Line[] {
   const short = isShort(files, options);
   return paragraphs([
+    conclusionText(report),
     problemsText(shownDiagnostics(report, files, options), report, files),
     ...(options.quiet ? [] : [...answers(report, files, options), peersText(report), changesText(report)]),
     gapsText(report, short),
+    options.quiet ? [] : causeReminder(report),
     [summaryLine(report, short)],
   ]);
 }

@@ -6,6 +6,7 @@ import type { Child } from "../dom.ts";
 export const SECTIONS = [
   "verdict",
   "comparison",
+  "conclusion",
   "problems",
   "gaps",
   "upgrade",

@@ -6,6 +6,7 @@ import { addressMap } from "./address-map.ts";
 import { addresses } from "./addresses.ts";
 import { assumptions } from "./assumptions.ts";
 import { comparison } from "./comparison.ts";
+import { conclusion } from "./conclusion.ts";
 import { gaps } from "./gaps.ts";
 import { lookups } from "./lookups.ts";
 import { namespaces } from "./namespaces.ts";
@@ -31,6 +32,7 @@ interface View {
 
 export const VIEWS: Record<SectionName, View> = {
   verdict: { group: "findings", about: "report", describe: verdict },
+  conclusion: { group: "findings", about: "report", describe: conclusion },
   problems: { group: "findings", about: "report", describe: problems },
   gaps: { group: "findings", about: "report", describe: gaps },
   comparison: { group: "findings", about: "report", describe: comparison },

@@ -68,10 +68,17 @@ static PROBES: &[Probe] = &[
         is_shown: |model| model.observed.resolv_files.iter().any(|file| file.cluster_suffixes().is_none()),
     },
     Probe {
+        command: "kubectl get pods --all-namespaces -o wide",
+        tells: "It shows whether the network plugin has a pod on each node. Read the log of one that is not ready.",
+        decides: &[],
+        explains: &[PodNetwork],
+        is_shown: |_| false,
+    },
+    Probe {
         command: "kubectl get nodes -o yaml",
         tells: "It shows each node's address and its block of the pod CIDR.",
         decides: &[PodCidr, Overlap],
-        explains: &[PodCidr, PodNetwork],
+        explains: &[PodCidr],
         is_shown: |_| false,
     },
     Probe {

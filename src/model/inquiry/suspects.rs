@@ -18,7 +18,7 @@ const NO_REPLY: &[Suspect] = &[
     PodCidr,
     ServiceCidr,
 ];
-const SERVICE_NOT_FOUND: &[Suspect] = &[Name, DnsPolicy, Nameserver, ClusterDomain, Corefile];
+const SERVICE_NOT_FOUND: &[Suspect] = &[Name, ClusterDomain, DnsPolicy, Nameserver, Corefile];
 const OUTSIDE_NOT_FOUND: &[Suspect] = &[Upstream, Corefile, SearchDomain];
 const SERVICE_ERROR: &[Suspect] = &[DnsPods, Corefile, ClusterDomain, DnsPolicy];
 const OUTSIDE_ERROR: &[Suspect] = &[Upstream, Corefile, SearchDomain, Overlap];

@@ -15,6 +15,7 @@ enum Weight {
     NoteThatFits,
     OtherOutput,
     OtherError,
+    OtherWarning,
 }
 
 pub fn cause<'f>(findings: &[Entry<'f>], fit: &Fit) -> Option<Entry<'f>> {
@@ -37,6 +38,9 @@ fn weight(finding: &Finding, fit: &Fit) -> Option<Weight> {
         (Severity::Warning, true) if finding.suspect.is_some() => Some(Weight::WarningInOutput),
         (Severity::Warning, true) if is_other_failure => Some(Weight::OtherOutput),
         (Severity::Warning, false) if fits => Some(Weight::WarningThatFits),
+        (Severity::Warning, false) if is_other_failure && finding.suspect.is_some() => {
+            Some(Weight::OtherWarning)
+        }
         // The host network is only a note until a Service's name fails.
         (Severity::Info, false)
             if fits && fit.wants_service && finding.suspect == Some(Suspect::DnsPolicy) =>

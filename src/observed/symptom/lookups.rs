@@ -168,7 +168,7 @@ fn failure<'t>(words: &[&'t str]) -> Option<Sighting<'t>> {
     }
     // nginx
     if says(&words[1..], "could not be resolved") && words[0].contains('.') && is_name(words[0]) {
-        let is_absent = words.get(4) == Some(&"(3");
+        let is_absent = words.get(5) == Some(&"(3");
         return Some((words[0], words[0], if is_absent { Outcome::NoSuchName } else { Outcome::Failure }));
     }
     if says(words, "communications error to") || says(words, "nslookup write to") {

@@ -54,7 +54,7 @@ fn run(model: &Model, findings: &mut Findings) {
         if search.catch(lookup).is_some() || !reported.insert(name.to_owned()) {
             continue;
         }
-        let certain = other_server(lookup, servers).or_else(|| other_domain(name, domain.as_ref()?));
+        let certain = other_server(lookup, servers).or_else(|| other_domain(name, domain.as_ref()?, model));
         // Most names do not exist, and some nslookups leave out the search list.
         let is_ordinary = certain.is_none()
             && lookup.outcome == Outcome::NoSuchName
@@ -110,10 +110,11 @@ fn known_domain(model: &Model) -> Option<Sourced<String>> {
     shown.or_else(|| model.effective.domains.stated.clone())
 }
 
-fn other_domain<'s>(name: &str, domain: &'s Sourced<String>) -> Option<Cause<'s>> {
+fn other_domain<'s>(name: &str, domain: &'s Sourced<String>, model: &Model) -> Option<Cause<'s>> {
     let (_, written) = name.split_once(".svc.")?;
     let is_other = !domain.value.is_empty() && !names::is_within(written, &names::canonical(&domain.value));
-    is_other.then(|| Cause {
+    let is_served_too = model.effective.domains.answered.contains(written);
+    (is_other && !is_served_too).then(|| Cause {
         text: format!("It ends in {}, but the cluster domain is {}.", quote(written), quote(&domain.value)),
         help: "End the name at `.svc`, so that the search list adds the right domain.",
         side: domain.place.as_ref(),
