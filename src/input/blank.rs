@@ -69,7 +69,7 @@ fn may_be_blank(value: &str) -> bool {
         match rest {
             [] => return false,
             [b'x' | b'X' | b'*' | b'<' | b'[' | b'(' | b'{' | b'+' | 0x80.., ..]
-            | [b'.', b'.', ..]
+            | [b'.', b'.' | b'y' | b'Y' | b'z' | b'Z', ..]
             | [b'r' | b'R', b'e' | b'E', b'd' | b'D', ..] => return true,
             [_, more @ ..] => rest = more,
         }
@@ -92,7 +92,7 @@ fn is_masked_address(text: &str) -> bool {
         let is_one_letter = |letter: &u8| letters.bytes().all(|byte| byte.eq_ignore_ascii_case(letter));
         part.len() <= 3 && !letters.is_empty() && (is_mask(letters, 1, 3) || b"wyz".iter().any(is_one_letter))
     };
-    text.contains(['x', 'X', '*'])
+    text.contains(['x', 'X', '*', 'y', 'Y', 'z', 'Z'])
         && text.split('.').count() == 4
         && text.split('.').all(|part| is_masked_octet(part) || part.parse::<u8>().is_ok())
 }
@@ -126,6 +126,8 @@ mod tests {
             "[my load balancer]:6443",
             "www.xxx.yyy.zzz",
             "10.X.Y.Z/24",
+            "y.y.y.y",
+            "(censored public ip)",
         ] {
             assert!(is_blank(value), "{value}");
         }

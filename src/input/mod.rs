@@ -47,7 +47,7 @@ pub use lines::{first_line, starts_with_any};
 pub use piece::{Content, Document, Form, Piece, Provenance};
 pub use reading::{read, read_sources};
 pub use recogniser::{Next, Recogniser};
-pub use relevance::failure_in;
+pub use relevance::{failure_in, is_setting};
 pub use roles::{Role, path_has_word};
 pub use shell::placeholder_length;
 pub use sift::can_matter;

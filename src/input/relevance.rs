@@ -176,7 +176,7 @@ fn setting_in(text: &str) -> Option<&str> {
     None
 }
 
-fn is_setting(name: &str) -> bool {
+pub fn is_setting(name: &str) -> bool {
     let plain = name.replace(['-', '_'], "").to_ascii_lowercase();
     SETTINGS.iter().any(|part| plain.contains(part)) && !FILTERS.iter().any(|part| plain.contains(part))
 }

@@ -15,7 +15,8 @@ pub struct Conclusion {
     pub cause: Option<Cause>,
     /// Each is a sentence with the evidence.
     pub ruled_out: Vec<String>,
-    /// The other causes that would fail in the same way, the likeliest first.
+    /// The other causes that would fail in the same way, the likeliest first. Empty too where the
+    /// input does not narrow them down.
     pub open: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<NextStep>,

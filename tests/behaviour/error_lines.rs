@@ -236,7 +236,7 @@ fn an_error_on_a_cidr_is_known_by_its_key_words_and_tied_by_its_values() {
             "overlap",
         ),
         (
-            "cluster-cidr: [10.42.0.0/16 fd42::/56] and node-ip: [10.1.1.4], need the same IP version",
+            "cluster-cidr: [10.42.0.0/16 fd42::/56] and node-ip: [10.1.1.4], must have the same IP version",
             "families",
         ),
         ("It stops with error: the subnet 10.9.0.0/24 is not within the VPC", "not inside"),
@@ -310,4 +310,36 @@ fn flannels_published_manifest_has_its_own_pod_cidr() {
     assert_eq!(found("10.224.0.0/16", apply), ["network/cni-range-differs at 2"]);
     assert_eq!(found("10.244.0.0/16", apply), NONE);
     assert_eq!(found("10.224.0.0/16", "$ kubectl apply -f kube-flannel.yml\n"), NONE);
+}
+
+#[test]
+fn an_error_of_any_form_that_names_a_setting_is_tied_to_it() {
+    let text =
+        "$ k3s server --node-external-ip 192.0.2.9\nlevel=fatal msg=\"cannot bind to node-external-ip\"\n";
+    check(text, &["symptom/refused-setting --node-external-ip"]);
+    for quiet in [
+        "level=info msg=\"Running kubelet with cluster-dns, and it must not fail\"",
+        "Error: cannot tag subnet-0a1b2c3d",
+        "It cannot be the clusterDomain, I think.",
+    ] {
+        check(&format!("{quiet}\n\nnameserver 192.0.2.53\n"), &[]);
+    }
+}
+
+#[test]
+fn coredns_that_cannot_reach_the_api_has_no_fault_in_its_corefile() {
+    let refused =
+        "plugin/kubernetes: Get \"https://10.43.0.1:443/version\": dial tcp 10.43.0.1:443: i/o timeout\n";
+    check(refused, &["symptom/api-unreachable dial tcp"]);
+    let waiting = "[INFO] plugin/ready: Still waiting on: \"kubernetes\"\n".repeat(3);
+    check(&waiting, &[]);
+    assert_eq!(problems(&report(&format!("DNS fails here.\n\n{waiting}"))), ["symptom/api-unreachable at 5"]);
+}
+
+#[test]
+fn a_corefile_error_may_have_lost_its_position() {
+    assert!(
+        message("I get `Error during parsing: Unknown directive 'acl'` here.", COREFILE)
+            .contains("no plugin `acl`")
+    );
 }

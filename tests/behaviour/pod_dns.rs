@@ -59,7 +59,7 @@ fn every_word_says_who_contributed_it_and_where() {
 fn a_lone_node_file_gives_a_sample_pod_and_the_command_that_settles_it() {
     let report = report(NODE);
     assert_eq!(dns(&report).nameservers[0].origin, Origin::Assumed);
-    assert_eq!(report.next_commands[0].command, "sudo cat /var/lib/kubelet/config.yaml");
+    assert_eq!(report.next_commands[0].command, "kubectl get --raw /api/v1/nodes/NODE/proxy/configz");
     assert_eq!(report.next_commands[0].settles.len(), 3);
 }
 

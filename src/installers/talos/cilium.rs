@@ -8,6 +8,7 @@ use crate::input::Piece;
 
 pub static HOST_DNS_UNREACHABLE: Rule = Rule {
     id: "talos/host-dns-unreachable",
+    title: "CoreDNS cannot reach the node's cache",
     severity: Severity::Warning,
     summary: "CoreDNS forwards to Talos's cache on the node, which Cilium's eBPF host routing bypasses.",
     explanation: indoc! {"

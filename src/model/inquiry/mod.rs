@@ -12,6 +12,9 @@ use crate::input::Piece;
 use probes::Probe;
 use suspects::Fit;
 
+/// More than these, in no order that the input bears out, are a list of everything.
+const FEW_SUSPECTS: usize = 8;
+
 /// What is kept of a failing cluster until all findings are in.
 pub struct Inquiry {
     /// Those of the cluster's pieces, in order.
@@ -82,6 +85,9 @@ impl Inquiry {
         let mut open: Vec<&str> = open.into_iter().map(suspects::in_words).collect();
         let has_guess = finding.is_none() && (open.len() == 1 || (self.fit.is_ranked && !open.is_empty()));
         let guess = has_guess.then(|| open.remove(0));
+        if !self.fit.is_ranked && open.len() > FEW_SUSPECTS {
+            open.clear();
+        }
 
         let fits =
             |finding: &Finding| finding.severity == Severity::Error && self.fit.rank(finding).is_some();

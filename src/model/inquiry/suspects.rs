@@ -20,7 +20,7 @@ const NO_REPLY: &[Suspect] = &[
 ];
 const SERVICE_NOT_FOUND: &[Suspect] = &[Name, ClusterDomain, DnsPolicy, Nameserver, Corefile];
 const OUTSIDE_NOT_FOUND: &[Suspect] = &[Upstream, Corefile, SearchDomain];
-const SERVICE_ERROR: &[Suspect] = &[DnsPods, Corefile, ClusterDomain, DnsPolicy];
+const SERVICE_ERROR: &[Suspect] = &[Corefile, ClusterDomain, DnsPods, DnsPolicy];
 const OUTSIDE_ERROR: &[Suspect] = &[Upstream, Corefile, SearchDomain, Overlap];
 const NO_API: &[Suspect] = &[ServiceProxy, PodNetwork, NetworkPolicy, Overlap, PodCidr, ServiceCidr];
 
@@ -51,11 +51,17 @@ impl Fit {
             fit.is_ranked = true;
             fit.add(of_lookup(lookup));
         }
-        if symptoms.of(Fault::ApiUnreachable).next().is_some() {
+        if symptoms.of(Fault::ApiUnreachable).next().is_some()
+            || (symptoms.waiting_for_api.is_some() && fit.is_told)
+        {
             fit.is_ranked = true;
             fit.add(&[NO_API]);
         }
         if symptoms.of(Fault::SilentUpstream).next().is_some() {
+            fit.is_ranked = true;
+            if symptoms.waiting_for_api.is_some() {
+                fit.add(&[NO_API]);
+            }
             fit.add(&[&[Upstream, Overlap, NetworkPolicy, PodNetwork]]);
         }
         if !fit.is_ranked {
@@ -83,10 +89,14 @@ impl Fit {
     /// Whether output shows the cause itself, or shows just what it is certain to do.
     pub fn is_settled_by(&self, cause: &Finding, all: &[(usize, &Finding)]) -> bool {
         let is_borne_out = |other: &Finding| {
-            other.is_seen
+            !std::ptr::eq(other, cause)
+                && other.is_seen
                 && other.suspect.zip(cause.suspect).is_some_and(|(seen, cause)| leads_to(cause, seen))
         };
-        cause.is_seen
+        // A line that says that a server is out of reach does not say why.
+        let is_out_of_reach =
+            cause.severity == Severity::Warning && matches!(cause.suspect, Some(Upstream | ServiceProxy));
+        (cause.is_seen && !is_out_of_reach)
             || (cause.severity == Severity::Error && self.rank(cause).is_some())
             || all.iter().any(|(_, other)| is_borne_out(other))
     }
@@ -107,6 +117,12 @@ fn of_lookup(lookup: &Lookup) -> &'static [&'static [Suspect]] {
         Outcome::NoSuchName if is_inside => &[SERVICE_NOT_FOUND],
         Outcome::NoSuchName if may_be_either => &[SERVICE_NOT_FOUND, OUTSIDE_NOT_FOUND],
         Outcome::NoSuchName => &[OUTSIDE_NOT_FOUND],
+        // The search got past the cluster's own domains.
+        Outcome::ServerFailure
+            if is_short(lookup) && lookup.name.contains('.') && !lookup.name.contains(".svc.") =>
+        {
+            &[SERVICE_NOT_FOUND]
+        }
         Outcome::ServerFailure if is_inside => &[SERVICE_ERROR, &[Upstream]],
         Outcome::ServerFailure => &[OUTSIDE_ERROR],
         _ if is_inside => &[SERVICE_NOT_FOUND, NO_REPLY],
@@ -119,7 +135,7 @@ pub fn roots_of(suspect: Suspect) -> &'static [Suspect] {
     match suspect {
         DnsService => &[DnsPods],
         DnsPods => &[Corefile, Upstream, Certificate, ServiceProxy, PodNetwork, PodCidr, Overlap],
-        PodNetwork => &[PodCidr, Overlap],
+        ServiceProxy | PodNetwork => &[PodCidr, Overlap],
         Upstream => &[Overlap],
         Nameserver => &[DnsPolicy],
         _ => &[],

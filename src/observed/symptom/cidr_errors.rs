@@ -1,8 +1,9 @@
 //! Errors on CIDRs from any program or cloud. They have no form in common, but few ways to name a fault.
 
+use super::error_text::error_in;
 use crate::base::Place;
 use crate::base::net::{self, LeadingZeros};
-use crate::input::{Excerpt, Form, failure_in};
+use crate::input::{Excerpt, Form};
 
 pub struct CidrError {
     pub fault: CidrFault,
@@ -54,6 +55,7 @@ const FAULTS: &[(CidrFault, &[&str])] = &[
         CidrFault::Full,
         &[
             "exhausted",
+            "assign an ip",
             "is full",
             "no more free",
             "no available ip",
@@ -114,10 +116,8 @@ const SUBJECTS: &[&str] = &[
     "address space",
     "ip space",
     "secondary range",
+    "assign an ip",
 ];
-
-/// In running text, only what follows one of these is a program's.
-const MARKS: &[&str] = &["error:", "err=", "msg=", "failed:", "fatal:", "message=", "message:"];
 
 const MOST_CIDRS: usize = 3;
 
@@ -144,21 +144,12 @@ pub fn opens(line: &str) -> bool {
 }
 
 fn fault_of(line: &str, form: Form) -> Option<CidrFault> {
-    let lower = line.to_ascii_lowercase();
-    let said = match MARKS.iter().filter_map(|mark| lower.find(mark)).min() {
-        Some(start) if form == Form::Prose => &lower[start..],
-        None if form == Form::Prose => return None,
-        _ => &lower,
-    };
+    let said = error_in(line, form)?.to_ascii_lowercase();
     let has_any = |words: &[&str]| words.iter().any(|words| said.contains(words));
-    if !has_any(SUBJECTS) || has_any(&["[info]", "level=info", "level=debug"]) {
+    if !has_any(SUBJECTS) {
         return None;
     }
-    let &(fault, _) = FAULTS.iter().find(|(_, words)| has_any(words))?;
-    let is_error = failure_in(line).is_some() || opens(line);
-    // A component that starts before its node has a block says so, and goes on.
-    let is_passing = fault == CidrFault::Missing && !has_any(&["error", "fatal", "failed"]);
-    (is_error && !is_passing).then_some(fault)
+    FAULTS.iter().find(|(_, words)| has_any(words)).map(|(fault, _)| *fault)
 }
 
 /// Also a word that was meant as one, and is not.

@@ -20,6 +20,9 @@ pub struct CorefileError {
 /// A plugin logs behind a level, so with none its name starts a refusal. These say so behind one too.
 const WHILE_LOADING: &[&str] = &["failed", "reload", "Restart", "Error"];
 
+/// The `kubernetes` plugin also fails for the API, and a title may have no more than the form's name.
+const NOT_OF_THE_FILE: &[&str] = &["reflector", "waiting for", "https://", "no next plugin", "Corefile - "];
+
 /// The error that starts at `words[at]`.
 pub fn at(text: &Excerpt, words: &[&str], at: usize) -> Option<CorefileError> {
     let rest = &words[at..];
@@ -30,6 +33,8 @@ pub fn at(text: &Excerpt, words: &[&str], at: usize) -> Option<CorefileError> {
         line = Some(position);
         let opening = if says(&after_plugin[2..], "syntax error") { 4 } else { 5 };
         after_plugin.get(opening..)?
+    } else if says(rest, "error during parsing unknown") || says(rest, "error during parsing wrong") {
+        &rest[3..]
     } else if plugin.is_some() && is_refusal(text, words, at) {
         after_plugin
     } else if says(rest, "no action found for directive")
@@ -93,6 +98,5 @@ fn is_refusal(text: &Excerpt, words: &[&str], at: usize) -> bool {
         && (is_telling
             || ((is_first || follows_failure)
                 && !is_running
-                && !reason.contains("reflector")
-                && !reason.contains("waiting for")))
+                && !NOT_OF_THE_FILE.iter().any(|words| reason.contains(words))))
 }

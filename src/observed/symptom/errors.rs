@@ -28,6 +28,13 @@ pub fn read(text: &Excerpt, words: &[&str], symptoms: &mut Symptoms) -> bool {
     has_any | dials.any(|at| note(&API_UNREACHABLE, text, &words[at..], symptoms))
 }
 
+/// The third such line, since a healthy start has one or two.
+pub fn waiting_for_api(text: &Excerpt, words: &[&str]) -> Option<Place> {
+    let mut lines =
+        (0..words.len()).filter_map(|at| phrase_at(text, &words[at..], &["Still waiting on kubernetes"]));
+    lines.nth(2).map(|(span, _)| span.into())
+}
+
 /// Tells whether the words start with this error.
 fn note(error: &'static KnownError, text: &Excerpt, words: &[&str], symptoms: &mut Symptoms) -> bool {
     let Some((span, _)) = phrase_at(text, words, error.phrases) else { return false };

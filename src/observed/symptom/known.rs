@@ -19,6 +19,7 @@ pub enum Fault {
     ApiUnreachable,
     NoPodNetwork,
     UntranslatedReply,
+    MissingResolvConf,
     UnusablePodCidr,
     UnusableServiceCidr,
     /// One with no rule of its own.
@@ -136,6 +137,9 @@ pub(super) static KNOWN: &[KnownError] = &[
             "no alternative certificate subject",
             "match certificate's altnames",
             "doesn't match either of",
+            "no subject alternative names matching",
+            "no subject alternative DNS name",
+            "mismatch certificate is not valid for",
         ],
         meaning: "A server's certificate lacks the name or address that the client used.",
         help: "If it is the API server, add that name to its extra SANs and reissue the certificate.",
@@ -169,6 +173,13 @@ pub(super) static KNOWN: &[KnownError] = &[
         meaning: "The node's CNI configuration names a plugin that is not running there or not installed, so no pod \
             gets a network.",
         help: "Read the log of that plugin's pod. If the plugin was removed, delete its file in `/etc/cni/net.d`.",
+    },
+    KnownError {
+        fault: Fault::MissingResolvConf,
+        phrases: &["open *resolv.conf no such file"],
+        meaning: "The resolv.conf that the kubelet is told to read does not exist on the node, so no pod starts there.",
+        help: "Set the kubelet's `resolvConf` to a file that this node has, or restore the file. \
+            `/run/systemd/resolve/resolv.conf` exists only while systemd-resolved runs.",
     },
     KnownError {
         fault: Fault::UntranslatedReply,

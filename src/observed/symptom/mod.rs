@@ -3,6 +3,7 @@
 mod cidr_errors;
 mod complaints;
 mod corefile_errors;
+mod error_text;
 mod errors;
 mod field_errors;
 mod flag_errors;
@@ -23,7 +24,7 @@ pub use recogniser::{ERROR_LINE, RECOGNISER};
 pub use refusal::{Complaint, Refusal};
 
 use super::{Context, Observed, Reader};
-use crate::base::Findings;
+use crate::base::{Findings, Place};
 use crate::input::{Content, Excerpt, Form, Piece};
 
 pub static READER: Reader = Reader { read, rules: &[] };
@@ -43,6 +44,8 @@ pub struct Symptoms {
     pub corefile_errors: Vec<CorefileError>,
     pub cidr_errors: Vec<CidrError>,
     pub complaints: Complaints,
+    /// CoreDNS says again and again that it waits for the API. A pod that got there in the end says so too.
+    pub waiting_for_api: Option<Place>,
     /// Some of CoreDNS's log is shown, or was asked for.
     pub has_dns_log: bool,
 }
@@ -80,21 +83,29 @@ fn read_text(
     let words = words::split(text.text());
     let is_lookup_output = form == Form::LookupOutput;
     let has_known_error = errors::read(text, &words, symptoms);
-    let refusals = read_refusals(text, &words, symptoms);
+    let mut refusals = read_refusals(text, &words, symptoms);
     let lookups = lookups::find(text, &words, &piece.from, is_lookup_output);
     // In a file that was only found, a failure is any program's.
     let is_users = !is_found && !is_lookup_output && piece.from.config_map_key.is_none();
     let has_error = has_known_error
         || refusals != Refusals::None
         || (is_users && cidr_errors::read(text, form, &mut symptoms.cidr_errors));
-    let is_explained = has_error || lookups.iter().any(Lookup::has_failed);
+    if is_users && !has_error {
+        for refusal in flag_errors::naming_settings(text, form) {
+            refusals = refusals.max(symptoms.add_refusal(refusal));
+        }
+    }
+    let is_explained = has_error || refusals != Refusals::None || lookups.iter().any(Lookup::has_failed);
+    let waiting = errors::waiting_for_api(text, &words);
+    let is_waiting = waiting.is_some();
+    symptoms.waiting_for_api = symptoms.waiting_for_api.take().or(waiting);
     symptoms.has_dns_log |= form != Form::Prose && words.iter().any(|word| word.starts_with("plugin/"));
     if is_users && !is_explained {
         symptoms.complaints.note(text, form);
     }
     // Answers in a log say nothing of its other lines, so these are left to be accounted for.
     let has_only_answers = !lookups.is_empty() && !complaints::tells_of_failure(text.text());
-    if is_explained || is_lookup_output || has_only_answers {
+    if is_explained || is_lookup_output || has_only_answers || is_waiting {
         let reading =
             findings.identify(piece.id, if is_lookup_output { "lookup output" } else { "error lines" });
         if refusals == Refusals::TooMany {

@@ -34,6 +34,8 @@ pub enum Complaint {
     BesideConfig,
     /// k3s's and RKE2's servers have different values for it.
     ServersDisagree,
+    /// The error names it, in a form that is not known.
+    Named,
 }
 
 impl Refusal {
@@ -53,7 +55,9 @@ impl Refusal {
 
     /// A log repeats its errors, and a report quotes them in its title. There one may be cut short.
     pub(super) fn repeats(&self, other: &Refusal) -> bool {
-        let is_same_reason = self.reason.starts_with(&other.reason) || other.reason.starts_with(&self.reason);
+        let is_same_reason = self.complaint == Complaint::Named
+            || self.reason.starts_with(&other.reason)
+            || other.reason.starts_with(&self.reason);
         self.complaint == other.complaint
             && self.name == other.name
             && self.value == other.value

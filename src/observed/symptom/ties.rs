@@ -138,7 +138,8 @@ fn is_distinctive(value: &str) -> bool {
 
 fn in_command(command: &CommandLine, refusal: &Refusal) -> Option<Candidate> {
     let flag = format!("--{}", refusal.name.trim_start_matches('-'));
-    let names_flag = refusal.name.starts_with('-') || refusal.complaint == Complaint::ServersDisagree;
+    let names_flag = refusal.name.starts_with('-')
+        || matches!(refusal.complaint, Complaint::ServersDisagree | Complaint::Named);
     let Some(value) = &refusal.value else {
         let word = command.flag(&flag).filter(|_| names_flag)?;
         return Some(Candidate { place: Place::named(word.place.span, &flag), weight: 1 });

@@ -24,7 +24,8 @@ fn bare(word: &str) -> &str {
     word.trim_end_matches(is_punctuation).trim_start_matches(['"', '\'', '`', '‘', '“', '\\'])
 }
 
-/// Whether the words start with this phrase, in any letter case. In it `*` stands for any one word.
+/// Whether the words start with this phrase, in any letter case. After its first word, `*` stands for any
+/// word or start of a word.
 pub fn says(words: &[&str], phrase: &str) -> bool {
     // Nearly every call ends here.
     let first_letter = |word: &str| word.as_bytes().first().map(u8::to_ascii_lowercase);
@@ -33,7 +34,8 @@ pub fn says(words: &[&str], phrase: &str) -> bool {
     }
     let is_word = |word: &str, wanted: &str| {
         let word = word.trim_end_matches(['.', ')', ']', '}', '"']);
-        wanted == "*" || word.eq_ignore_ascii_case(wanted.trim_end_matches([')', ']']))
+        wanted.strip_prefix('*').is_some_and(|end| word.ends_with(end))
+            || word.eq_ignore_ascii_case(wanted.trim_end_matches([')', ']']))
     };
     let mut words = words.iter();
     phrase.split(' ').all(|wanted| words.next().is_some_and(|word| is_word(word, wanted)))

@@ -5,6 +5,7 @@ mod caught_by_search;
 mod failed_lookup;
 mod forwarding_loop;
 mod known_error;
+mod missing_resolv_conf;
 mod no_pod_network;
 mod pod_without_cluster_dns;
 mod reasons;
@@ -24,6 +25,7 @@ pub static CHECKS: &[&Check] = &[
     &failed_lookup::CHECK,
     &forwarding_loop::CHECK,
     &known_error::CHECK,
+    &missing_resolv_conf::CHECK,
     &no_pod_network::CHECK,
     &pod_without_cluster_dns::CHECK,
     &refused_cidr::CHECK,

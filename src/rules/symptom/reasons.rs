@@ -52,6 +52,18 @@ static KNOWN: &[Known] = &[
         suspect: Some(Suspect::ServiceCidr),
     },
     Known {
+        words: &["stable controlplaneendpoint"],
+        why: "The cluster was made without one, so no further control plane node can join.",
+        help: "Set it in the `kubeadm-config` ConfigMap, and issue the API server's certificate again for that name.",
+        suspect: None,
+    },
+    Known {
+        words: &["corednsunsupportedplugins"],
+        why: "kubeadm cannot migrate a plugin of the Corefile, or this release of CoreDNS, and stops the upgrade.",
+        help: "Check the Corefile against the new CoreDNS by hand, then skip that preflight check.",
+        suspect: Some(Suspect::Corefile),
+    },
+    Known {
         words: &["immutable", "may not change"],
         why: "It cannot be changed once it is set.",
         help: "Keep the value that the object has, or delete the object and create it again.",

@@ -10,6 +10,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "symptom/refused-cidr",
+    title: "An error names a faulty CIDR",
     severity: Severity::Warning,
     summary: "An error line of an installer, a network plugin or a cloud names a fault in a CIDR.",
     explanation: indoc! {"

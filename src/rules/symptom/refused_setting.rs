@@ -17,7 +17,8 @@ static RULE: Rule = Rule {
     explanation: indoc! {"
         The API server, kubeadm, kOps and other programs refuse a field in one form: its path, the kind of
         fault, the value and the reason. The path is the program's own, and may be spelt otherwise in
-        your file. Lines on an unknown field or flag are read too.
+        your file. Lines on an unknown field or flag are read too, and so is any other error that names
+        a setting of addresses or DNS. That is a warning.
 
         If the file or the command is pasted as well, the finding points at the setting. The line is
         believed even where kubeplumb's own checks pass, since it comes from the release that you run.
@@ -57,8 +58,8 @@ fn report(refusal: &Refusal, model: &Model, findings: &mut Findings) {
     let message = format!("{refuser} {}.{why}", complaint(refusal));
     let finding = findings.add(&RULE, refusal.place.clone(), message);
     finding.about(refusal.setting.as_ref()).blames(suspect).help(help);
-    // kubeadm and kubectl go on after it, unless told to be strict.
-    if refusal.complaint == Complaint::UnknownField {
+    // kubeadm and kubectl go on after an unknown field, unless told to be strict.
+    if matches!(refusal.complaint, Complaint::UnknownField | Complaint::Named) {
         finding.severity(Severity::Warning);
     } else if let Some((cluster, _)) = installer {
         finding.rejected_by(cluster.tool);
@@ -82,6 +83,7 @@ fn complaint(refusal: &Refusal) -> String {
         Complaint::Duplicate => format!("stopped, because {name} repeats {value}"),
         Complaint::NotFound => format!("stopped, because {name} refers to {value}, which does not exist"),
         Complaint::UnknownField => format!("does not know the field {name}"),
+        Complaint::Named => format!("gave an error that names {name}"),
         Complaint::UnknownFlag => format!("has no flag {name}, and exits"),
         Complaint::BesideConfig => format!("does not take {name} together with `--config`"),
     }
