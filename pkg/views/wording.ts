@@ -1,8 +1,9 @@
 /** The words for a report's codes, shared by the page, the embed and the command line. */
 
 import type {
-  Analysis, Conclusion,
+  Analysis,
   Change,
+  Conclusion,
   Coverage,
   Diagnostic,
   Fact,

@@ -15,7 +15,12 @@ pub fn is_log_line(line: &str) -> bool {
     let is_error =
         |word: &&str| line.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
     let has_level = LEVELS.iter().any(|level| line.starts_with(level)) || ERROR_WORDS.iter().any(is_error);
-    has_level && line.split_whitespace().nth(2).is_some()
+    // `nginx: [emerg] ...` would pass for YAML.
+    let follows_name = line.split_once(": [").is_some_and(|(name, rest)| {
+        !name.contains(' ')
+            && ["emerg] ", "alert] ", "error] ", "warn] "].iter().any(|level| rest.starts_with(level))
+    });
+    (has_level || follows_name) && line.split_whitespace().nth(2).is_some()
 }
 
 fn has_shape(line: &str, shape: &str) -> bool {

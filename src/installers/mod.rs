@@ -2,6 +2,7 @@
 //! refuses, applies its defaults and produces the one cluster model.
 
 mod aks;
+mod aks_engine;
 mod cluster_api;
 mod eks;
 mod eks_anywhere;
@@ -50,6 +51,7 @@ static INSTALLERS: &[&Installer] = &[
     &eksctl::INSTALLER,
     &eks::INSTALLER,
     &aks::INSTALLER,
+    &aks_engine::INSTALLER,
     &gke::INSTALLER,
     &eks_anywhere::INSTALLER,
     &openshift::INSTALLER,

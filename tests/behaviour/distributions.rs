@@ -206,3 +206,12 @@ fn a_broken_file_in_a_folder_is_still_its_installers() {
         assert_eq!(diagnostic(&report, "yaml/syntax").rejected_by.as_deref(), Some(program));
     }
 }
+
+#[test]
+fn an_aks_engine_definition_gives_the_addresses_that_it_states() {
+    let definition =
+        "{\"kubernetesConfig\": {\"clusterSubnet\": \"10.8.0.0/17\", \"serviceCidr\": \"10.8.64.0/20\"}}\n";
+    let report = report(definition);
+    assert_eq!(report.clusters[0].api_service_ip.as_ref().unwrap().value, "10.8.64.1");
+    assert_eq!(diagnostic(&report, "network/pods-overlap-services").rejected_by, None);
+}

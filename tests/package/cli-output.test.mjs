@@ -2,7 +2,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { analyze } from "kubeplumb";
-import { BROKEN_KUBEADM, CLI, KUBEADM, kubeplumb, RESOLV_CONF, run, scratch } from "./support.mjs";
+import {
+  BROKEN_KUBEADM,
+  CLI,
+  codeBlocks,
+  KUBEADM,
+  kubeplumb,
+  RESOLV_CONF,
+  run,
+  scratch,
+} from "./support.mjs";
 
 const ESCAPE = "\x1b";
 const folder = scratch({ "my specs/a,b.yaml": BROKEN_KUBEADM, "resolv.conf": RESOLV_CONF });
@@ -18,6 +27,13 @@ test("text marks the value at fault, and then gives the derived values", () => {
   assert.deepEqual(excerpt(output), ["  serviceSubnet: 10.32.0.0/33", "                 ^^^^^^^^^^^^"]);
   assert.match(output, /Pod CIDR +10\.244\.0\.0\/16 +<stdin>:6\n/);
   assert.match(output, /\nkubeadm refuses this +1 error.*\n$/);
+});
+
+test("a failure's conclusion comes first, as docs/errors.md shows it", () => {
+  const [line, conclusion] = codeBlocks("errors.md").map(({ code }) => code);
+  const output = textFor(line);
+  assert.ok(output.startsWith(conclusion), output);
+  assert.match(output, /\nLikeliest cause: No Service has that name.*\n\nThis output shows a failure/);
 });
 
 test("--quiet leaves the values out, and --why gives their reasons", () => {

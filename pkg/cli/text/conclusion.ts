@@ -16,7 +16,9 @@ export function conclusionText({ conclusion, diagnostics }: Analysis): Line[] {
     ...list(CONCLUSION_WORDS.ruledOut, ruledOut),
     ...list(cause ? CONCLUSION_WORDS.alsoPossible : CONCLUSION_WORDS.possible, open),
     // A command is never wrapped, so that it can be copied.
-    ...(next ? [heading(CONCLUSION_WORDS.next), ["  ", styled("cyan", next.command)], ...prose("  ", next.tells)] : []),
+    ...(next
+      ? [heading(CONCLUSION_WORDS.next), ["  ", styled("cyan", next.command)], ...prose("  ", next.tells)]
+      : []),
   ];
 }
 

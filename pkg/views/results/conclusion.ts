@@ -41,5 +41,9 @@ function list(scene: Scene, title: string, all: readonly string[]): Child {
 }
 
 function nextStep(scene: Scene, next: NextStep): Child {
-  return [h("h3", {}, CONCLUSION_WORDS.next), command(scene, next.command), h("p.kp-help", {}, prose(next.tells))];
+  return [
+    h("h3", {}, CONCLUSION_WORDS.next),
+    command(scene, next.command),
+    h("p.kp-help", {}, prose(next.tells)),
+  ];
 }

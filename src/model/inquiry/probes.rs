@@ -5,6 +5,7 @@ use super::suspects::Fit;
 use crate::base::Suspect::{self, *};
 use crate::base::{Finding, Nature};
 use crate::model::Model;
+use crate::observed::state::Kind;
 
 pub struct Probe {
     pub command: &'static str,
@@ -22,7 +23,7 @@ static PROBES: &[Probe] = &[
         tells: "It shows the DNS Service's address and endpoints, and whether CoreDNS and each node's agents are ready.",
         decides: &[DnsPods, DnsService, Nameserver, ServiceProxy, NodeCache],
         explains: &[DnsService, Nameserver, ServiceProxy, NodeCache, ServiceCidr],
-        is_shown: |model| model.effective.is_dns_service_pasted && !model.observed.endpoints.is_empty(),
+        is_shown: |model| model.effective.is_dns_service_pasted && has_list(model, Kind::Pod),
     },
     Probe {
         command: "kubectl -n NAMESPACE exec POD -- cat /etc/resolv.conf",
@@ -57,7 +58,7 @@ static PROBES: &[Probe] = &[
         tells: "It shows whether a policy keeps the pod from port 53.",
         decides: &[NetworkPolicy],
         explains: &[],
-        is_shown: |_| false,
+        is_shown: |model| !model.observed.state.policies.is_empty(),
     },
     Probe {
         command: "kubectl run resolv -i --rm --restart=Never --image=busybox \
@@ -79,7 +80,7 @@ static PROBES: &[Probe] = &[
         tells: "It shows each node's address and its block of the pod CIDR.",
         decides: &[PodCidr, Overlap],
         explains: &[PodCidr],
-        is_shown: |_| false,
+        is_shown: |model| has_list(model, Kind::Node),
     },
     Probe {
         command: "kubectl -n NAMESPACE exec POD -- nslookup kubernetes.default DNS_POD_IP",
@@ -108,8 +109,15 @@ static RETRY: Probe = Probe {
     is_shown: |_| false,
 };
 
+fn has_list(model: &Model, kind: Kind) -> bool {
+    model.observed.state.lists.was_asked(kind)
+}
+
+/// What `collect` has run is not asked for again, even if it was refused. It runs nothing in a pod.
 pub fn not_shown(model: &Model) -> Vec<&'static Probe> {
-    PROBES.iter().filter(|probe| !(probe.is_shown)(model)).collect()
+    let is_collected = model.observed.state.lists.is_collected;
+    let runs_in_pod = |probe: &Probe| probe.command.contains(" -- ");
+    PROBES.iter().filter(|probe| !(probe.is_shown)(model) && (!is_collected || runs_in_pod(probe))).collect()
 }
 
 pub fn choose(
