@@ -47,7 +47,7 @@ impl Inquiry {
         let mut ruled_out = evidence::rule_out(model);
         ruled_out.extend_from_slice(findings.ruled_out());
         let spans = sorted_by(pieces.iter().map(|piece| piece.span).collect(), Span::cmp);
-        Some(Inquiry { spans, fit, ruled_out, probes: probes::not_shown(model) })
+        Some(Inquiry { spans, fit, ruled_out, probes: probes::worth_running(model) })
     }
 
     /// `reported` is what is left after the user's `ignore`. The errors among them that account for a
@@ -83,7 +83,8 @@ impl Inquiry {
         let next = probes::choose(&self.probes, cause.map(|(_, cause)| cause), &open, &self.fit);
         let finding = cause.map(|(position, _)| position);
         let mut open: Vec<&str> = open.into_iter().map(suspects::in_words).collect();
-        let has_guess = finding.is_none() && (open.len() == 1 || (self.fit.is_ranked && !open.is_empty()));
+        let has_guess =
+            finding.is_none() && is_shown && (open.len() == 1 || (self.fit.is_ranked && !open.is_empty()));
         let guess = has_guess.then(|| open.remove(0));
         if !self.fit.is_ranked && open.len() > FEW_SUSPECTS {
             open.clear();

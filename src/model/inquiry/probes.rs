@@ -14,51 +14,59 @@ pub struct Probe {
     decides: &'static [Suspect],
     /// Given one of these as the cause, it shows the setting or the reason behind that.
     explains: &'static [Suspect],
-    is_shown: fn(&Model) -> bool,
+    /// Most often because the input has its output already.
+    is_needless: fn(&Model) -> bool,
 }
 
 static PROBES: &[Probe] = &[
+    Probe {
+        command: "kubectl -n kube-system logs -l k8s-app=kube-proxy --tail=30",
+        tells: "It shows why kube-proxy exits, or cannot write its rules.",
+        decides: &[],
+        explains: &[ServiceProxy],
+        is_needless: |model| !has_list(model, Kind::Pod),
+    },
     Probe {
         command: "kubectl -n kube-system get pods,services,endpoints -o wide",
         tells: "It shows the DNS Service's address and endpoints, and whether CoreDNS and each node's agents are ready.",
         decides: &[DnsPods, DnsService, Nameserver, ServiceProxy, NodeCache],
         explains: &[DnsService, Nameserver, ServiceProxy, NodeCache, ServiceCidr],
-        is_shown: |model| model.effective.is_dns_service_pasted && has_list(model, Kind::Pod),
+        is_needless: |model| model.effective.is_dns_service_pasted && has_list(model, Kind::Pod),
     },
     Probe {
         command: "kubectl -n NAMESPACE exec POD -- cat /etc/resolv.conf",
         tells: "It shows which server the failing pod asks, and which domains it tries.",
         decides: &[DnsPolicy, Nameserver, ClusterDomain, SearchDomain],
         explains: &[DnsPolicy, ClusterDomain, SearchDomain],
-        is_shown: |model| model.observed.resolv_files.iter().any(|file| file.is_pods),
+        is_needless: |model| model.observed.resolv_files.iter().any(|file| file.is_pods),
     },
     Probe {
         command: "kubectl get services --all-namespaces",
         tells: "It shows whether a Service has that name, and in which namespace.",
         decides: &[Name, Nameserver, ServiceCidr],
         explains: &[],
-        is_shown: |model| model.observed.services.iter().any(|service| !service.is_cluster_dns()),
+        is_needless: |model| model.observed.services.iter().any(|service| !service.is_cluster_dns()),
     },
     Probe {
         command: "kubectl -n kube-system logs -l k8s-app=kube-dns --tail=30",
         tells: "It shows why CoreDNS exits or is not ready, and which upstream server fails.",
         decides: &[Upstream, DnsPods],
         explains: &[DnsPods],
-        is_shown: |model| model.observed.symptoms.has_dns_log,
+        is_needless: |model| model.observed.symptoms.has_dns_log,
     },
     Probe {
         command: "kubectl -n kube-system get configmap coredns -o yaml",
         tells: "It shows the Corefile: the cluster domain, and where other names are sent.",
         decides: &[Corefile, ClusterDomain],
         explains: &[Corefile],
-        is_shown: |model| !model.observed.corefiles.is_empty(),
+        is_needless: |model| !model.observed.corefiles.is_empty(),
     },
     Probe {
         command: "kubectl get networkpolicies --all-namespaces -o yaml",
         tells: "It shows whether a policy keeps the pod from port 53.",
         decides: &[NetworkPolicy],
         explains: &[],
-        is_shown: |model| !model.observed.state.policies.is_empty(),
+        is_needless: |model| !model.observed.state.policies.is_empty(),
     },
     Probe {
         command: "kubectl run resolv -i --rm --restart=Never --image=busybox \
@@ -66,28 +74,28 @@ static PROBES: &[Probe] = &[
         tells: "It starts a pod that gets the same nameservers from its node as CoreDNS, and prints them.",
         decides: &[Upstream, SearchDomain],
         explains: &[Upstream],
-        is_shown: |model| model.observed.resolv_files.iter().any(|file| file.cluster_suffixes().is_none()),
+        is_needless: |model| model.observed.resolv_files.iter().any(|file| file.cluster_suffixes().is_none()),
     },
     Probe {
         command: "kubectl get pods --all-namespaces -o wide",
         tells: "It shows whether the network plugin has a pod on each node. Read the log of one that is not ready.",
         decides: &[],
         explains: &[PodNetwork],
-        is_shown: |_| false,
+        is_needless: |_| false,
     },
     Probe {
         command: "kubectl get nodes -o yaml",
         tells: "It shows each node's address and its block of the pod CIDR.",
         decides: &[PodCidr, Overlap],
         explains: &[PodCidr],
-        is_shown: |model| has_list(model, Kind::Node),
+        is_needless: |model| has_list(model, Kind::Node),
     },
     Probe {
         command: "kubectl -n NAMESPACE exec POD -- nslookup kubernetes.default DNS_POD_IP",
         tells: "It asks a CoreDNS pod directly. With a reply kube-proxy is at fault, and with none the pod network.",
         decides: &[PodNetwork, ServiceProxy],
         explains: &[],
-        is_shown: |_| false,
+        is_needless: |_| false,
     },
     COLLECT,
 ];
@@ -98,7 +106,7 @@ const COLLECT: Probe = Probe {
     tells: "It runs the read-only kubectl commands that tell the usual causes apart, and prints one text to check.",
     decides: &[],
     explains: &[],
-    is_shown: |_| false,
+    is_needless: |_| false,
 };
 
 static RETRY: Probe = Probe {
@@ -106,18 +114,22 @@ static RETRY: Probe = Probe {
     tells: "Run it once the cause is fixed. An answer shows that nothing else is in the way.",
     decides: &[],
     explains: &[],
-    is_shown: |_| false,
+    is_needless: |_| false,
 };
 
 fn has_list(model: &Model, kind: Kind) -> bool {
     model.observed.state.lists.was_asked(kind)
 }
 
-/// What `collect` has run is not asked for again, even if it was refused. It runs nothing in a pod.
-pub fn not_shown(model: &Model) -> Vec<&'static Probe> {
+/// What `collect` has run is not asked for again, even if it was refused. It runs nothing in a pod, and
+/// does not read kube-proxy's log.
+pub fn worth_running(model: &Model) -> Vec<&'static Probe> {
     let is_collected = model.observed.state.lists.is_collected;
-    let runs_in_pod = |probe: &Probe| probe.command.contains(" -- ");
-    PROBES.iter().filter(|probe| !(probe.is_shown)(model) && (!is_collected || runs_in_pod(probe))).collect()
+    let goes_further = |probe: &Probe| probe.command.contains(" -- ") || probe.explains == [ServiceProxy];
+    PROBES
+        .iter()
+        .filter(|probe| !(probe.is_needless)(model) && (!is_collected || goes_further(probe)))
+        .collect()
 }
 
 pub fn choose(

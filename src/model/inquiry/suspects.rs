@@ -40,10 +40,12 @@ impl Fit {
         let symptoms = &model.observed.symptoms;
         let failed = || symptoms.lookups.iter().filter(|lookup| lookup.has_failed());
         let told = &symptoms.complaints;
+        // Nobody collects from a cluster that works.
+        let is_collected = model.observed.state.lists.is_collected;
         let mut fit = Fit {
             suspects: Vec::new(),
             is_ranked: false,
-            is_told: told.of_lookups.is_some() || told.in_output.is_some(),
+            is_told: is_collected || told.of_lookups.is_some() || told.in_output.is_some(),
             has_failed_lookup: failed().next().is_some(),
             wants_service: failed().any(|lookup| lookup.is_for_service() || is_short(lookup)),
         };
@@ -52,7 +54,7 @@ impl Fit {
             fit.add(of_lookup(lookup));
         }
         if symptoms.of(Fault::ApiUnreachable).next().is_some()
-            || (symptoms.waiting_for_api.is_some() && fit.is_told)
+            || (symptoms.waiting_for_api.is_some() && fit.is_told && !is_collected)
         {
             fit.is_ranked = true;
             fit.add(&[NO_API]);
@@ -67,7 +69,7 @@ impl Fit {
         if !fit.is_ranked {
             failed().for_each(|lookup| fit.add(of_lookup(lookup)));
         }
-        if fit.suspects.is_empty() && told.of_lookups.is_some() {
+        if fit.suspects.is_empty() && (is_collected || told.of_lookups.is_some()) {
             fit.add(&[NO_REPLY, OUTSIDE_ERROR, SERVICE_NOT_FOUND]);
         }
         fit

@@ -172,10 +172,6 @@ impl Lists {
         self.asked.contains(&kind)
     }
 
-    pub fn has_refusals(&self) -> bool {
-        !self.failed_commands.is_empty()
-    }
-
     /// kubectl got an answer, so it accepts the API server's certificate.
     pub fn has_answers(&self) -> bool {
         self.lists.iter().any(|list| list.has_items)
