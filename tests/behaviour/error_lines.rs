@@ -220,6 +220,8 @@ fn a_silent_upstream_is_explained_by_its_address() {
         format!("[ERROR] plugin/errors: 2 example.org. A: read udp 10.244.0.3:4012->{server}:53: {why}\n")
     };
     let explained = |text: &str| message(text, "symptom/known-error");
+    let of_cache = "[ERROR] plugin/errors: 2 db.svc.cluster.local. A: dial tcp 10.233.0.3:53: i/o timeout\n";
+    assert!(explained(of_cache).contains("a cache on a node"));
     assert!(explained(&line("169.254.116.108", "i/o timeout")).contains("Talos"));
     assert!(explained(&line("192.168.1.1", "read: no route to host")).contains("firewall"));
     let covered =
@@ -239,6 +241,7 @@ fn an_error_on_a_cidr_is_known_by_its_key_words_and_tied_by_its_values() {
             "cluster-cidr: [10.42.0.0/16 fd42::/56] and node-ip: [10.1.1.4], must have the same IP version",
             "families",
         ),
+        ("I get `the plugin failed to parse CIDR for the pod` here.", "malformed"),
         ("It stops with error: the subnet 10.9.0.0/24 is not within the VPC", "not inside"),
         ("level=fatal msg=\"invalid CIDR address: 10.42.0.0./16\"", "`10.42.0.0./16` is no CIDR"),
     ] {
@@ -320,6 +323,7 @@ fn an_error_of_any_form_that_names_a_setting_is_tied_to_it() {
     for quiet in [
         "level=info msg=\"Running kubelet with cluster-dns, and it must not fail\"",
         "Error: cannot tag subnet-0a1b2c3d",
+        "[ERROR] Failed to read /etc/coredns/Corefile.base",
         "It cannot be the clusterDomain, I think.",
     ] {
         check(&format!("{quiet}\n\nnameserver 192.0.2.53\n"), &[]);

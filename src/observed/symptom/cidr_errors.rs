@@ -88,6 +88,7 @@ const FAULTS: &[(CidrFault, &[&str])] = &[
             "not specified",
             "not available",
             "not assigned",
+            "not present",
             "does not have a cidr",
             "is not set",
             "is empty",
@@ -102,6 +103,8 @@ const FAULTS: &[(CidrFault, &[&str])] = &[
             "not a valid cidr",
             "cidr is invalid",
             "parsing of cluster cidr",
+            "parsing cidr",
+            "parse cidr",
         ],
     ),
 ];

@@ -4,7 +4,7 @@ use super::words::LONGEST_LINE;
 use crate::base::among;
 use crate::input::Form;
 
-/// In running text, only what follows one of these is a program's.
+/// In running text, only code and what follows one of these is a program's.
 const MARKS: &[&str] = &[
     "error:",
     "error while",
@@ -24,18 +24,25 @@ const ERROR_WORDS: &str = "error errors err erro fata fatal panic failed failure
 /// A component logs its flags at these levels, `--fail-swap-on` among them.
 const CALM_LEVELS: &[&str] = &["[info]", "level=info", "level=debug", "info["];
 
+/// A healthy node cache logs the first at every start, and the kubelet the second as a pod starts or ends.
+const HARMLESS: &[&str] = &["corefile.base", "on the status hook"];
+
 /// The error in a trimmed line, if it holds one.
 pub fn error_in(line: &str, form: Form) -> Option<&str> {
     let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
     let lower = line.to_ascii_lowercase();
     let mark = MARKS.iter().filter_map(|mark| lower.find(mark)).min();
+    if form == Form::Prose && mark.is_none() {
+        let mut quotations = line.split('`').skip(1).step_by(2).filter(|code| code.matches(' ').count() > 4);
+        return quotations.find_map(|code| error_in(code, Form::LogLine));
+    }
     let start = if form == Form::Prose { mark? } else { 0 };
     let has_level = |level: char| {
         let is_level =
             |word: &str| word.len() == 5 && word.starts_with(level) && word[1..].parse::<u16>().is_ok();
         line.split_whitespace().any(is_level)
     };
-    if has_level('I') || CALM_LEVELS.iter().any(|level| lower.contains(level)) {
+    if has_level('I') || CALM_LEVELS.iter().chain(HARMLESS).any(|words| lower.contains(words)) {
         return None;
     }
     let mut words =

@@ -46,7 +46,11 @@ static KNOWN: &[Known] = &[
         suspect: None,
     },
     Known {
-        words: &["not configured on this cluster", "not configured for dual-stack"],
+        words: &[
+            "not configured on this cluster",
+            "not configured on cluster",
+            "not configured for dual-stack",
+        ],
         why: "The cluster has no service CIDR of that address family.",
         help: "Use `ipFamilyPolicy: PreferDualStack` with no `ipFamilies`, or give the cluster such a CIDR.",
         suspect: Some(Suspect::ServiceCidr),

@@ -17,8 +17,11 @@ pub fn explain(sighting: &Sighting, model: &Model, finding: &mut Finding) {
     let Some(server) = sighting.peer else { return };
     let pod_cidrs = model.cluster.iter().flat_map(|cluster| &cluster.pod_ranges);
     let covering = pod_cidrs.filter(|cidr| !cidr.is_assumed()).find(|cidr| cidr.value.contains(&server));
-    let (why, help) = if model.is_dns_address(server) {
-        finding.blames(None);
+    // CoreDNS answers the cluster's zones itself. The cache sends them on, over TCP.
+    let is_from_cache = [".cluster.local.", ".arpa."].iter().any(|zone| sighting.line.contains(zone))
+        && sighting.line.contains("dial tcp");
+    let (why, help) = if is_from_cache || model.is_dns_address(server) {
+        finding.blames(Some(Suspect::DnsService));
         (
             "That is the DNS Service, so this is a cache on a node that cannot reach CoreDNS.".to_owned(),
             "Check the DNS pods, and that TCP to port 53 passes between nodes.",
