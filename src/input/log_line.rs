@@ -18,7 +18,9 @@ pub fn is_log_line(line: &str) -> bool {
     // `nginx: [emerg] ...` would pass for YAML.
     let follows_name = line.split_once(": [").is_some_and(|(name, rest)| {
         !name.contains(' ')
-            && ["emerg] ", "alert] ", "error] ", "warn] "].iter().any(|level| rest.starts_with(level))
+            && ["emerg] ", "alert] ", "error] ", "warn] ", "Errno "]
+                .iter()
+                .any(|level| rest.starts_with(level))
     });
     (has_level || follows_name) && line.split_whitespace().nth(2).is_some()
 }
