@@ -40,7 +40,7 @@ pub struct Rule {
     pub explains_value: bool,
     /// It judges keys and types, and so is only as sure as the format is.
     pub is_about_form: bool,
-    /// The harm depends on how the file is applied, which a repository does not show. In a folder it is a note.
+    /// The harm depends on what is done with the file, which a repository does not show. In a folder it is a note.
     pub depends_on_use: bool,
 }
 

@@ -5,7 +5,7 @@ use crate::base::net::{self, LeadingZeros};
 
 const WORDS: &[&str] = &["redacted", "[redacted]", "(redacted)", "data+omitted", "...", "…"];
 
-/// Only a whole value is a blank: `v1.34.x` and `${SERVICE_CIDR}` are judged as written. A scheme, a
+/// Only a whole value is a blank: `v1.34.x` is not, and variables are left to `templates`. A scheme, a
 /// port or a prefix length around it does not make it known.
 pub fn is_blank(value: &str) -> bool {
     if !may_be_blank(value) {

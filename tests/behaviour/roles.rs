@@ -70,6 +70,15 @@ fn a_value_that_a_kustomization_replaces_is_unknown() {
     };
     assert_eq!(with("web"), NONE);
     assert_eq!(with("db"), ["field/invalid at spec.clusterIP by kube-apiserver"]);
+
+    let component =
+        "replacements:\n- targets:\n  - select: {kind: Service}\n    fieldPaths: [spec.clusterIP]\n";
+    let beside = |kustomization| {
+        let own = [("app/kustomization.yaml", kustomization), ("app/web.yaml", service)];
+        problems(&in_folder(&[own[0], own[1], ("address/kustomization.yaml", component)])).len()
+    };
+    assert_eq!(beside("resources: [web.yaml]\ncomponents: [../address]\n"), 0);
+    assert_eq!(beside("resources: [web.yaml]\n"), 1);
 }
 
 #[test]
@@ -84,7 +93,7 @@ fn a_patch_is_laid_over_its_cluster_and_has_no_defaults_of_its_own() {
     let alone = report_with("{}", &[("patches/pods.yaml", &patch)]);
     assert_eq!(cidrs(&alone.clusters[0].service_cidrs), NONE);
     let label = CLUSTER.split("spec:").next().unwrap();
-    assert!(report_with("{}", &[("label.yaml", label)]).clusters.is_empty());
+    assert!(in_folder(&[("label.yaml", label)]).clusters.is_empty());
 }
 
 #[test]
@@ -210,4 +219,23 @@ fn one_key_counts_beside_a_sure_file_of_the_same_inventory() {
 fn the_empty_defaults_of_a_role_are_no_cluster() {
     let defaults = "k3s_version: v1.33.1+k3s1\nextra_server_args: ''\nk3s_server: {}\n";
     assert!(in_folder(&[("roles/k3s/defaults/main.yml", defaults)]).clusters.is_empty());
+}
+
+#[test]
+fn a_variable_that_holds_a_manifest_does_not_hide_the_others() {
+    let kubelet =
+        "k3s_kubelet: |\n  apiVersion: kubelet.config.k8s.io/v1beta1\n  kind: KubeletConfiguration\n";
+    let text = format!("{kubelet}k3s_server:\n  service-cidr: 10.7.0.0/16\n  tls-san: ['{{{{ vip }}}}']\n");
+    let report = in_folder(&[("vars/main.yml", &text)]);
+    assert_eq!(findings(&report), NONE);
+    assert_eq!(cidrs(&report.clusters[0].service_cidrs), ["10.7.0.0/16"]);
+}
+
+#[test]
+fn the_patches_of_two_talos_nodes_do_not_conflict() {
+    let old = "machine:\n  network:\n    hostname: a\n";
+    let new = "apiVersion: v1alpha1\nkind: HostnameConfig\nhostname: b\n";
+    assert_eq!(problems(&in_folder(&[("talos/nodes/a.yaml", old), ("talos/nodes/b.yaml", new)])), NONE);
+    let both = in_folder(&[("talos/nodes/a.yaml", &format!("{old}---\n{new}"))]);
+    assert_eq!(problems(&both), ["field/forbidden at machine.network.hostname"]);
 }

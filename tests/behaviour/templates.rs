@@ -82,6 +82,7 @@ fn a_template_that_cannot_be_read_says_so_and_is_not_broken_yaml() {
     let report = file("kubeadm.yaml.j2", &text);
     assert_eq!(findings(&report), ["network/malformed-range at networking.podSubnet", "input/template at 5"]);
     assert!(diagnostic(&report, "input/template").message.contains("was not checked"));
+    assert_eq!(report.gaps.len(), 1);
 }
 
 #[test]
@@ -192,4 +193,14 @@ fn lines_that_a_condition_indents_wrongly_do_not_change_the_type_above() {
     let spec =
         "spec:\n  clusterIP: {{ .ip }}\n  {{- if .dual }}\n    ipFamilyPolicy: {{ .policy }}\n  {{- end }}\n";
     assert_eq!(problems(&file("web.yaml", &format!("{SERVICE}{spec}"))), NONE);
+}
+
+#[test]
+fn a_tag_of_cloud_init_makes_no_template() {
+    let text = "apiVersion: cluster.x-k8s.io/v1beta1\nkind: Cluster\nmetadata:\n  annotations:\n    \
+        host: '{{ ds.meta_data.hostname }}'\nspec:\n  clusterNetwork:\n    pods: {cidrBlocks: [10.0.0.0/33]}\n";
+    assert_eq!(
+        findings(&file("cluster.yaml", text)),
+        ["network/malformed-range at spec.clusterNetwork.pods.cidrBlocks[0] by cluster-api"]
+    );
 }

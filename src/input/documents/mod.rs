@@ -104,6 +104,7 @@ fn unreadable_template(text: &Excerpt, offset: usize, from: &Provenance, pieces:
     let read = salvage(text, offset, &from, pieces);
     let rest = text.slice(read..text.text().len());
     templates::report_unreadable(
+        &from,
         rest.token(first_line(rest.text().trim_start())).place.span,
         pieces.findings,
     );

@@ -46,7 +46,11 @@ fn open(document: Document, from: &Provenance, all_are_cut: bool, pieces: &mut P
     let before = pieces.len();
     if kind == "ConfigMap" || kind.is_empty() {
         let data = Some(root.get("data")).filter(|data| data.is_present()).unwrap_or(root);
-        data.fields().for_each(|value| add_file(value, &document, from, all_are_cut, pieces));
+        // A bare mapping may be a ConfigMap's data, unless its keys are spelt as Ansible's variables are.
+        let is_variable = |key: &str| data.id() == root.id() && key.contains('_') && !key.contains('.');
+        for value in data.fields().filter(|value| !is_variable(value.key())) {
+            add_file(value, &document, from, all_are_cut, pieces);
+        }
     }
     if pieces.len() == before {
         pieces.push(from, root.extent().span, Content::Document(document.clone()));

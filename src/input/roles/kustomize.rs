@@ -11,6 +11,9 @@ use crate::input::{Content, Piece, Sources, joined_path};
 /// Real overlays stack a handful deep. The bound also ends a circle of them.
 const MOST_OVERLAYS: usize = 12;
 
+/// How many of the overlays and components around a file are searched for `replacements`.
+const MOST_REPLACERS: usize = 64;
+
 /// Each is looked up in every object of its kind and name.
 const MOST_REPLACED_FIELDS: usize = 32;
 
@@ -23,6 +26,9 @@ enum Namespace {
     Unknown,
 }
 
+/// Paths of fields, by kind and name. The name is `""` for every object.
+type Targets = BTreeMap<(String, String), BTreeSet<String>>;
+
 #[derive(Default)]
 struct Kustomizations {
     /// The namespace that each gives, by its folder.
@@ -30,8 +36,10 @@ struct Kustomizations {
     /// For a file or a folder, the folders of the kustomizations that have it among their resources.
     users: BTreeMap<String, Vec<String>>,
     patches: BTreeSet<String>,
-    /// The paths that `replacements` write to, by kind and name. The name is `""` for every object.
-    replaced: BTreeMap<(String, String), BTreeSet<String>>,
+    /// What each one's `replacements` write to, by its folder.
+    replaced: BTreeMap<String, Targets>,
+    /// The folders of the components that each has.
+    components: BTreeMap<String, Vec<String>>,
 }
 
 pub fn apply(pieces: &mut [Piece], sources: &Sources, findings: &mut Findings) {
@@ -57,7 +65,7 @@ pub fn apply(pieces: &mut [Piece], sources: &Sources, findings: &mut Findings) {
         if all.patches.contains(&paths[file]) {
             piece.from.role = Role::Patch;
         } else if let Some(namespace) = &namespaces[file] {
-            all.amend_resource(piece, namespace);
+            all.amend_resource(piece, &paths[file], namespace);
         }
     }
     let users: BTreeSet<&String> = paths.iter().filter_map(|path| all.users.get(path)).flatten().collect();
@@ -89,13 +97,15 @@ impl Kustomizations {
         for resource in items("resources bases components") {
             self.users.entry(joined_path(folder, resource.str())).or_default().push(folder.to_owned());
         }
+        let components = items("components").map(|component| joined_path(folder, component.str()));
+        self.components.insert(folder.to_owned(), components.collect());
         for patch in items("patches patchesStrategicMerge patchesJson6902") {
             self.patches
                 .extend(patch.text().or(patch.get("path").text()).map(|path| joined_path(folder, path)));
         }
         for target in items("replacements").flat_map(|replacement| replacement.get("targets").items()) {
             let [kind, name] = ["select.kind", "select.name"].map(|path| target.at(path).str().to_owned());
-            let paths = self.replaced.entry((kind, name)).or_default();
+            let paths = self.replaced.entry(folder.to_owned()).or_default().entry((kind, name)).or_default();
             paths.extend(target.get("fieldPaths").items().map(|path| path.str().to_owned()));
         }
     }
@@ -123,12 +133,31 @@ impl Kustomizations {
         Some(if given.all(agrees) { first.clone() } else { Namespace::Unknown })
     }
 
-    fn amend_resource(&self, piece: &mut Piece, namespace: &Namespace) {
+    /// The replacements of the kustomizations that take in a file, directly or not, and of their components.
+    fn targets_around(&self, path: &str) -> Vec<&Targets> {
+        let mut folders: Vec<&String> = Vec::new();
+        let (mut next, mut index) = ((!self.replaced.is_empty()).then_some(path), 0);
+        while let Some(current) = next {
+            let around = [&self.users, &self.components].into_iter().filter_map(|lists| lists.get(current));
+            for folder in around.flatten().take(MOST_REPLACERS) {
+                if folders.len() < MOST_REPLACERS && !folders.contains(&folder) {
+                    folders.push(folder);
+                }
+            }
+            next = folders.get(index).map(|folder| folder.as_str());
+            index += 1;
+        }
+        folders.into_iter().filter_map(|folder| self.replaced.get(folder)).collect()
+    }
+
+    fn amend_resource(&self, piece: &mut Piece, path: &str, namespace: &Namespace) {
         let Content::Document(document) = &mut piece.content else { return };
         let (root, kind) = (document.root(), document.kind());
         let mut replaced = Vec::new();
+        let targets = self.targets_around(path);
         for name in ["", root.at("metadata.name").str()] {
-            let paths = self.replaced.get(&(kind.to_owned(), name.to_owned())).into_iter().flatten();
+            let key = (kind.to_owned(), name.to_owned());
+            let paths = targets.iter().filter_map(|targets| targets.get(&key)).flatten();
             replaced.extend(paths.take(MOST_REPLACED_FIELDS).map(|path| field_at(root, path).id()));
         }
         if !matches!(namespace, Namespace::AsWritten) {

@@ -35,7 +35,9 @@ pub fn literal(template: &Excerpt) -> Option<Literal> {
         template,
         rewriter: Rewriter::new(template),
         branches: Branches::default(),
-        is_object: all.contains("apiVersion"),
+        is_object: all.starts_with("apiVersion")
+            || all.contains("\napiVersion")
+            || all.contains("\"apiVersion\""),
         first_tag: None,
         has_tags_in_structure: false,
         has_unknown_keys: false,
@@ -139,7 +141,9 @@ impl<'t> Reader<'t> {
                 None => is_in_flow || tag.range.start == range.start || spelt.starts_with(['|', '>']),
             };
             let is_go_or_jinja = rest[tag.range.start..].starts_with("{{");
-            if breaks_yaml || (!tag.is_variable() && (self.is_object || quote.is_none())) {
+            if breaks_yaml
+                || (!tag.is_variable() && (quote.is_none() || (self.is_object && !tag.is_cloud_init())))
+            {
                 self.note(spelt);
             }
             self.has_tags_in_structure |= breaks_yaml;

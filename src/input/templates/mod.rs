@@ -10,8 +10,8 @@ use indoc::indoc;
 pub use literal::literal;
 pub use placeholders::{Placeholder, has_variable, is_in_capitals, placeholder};
 
-use super::Excerpt;
 use super::lines::{Rewriter, first_line};
+use super::{Excerpt, Provenance};
 use crate::base::{Example, Findings, Nature, Rule, Severity, Span, among};
 
 pub static TEMPLATE: Rule = Rule {
@@ -49,10 +49,18 @@ pub fn report(first_tag: Span, findings: &mut Findings) {
     findings.add(&TEMPLATE, first_tag.into(), message).help(HELP);
 }
 
-pub fn report_unreadable(from_here: Span, findings: &mut Findings) {
+pub fn report_unreadable(from: &Provenance, from_here: Span, findings: &mut Findings) {
     let message = "From here on this template is not YAML until it is rendered, so the rest of the \
         document was not checked.";
     findings.add(&TEMPLATE, from_here.into(), message).help(HELP);
+    // In a folder most templates are some chart's, and say nothing of a cluster.
+    if !from.is_found {
+        findings.leave_open(
+            "The rest of this template cannot be read as it is.",
+            HELP,
+            Some(from_here.into()),
+        );
+    }
 }
 
 /// The text with each Go or Jinja comment of several lines made empty, if it has any. One may hold

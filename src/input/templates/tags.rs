@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::base::among;
+use crate::input::lines::starts_with_any;
 
 /// What opens and closes a tag: in Go and Jinja, in Terraform and the shell, in makejinja's usual
 /// setup, in ERB, and in ytt, whose tags end with their line.
@@ -42,6 +43,11 @@ impl Tag<'_> {
     /// `${...}`, which is also at home in files that are no templates.
     pub fn is_variable(&self) -> bool {
         self.opener == VARIABLE
+    }
+
+    /// cloud-init fills it in on the machine, so the object is applied with the tag in it.
+    pub fn is_cloud_init(&self) -> bool {
+        starts_with_any(self.inside.trim_start(), &["ds.", "v1.", "local_hostname", "instance_id"])
     }
 
     pub fn flow(&self) -> Option<Flow> {

@@ -3,7 +3,7 @@
 use super::{API_GROUP, CONTROL_PLANE};
 use crate::base::Findings;
 use crate::input::yaml::Node;
-use crate::input::{Document, Piece, Role};
+use crate::input::{Document, Piece, Provenance, Role};
 use crate::installers::shared::PARTLY_CHECKED;
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub fn is_cluster(document: &Document) -> bool {
     document.kind() == "Cluster" && document.group_and_version().0 == API_GROUP
 }
 
-/// With no `spec` it can only be a patch that sets labels.
+/// With no `spec` it is most likely a patch that sets labels.
 pub fn is_whole_cluster(piece: &Piece) -> bool {
     piece.from.role != Role::Patch
         && piece
@@ -49,22 +49,37 @@ impl<'t> Objects<'t> {
                 let Some(document) = piece.document() else { continue };
                 let suffix = if are_patches { " patch" } else { "" };
                 let reading = findings.identify(piece.id, format!("Cluster API {}{suffix}", document.kind()));
-                match objects.add(document, are_patches, wanted) {
+                match objects.add(document, &piece.from, wanted) {
                     Ok(()) => reading.partial(PARTLY_CHECKED),
                     Err(why) => reading.skipped(why),
                 };
             }
         }
+        if objects.clusters.is_empty() {
+            objects.add_bare_cluster(pieces, findings);
+        }
         objects
+    }
+
+    /// A Cluster with no `spec` is the whole one after all, if it was named and there is no other.
+    fn add_bare_cluster(&mut self, pieces: &[&'t Piece], findings: &mut Findings) {
+        for piece in pieces.iter().filter(|piece| !piece.from.is_found && piece.from.role != Role::Patch) {
+            let Some(document) = piece.document().filter(|document| is_cluster(document)) else { continue };
+            findings.identify(piece.id, "Cluster API Cluster").partial(PARTLY_CHECKED);
+            self.clusters.push(document.root());
+            self.has_whole = true;
+            return;
+        }
     }
 
     /// Fails with the reason if the object has no part in the cluster's model.
     fn add(
         &mut self,
         document: &'t Document,
-        is_patch: bool,
+        from: &Provenance,
         wanted: Option<&str>,
     ) -> Result<(), &'static str> {
+        let is_patch = from.role == Role::Patch;
         let (root, spec) = (document.root(), document.root().get("spec"));
         match document.kind() {
             _ if is_cluster(document) && spec.is_present() => {
@@ -78,7 +93,8 @@ impl<'t> Objects<'t> {
                     return Err("The Cluster's `controlPlaneRef` names another.");
                 }
                 self.control_planes.push(root);
-                self.has_whole |= !is_patch;
+                // Every control plane has a version, so in a folder one without is a patch that nothing marks as one.
+                self.has_whole |= !is_patch && (spec.get("version").is_present() || !from.is_found);
             }
             "KubeadmConfig" => {
                 self.workers.push(Worker { root, join_configuration: spec.get("joinConfiguration") })

@@ -76,7 +76,7 @@ pub fn check(pieces: &[&Piece], config: &Config, release: Version, validator: &m
             replaced
                 .split(' ')
                 .chain(host_dns)
-                .for_each(|path| check_conflict(config, path, root, validator));
+                .for_each(|path| check_conflict(pieces, config, path, root, validator));
         }
     }
 }
@@ -138,7 +138,15 @@ fn check_repeats(pieces: &[&Piece], kind: &str, validator: &mut Validator) {
     }
 }
 
-fn check_conflict(config: &Config, path: &str, document: Node, validator: &mut Validator) {
+/// The file of a node, if that is a patch that was found in a folder.
+fn patch_file(pieces: &[&Piece], config: &Config, node: Node) -> Option<usize> {
+    let piece_of = |node: Node| pieces.iter().find(|piece| piece.span.contains(node.place().span));
+    let from = &piece_of(node)?.from;
+    let is_beside_config = config.is_whole() && piece_of(config.main())?.from.file == from.file;
+    (from.is_found && !is_beside_config).then_some(from.file)
+}
+
+fn check_conflict(pieces: &[&Piece], config: &Config, path: &str, document: Node, validator: &mut Validator) {
     let is_address =
         |item: Node| item.text().is_none_or(|text| net::parse_ip(text, LeadingZeros::Refused).is_some());
     let counts = |field: &Node| match field.key() {
@@ -148,6 +156,13 @@ fn check_conflict(config: &Config, path: &str, document: Node, validator: &mut V
     let mut olds = config.roots().iter().filter(|(kind, _)| kind.is_empty()).map(|(_, root)| root.at(path));
     if let Some(field) = olds.rfind(counts) {
         let kind = document.get("kind");
+        // Two patches of a folder may be for different nodes.
+        if let (Some(one), Some(other)) =
+            (patch_file(pieces, config, field), patch_file(pieces, config, kind))
+            && one != other
+        {
+            return;
+        }
         validator
             .forbidden(field, &format!("the `{}` document has taken its place", kind.str()))
             .related(Some(&kind.place()), "The document")

@@ -29,6 +29,7 @@ static PRIVATE_KEY: Rule = Rule {
         "-----BEGIN PRIVATE KEY-----\nbm90IGEga2V5LCBvbmx5IGFuIGV4YW1wbGUgb2Ygb25l\n-----END PRIVATE KEY-----\n",
     ),
     sound: Example::of("DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc\n"),
+    depends_on_use: true,
     ..Rule::USUAL
 };
 

@@ -42,7 +42,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
         && spec.get("selector").is_present()
         && spec.get("ports").is_present();
     Some(Service {
-        name: name.str().to_owned(),
+        name: name.raw_text().unwrap_or("").to_owned(),
         namespace: namespace.to_owned(),
         place: name.place(),
         cluster_ips: if fault.is_none() { cluster_ips } else { Vec::new() },
