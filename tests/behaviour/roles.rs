@@ -239,3 +239,12 @@ fn the_patches_of_two_talos_nodes_do_not_conflict() {
     let both = in_folder(&[("talos/nodes/a.yaml", &format!("{old}---\n{new}"))]);
     assert_eq!(problems(&both), ["field/forbidden at machine.network.hostname"]);
 }
+
+#[test]
+fn with_no_control_plane_a_kubeadm_config_starts_the_cluster() {
+    let config = "apiVersion: bootstrap.cluster.x-k8s.io/v1beta1\nkind: KubeadmConfig\nspec:\n  \
+        clusterConfiguration:\n    apiServer: {certSANs: [api.example]}\n";
+    let report = report(&format!("{CLUSTER}---\n{config}"));
+    assert_eq!(problems(&report), NONE);
+    assert!(values(&report.clusters[0].api_server_sans).contains(&"api.example"));
+}

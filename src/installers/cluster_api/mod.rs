@@ -114,13 +114,20 @@ fn add_kubeadm_settings(objects: &Objects, config: &mut Config, cluster: &Cluste
     let release = cluster.kubernetes_version.value;
     let dialect = |root: Node| Dialect { release, is_v1beta4: !is_v1beta1(root) };
     for worker in &objects.workers {
-        Section::Join.fill(config, worker.join_configuration, dialect(worker.root));
+        Section::Join.fill(config, worker.sections.get("joinConfiguration"), dialect(worker.root));
     }
     config.may_hide_arguments = objects.control_planes.first().is_none_or(|root| root.tree().is_fragment);
-    let Some(&root) = objects.control_planes.first() else { return };
+    let mut layers: Vec<_> =
+        objects.control_planes.iter().map(|&root| (root, root.at("spec.kubeadmConfigSpec"))).collect();
+    if layers.is_empty() {
+        // With no control plane, one machine's KubeadmConfig starts the cluster.
+        let first =
+            objects.workers.iter().find(|worker| worker.sections.get("clusterConfiguration").is_present());
+        layers.extend(first.map(|machine| (machine.root, machine.sections)));
+    }
+    let Some(&(root, _)) = layers.first() else { return };
     let mut own = Config::default();
-    for &layer in &objects.control_planes {
-        let sections = layer.at("spec.kubeadmConfigSpec");
+    for (layer, sections) in layers {
         Section::Cluster.fill(&mut own, sections.get("clusterConfiguration"), dialect(layer));
         Section::Init.fill(&mut own, sections.get("initConfiguration"), dialect(layer));
         Section::Join.fill(&mut own, sections.get("joinConfiguration"), dialect(layer));

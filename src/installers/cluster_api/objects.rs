@@ -20,7 +20,8 @@ pub struct Objects<'t> {
 /// A KubeadmConfig, or a template of one.
 pub struct Worker<'t> {
     pub root: Node<'t>,
-    pub join_configuration: Node<'t>,
+    /// What holds kubeadm's `joinConfiguration` and the like.
+    pub sections: Node<'t>,
 }
 
 pub fn is_cluster(document: &Document) -> bool {
@@ -96,12 +97,9 @@ impl<'t> Objects<'t> {
                 // Every control plane has a version, so in a folder one without is a patch that nothing marks as one.
                 self.has_whole |= !is_patch && (spec.get("version").is_present() || !from.is_found);
             }
-            "KubeadmConfig" => {
-                self.workers.push(Worker { root, join_configuration: spec.get("joinConfiguration") })
-            }
+            "KubeadmConfig" => self.workers.push(Worker { root, sections: spec }),
             "KubeadmConfigTemplate" => {
-                self.workers
-                    .push(Worker { root, join_configuration: spec.at("template.spec.joinConfiguration") });
+                self.workers.push(Worker { root, sections: spec.at("template.spec") });
             }
             _ => return Err("It has no settings that are checked."),
         }
