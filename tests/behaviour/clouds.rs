@@ -38,6 +38,7 @@ fn capacity_is_the_platforms_own() {
         (AZ.to_owned(), Some("256"), Some("250")),
         (format!("{AZ} --network-plugin kubenet --pod-cidr 10.8.0.0/20"), Some("16"), Some("110")),
         (format!("{AZ} --network-plugin azure"), None, Some("30")),
+        (format!("{GCLOUD} --cluster-ipv4-cidr /21"), Some("8"), Some("110")),
         (format!("{GCLOUD} --cluster-ipv4-cidr 10.4.0.0/20"), Some("16"), Some("110")),
         (format!("{GCLOUD} --cluster-ipv4-cidr 10.4.0.0/20 --max-pods-per-node 32"), Some("64"), Some("32")),
         (format!("{GCLOUD} --cluster-ipv4-cidr 10.4.0.0/20 --max-pods-per-node 33"), Some("32"), Some("33")),

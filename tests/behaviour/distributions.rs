@@ -215,3 +215,13 @@ fn an_aks_engine_definition_gives_the_addresses_that_it_states() {
     assert_eq!(report.clusters[0].api_service_ip.as_ref().unwrap().value, "10.8.64.1");
     assert_eq!(diagnostic(&report, "network/pods-overlap-services").rejected_by, None);
 }
+
+#[test]
+fn k3d_fills_in_variables_before_it_reads_its_file() {
+    let report = report(
+        "apiVersion: k3d.io/v1alpha5\nkind: Simple\nsubnet: $net\noptions:\n  k3s:\n    extraArgs:\n    \
+         - arg: --cluster-cidr=${PODS}\n      nodeFilters: ['server:*']\n    - arg: --tls-san=a.$zone\n      nodeFilters: ['server:*']\n",
+    );
+    assert_eq!((services(&report), problems(&report)), (vec!["10.43.0.0/16"], vec![]));
+    assert!(report.clusters[0].pod_cidrs.is_none());
+}

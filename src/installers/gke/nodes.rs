@@ -1,7 +1,7 @@
 //! How many nodes fit, and how many are asked for.
 
 use super::description::Description;
-use crate::base::net;
+use crate::base::{Sourced, net};
 use crate::cluster::Cluster;
 use crate::input::terraform::Resource;
 use crate::installers::shared::Setting;
@@ -18,8 +18,11 @@ pub fn read(source: &Source, stated: &Description, node_subnet: Option<Range>, c
     }
     if let Some(pods) = stated.max_pods.or_default("110", "GKE's default limit of pods on a node.").number() {
         let addresses = (2 * u128::from(pods.value)).next_power_of_two();
+        let mask = 32u8.saturating_sub(addresses.ilog2() as u8);
         if let Some(range) = cluster.pod_ranges.first() {
-            cluster.room.cut_into_blocks(range, 32u8.saturating_sub(addresses.ilog2() as u8));
+            cluster.room.cut_into_blocks(range, mask);
+        } else {
+            cluster.room.node_limits.extend(room_in_size(&stated.pod_cidr, mask));
         }
         cluster.room.pods_per_node = Some(pods.with(pods.value.into()));
     }
@@ -36,6 +39,14 @@ pub fn read(source: &Source, stated: &Description, node_subnet: Option<Range>, c
         Source::Terraform(resource) if !resource.exists() => request_pools(*resource, zones(source), cluster),
         _ => {}
     }
+}
+
+/// A size alone leaves open where the pod CIDR lies, but not how many blocks it has.
+fn room_in_size(pod_cidr: &Setting, mask: u8) -> Option<Sourced<u128>> {
+    let size = pod_cidr.value()?;
+    let length: u8 = size.value.strip_prefix('/')?.parse().ok()?;
+    let because = format!("Each node gets a /{mask} of the /{length} that GKE picks for pods.");
+    Some(size.derive(1 << mask.checked_sub(length)?, because))
 }
 
 /// Counts are for each zone. Where the zones are not known, there is at least one.

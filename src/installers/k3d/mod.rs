@@ -75,6 +75,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
     let lacks_file = root.is_none()
         && command.as_ref()?.line.flag("--config").or(command.as_ref()?.line.flag("-c")).is_some();
     let in_file = |path| match root {
+        Some(root) if root.at(path).str().contains('$') => Setting::Unknown,
         Some(root) => Setting::of(root.at(path)),
         None if lacks_file => Setting::Unknown,
         None => Setting::Unset(None),
@@ -141,12 +142,12 @@ fn arguments(root: Option<Node>, command: Option<&Command>) -> Vec<Argument> {
     let mut arguments = Vec::new();
     for item in root.iter().flat_map(|root| root.at("options.k3s.extraArgs").items()) {
         let filters = item.get("nodeFilters").items().map(|filter| filter.str().to_owned()).collect();
-        arguments.extend(item.get("arg").raw_token().map(|word| Argument { word, filters }));
+        arguments.extend(expanded(item.get("arg")).map(|word| Argument { word, filters }));
     }
     // Before version 5 the servers had a list and a flag of their own.
     let for_servers = |word| Argument { word, filters: vec!["server:*".to_owned()] };
     let older = root.iter().flat_map(|root| root.at("options.k3s.extraServerArgs").items());
-    arguments.extend(older.filter_map(Node::raw_token).map(for_servers));
+    arguments.extend(older.filter_map(expanded).map(for_servers));
     let Some(line) = command.map(|command| command.line) else { return arguments };
     // The value starts with a dash, so `CommandLine::values` would take it for a flag.
     for (index, word) in line.words.iter().enumerate() {
@@ -166,6 +167,15 @@ fn arguments(root: Option<Node>, command: Option<&Command>) -> Vec<Argument> {
         arguments.push(Argument { word: value.part(0..flag.len()), filters });
     }
     arguments
+}
+
+/// k3d fills in the environment's variables before it reads the file, so such a value is unknown.
+fn expanded(argument: Node) -> Option<Token> {
+    let mut word = argument.raw_token()?;
+    if let Some(variable) = word.text.find('$') {
+        word.text.replace_range(variable.., "{{}}");
+    }
+    Some(word)
 }
 
 fn words_for_servers(arguments: Vec<Argument>, needs_filters: bool, validator: &mut Validator) -> Vec<Token> {

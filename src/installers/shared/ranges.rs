@@ -9,6 +9,7 @@ use crate::base::{Finding, Findings, Rule, Severity, Sourced};
 use crate::cluster::{Cluster, address_in};
 use crate::fields::{MALFORMED_RANGE, Validator, subject};
 use crate::input::CommandLine;
+use crate::installers::title_of;
 use crate::observed::apiserver::{self, service_range};
 
 pub type Range = Sourced<IpNet>;
@@ -128,7 +129,8 @@ fn has_fitting_size(range: &Range, limits: Limits, validator: &mut Validator) ->
         bits if bits > limits.most_bits => ("large", "least", limits.most_bits),
         _ => return true,
     };
-    let (place, range, program) = (place_of(range), range.value, validator.program.unwrap_or_default());
+    let (place, range, program) =
+        (place_of(range), range.value, title_of(validator.program.unwrap_or_default()));
     let message = format!("{} holds `{range}`, which is too {verdict} for {program}.", subject(&place));
     let help = format!("Use a prefix length of at {bound} {}.", range.max_prefix_len() - bits);
     validator.refuse(&RANGE_SIZE, place, message).help(help).twin = limits.twin;
