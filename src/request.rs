@@ -71,6 +71,10 @@ pub struct Request {
     /// Rule ids, or families such as "resolv", to leave out.
     #[serde(default)]
     pub ignore: Vec<String>,
+    /// For a caller that shows only problems and clusters. It leaves out `pods`, `nodes`, `assumptions`,
+    /// the inputs' notes, and notes that have no safe fix. All is checked as usual, in about half the time.
+    #[serde(default)]
+    pub brief: bool,
     /// Default: the one of `files` that is named `kubeplumb.yaml`, if any is.
     #[serde(default)]
     pub config: Option<ConfigFile>,

@@ -3,7 +3,7 @@ import type { FileSet } from "../folder/find.ts";
 import type { Analysis } from "../node.ts";
 import { choose, type Flags } from "./arguments.ts";
 import { formatReport } from "./formats/index.ts";
-import { FORMATS, type Format, type FormatOptions } from "./formats/options.ts";
+import { FORMATS, type Format, type FormatOptions, isShort } from "./formats/options.ts";
 import { printRendered, terminal } from "./output.ts";
 
 export function chosenFormat(flags: Flags): Format {
@@ -18,4 +18,11 @@ export function reportPrinter(
   const { all, why, quiet } = flags;
   const options = { format: chosenFormat(flags), all, why, quiet, notes: flags["fail-on"] === "info" };
   return (report, files) => printRendered(formatReport(report, files, { ...options, ...own, ...terminal }));
+}
+
+/** Whether nothing that a `brief` report lacks would be printed, or would decide the exit status. */
+export function isBriefEnough(flags: Flags, files: FileSet): boolean {
+  const needsPods = flags.lookup !== undefined || files.baseline !== undefined;
+  const isOverview = ["text", "sarif", "github"].includes(chosenFormat(flags)) && isShort(files, flags);
+  return isOverview && !needsPods && flags["fail-on"] !== "info";
 }

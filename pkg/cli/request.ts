@@ -12,17 +12,17 @@ import { rulesNamed } from "./rule-names.ts";
 
 export const STANDARD_INPUT = "<stdin>";
 
-export type Analyser = (files: FileSet) => Analysis;
+export type Analyser = (files: FileSet, own?: CheckOptions) => Analysis;
 
 export async function analyserFor(flags: Flags): Promise<Analyser> {
   const options = await requestOptions(flags);
   const overrides = (flags["read-as"] ?? []).map(parseOverride);
   const overridesOf = (name: string) => overrides.filter(({ file }) => isSameFile(name, file));
-  return (set) => {
+  return (set, own) => {
     const stray = overrides.find(({ file }) => !set.files.some(({ name }) => isSameFile(name, file)));
     if (stray) throw new Misuse(`--read-as names \`${stray.file}\`, which is not among the files.`);
     return withFlagNames(() =>
-      withProgress((onProgress) => checkFiles(set, { ...options, overridesOf, onProgress })),
+      withProgress((onProgress) => checkFiles(set, { ...options, ...own, overridesOf, onProgress })),
     );
   };
 }

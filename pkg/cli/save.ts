@@ -1,5 +1,4 @@
 // Replaces a file so that a reader, or a crash, sees either the old one or the new one.
-import { randomUUID } from "node:crypto";
 import { access, constants, open, readFile, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
@@ -14,7 +13,7 @@ export async function replaceFile(path: string, before: Uint8Array, after: Uint8
   const target = await realpath(path);
   await access(target, constants.W_OK);
   if (((await stat(target)).mode & 0o222) === 0) throw new Error("it is read-only");
-  const temporary = join(dirname(target), `.kubeplumb-${randomUUID()}`);
+  const temporary = join(dirname(target), `.kubeplumb-${crypto.randomUUID()}`);
   holdInterrupts();
   try {
     await writeLike(target, temporary, after);

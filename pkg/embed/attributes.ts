@@ -2,7 +2,7 @@
 import type { AnalysisRequest } from "../library.ts";
 import { networks, upstreams, words } from "../views/lists.ts";
 
-export type Options = Omit<AnalysisRequest, "files" | "config" | "unreadable">;
+export type Options = Omit<AnalysisRequest, "files" | "brief" | "config" | "unreadable">;
 
 const asIs = (text: string) => text;
 

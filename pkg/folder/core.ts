@@ -8,6 +8,9 @@ export const chooseEntries = (listing: Listing): Choice[] => call(() => wasm.cho
 
 export const canMatter = (file: InputFile): boolean => call(() => wasm.canMatter(file));
 
+/** Pages that stay unused take no memory. */
+export const reserve = (bytes: number): void => call(() => wasm.reserve(bytes));
+
 /** `onFile` is told how many files have been parsed. */
 export function analyzeWithProgress(request: AnalysisRequest, onFile: (done: number) => void): Analysis {
   return call(() => wasm.analyzeWithProgress(request, onFile));

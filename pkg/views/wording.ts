@@ -75,10 +75,6 @@ function toneOf({ verdict, diagnostics }: Analysis): Summary["tone"] {
   return diagnostics.some(({ severity }) => severity === "error") ? "error" : "warning";
 }
 
-export function isUnchecked({ inputs }: Analysis): boolean {
-  return inputs.every((input) => input.status === "skipped");
-}
-
 /** What was left unchecked, or else that all was. */
 function coverage({ inputs }: Analysis): string[] {
   const counted = (status: Coverage) => {

@@ -62,9 +62,23 @@ pub fn image_tag(image: &str) -> Option<&str> {
     Some(image.split('@').next()?.rsplit_once(':')?.1)
 }
 
-/// Whether a list of words that are separated by spaces has this one.
+/// Whether a list of words that are separated by spaces has this one. It runs several times for each
+/// line of the input, and built for size, `split` would take three calls for each listed word.
 pub fn among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+    let (list, word) = (list.as_bytes(), word.as_bytes());
+    let mut start = 0;
+    while start <= list.len() {
+        let mut end = start;
+        while end < list.len() && list[end] != b' ' {
+            end += 1;
+        }
+        if end - start == word.len() && (end == start || list[start] == word[0]) && list[start..end] == *word
+        {
+            return true;
+        }
+        start = end + 1;
+    }
+    false
 }
 
 /// The known name that `written` was most likely meant as, if any is close.

@@ -1,7 +1,7 @@
 //! Files that a walk of folders came upon. Nobody vouches that they are about a cluster.
 
 use super::unread::is_meant_for_cluster;
-use super::{Piece, Sources};
+use super::{Excerpt, Piece, Source, Sources, outline, sift};
 use crate::base::wording::quote;
 use crate::base::{Coverage, Findings, Severity};
 use crate::request::UnreadableFile;
@@ -32,6 +32,35 @@ pub fn unrelated_files(
         }
     }
     is_unrelated
+}
+
+/// A line of a file that a report speaks of.
+#[derive(Clone, Copy)]
+pub struct Mention {
+    pub line: u32,
+    /// Otherwise the report only says that what starts there belongs to a cluster.
+    pub is_quoted: bool,
+}
+
+/// The documents of a found file whose values can be in a report with these mentions, in order of line.
+/// `None` stands for all of the file.
+pub fn documents_with(source: &Source, mut mentions: &[Mention]) -> Option<Vec<Excerpt>> {
+    if !source.is_found || !sift::has_documents(&source.name) {
+        return None;
+    }
+    let text = source.text.text();
+    let (mut kept, mut next_line) = (Vec::new(), 1);
+    for document in outline::documents(text) {
+        next_line += text[document.range.clone()].bytes().filter(|&byte| byte == b'\n').count() as u32;
+        let is_last = document.range.end == text.len();
+        let own;
+        (own, mentions) = mentions.split_at(mentions.partition_point(|at| is_last || at.line < next_line));
+        let is_quoted = own.iter().any(|mention| mention.is_quoted);
+        if is_quoted || (!own.is_empty() && !sift::is_plain_manifest(&document, text)) {
+            kept.push(source.text.slice(document.range));
+        }
+    }
+    Some(kept)
 }
 
 pub fn note_unreadable(files: &[UnreadableFile], findings: &mut Findings) {

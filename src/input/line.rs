@@ -50,10 +50,11 @@ pub enum LineKind<'t> {
 }
 
 impl<'t> Line<'t> {
-    fn new(rest: &'t str, vocabulary: &Vocabulary) -> Self {
+    fn new(rest: &'t str, vocabulary: &Vocabulary, known: Known) -> Self {
         let text = first_line(rest);
         let (content, indent) = (text.trim(), indent(text));
-        Line { rest, text, content, indent, kind: classify(content, &rest[indent..], vocabulary) }
+        let kind = known.kind_of(content).unwrap_or_else(|| classify(content, &rest[indent..], vocabulary));
+        Line { rest, text, content, indent, kind }
     }
 
     /// The text from its first word on.
@@ -68,6 +69,31 @@ impl<'t> Line<'t> {
     /// Whether it belongs to the terminal or the page, and so ends whatever stands above it.
     pub fn is_frame(&self) -> bool {
         matches!(self.kind, LineKind::Fence | LineKind::Prompt(_) | LineKind::Heading(_))
+    }
+}
+
+/// What is known of a text before its lines are looked at.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Known {
+    Nothing,
+    /// It was found in a folder, so it is no transcript, and `#` is never a prompt.
+    Found,
+    /// Its name also says that it is YAML.
+    FoundYaml,
+}
+
+impl Known {
+    /// Most lines of a repository are settled here, which spares them every test for a command or a form.
+    fn kind_of(self, content: &str) -> Option<LineKind<'_>> {
+        match (self, content.as_bytes()) {
+            (Known::Nothing, _) => None,
+            (_, [b'#', ..]) if !is_elision(content) => Some(LineKind::Comment(None)),
+            (Known::FoundYaml, [b'-', b' ', b'a'..=b'z', ..]) if !is_elision(content) => Some(LineKind::Item),
+            (Known::FoundYaml, [b'a'..=b'z', ..]) => {
+                key_and_value(content).map(|(key, value)| LineKind::Entry { key, value })
+            }
+            _ => None,
+        }
     }
 }
 
@@ -109,14 +135,15 @@ fn classify<'t>(content: &'t str, onwards: &'t str, vocabulary: &Vocabulary) -> 
 #[derive(Clone)]
 pub struct Lines<'t> {
     vocabulary: &'t Vocabulary,
+    known: Known,
     rest: &'t str,
     /// The first line of `rest`, once it has been classified.
     peeked: Option<Line<'t>>,
 }
 
 impl<'t> Lines<'t> {
-    pub fn new(text: &'t str, vocabulary: &'t Vocabulary) -> Self {
-        Lines { vocabulary, rest: text, peeked: None }
+    pub fn new(text: &'t str, vocabulary: &'t Vocabulary, known: Known) -> Self {
+        Lines { vocabulary, known, rest: text, peeked: None }
     }
 
     /// The text from the next line on.
@@ -126,7 +153,7 @@ impl<'t> Lines<'t> {
 
     pub fn peek(&mut self) -> Option<Line<'t>> {
         if self.peeked.is_none() && !self.rest.is_empty() {
-            self.peeked = Some(Line::new(self.rest, self.vocabulary));
+            self.peeked = Some(Line::new(self.rest, self.vocabulary, self.known));
         }
         self.peeked
     }

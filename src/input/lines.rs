@@ -97,16 +97,33 @@ pub fn indent(line: &str) -> usize {
 }
 
 pub fn is_filler(line: &str) -> bool {
-    !is_unmarked(line) && (line.trim().is_empty() || line.trim_start().starts_with('#') || is_elision(line))
+    match line.as_bytes().get(indent(line)) {
+        None | Some(b'#') => true,
+        Some(b'!'..=b'~') => is_elision(line),
+        Some(_) => line.trim().is_empty() || line.trim_start().starts_with('#') || is_elision(line),
+    }
+}
+
+/// A line of YAML up to any comment after its value.
+pub fn before_comment(line: &str) -> &str {
+    let (bytes, mut at) = (line.as_bytes(), 1);
+    while at < bytes.len() {
+        if bytes[at] == b'#' && bytes[at - 1] == b' ' {
+            return &line[..at - 1];
+        }
+        at += 1;
+    }
+    line
 }
 
 pub fn is_fence(line: &str) -> bool {
-    starts_with_any(line.trim_start(), &["```", "~~~", "<pre>", "</pre>", "<details>", "</details>"])
+    !line.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric)
+        && starts_with_any(line.trim_start(), &["```", "~~~", "<pre>", "</pre>", "<details>", "</details>"])
 }
 
 /// `...` in its usual spellings, or the `--` that grep prints between matches.
 pub fn is_elision(line: &str) -> bool {
-    if is_unmarked(line) {
+    if !may_be_elision(line) {
         return false;
     }
     let line = line.trim();
@@ -120,15 +137,39 @@ pub fn is_elision(line: &str) -> bool {
         || (line.starts_with("... ") && line.ends_with(" ..."))
 }
 
+/// After its marks an elision has a dot, nothing, or one word alone.
+fn may_be_elision(line: &str) -> bool {
+    let mut rest = line.as_bytes();
+    while let [b' ' | b'#' | b'-' | b'[' | b']' | b'(' | b')' | b'<' | b'>' | b',' | b'\t', more @ ..] = rest
+    {
+        rest = more;
+    }
+    if !matches!(rest, [b'!'..=b'-' | b'/'..=b'~', ..]) {
+        return true;
+    }
+    while let [b'a'..=b'z', more @ ..] = rest {
+        rest = more;
+    }
+    while let [b' ', more @ ..] = rest {
+        rest = more;
+    }
+    let is_closed =
+        matches!(rest, [b'.' | b']' | b')' | b'>' | b'[' | b'(' | b'<' | b',' | ..b' ' | 0x80.., ..]);
+    (rest.is_empty() || is_closed) && !is_unmarked(line)
+}
+
 fn is_common_word(word: &str) -> bool {
     let word = word.trim_end_matches([',', '.', ':', '?', '!']);
-    word.len() <= 7 && COMMON_WORDS.split(' ').any(|common| word.eq_ignore_ascii_case(common))
+    word.len() <= 7 && among(COMMON_WORDS, &word.to_ascii_lowercase())
 }
 
 /// Whether a line is running text, leaving aside what it quotes and any comment.
 pub fn is_sentence(line: &str) -> bool {
-    let is_aside =
-        |word: &str| word.starts_with(['#', ';', '"', '\'']) || word.contains("=\"") || word.contains("='");
+    let is_aside = |word: &str| {
+        let opens_string = |pair: &[u8]| matches!(pair, [b'=', b'"' | b'\'']);
+        matches!(word.as_bytes(), [b'#' | b';' | b'"' | b'\'', ..])
+            || word.as_bytes().windows(2).any(opens_string)
+    };
     line.split_whitespace().take_while(|word| !is_aside(word)).any(is_common_word)
 }
 

@@ -54,6 +54,8 @@ pub struct Provenance {
     pub is_broken: bool,
     /// It was printed in a container, through `kubectl exec` or a shell opened that way.
     pub in_pod: bool,
+    /// It goes on with a long `List`, after this many of its items.
+    pub items_before: usize,
     /// The caller's word on what it is.
     pub read_as: Option<ReadAs>,
 }

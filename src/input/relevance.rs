@@ -1,7 +1,10 @@
 //! Whether text that no reader took could change the answer: it names a setting of addresses or DNS,
 //! or it tells of a failure.
 
-use super::lines::starts_with_any;
+use std::sync::OnceLock;
+
+use super::lines::{indent, lines_of, starts_with_any};
+use super::word_search::WordSearch;
 use super::{Content, Form, Piece, Source, terraform};
 use crate::base::wording::quote;
 use crate::base::{Findings, Span};
@@ -28,6 +31,8 @@ const SETTINGS: &[&str] = &[
     "tlssan",
     "kubernetesversion",
 ];
+
+const SHORTEST_SETTING: usize = "cidr".len();
 
 /// Such a setting lists who may connect, and gives nobody an address.
 const FILTERS: &[&str] = &["allow", "whitelist", "trusted", "source", "ingress", "egress", "realip"];
@@ -160,23 +165,42 @@ pub fn failure_in(text: &str) -> Option<&str> {
 
 /// The first key or flag with such a name.
 fn setting_in(text: &str) -> Option<&str> {
-    let is_name = |character: char| character.is_ascii_alphanumeric() || matches!(character, '-' | '_');
-    for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
-        let mut end = 0;
-        for part in line.split_inclusive(|character| !is_name(character)) {
-            let name = part.trim_end_matches(|character| !is_name(character));
-            let after = line[end + name.len()..].trim_start_matches(['"', '\'']);
-            end += part.len();
-            let is_key = name.starts_with("--") || after.starts_with([':', '=']) || after.starts_with(" = ");
-            if is_key && is_setting(name) {
-                return Some(name);
+    let is_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_';
+    for line in lines_of(text) {
+        let (bytes, mut start) = (line.as_bytes(), indent(line));
+        if bytes.get(start) == Some(&b'#') {
+            continue;
+        }
+        while start < bytes.len() {
+            let mut end = start;
+            while end < bytes.len() && is_name(bytes[end]) {
+                end += 1;
             }
+            if end - start >= SHORTEST_SETTING
+                && is_key(&bytes[start..], end - start)
+                && is_setting(&line[start..end])
+            {
+                return Some(&line[start..end]);
+            }
+            start = end + 1;
         }
     }
     None
 }
 
+/// Whether the name of this length that starts a text is a flag, or is given a value.
+fn is_key(text: &[u8], length: usize) -> bool {
+    let mut after = &text[length..];
+    while let [b'"' | b'\'', rest @ ..] = after {
+        after = rest;
+    }
+    matches!(text, [b'-', b'-', ..]) || matches!(after, [b':' | b'=', ..] | [b' ', b'=', b' ', ..])
+}
+
 pub fn is_setting(name: &str) -> bool {
-    let plain = name.replace(['-', '_'], "").to_ascii_lowercase();
-    SETTINGS.iter().any(|part| plain.contains(part)) && !FILTERS.iter().any(|part| plain.contains(part))
+    static SEARCH: OnceLock<WordSearch> = OnceLock::new();
+    let mut plain = name.to_ascii_lowercase().into_bytes();
+    plain.retain(|byte| !matches!(byte, b'-' | b'_'));
+    let has = |part: &&str| plain.windows(part.len()).any(|window| window == part.as_bytes());
+    SEARCH.get_or_init(|| WordSearch::new(SETTINGS)).is_in(&plain) && !FILTERS.iter().any(has)
 }

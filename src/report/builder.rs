@@ -6,7 +6,7 @@ use super::{
     Analysis, BaselineSummary, Cluster, Compared, Conclusion, Coverage, Diagnostic, Gap, GoneCluster, Input,
     KnownFindings, NextCommand, Omitted, Peering, ReportVerdict, certificate, node, owners, pod, verdict,
 };
-use crate::base::{self, Assumption, Finding, Findings, Index, Reading, sorted_by};
+use crate::base::{self, Assumption, Finding, Findings, Index, Reading, Severity, sorted_by};
 use crate::config::Config;
 use crate::grouping::Group;
 use crate::input::{Piece, Sources};
@@ -53,7 +53,7 @@ impl<'a> Builder<'a> {
             certificates: Vec::new(),
             verifications: Vec::new(),
             kubernetes_version: locator.fact(&settings.kubernetes_version()),
-            omitted: Omitted { diagnostics: 0, pods: 0, nodes: 0, gaps: 0 },
+            omitted: Omitted { diagnostics: 0, pods: 0, nodes: 0, gaps: 0, notes: None },
         };
         Builder {
             settings,
@@ -91,7 +91,8 @@ impl<'a> Builder<'a> {
         compared: Option<Compared>,
         group: &Group,
     ) -> Option<usize> {
-        let Builder { locator, report, .. } = self;
+        let Builder { locator, report, settings, .. } = self;
+        let (most_pods, most_nodes) = if settings.request.brief { (0, 0) } else { (MAX_PODS, MAX_NODES) };
         if !std::mem::replace(&mut self.has_model, true) {
             report.kubernetes_version = locator.fact(&model.kubernetes);
         }
@@ -103,14 +104,14 @@ impl<'a> Builder<'a> {
         self.memberships.extend(group.pieces.iter().filter_map(|piece| Some((piece.id, index?))));
         let mut node_indexes = vec![None; model.nodes.len()];
         if !model.pods.is_empty() {
-            let nodes = node::nodes(model, index, MAX_NODES - report.nodes.len(), locator);
+            let nodes = node::nodes(model, index, most_nodes - report.nodes.len(), locator);
             report.omitted.nodes += model.nodes.len() - nodes.len();
             for (position, node) in nodes {
                 node_indexes[position] = Some(report.nodes.len());
                 report.nodes.push(node);
             }
         }
-        let mut pods = pod::pods(model, index, &node_indexes, MAX_PODS - report.pods.len(), locator);
+        let mut pods = pod::pods(model, index, &node_indexes, most_pods - report.pods.len(), locator);
         report.omitted.pods += model.pods.len() - pods.len();
         if let Some(compared) = compared {
             pods.iter_mut().for_each(|pod| pod.resolv_conf_before = compared.resolv_conf_before(pod));
@@ -134,7 +135,9 @@ impl<'a> Builder<'a> {
 
     pub fn finish(mut self, pieces: &[Piece], findings: Findings) -> Analysis {
         self.add_inputs(pieces, &findings.readings(pieces.len()));
-        self.add_assumptions(findings.assumptions());
+        if !self.settings.request.brief {
+            self.add_assumptions(findings.assumptions());
+        }
         let mut gaps = findings.gaps().to_vec();
         let mut reported = self.choose_reported(findings.without_consequences());
         gaps.extend(reported.iter().filter_map(verdict::gap_of_note));
@@ -144,6 +147,15 @@ impl<'a> Builder<'a> {
         (self.report.verdict, self.report.headline) = verdict::judge(&self.report, &reported);
         if self.report.verdict != ReportVerdict::Unchecked {
             self.report.conclusion = answer.map(|answer| Conclusion::new(answer, &reported));
+        }
+        if self.settings.request.brief {
+            let all = reported.len();
+            let can_be_fixed = |finding: &Finding| finding.repair.as_ref().is_some_and(|repair| repair.safe);
+            // A conclusion refers to diagnostics by their positions.
+            if self.report.conclusion.is_none() {
+                reported.retain(|finding| finding.severity != Severity::Info || can_be_fixed(finding));
+            }
+            self.report.omitted.notes = Some(all - reported.len());
         }
         self.report.diagnostics = reported
             .into_iter()
@@ -166,7 +178,11 @@ impl<'a> Builder<'a> {
                 kind: reading.kind.to_string(),
                 range: self.locator.range(piece.span),
                 status: reading.coverage,
-                note: reading.note.as_deref().map(str::to_owned),
+                note: if self.settings.request.brief {
+                    None
+                } else {
+                    reading.note.as_deref().map(str::to_owned)
+                },
                 cluster: own.first().copied(),
                 other_clusters: own.get(1..).unwrap_or(&[]).to_vec(),
                 read_as: reading.read_as.or(piece.read_as()),

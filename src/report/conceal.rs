@@ -5,14 +5,15 @@
 //! again without them. A string that both reports have owes nothing to a secret, so a password such as
 //! `kubernetes` does not blank the certificate's names.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::location::Locator;
 use super::redaction::{BLANK, replaced};
 use super::strings::{Part, Strings};
 use super::{Analysis, Edit, Fix, TextRange};
+use crate::base::{Span, sorted_by};
 use crate::input::secrets::{self, Secret};
-use crate::input::{Piece, Source, Sources};
+use crate::input::{Mention, Piece, Source, Sources, documents_with};
 use crate::request::{FileContent, Request};
 use crate::vocabulary::vocabulary;
 
@@ -25,11 +26,11 @@ pub(crate) struct Texts<'a> {
 }
 
 pub(crate) fn conceal(report: &mut Analysis, new: Texts, baseline: Option<Texts>) {
-    let Texts { request, sources, pieces } = new;
-    let secrets = secrets_of_quoted_files(report, sources, pieces);
-    // An old value names no file, so every file of the baseline that was read is searched.
-    let old_secrets =
-        baseline.map(|old| secrets_in(old.sources, old.pieces, &|_, pieces| !pieces.is_empty()));
+    let Texts { request, sources, .. } = new;
+    let mentions = mentions_in(report);
+    let secrets = secrets_in(new, Some(&mentions));
+    // An old value names no file.
+    let old_secrets = baseline.map(|old| secrets_in(old, None));
     let old_secrets = old_secrets.unwrap_or_default();
     if secrets.is_empty() && old_secrets.is_empty() {
         return;
@@ -50,10 +51,22 @@ pub(crate) fn conceal(report: &mut Analysis, new: Texts, baseline: Option<Texts>
     }
     let mut without_secrets = blanked(request, sources, &secrets);
     without_secrets.baseline = baseline.map(|old| blanked(old.request, old.sources, &old_secrets).files);
-    if let Ok((mut harmless, ..)) = crate::analyze::with_secrets(&without_secrets) {
-        each_text(&mut harmless, &mut |text| {
-            suspects.remove(text);
-        });
+    // In a folder, the few files that the report quotes usually settle it.
+    if baseline.is_none() && sources.files.iter().any(|source| source.is_found) {
+        let is_needed = |source: &Source| {
+            let is_quoted = |own: &Vec<Mention>| own.iter().any(|mention| mention.is_quoted);
+            !source.is_found || mentions.get(&source.name).is_some_and(is_quoted)
+        };
+        let all = std::mem::take(&mut without_secrets.files);
+        let needed = all.iter().zip(&sources.files).filter(|(_, source)| is_needed(source));
+        without_secrets.files = needed.map(|(file, _)| file.clone()).collect();
+        if without_secrets.files.len() < all.len() {
+            clear(&mut suspects, &without_secrets);
+        }
+        without_secrets.files = all;
+    }
+    if !suspects.is_empty() {
+        clear(&mut suspects, &without_secrets);
     }
     let locator = Locator::new(sources);
     for diagnostic in &mut report.diagnostics {
@@ -84,33 +97,55 @@ fn each_text(report: &mut Analysis, visit: &mut dyn FnMut(&mut String)) {
     });
 }
 
-/// In order, as `Sources` has the files.
-fn secrets_of_quoted_files(report: &mut Analysis, sources: &Sources, pieces: &[Piece]) -> Vec<Secret> {
-    let mut quoted = BTreeSet::new();
+/// What the report points at in each file, by its name.
+type Mentions = BTreeMap<String, Vec<Mention>>;
+
+fn mentions_in(report: &mut Analysis) -> Mentions {
+    let mut mentions = Mentions::new();
     report.strings(&mut |part| {
-        if let Part::QuotedFile(name) = part
-            && !quoted.contains(name)
-        {
-            quoted.insert(name.to_owned());
+        if let Part::Place(file, mention) = part {
+            mentions.entry(file.to_owned()).or_default().push(mention);
         }
     });
-    secrets_in(sources, pieces, &|source, _| quoted.contains(&source.name))
+    mentions
 }
 
-fn secrets_in(
-    sources: &Sources,
-    pieces: &[Piece],
-    is_searched: &dyn Fn(&Source, &[Piece]) -> bool,
-) -> Vec<Secret> {
+/// In order, as `Sources` has the files. With no `mentions`, every file that was read is searched.
+fn secrets_in(Texts { sources, pieces, .. }: Texts, mentions: Option<&Mentions>) -> Vec<Secret> {
+    let vocabulary = vocabulary();
     let mut secrets = Vec::new();
     for (index, source) in sources.files.iter().enumerate() {
         let first = pieces.partition_point(|piece| piece.from.file < index);
-        let end = pieces.partition_point(|piece| piece.from.file <= index);
-        if is_searched(source, &pieces[first..end]) {
-            secrets.extend(secrets::find_in(source, &pieces[first..end], &vocabulary()));
+        let own = &pieces[first..pieces.partition_point(|piece| piece.from.file <= index)];
+        let documents = match mentions.map(|mentions| mentions.get(&source.name)) {
+            None if own.is_empty() => continue,
+            None => None,
+            Some(None) => continue,
+            Some(Some(lines)) => {
+                documents_with(source, &sorted_by(lines.clone(), |a, b| a.line.cmp(&b.line)))
+            }
+        };
+        let Some(documents) = documents else {
+            secrets.extend(secrets::find_in(&source.text, own, &vocabulary));
+            continue;
+        };
+        for text in documents {
+            let Span { start, end } = text.span(0..text.text().len());
+            let first = own.partition_point(|piece| piece.span.start < start);
+            let inside = &own[first..own.partition_point(|piece| piece.span.start < end).max(first)];
+            secrets.extend(secrets::find_in(&text, inside, &vocabulary));
         }
     }
     secrets
+}
+
+/// Takes out of `suspects` what a request with no secrets gives too.
+fn clear(suspects: &mut BTreeSet<String>, without_secrets: &Request) {
+    if let Ok((mut harmless, ..)) = crate::analyze::with_secrets(without_secrets) {
+        each_text(&mut harmless, &mut |text| {
+            suspects.remove(text);
+        });
+    }
 }
 
 fn secrets_of<'s>(source: &Source, secrets: &'s [Secret]) -> &'s [Secret] {
@@ -214,7 +249,7 @@ fn key(fragment: &[u8]) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use super::{secrets_of_quoted_files, spelling};
+    use super::{Texts, mentions_in, secrets_in, spelling};
     use crate::request::{File, Request};
 
     #[test]
@@ -228,7 +263,10 @@ mod tests {
         ];
         let request = Request { files, ..Request::default() };
         let (mut report, sources, pieces) = crate::analyze::with_secrets(&request).unwrap();
-        let secrets = secrets_of_quoted_files(&mut report, &sources, &pieces);
+        let secrets = secrets_in(
+            Texts { request: &request, sources: &sources, pieces: &pieces },
+            Some(&mentions_in(&mut report)),
+        );
         let found: Vec<&str> = secrets.iter().map(|secret| spelling(secret, &sources)).collect();
         assert_eq!(found, ["quoted"]);
     }

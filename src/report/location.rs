@@ -1,5 +1,6 @@
 //! Lines and columns, and values with their reasons.
 
+use std::cell::OnceCell;
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
@@ -52,7 +53,7 @@ pub struct Fact<T> {
 pub(crate) struct Locator<'s> {
     pub sources: &'s Sources,
     /// For each file, offsets with their positions: every line's start, and some along long lines.
-    marks: Vec<Vec<(usize, TextPosition)>>,
+    marks: Vec<OnceCell<Vec<(usize, TextPosition)>>>,
 }
 
 /// Without marks along a line, a file of minified JSON would cost its whole length for each location.
@@ -62,7 +63,7 @@ const START: TextPosition = TextPosition { line: 1, column: 1 };
 
 impl<'s> Locator<'s> {
     pub fn new(sources: &'s Sources) -> Self {
-        Locator { sources, marks: sources.files.iter().map(|file| marks(file.text.text())).collect() }
+        Locator { sources, marks: vec![OnceCell::new(); sources.files.len()] }
     }
 
     pub fn location(&self, place: &Place) -> SourceLocation {
@@ -105,7 +106,7 @@ impl<'s> Locator<'s> {
     fn position(&self, file: usize, offset: usize) -> TextPosition {
         let Some(source) = self.sources.files.get(file) else { return START };
         let offset = offset.saturating_sub(source.span.start);
-        let marks = &self.marks[file];
+        let marks = self.marks[file].get_or_init(|| marks(source.text.text()));
         let (mark, position) = marks[marks.partition_point(|&(mark, _)| mark <= offset) - 1];
         let bytes = source.text.text().as_bytes();
         TextPosition {

@@ -89,7 +89,7 @@ pub struct Analysis {
     pub verifications: Vec<Verification>,
     /// The version that the first cluster, or the input as a whole, was judged under.
     pub kubernetes_version: Fact<String>,
-    /// How many entries were left out at the limits.
+    /// How many entries were left out at the limits, or by `brief`.
     pub omitted: Omitted,
 }
 
@@ -136,4 +136,7 @@ pub struct Omitted {
     pub pods: usize,
     pub nodes: usize,
     pub gaps: usize,
+    /// Those that `brief` leaves out. Absent without it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notes: Option<usize>,
 }

@@ -2,11 +2,12 @@
 //! field does not compile until it is listed.
 
 use super::*;
+use crate::input::Mention;
 
 pub(super) enum Part<'r> {
     Text(&'r mut String),
-    /// The name of a file that the report may quote from.
-    QuotedFile(&'r str),
+    /// A place whose text may be in the report, with the name of its file.
+    Place(&'r str, Mention),
 }
 
 pub(super) trait Strings {
@@ -70,9 +71,10 @@ fields! {
 
 impl Strings for Input {
     fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
-        let Input { file, kind, note, cluster, other_clusters: _, range: _, status: _, read_as: _ } = self;
-        if cluster.is_some() || kind.contains('`') || note.as_ref().is_some_and(|note| note.contains('`')) {
-            visit(Part::QuotedFile(file));
+        let Input { file, kind, note, cluster, range, other_clusters: _, status: _, read_as: _ } = self;
+        let is_quoted = kind.contains('`') || note.as_ref().is_some_and(|note| note.contains('`'));
+        if is_quoted || cluster.is_some() {
+            visit(Part::Place(file, Mention { line: range.start.line, is_quoted }));
         }
         kind.strings(visit);
         note.strings(visit);
@@ -81,16 +83,16 @@ impl Strings for Input {
 
 impl Strings for SourceLocation {
     fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
-        let SourceLocation { file, path, range: _ } = self;
-        visit(Part::QuotedFile(file));
+        let SourceLocation { file, path, range } = self;
+        visit(Part::Place(file, Mention { line: range.start.line, is_quoted: true }));
         path.strings(visit);
     }
 }
 
 impl Strings for Related {
     fn strings(&mut self, visit: &mut dyn FnMut(Part)) {
-        let Related { file, path, message, range: _ } = self;
-        visit(Part::QuotedFile(file));
+        let Related { file, path, message, range } = self;
+        visit(Part::Place(file, Mention { line: range.start.line, is_quoted: true }));
         path.strings(visit);
         message.strings(visit);
     }

@@ -30,6 +30,16 @@ pub fn analyze_with_progress(request: JsValue, on_file: &js_sys::Function) -> Re
     failure.map_or_else(|| to_js(&report), Err)
 }
 
+/// Grows the memory in one step. The allocator would take thousands, and V8 collects garbage at each, so
+/// with many files at hand the time would grow with the square of their number.
+#[wasm_bindgen]
+pub fn reserve(bytes: usize) {
+    let mut room: Vec<u8> = Vec::new();
+    if room.try_reserve_exact(bytes).is_ok() {
+        std::hint::black_box(&room);
+    }
+}
+
 #[wasm_bindgen(js_name = chooseEntries, unchecked_return_type = "Choice[]")]
 pub fn choose_entries(listing: JsValue) -> Result<JsValue, JsValue> {
     to_js(&crate::choose_entries(&argument::read(listing, "request")?)?)

@@ -57,6 +57,54 @@ fn what_can_matter_is_told_in_any_encoding() {
     assert!(!matters("dashboard.json", dashboard.into()));
 }
 
+#[test]
+fn tasks_schemas_and_dashboards_cannot_matter_but_patches_and_playbooks_can() {
+    let matters = |name, text| can_matter(&File::new(name, text));
+    assert!(!matters("main.yml", "---\n- name: Restart kubelet\n  service: {name: kubelet}\n"));
+    assert!(!matters("a.json", r#"{"$schema": "x", "properties": {"dnsPolicy": {}}}"#));
+    assert!(!matters("a.yaml", "apiVersion: v1\nkind: ConfigMap\ndata:\n  dns.json: '{\"gridPos\": 1}'\n"));
+    assert!(matters("a.yaml", "- op: add\n  path: /cluster/network/dnsDomain\n  value: a.local\n"));
+    assert!(matters("site.yml", "- hosts: all\n  vars:\n    kube_service_addresses: 10.0.0.0/18\n"));
+}
+
+#[test]
+fn a_secret_is_concealed_in_whichever_document_of_a_found_file_it_stands() {
+    let (secret, sound) = ("ghp_aB3dE5fG7hI9jK1lM3nO5pQ7rS9tU1vW3xY5", SERVICE.replace("Db", "db"));
+    let pod = format!(
+        "apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec:\n  dnsPolicy: {secret}\n  containers: [{{name: a}}]\n"
+    );
+    for parts in [[&pod, &sound, &sound], [&sound, &pod, &sound], [&sound, &sound, &pod]] {
+        for brief in [false, true] {
+            let text = parts.map(String::as_str).join(&format!("---\n{BROKEN_CRD}---\n"));
+            let files = [("all.yaml", &text), ("db.yaml", &sound)];
+            let files = files.iter().map(|(name, text)| File { found: true, ..File::new(name, text) });
+            let report = analyze(&Request { files: files.collect(), brief, ..Request::default() }).unwrap();
+            let json = serde_json::to_string(&report).unwrap();
+            assert!(json.contains("REDACTED") && !json.contains(secret), "{json}");
+        }
+    }
+}
+
+#[test]
+fn a_brief_report_has_the_problems_clusters_and_verdict_of_the_full_one() {
+    let mut notes = 0;
+    for rule in rules() {
+        let request = request(&rule.faulty.options, &[("example", &rule.faulty.text)]);
+        let full = analyze(&request).unwrap();
+        let brief = analyze(&Request { brief: true, ..request }).unwrap();
+        assert_eq!(problems(&brief), problems(&full), "{}", rule.id);
+        assert_eq!((brief.verdict, &brief.gaps), (full.verdict, &full.gaps), "{}", rule.id);
+        let cidrs = |report: &Analysis| -> Vec<_> {
+            report.clusters.iter().map(|cluster| cluster.service_cidrs.clone()).collect()
+        };
+        assert_eq!(cidrs(&brief), cidrs(&full), "{}", rule.id);
+        assert_eq!((brief.pods.len(), brief.omitted.pods), (0, full.pods.len()), "{}", rule.id);
+        assert_eq!(brief.omitted.notes, Some(full.diagnostics.len() - brief.diagnostics.len()));
+        notes += brief.omitted.notes.unwrap();
+    }
+    assert!(notes > 10);
+}
+
 /// If this fails for a new reader, add its kind or a word of its format to src/input/sift.rs.
 #[test]
 fn no_whole_document_that_a_reader_takes_is_skipped() {

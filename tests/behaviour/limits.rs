@@ -100,3 +100,24 @@ fn long_values_prompts_and_paths_are_read_like_short_ones() {
     let empty = report(&format!("w1$ cat /{long}/resolv.conf\nw1$\n"));
     assert_eq!(empty.inputs[0].kind, "node's resolv.conf");
 }
+
+#[test]
+fn every_item_of_a_long_list_is_read_whole_and_at_its_own_line() {
+    let padding = "a".repeat(5_000);
+    let item = |name: &str, ports: &str| {
+        format!(
+            "- apiVersion: v1\n  kind: Service\n  metadata:\n    name: {name}\n    labels: {{a: {padding}}}\n  \
+             spec:\n    ports: {ports}\n"
+        )
+    };
+    let ports = "[{port: 80}]";
+    let middle: String = (0..150).map(|index| item(&format!("web-{index}"), ports)).collect();
+    for (first, last) in [(ports, ports), ("&ports [{port: 80}]", "*ports")] {
+        let (first, last) = (item("a", first), item("Db", last));
+        let report = report(&format!("apiVersion: v1\nitems:\n{first}{middle}{last}kind: List\n"));
+        assert_eq!(problems(&report), ["field/invalid at items[151].metadata.name by kube-apiserver"]);
+        assert_eq!(report.diagnostics[0].location.range.start.line, 2 + 151 * 7 + 4);
+        assert_eq!(report.inputs.len(), 152);
+        assert!(report.inputs.iter().all(|input| input.read_as == Some(kubeplumb::ReadAs::Whole)));
+    }
+}

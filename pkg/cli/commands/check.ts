@@ -9,7 +9,7 @@ import { readFiles } from "../files.ts";
 import { applySafeFixes, type Mended, type Recheck } from "../fixes.ts";
 import { printDiff } from "../formats/patch.ts";
 import { complain } from "../output.ts";
-import { reportPrinter } from "../printer.ts";
+import { isBriefEnough, reportPrinter } from "../printer.ts";
 import { analyserFor } from "../request.ts";
 import { replaceFile } from "../save.ts";
 import { exitStatus, failingSeverities, hasConfigFault } from "../verdict.ts";
@@ -29,7 +29,7 @@ export async function check(paths: string[], flags: Flags): Promise<Exit> {
   const found = await readFiles(paths, flags);
   const set = flags.base === undefined ? found : withGitBaseline(found, paths, flags.base, flags);
   const { files } = set;
-  const analyse: Recheck = (files) => analyseSet({ ...set, files });
+  const analyse: Recheck = (files) => analyseSet({ ...set, files }, { brief: isBriefEnough(flags, set) });
 
   if (!flags.diff && !flags.fix) {
     const report = analyse(files);

@@ -26,7 +26,7 @@ export interface FormatOptions {
 }
 
 /** A run over a folder is told in a few lines, unless more is asked for. */
-export function isShort({ skipped }: FileSet, { all, why }: FormatOptions): boolean {
+export function isShort({ skipped }: FileSet, { all, why }: Pick<FormatOptions, "all" | "why">): boolean {
   return skipped !== undefined && !all && !why;
 }
 

@@ -1,6 +1,6 @@
 // What a run over folders found: a line for each cluster, and counts of the rest.
 import type { FileSet, Skipped } from "../../folder/find.ts";
-import type { Analysis, Cluster, Diagnostic, Fact } from "../../node.ts";
+import type { Analysis, Cluster, Fact } from "../../node.ts";
 import { count } from "../../views/text.ts";
 import { type Line, type Span, styled } from "../output.ts";
 import { heading, prose, some, table } from "./layout.ts";
@@ -16,38 +16,24 @@ export function clusterLabel({ statedName, name, location }: Cluster): string {
   return statedName ?? (name ? `${name} (${location.file})` : location.file);
 }
 
-/** Which files went to which clusters. */
-export class Membership {
-  /** Indexes into `clusters`, for each file of which something was checked. */
-  readonly byFile = new Map<string, Set<number>>();
-  readonly #labels: string[];
-
-  constructor({ inputs, clusters }: Analysis) {
-    this.#labels = clusters.map(clusterLabel);
-    for (const { file, status, cluster, otherClusters = [] } of inputs) {
-      if (status === "skipped") continue;
-      const own = this.byFile.get(file) ?? new Set();
-      for (const index of cluster === undefined ? [] : [cluster, ...otherClusters]) own.add(index);
-      this.byFile.set(file, own);
-    }
+/** The clusters that each file went to, as indexes into `clusters`. Only files of which something was checked. */
+function clustersByFile({ inputs }: Analysis): Map<string, Set<number>> {
+  const byFile = new Map<string, Set<number>>();
+  for (const { file, status, cluster, otherClusters = [] } of inputs) {
+    if (status === "skipped") continue;
+    const own = byFile.get(file) ?? new Set();
+    for (const index of cluster === undefined ? [] : [cluster, ...otherClusters]) own.add(index);
+    byFile.set(file, own);
   }
+  return byFile;
+}
 
-  /** The one cluster that all the files of a problem went to, if they leave only one. */
-  labelOf({ location, related }: Diagnostic): string | undefined {
-    const sides = [location, ...related].flatMap(({ file }) => this.byFile.get(file) ?? []);
-    const [fewest = []] = sides.toSorted((a, b) => a.size - b.size);
-    const [only, ...others] = [...fewest].filter((index) => sides.every((side) => side.has(index)));
-    return only === undefined || others.length > 0 ? undefined : this.#labels[only];
+function filesOfEachCluster(report: Analysis): number[] {
+  const counts = report.clusters.map(() => 0);
+  for (const clusters of clustersByFile(report).values()) {
+    for (const index of clusters) counts[index] = (counts[index] ?? 0) + 1;
   }
-
-  /** How many files each cluster has. */
-  fileCounts(): number[] {
-    const counts = this.#labels.map(() => 0);
-    for (const clusters of this.byFile.values()) {
-      for (const index of clusters) counts[index] = (counts[index] ?? 0) + 1;
-    }
-    return counts;
-  }
+  return counts;
 }
 
 export function clusterLines(report: Analysis, isShort: boolean): Line[] {
@@ -60,10 +46,16 @@ export function clusterLines(report: Analysis, isShort: boolean): Line[] {
   // One more line would take no more room than the sentence about it.
   const shown = isShort && clusters.length > MAX_CLUSTERS + 1 ? clusters.slice(0, MAX_CLUSTERS) : clusters;
   const hasNames = shown.some(({ statedName, name }) => statedName ?? name);
-  const fileCounts = new Membership(report).fileCounts();
+  const fileCounts = filesOfEachCluster(report);
   const rows = [
-    COLUMNS.map((column) => styled("dim", column)),
-    ...shown.map((cluster, index) => [...clusterCells(cluster), `${fileCounts[index]}`]),
+    [...COLUMNS, shown.some(({ upgrade }) => upgrade) ? "upgrade" : ""].map((column) =>
+      styled("dim", column),
+    ),
+    ...shown.map((cluster, index) => [
+      ...clusterCells(cluster),
+      `${fileCounts[index]}`,
+      upgradeCell(cluster),
+    ]),
   ];
   const rest = clusters.length - shown.length;
   return [
@@ -80,6 +72,14 @@ function clusterCells(cluster: Cluster): Span[] {
   return [statedName ?? name ?? "-", location.file, toolTitle, ...addresses];
 }
 
+function upgradeCell({ upgrade }: Cluster): Span {
+  if (!upgrade) return "";
+  return styled(
+    upgrade.blocked ? "red" : "green",
+    `${upgrade.blocked ? "blocked" : "not blocked"} for ${upgrade.to}`,
+  );
+}
+
 /** Where all the files went. What may matter and was not read is named. */
 export function coverageLines(
   report: Analysis,
@@ -87,7 +87,7 @@ export function coverageLines(
   isShort: boolean,
 ): Line[] {
   if (!skipped) return [];
-  const { byFile } = new Membership(report);
+  const byFile = clustersByFile(report);
   const alone = report.clusters.length > 0 ? [...byFile.values()].filter(({ size }) => size === 0).length : 0;
   const unread = new Set(report.inputs.map(({ file }) => file).filter((file) => !byFile.has(file))).size;
   const unrelated = skipped.unrelatedFiles + files.length - (config ? 1 : 0) - byFile.size - unread;

@@ -9,7 +9,7 @@ import { certificateText, clusterText, verificationsText } from "./cluster.ts";
 import { causeReminder, conclusionText } from "./conclusion.ts";
 import { diagnosticText } from "./diagnostic.ts";
 import { Excerpts } from "./excerpt.ts";
-import { clusterLabel, clusterLines, coverageLines, Membership } from "./folder.ts";
+import { clusterLabel, clusterLines, coverageLines } from "./folder.ts";
 import { gapsText } from "./gaps.ts";
 import { heading, paragraphs, prose, table } from "./layout.ts";
 import { nodesText } from "./node.ts";
@@ -34,7 +34,13 @@ function answers(report: Analysis, files: FileSet, options: FormatOptions): Line
 }
 
 function overview(report: Analysis, files: FileSet): Line[][] {
-  return [clusterLines(report, true), verificationsText(report), coverageLines(report, files, true)];
+  const hasLookups = report.pods.some(({ lookups }) => lookups.length > 0);
+  return [
+    clusterLines(report, true),
+    verificationsText(report),
+    hasLookups ? podsText(report, false) : [],
+    coverageLines(report, files, true),
+  ];
 }
 
 function details(report: Analysis, files: FileSet, why: boolean): Line[][] {
@@ -67,8 +73,9 @@ export function lookupText(report: Analysis, files: FileSet, why = false): Line[
 function problemsText(diagnostics: Diagnostic[], report: Analysis, { files }: FileSet): Line[] {
   if (diagnostics.length === 0) return [];
   const excerpts = new Excerpts(files);
-  const membership = report.clusters.length > 1 ? new Membership(report) : undefined;
-  return paragraphs(diagnostics.map((each) => diagnosticText(each, excerpts, membership?.labelOf(each))));
+  const labels = report.clusters.length > 1 ? report.clusters.map(clusterLabel) : [];
+  const labelOf = ({ cluster }: Diagnostic) => (cluster === undefined ? undefined : labels[cluster]);
+  return paragraphs(diagnostics.map((each) => diagnosticText(each, excerpts, labelOf(each))));
 }
 
 function assumptionsText({ assumptions, nextCommands: [next] }: Analysis): Line[] {

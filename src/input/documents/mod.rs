@@ -1,5 +1,6 @@
 //! From a stretch of YAML or JSON to pieces, whatever was cut out of it or is broken in it.
 
+mod batches;
 pub mod scan;
 mod syntax;
 mod tabs;
@@ -27,7 +28,13 @@ pub fn read(text: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
         if pieces.is_full() {
             return;
         }
-        document(&part, from, pieces);
+        let Some(lists) = batches::of_long_list(&part) else {
+            document(&part, from, pieces);
+            continue;
+        };
+        for (items_before, list) in lists {
+            document(&list, &Provenance { items_before, ..from.clone() }, pieces);
+        }
     }
 }
 
@@ -133,7 +140,8 @@ fn add(mut tree: Tree, from: &Provenance, pieces: &mut Pieces) {
     let is_known = says_what_it_is(tree.root()) || (pieces.vocabulary.is_whole)(tree.root());
     let looks_whole = !from.is_cut && !from.is_broken && is_known;
     tree.is_fragment = read_as.map_or(!looks_whole, |chosen| chosen == ReadAs::Fragment);
-    let from = Provenance { read_as, ..from.clone() };
+    tree.items_before = from.items_before;
+    let from = Provenance { read_as, items_before: 0, ..from.clone() };
     wrappers::add(Document { tree: Rc::new(tree), root: 0 }, &from, pieces);
 }
 

@@ -1,6 +1,6 @@
 //! What a line of YAML or JSON holds, told without the parser, and so also in a broken document.
 
-use crate::input::lines::{indent, is_unmarked, lines_of};
+use crate::input::lines::{before_comment, indent, is_unmarked, lines_of};
 
 pub fn is_separator(line: &str) -> bool {
     matches!(line.as_bytes(), [b'-', b'-', b'-', ..]) && {
@@ -15,11 +15,23 @@ pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let end = match line.chars().next()? {
         quote @ ('"' | '\'') => line[1..].find(quote)? + 2,
         '#' | '[' | '{' | '`' | '(' | '*' => return None,
-        _ => line.find([' ', '\t']).map_or(line, |space| &line[..space]).trim_end_matches(':').len(),
+        _ => plain_key_length(line.as_bytes()),
     };
     let value = line[end..].trim_start_matches(' ').strip_prefix(':')?;
     let is_spaced = value.is_empty() || value.starts_with([' ', '\t']) || line.starts_with('"');
-    (end > 0 && is_spaced).then(|| (&line[..end], value.split(" #").next().unwrap_or(value).trim()))
+    (end > 0 && is_spaced).then(|| (&line[..end], before_comment(value).trim()))
+}
+
+/// The first word, less the colons at its end.
+fn plain_key_length(line: &[u8]) -> usize {
+    let mut end = 0;
+    while end < line.len() && !matches!(line[end], b' ' | b'\t') {
+        end += 1;
+    }
+    while end > 0 && line[end - 1] == b':' {
+        end -= 1;
+    }
+    end
 }
 
 /// Whether a trimmed line starts members of a JSON object that were pasted without its braces.
@@ -59,8 +71,8 @@ pub fn values(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
             item = inner.trim_start();
         }
         let entry = key_and_value(item);
-        let value = entry.map_or(item.split(" #").next().unwrap_or(item), |(_, value)| value);
-        let opens_block = value.starts_with(['|', '>']) && value.len() <= 3;
+        let value = entry.map_or_else(|| before_comment(item), |(_, value)| value);
+        let opens_block = matches!(value.as_bytes(), [b'|' | b'>', ..]) && value.len() <= 3;
         let dashes = if entry.is_some() { content.len() - item.len() } else { 0 };
         block_parent = opens_block.then(|| indent(line) + dashes);
         (line, Some(if content.starts_with('#') { &value[..0] } else { value }))

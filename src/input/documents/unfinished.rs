@@ -49,6 +49,9 @@ fn first_content(text: &str) -> &str {
 
 /// Whether a blank would be taken for an alias, a list or a mapping.
 fn needs_quotes(value: &str) -> bool {
+    if !matches!(value.as_bytes(), [b'*' | b'[' | b'{', ..]) {
+        return false;
+    }
     let is_emptied = value.len() > 2 && value.trim_matches(['[', ']', '{', '}', ' ']) == "...";
     (value.starts_with(['*', '[']) && is_blank(value) && !value.contains("{{"))
         || (value.starts_with(['[', '{']) && is_emptied)

@@ -1,11 +1,15 @@
 //! Where a value ends, in text that no parser has read.
 
 use super::randomness::{SHORTEST, changes_of_class};
-use crate::input::lines::after_line;
+use crate::input::lines::{after_line, before_comment};
 
 /// A line without its indentation, or the marks of a quotation or a comment.
 pub fn content(line: &str) -> &str {
-    line.trim_start_matches([' ', '\t', '>', '#']).trim_end()
+    let mut rest = line.as_bytes();
+    while let [b' ' | b'\t' | b'>' | b'#', more @ ..] = rest {
+        rest = more;
+    }
+    line[line.len() - rest.len()..].trim_end()
 }
 
 pub fn is_encoded(text: &str) -> bool {
@@ -103,6 +107,6 @@ pub fn word(line: &str) -> &str {
 
 /// The quoted string that starts `line`, or all of it up to a comment.
 pub fn rest_of_line(line: &str) -> &str {
-    let bare = || if line.starts_with('#') { "" } else { line.split(" #").next().unwrap_or(line) };
+    let bare = || if line.starts_with('#') { "" } else { before_comment(line) };
     quoted(line).unwrap_or_else(|| &line[..bare().trim_end_matches([' ', '\t', ',']).len()])
 }

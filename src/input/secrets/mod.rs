@@ -18,7 +18,7 @@ use std::ops::Range;
 
 use super::characters::{is_odd_space, is_zero_width};
 use super::lines::Rewriter;
-use super::{Excerpt, Piece, Source, Vocabulary, read};
+use super::{Excerpt, Piece, Vocabulary, read};
 use crate::base::{Findings, Span, sorted_by};
 use crate::request::File;
 
@@ -38,9 +38,9 @@ pub fn find(text: &str, vocabulary: &Vocabulary) -> Vec<Secret> {
     find_nested(text, 0, vocabulary)
 }
 
-/// The same for a file that has been read, given its pieces.
-pub fn find_in(source: &Source, pieces: &[Piece], vocabulary: &Vocabulary) -> Vec<Secret> {
-    search(&source.text, pieces, 0, vocabulary)
+/// The same for a file or a document that has been read, given its pieces.
+pub fn find_in(text: &Excerpt, pieces: &[Piece], vocabulary: &Vocabulary) -> Vec<Secret> {
+    search(text, pieces, 0, vocabulary)
 }
 
 /// `depth` counts the strings that the text stands in.

@@ -17,7 +17,7 @@ mod yaml;
 
 use unclassified::Unclassified;
 
-use super::line::{Line, LineKind, Lines};
+use super::line::{Known, Line, LineKind, Lines};
 use super::lines::{indent, is_elision, is_filler, lines_of, without_margin};
 use super::reading::Pieces;
 use super::shell::Shell;
@@ -51,7 +51,7 @@ pub fn file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
     if whole::is_corefile(name, text.text()) {
         return pieces.push_text(&from, Form::Corefile, text);
     }
-    if let Some(file) = whole::as_yaml(name, text.text(), vocabulary) {
+    if let Some(file) = whole::as_yaml(name, text.text(), from.is_found, vocabulary) {
         return documents::read(&text, &Provenance { in_whole_file: !file.has_elision, ..from }, pieces);
     }
     let mut walk = Walk::new(&text, &from, pieces);
@@ -124,7 +124,11 @@ impl<'w, 'f> Walk<'w, 'f> {
         let vocabulary = pieces.vocabulary;
         Walk {
             text,
-            lines: Lines::new(text.text(), vocabulary),
+            lines: Lines::new(
+                text.text(),
+                vocabulary,
+                if from.is_found { Known::Found } else { Known::Nothing },
+            ),
             vocabulary,
             shell: Shell::new(vocabulary, pieces.expansion_budget.clone()),
             pieces,
@@ -273,7 +277,7 @@ impl<'w, 'f> Walk<'w, 'f> {
 
     fn has_only_comments_left(&self) -> bool {
         let is_comment = |line: Line| matches!(line.kind, LineKind::Blank | LineKind::Comment(None));
-        Lines::new(self.lines.rest(), self.vocabulary).all(is_comment)
+        self.lines.clone().all(is_comment)
     }
 
     /// Text after a command's output is no longer that command's.

@@ -3,7 +3,7 @@
 use super::json;
 use super::yaml::{self, Setting};
 use crate::input::Vocabulary;
-use crate::input::line::{Line, LineKind, Lines};
+use crate::input::line::{Known, Line, LineKind, Lines};
 use crate::input::lines::{indent, is_elision, is_fence, lines_of};
 use crate::input::shell::prompt::{has_prompt, shows_file};
 
@@ -15,10 +15,15 @@ pub struct YamlFile {
 }
 
 /// A file that is YAML or JSON from end to end, however broken.
-pub fn as_yaml(name: &str, text: &str, vocabulary: &Vocabulary) -> Option<YamlFile> {
+pub fn as_yaml(name: &str, text: &str, is_found: bool, vocabulary: &Vocabulary) -> Option<YamlFile> {
     let names_installer = || lines_of(text).any(|line| is_installer_header(line, vocabulary));
     let is_named = ends_with_any(name, YAML_ENDINGS);
-    let mut lines = Lines::new(text, vocabulary);
+    let known = match (is_found, is_named) {
+        (true, true) => Known::FoundYaml,
+        (true, false) => Known::Found,
+        (false, _) => Known::Nothing,
+    };
+    let mut lines = Lines::new(text, vocabulary, known);
     if is_named || name.ends_with(".json") {
         let content = text.trim();
         let is_json = json::opens_value(content) && content.ends_with(['}', ']']);

@@ -276,7 +276,10 @@ impl<'t> Node<'t> {
         match self.tree.entries[self.id].step {
             Step::Root => {}
             Step::Key(_) => push_key(path, self.key()),
-            Step::Item(index) => path.push_str(&format!("[{index}]")),
+            Step::Item(index) => {
+                let before = if path == "items" { self.tree.items_before } else { 0 };
+                path.push_str(&format!("[{}]", before + index));
+            }
         }
     }
 }

@@ -47,7 +47,11 @@ pub fn parse(text: &Excerpt) -> Result<Tree, Fault> {
     let root =
         Slot { builder: &mut builder, parent: None, step: Step::Root, depth: 0, position: Position::Value };
     match root.deserialize(serde_yaml::Deserializer::from_str(source)) {
-        Ok(_) => Ok(Tree { text: text.clone(), ..builder.tree }),
+        Ok(_) => {
+            // Every tree is kept to the end of the run.
+            builder.tree.entries.shrink_to_fit();
+            Ok(Tree { text: text.clone(), ..builder.tree })
+        }
         Err(error) => {
             let offset = error.location().map_or(builder.cursor.offset, |location| location.index());
             let offset = (0..=offset.min(source.len())).rfind(|&at| source.is_char_boundary(at)).unwrap_or(0);

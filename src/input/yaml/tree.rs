@@ -72,6 +72,8 @@ pub struct Tree {
     pub text: Excerpt,
     /// In a fragment a missing key is unknown, not unset.
     pub is_fragment: bool,
+    /// Paths count its `items` from here, since a long `List` is parsed in batches.
+    pub items_before: usize,
     pub(super) entries: Vec<Entry>,
     pub(super) strings: String,
     pub(super) gaps: RefCell<Gaps>,
