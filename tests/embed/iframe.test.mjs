@@ -11,11 +11,15 @@ const STYLES_WITHOUT_SIZING = STYLES.replace(/frame-sizing.*/, "");
 
 async function assertFits(page) {
   const [, frame] = page.frames();
-  const heights = () =>
-    frame.evaluate(() => [innerHeight, Math.ceil(document.body.getBoundingClientRect().height)]);
-  const fits = ([outer, inner]) => Math.abs(outer - inner) <= 1;
-  for (let tries = 0; tries < 200 && !fits(await heights()); tries += 1) await setTimeout(50);
-  assert.ok(fits(await heights()), `${await heights()}`);
+  const overhangs = () =>
+    frame.evaluate(() => {
+      const { width, height } = document.body.getBoundingClientRect();
+      return [width - innerWidth, height - innerHeight];
+    });
+  const fits = (sides) => sides.every((overhang) => Math.abs(overhang) <= 1);
+  let last = await overhangs();
+  for (let tries = 0; tries < 200 && !fits(last); tries += 1) last = await setTimeout(50).then(overhangs);
+  assert.ok(fits(last), `${last}`);
 }
 
 /** The frame fits the manual's example, and follows as its content grows and shrinks. */

@@ -98,7 +98,8 @@ for (const [name, settings] of Object.entries(BROWSERS)) {
       const [{ site }, { site: elsewhere }] = [await hosts(t), await hosts(t)];
       await browser.open(site.url);
       await browser.find('[aria-label="Share"]:enabled');
-      await browser.paste(TEXT);
+      await browser.copy(TEXT);
+      await browser.paste();
       await showsAnswersOfText();
       assert.match(await browser.text('[data-key="sans"]'), /kubernetes\.default\.svc\.cluster\.local/);
       const wash = await browser.run(
@@ -118,7 +119,8 @@ for (const [name, settings] of Object.entries(BROWSERS)) {
     test("the element comes alive from another origin, and takes a paste and a fix", async (t) => {
       await browser.open(`${(await hosts(t)).docs.url}element.html`);
       await browser.find(PROBLEM);
-      await browser.paste(TEXT);
+      await browser.copy(TEXT);
+      await browser.paste();
       await showsAnswersOfText();
       await fix();
     });
@@ -127,10 +129,11 @@ for (const [name, settings] of Object.entries(BROWSERS)) {
       const fits = () =>
         browser.waitFor(() => Math.abs(innerHeight - document.body.offsetHeight) <= 1 && innerHeight);
       await browser.open(`${(await hosts(t)).docs.url}iframe.html`);
+      await browser.copy(TEXT);
       await browser.enterFrame(0);
       await browser.find(PROBLEM);
       await fits();
-      await browser.paste(TEXT);
+      await browser.paste();
       await showsAnswersOfText();
       const wide = await fits();
 

@@ -122,8 +122,8 @@ class Browser {
     await this.#post("actions", { actions: [{ type: "key", id: "keyboard", actions }] });
   }
 
-  /** Through the real clipboard, and over all that the editor holds. */
-  async paste(text) {
+  /** To the real clipboard. WebKit lets no script give a foreign frame the focus, so do it in the page. */
+  async copy(text) {
     await this.run((text) => {
       const source = document.body.appendChild(document.createElement("textarea"));
       source.id = "source";
@@ -133,6 +133,10 @@ class Browser {
     }, text);
     await this.control("c");
     await this.run(() => document.getElementById("source").remove());
+  }
+
+  /** Over all that the editor holds. */
+  async paste() {
     await this.click(".cm-line");
     await this.control("a");
     await this.control("v");
