@@ -113,9 +113,12 @@ export class Playground {
       queueMicrotask(() => this.#presentUnloaded());
       return;
     }
-    setBusy(true);
+    const request = toRequest(this.#session.current);
+    // The report that is built in stays true while the module makes it again, so it must not fade.
+    const opening = openingOutcome(request);
+    setBusy(!(opening?.isCurrent && opening.outcome.report === this.#outcome?.report));
     try {
-      const outcome = await this.#checker.checkLatest(toRequest(this.#session.current));
+      const outcome = await this.#checker.checkLatest(request);
       if (!outcome) return;
       const chooseExample = () => this.input.chooseExample();
       const collect = () => this.#collect();

@@ -24,6 +24,8 @@ function flaws(leastTarget) {
     const least = element.matches(".kp-word") ? 24 : leastTarget;
     if (isTarget && Math.round(Math.min(width, height)) < least) found.push(`hard to hit: ${words}`);
   }
+  const rows = new Set([...document.querySelectorAll("#toolbar > .kp-button")].map((tool) => tool.offsetTop));
+  if (rows.size > 1) found.push("the toolbar wraps");
   if (document.documentElement.scrollWidth > innerWidth) found.push("scrolls sideways");
   return found;
 }
