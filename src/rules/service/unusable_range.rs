@@ -11,6 +11,7 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: UNUSABLE,
+    title: "Unusable service CIDR",
     severity: Severity::Error,
     summary: "The API server cannot work with this service range.",
     explanation: indoc! {"
