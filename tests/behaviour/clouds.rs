@@ -288,15 +288,3 @@ fn an_unknown_dns_provider_leaves_the_pods_nameserver_open() {
     let report = report_with("{}", &[("main.tf", text), ("pod.txt", pod)]);
     assert_eq!(problems(&report), NONE);
 }
-
-#[test]
-fn aks_engines_settings_are_read_like_akss() {
-    let with = |dns: &str| {
-        report(&format!(
-            r#"{{"kubernetesConfig": {{"clusterSubnet": "10.8.0.0/17", "serviceCidr": "10.9.0.0/20", "dnsServiceIP": "{dns}"}}}}"#
-        ))
-    };
-    assert_eq!(findings(&with("10.9.0.10")), NONE);
-    assert_eq!(with("10.9.0.10").clusters[0].pod_cidrs.as_ref().unwrap().value, ["10.8.0.0/17"]);
-    assert_eq!(findings(&with("10.0.0.10")), ["field/invalid at kubernetesConfig.dnsServiceIP"]);
-}

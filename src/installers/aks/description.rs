@@ -48,7 +48,7 @@ impl Description {
         ]);
         let pod_cidrs = source.get([
             "--pod-cidrs --pod-cidr",
-            "properties.networkProfile.podCidrs properties.networkProfile.podCidr clusterSubnet",
+            "properties.networkProfile.podCidrs properties.networkProfile.podCidr",
             "network_profile.pod_cidrs network_profile.pod_cidr",
             "net_profile_pod_cidrs net_profile_pod_cidr",
         ]);

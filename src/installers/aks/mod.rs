@@ -34,15 +34,6 @@ fn is_profile(profile: Node) -> bool {
     has("serviceCidr") && (has("networkPlugin") || has("dnsServiceIp") || has("dnsServiceIP"))
 }
 
-/// AKS Engine, which AKS grew out of, keeps the same settings under another key.
-fn engine_profile(root: Node) -> Option<Node> {
-    let outer = root.at("properties.orchestratorProfile");
-    [root, root.get("orchestratorProfile"), outer]
-        .into_iter()
-        .map(|owner| owner.get("kubernetesConfig"))
-        .find(|profile| is_profile(*profile))
-}
-
 fn is_output(root: Node) -> bool {
     let has_profile = is_profile(root) || is_profile(root.get("networkProfile"));
     root.get("type").str().eq_ignore_ascii_case("Microsoft.ContainerService/ManagedClusters")
@@ -51,8 +42,7 @@ fn is_output(root: Node) -> bool {
 
 fn source(piece: &Piece) -> Option<Source<'_>> {
     match piece.document() {
-        Some(document) if is_output(document.root()) => Some(Source::Output(document.root())),
-        Some(document) => engine_profile(document.root()).map(Source::Output),
+        Some(document) => is_output(document.root()).then(|| Source::Output(document.root())),
         None => Command::of(piece, AZ, &["aks", "create"])
             .map(Source::Command)
             .or_else(|| Source::of_terraform(piece, INSTALLER.resources)),
@@ -91,10 +81,6 @@ fn derive(source: &Source, input: &Input, findings: &mut Findings) -> Cluster {
 
     cluster.add_service_name_sans();
     cluster.add_service_address_san();
-    if input.own[0].document().and_then(|document| engine_profile(document.root())).is_some() {
-        cluster.leave_out("apiServerSans", "The further names that AKS Engine adds are not known.");
-        return cluster;
-    }
     for name in ["localhost", "hcp-kubernetes"] {
         cluster.add_san(Sourced::default(name.to_owned(), "AKS has this in its certificates."));
     }
