@@ -113,3 +113,14 @@ pub fn is_placeholder(word: &str) -> bool {
         || word.starts_with(['$', '%', '<'])
         || ["{$", "${", "$(", "{%", "__"].iter().any(|mark| word.contains(mark))
 }
+
+/// Whether a text holds a quoted `answer` of the `template` plugin, perhaps inside a quoted string.
+pub fn has_template_plugin(text: &str) -> bool {
+    text.contains("answer \"") || text.contains("answer \\\"")
+}
+
+/// Whether what stands between `{{` and `}}` is for CoreDNS's `template` plugin to fill in.
+pub fn is_template_field(action: &str) -> bool {
+    let field = action.split_once('.').map_or("", |(_, path)| path.split(['.', ' ']).next().unwrap_or(path));
+    crate::base::among("Name Zone Class Type Group Match Question Message Remote Meta Var", field)
+}

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::tags::{self, Flow, Tag};
 use crate::base::Span;
-use crate::input::Excerpt;
 use crate::input::documents::scan::{key_and_value, values};
 use crate::input::lines::{ELISION, Rewriter, first_line, indent, is_unmarked, lines_of};
+use crate::input::{Excerpt, corefile};
 
 /// Stands for a tag in a masked line, and is no mark of YAML's.
 const MASK: &str = "x";
@@ -41,6 +41,7 @@ pub fn literal(template: &Excerpt) -> Option<Literal> {
         first_tag: None,
         has_tags_in_structure: false,
         has_unknown_keys: false,
+        has_corefile: corefile::has_template_plugin(all),
     };
     let mut read_up_to = 0;
     for (line, value) in values(all) {
@@ -58,6 +59,8 @@ struct Reader<'t> {
     rewriter: Rewriter<'t>,
     branches: Branches,
     is_object: bool,
+    /// It holds CoreDNS's `template` plugin, whose tags stay in the rendered text.
+    has_corefile: bool,
     first_tag: Option<Span>,
     has_tags_in_structure: bool,
     has_unknown_keys: bool,
@@ -66,7 +69,8 @@ struct Reader<'t> {
 impl<'t> Reader<'t> {
     /// Gives the length of the line, with the further lines that its tags take.
     fn line(&mut self, rest: &'t str, first: &'t str, is_in_block: bool) -> usize {
-        let tags = if is_in_block || is_unmarked(first) { Vec::new() } else { tags::of_line(rest) };
+        let mut tags = if is_in_block || is_unmarked(first) { Vec::new() } else { tags::of_line(rest) };
+        tags.retain(|tag| !(self.has_corefile && corefile::is_template_field(tag.inside)));
         let last_end = tags.last().map_or(0, |tag| tag.range.end);
         let line = &rest[..last_end + first_line(&rest[last_end..]).len()];
         let was_in_else = self.branches.is_in_else();

@@ -95,6 +95,15 @@ fn a_template_is_not_refused_and_not_called_clean() {
 }
 
 #[test]
+fn the_template_plugins_tags_make_no_template_of_a_quoted_corefile() {
+    let corefile =
+        root_with("cahce\ntemplate IN A a.example {\n    answer \"{{ .Name }} 60 IN A 192.0.2.7\"\n}");
+    let quoted = serde_json::to_string(&corefile).unwrap();
+    let text = format!("apiVersion: v1\nkind: ConfigMap\ndata:\n  Corefile: {quoted}\n");
+    assert_eq!(found(&[&text]), ["coredns/unknown-plugin at 4 by CoreDNS"]);
+}
+
+#[test]
 fn a_missing_fallthrough_is_as_bad_as_the_names_that_it_takes() {
     let severity = |text: &str| format!("{:?}", diagnostic(&report(text), "coredns/no-fallthrough").severity);
     let hosts = "hosts {\n    192.0.2.7 git.corp.example\n}";
