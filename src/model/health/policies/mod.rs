@@ -110,9 +110,8 @@ fn isolation<'m>(
             found.answer = found.answer.max(applies.min(port).min(peer));
             let names_port = rule.ports.iter().any(|port| port.numbers == Some((53, 53)));
             let has_exceptions = rule.peers.first().is_some_and(|peer| !peer.exceptions.is_empty());
-            if found.near_miss.is_none()
-                && (names_port || (port != Answer::No && (!rule.ports.is_empty() || has_exceptions)))
-            {
+            let is_meant = !rule.ports.is_empty() || has_exceptions || peer == Answer::Unknown;
+            if found.near_miss.is_none() && (names_port || (port != Answer::No && is_meant)) {
                 found.near_miss = Some(NearMiss { rule, has_port: port != Answer::No });
             }
         }
