@@ -50,8 +50,7 @@ pub fn of_description(kind: Kind, mut metadata: Metadata, description: &Descript
         metadata.labels = description.labels(description.section("Pod Template"));
     }
     let mut pod = PodState::new(kind, metadata);
-    let token = |label: &str| Some(description.text.token(description.value(label)?));
-    pod.image = token("Image");
+    pod.image = description.value("Image").map(|image| description.text.token(image));
     pod.ports = ports(description);
     let limit = description.section("Limits").iter().find(|entry| entry.label == "memory");
     pod.memory_limit = limit.map(|entry| description.text.token(entry.value));

@@ -112,8 +112,8 @@ fn read_peer(node: Node, validator: &mut Validator) -> Peer {
             .help("Start a peer of its own for it, with a `-`.");
     }
     let mut cidr = |node: Node| Some(validator.cidr(&node.token()?)?.value);
+    peer.exceptions = block.get("except").items().filter_map(&mut cidr).collect();
     peer.block = cidr(block.get("cidr"));
-    peer.exceptions = block.get("except").items().filter_map(cidr).collect();
     peer.is_unknown =
         has_selector || peer.block.is_none() || peer.exceptions.len() < block.get("except").items().len();
     peer
