@@ -10,8 +10,9 @@ import { messageOf } from "./shell.ts";
 type Planner = (target: CollectTarget) => Promise<CollectPlan>;
 
 /** Whether nothing was understood, or the report's own advice is a command that the reader may not have. */
-export function callsForCollecting({ verdict, gaps }: Analysis): boolean {
-  return verdict === "unchecked" || gaps.some(({ toAdd }) => toAdd.includes("kubeplumb collect"));
+export function callsForCollecting({ verdict, gaps, conclusion }: Analysis): boolean {
+  const advice = [...gaps.map(({ toAdd }) => toAdd), conclusion?.next?.command];
+  return verdict === "unchecked" || advice.some((text) => text?.includes("kubeplumb collect"));
 }
 
 export class CollectDialog {
