@@ -25,6 +25,8 @@ fn ids_are_unique_and_of_one_form() {
         let words = rule.title.split(' ').count();
         let is_own_title = rule.title != rule.summary.trim_end_matches('.');
         assert!(is_own_title && (2..=7).contains(&words), "{} needs a short `title`", rule.id);
+        let source = std::fs::read_to_string(&rule.source).unwrap();
+        assert!(source.contains(&rule.title), "{} is not declared in {}", rule.id, rule.source);
         assert!(seen.insert(rule.id.clone()), "{} is declared twice", rule.id);
     }
 }
@@ -64,6 +66,8 @@ fn every_fix_parses_mends_its_finding_and_settles() {
     let (mut checked, mut failures) = (0, Vec::new());
     for (name, request) in inputs() {
         let report = analyze(&request).unwrap();
+        failures
+            .extend(support::undeclared_fixes(&report).iter().map(|rule| format!("{rule} needs `has_fix`")));
         for diagnostic in report.diagnostics.iter().filter(|diagnostic| diagnostic.fix.is_some()) {
             checked += 1;
             if let Err(failure) = check_fix(&request, &report, diagnostic) {

@@ -18,9 +18,12 @@ function indexRow({ id, severity, summary }) {
   return `| [${id}](#${id.replace(/[^\w-]/g, "")}) | ${severity} | ${summary.replaceAll("|", "\\|")} |`;
 }
 
-function page({ id, severity, summary, explanation, faulty, sound }) {
+function page({ id, severity, summary, explanation, faulty, sound, hasFix, source, upstream }) {
   const examples = [example("Reported", faulty), example("Not reported", sound)];
-  return [`## ${id}`, `**${severity}**: ${summary}`, explanation, ...examples].join("\n\n");
+  const facts = [hasFix ? "Has a fix" : "No fix", `[Source](../${source})`, upstream ?? []]
+    .flat()
+    .join(" · ");
+  return [`## ${id}`, `**${severity}**: ${summary}`, facts, explanation, ...examples].join("\n\n");
 }
 
 function example(title, { text, options }) {

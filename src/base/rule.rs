@@ -35,6 +35,12 @@ pub struct Rule {
     pub sound: Example,
     /// The usual cause of a failure that its fault is. The conclusion looks for the cause among these.
     pub suspect: Option<Suspect>,
+    /// The real program's function that decides the outcome, where there is one.
+    pub upstream: &'static str,
+    /// Some of its findings come with a fix. The tests hold each rule to this.
+    pub has_fix: bool,
+    /// The file that declares it.
+    pub source: &'static str,
     pub nature: Nature,
     /// It says what is wrong with a value's spelling or type, so any other finding there only follows.
     pub explains_value: bool,
@@ -45,21 +51,27 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// What most rules leave unsaid. End a rule with `..Rule::USUAL`.
-    pub const USUAL: Rule = Rule {
-        id: "",
-        title: "",
-        severity: Severity::Warning,
-        summary: "",
-        explanation: "",
-        faulty: Example::of(""),
-        sound: Example::of(""),
-        suspect: None,
-        nature: Nature::Harm,
-        explains_value: false,
-        is_about_form: false,
-        depends_on_use: false,
-    };
+    /// What most rules leave unsaid. End a rule with `..Rule::usual()`.
+    #[track_caller]
+    pub const fn usual() -> Rule {
+        Rule {
+            id: "",
+            title: "",
+            severity: Severity::Warning,
+            summary: "",
+            explanation: "",
+            faulty: Example::of(""),
+            sound: Example::of(""),
+            suspect: None,
+            upstream: "",
+            has_fix: false,
+            source: std::panic::Location::caller().file(),
+            nature: Nature::Harm,
+            explains_value: false,
+            is_about_form: false,
+            depends_on_use: false,
+        }
+    }
 
     /// Its title, or else its summary.
     pub fn heading(&self) -> &'static str {

@@ -36,7 +36,7 @@ static INVALID: Rule = Rule {
     faulty: Example::with(AS_CONFIG, "version: 1\nexcludes: [charts]\n"),
     sound: Example::with(AS_CONFIG, "version: 1\nexclude: [charts]\n"),
     nature: Nature::NotChecked,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 static NO_EFFECT: Rule = Rule {
@@ -53,7 +53,7 @@ static NO_EFFECT: Rule = Rule {
     faulty: Example::with(AS_CONFIG, "version: 1\nclusters:\n  - name: prod\n    files: [clusters/prod]\n"),
     sound: Example::with(AS_CONFIG, "version: 1\n"),
     nature: Nature::NotChecked,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 /// Empty where there is no such file.

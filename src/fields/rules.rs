@@ -36,7 +36,7 @@ pub static REQUIRED: Rule = Rule {
     faulty: kubeadm!("apiServer:\n  extraArgs:\n  - value: \"2\"\n"),
     sound: kubeadm!("apiServer:\n  extraArgs:\n  - name: v\n    value: \"2\"\n"),
     is_about_form: true,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static INVALID: Rule = Rule {
@@ -50,7 +50,8 @@ pub static INVALID: Rule = Rule {
     "},
     faulty: kubeadm!("networking:\n  dnsDomain: Cluster.Local\n"),
     sound: kubeadm!("networking:\n  dnsDomain: cluster.local\n"),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub static UNSUPPORTED: Rule = Rule {
@@ -65,7 +66,8 @@ pub static UNSUPPORTED: Rule = Rule {
     faulty: kubeadm!("encryptionAlgorithm: rsa-2048\n"),
     sound: kubeadm!("encryptionAlgorithm: RSA-2048\n"),
     is_about_form: true,
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub static FORBIDDEN: Rule = Rule {
@@ -80,7 +82,8 @@ pub static FORBIDDEN: Rule = Rule {
     faulty: kubeadm!("etcd:\n  local: {}\n  external:\n    endpoints: [\"http://10.0.0.5:2379\"]\n"),
     sound: kubeadm!("etcd:\n  local: {}\n"),
     is_about_form: true,
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub static WRONG_TYPE: Rule = Rule {
@@ -97,7 +100,8 @@ pub static WRONG_TYPE: Rule = Rule {
     sound: kubeadm!("clusterName: \"no\"\n"),
     explains_value: true,
     is_about_form: true,
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub static UNKNOWN_KEY: Rule = Rule {
@@ -115,7 +119,8 @@ pub static UNKNOWN_KEY: Rule = Rule {
     faulty: kubeadm!("networking:\n  serviceSubnets: 10.32.0.0/16\n"),
     sound: kubeadm!("networking:\n  serviceSubnet: 10.32.0.0/16\n"),
     is_about_form: true,
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub static DUPLICATE_KEY: Rule = Rule {
@@ -130,7 +135,7 @@ pub static DUPLICATE_KEY: Rule = Rule {
     faulty: kubeadm!("networking:\n  dnsDomain: k8s.internal\nnetworking:\n  podSubnet: 10.244.0.0/16\n"),
     sound: kubeadm!("networking:\n  dnsDomain: k8s.internal\n  podSubnet: 10.244.0.0/16\n"),
     is_about_form: true,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static MALFORMED_RANGE: Rule = Rule {
@@ -144,5 +149,6 @@ pub static MALFORMED_RANGE: Rule = Rule {
     "},
     faulty: kubeadm!("networking:\n  serviceSubnet: 10.96.0.0\n"),
     sound: kubeadm!("networking:\n  serviceSubnet: 10.96.0.0/12\n"),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };

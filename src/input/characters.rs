@@ -23,7 +23,7 @@ pub static ENCODING: Rule = Rule {
     "},
     faulty: Example::of("# caf\u{fffd}\nclusterDomain: cluster.local\n"),
     sound: Example::of("# café\nclusterDomain: cluster.local\n"),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static TYPOGRAPHY: Rule = Rule {
@@ -38,7 +38,7 @@ pub static TYPOGRAPHY: Rule = Rule {
     faulty: Example::of("clusterDomain: “cluster.local”\n"),
     sound: Example::of("clusterDomain: \"cluster.local\"\n"),
     explains_value: true,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 const QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];

@@ -30,7 +30,8 @@ pub static INVISIBLE: Rule = Rule {
     "},
     faulty: Example::of("clusterDNS:\n-\u{a0}10.96.0.10\nclusterDomain: cluster.local\n"),
     sound: Example::of("clusterDNS:\n- 10.96.0.10\nclusterDomain: cluster.local\n"),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 /// What they do where they stand. A file gets one finding for each.

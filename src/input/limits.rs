@@ -52,7 +52,7 @@ pub static LIMIT: Rule = Rule {
     "}),
     sound: Example::of("clusterDNS: &servers [10.96.0.10]\n"),
     nature: Nature::NotChecked,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub fn report(findings: &mut Findings, span: Span, message: &'static str) {

@@ -20,7 +20,7 @@ pub static EMPTY: Rule = Rule {
     faulty: Example::of("# to do\n"),
     sound: Example::of("nameserver 192.0.2.1\n"),
     nature: Nature::NotChecked,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static UNRECOGNISED: Rule = Rule {
@@ -39,7 +39,7 @@ pub static UNRECOGNISED: Rule = Rule {
     faulty: Example::of("hello\n"),
     sound: Example::of("nameserver 192.0.2.1\n"),
     nature: Nature::NotChecked,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 const EXPECTED: &str = "Expected a cluster spec (such as a kOps `Cluster` or a kubeadm \

@@ -16,7 +16,7 @@ static UNCHECKED: Rule = Rule {
     faulty: Example::with(r#""upgradeTo": "1.36""#, "k3s server --cluster-init\n"),
     sound: Example::of("k3s server --cluster-init\n"),
     nature: Nature::NotChecked,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 /// No upgrade in the report must not read as a safe one.

@@ -16,9 +16,16 @@ pub struct RulePage {
     pub summary: String,
     /// Markdown: paragraphs, lists, code spans and fenced code.
     pub explanation: String,
-    /// Draws the rule.
+    /// Some of its findings come with a fix.
+    pub has_fix: bool,
+    /// The file of kubeplumb that declares it.
+    pub source: String,
+    /// The real program's function that decides the outcome, where there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upstream: Option<String>,
+    /// Is reported by the rule.
     pub faulty: RuleExample,
-    /// Does not draw it.
+    /// Is not.
     pub sound: RuleExample,
 }
 
@@ -44,6 +51,9 @@ impl RulePage {
             severity: rule.severity,
             summary: rule.summary.to_owned(),
             explanation: rule.explanation.trim_end().to_owned(),
+            has_fix: rule.has_fix,
+            source: rule.source.replace('\\', "/"),
+            upstream: if rule.upstream.is_empty() { None } else { Some(rule.upstream.to_owned()) },
             faulty: example(rule.faulty),
             sound: example(rule.sound),
         }

@@ -40,7 +40,7 @@ static OVERLAP: Rule = Rule {
     "},
     faulty: two_clusters!(r#"["shop", "blog"]"#, "10.96.0.0/16"),
     sound: two_clusters!(r#"["shop", "blog"]"#, "10.97.0.0/16"),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 static UNKNOWN_CLUSTER: Rule = Rule {
@@ -55,7 +55,7 @@ static UNKNOWN_CLUSTER: Rule = Rule {
     faulty: two_clusters!(r#"["shop", "wiki"]"#, "10.97.0.0/16"),
     sound: two_clusters!(r#"["*"]"#, "10.97.0.0/16"),
     nature: Nature::NotChecked,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 /// `members` are the models of `peering.clusters`.

@@ -6,8 +6,11 @@ mod random;
 #[allow(unused_imports, reason = "each test binary uses its own part")]
 pub use random::Random;
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use kubeplumb::report::{Diagnostic, Fact, TextRange};
-use kubeplumb::{Analysis, File, Request, analyze, apply_edits};
+use kubeplumb::{Analysis, File, Request, analyze, apply_edits, rules};
 
 /// An empty list of findings.
 pub const NONE: [&str; 0] = [];
@@ -19,7 +22,17 @@ pub fn report(text: &str) -> Analysis {
 
 /// The report for named files, with the request's other fields as JSON.
 pub fn report_with(options: &str, files: &[(&str, &str)]) -> Analysis {
-    analyze(&request(options, files)).unwrap()
+    let report = analyze(&request(options, files)).unwrap();
+    assert_eq!(undeclared_fixes(&report), NONE, "set `has_fix`");
+    report
+}
+
+/// The rules that offer a fix here, though their page says that they have none.
+pub fn undeclared_fixes(report: &Analysis) -> Vec<&str> {
+    static DECLARED: LazyLock<BTreeSet<String>> =
+        LazyLock::new(|| rules().into_iter().filter(|rule| rule.has_fix).map(|rule| rule.id).collect());
+    let fixed = report.diagnostics.iter().filter(|diagnostic| diagnostic.fix.is_some());
+    fixed.map(|diagnostic| diagnostic.rule.as_str()).filter(|rule| !DECLARED.contains(*rule)).collect()
 }
 
 /// The report for files that were come upon in a folder.

@@ -22,12 +22,18 @@ function list(pages: RulePage[]): Line[] {
   return table(pages.map(row), "");
 }
 
-function page({ id, severity, summary, explanation, faulty, sound }: RulePage): Line[] {
+function page(rule: RulePage): Line[] {
+  const { id, severity, summary, explanation, faulty, sound } = rule;
   return paragraphs([
     [[styled("bold", id), " ", styled(SEVERITY_STYLES[severity], `(${severity})`)], ...prose("", summary)],
     markdown(explanation),
     example("Reported", faulty),
     example("Not reported", sound),
+    [
+      ...prose("Fix: ", rule.hasFix ? "offered where the text allows one" : "none"),
+      ...prose("Source: ", rule.source),
+      ...(rule.upstream ? prose("Upstream: ", rule.upstream) : []),
+    ],
   ]);
 }
 

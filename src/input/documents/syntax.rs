@@ -24,7 +24,8 @@ pub static SYNTAX: Rule = Rule {
     faulty: Example::of("clusterDNS:\n- 10.96.0.10\nclusterDomain: \"cluster.local\n"),
     sound: Example::of("clusterDNS:\n- 10.96.0.10\nclusterDomain: \"cluster.local\"\n"),
     nature: Nature::Unreadable,
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 /// Neither its words nor its edits repeat the document's text, which may be a secret.

@@ -25,7 +25,8 @@ pub static TAB: Rule = Rule {
     faulty: Example::of("clusterDNS:\n\t- 10.96.0.10\nclusterDomain: cluster.local\n"),
     sound: Example::of("clusterDNS:\n  - 10.96.0.10\nclusterDomain: cluster.local\n"),
     nature: Nature::Unreadable,
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 const WIDTHS: [usize; 4] = [2, 4, 8, 6];

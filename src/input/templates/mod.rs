@@ -30,7 +30,7 @@ pub static TEMPLATE: Rule = Rule {
     faulty: Example::of("clusterDNS:\n- {{ dns_address }}\nclusterDomain: cluster.local\n"),
     sound: Example::of("clusterDNS:\n- 10.96.0.10\nclusterDomain: cluster.local\n"),
     nature: Nature::NotChecked,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 const ENDINGS: &str = "j2 jinja jinja2 tpl tmpl gotmpl tftpl template erb";

@@ -17,7 +17,7 @@ pub static SYNTAX: Rule = Rule {
     faulty: Example::of("resource \"aws_eks_cluster\" \"main\" {\n  name = \"shop\n}\n"),
     sound: Example::of("resource \"aws_eks_cluster\" \"main\" {\n  name = \"shop\"\n}\n"),
     nature: Nature::Unreadable,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static FAILED_CALL: Rule = Rule {
@@ -39,5 +39,5 @@ pub static FAILED_CALL: Rule = Rule {
           service_ipv4_cidr = cidrsubnet("10.64.0.0/12", 4, 15)
         }
     "#}),
-    ..Rule::USUAL
+    ..Rule::usual()
 };

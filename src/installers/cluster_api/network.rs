@@ -37,7 +37,7 @@ pub static TWO_SOURCES: Rule = Rule {
     "},
     faulty: with_control_plane!("\n      networking:\n        dnsDomain: cluster.local\n"),
     sound: with_control_plane!(" {}\n"),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 static SCHEMA: Schema = Schema::new(indoc! {"

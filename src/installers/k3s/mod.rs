@@ -68,7 +68,8 @@ static IGNORED_SETTING: Rule = Rule {
     "},
     faulty: Example::of("k3s server --cluster-init true --service-cidr 10.96.0.0/16\n"),
     sound: Example::of("k3s server --cluster-init --service-cidr 10.96.0.0/16\n"),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 /// A role's variables are loaded by Ansible, and not by the program.

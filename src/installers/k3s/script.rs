@@ -23,7 +23,7 @@ pub static VARIABLE_MISSES_SCRIPT: Rule = Rule {
     sound: Example::of(
         "curl -sfL https://get.k3s.io | INSTALL_K3S_EXEC='--service-cidr 10.96.0.0/16' sh -\n",
     ),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh"];

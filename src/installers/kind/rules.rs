@@ -33,7 +33,8 @@ pub static SKIPPED_PATCH: Rule = Rule {
     "},
     faulty: patched!("  apiVersion: kubeadm.k8s.io/v1beta4\n  networking:\n    dnsDomain: corp.internal\n"),
     sound: patched!("  networking:\n    dnsDomain: corp.internal\n"),
-    ..Rule::USUAL
+    upstream: "kind: `KubeYAML` in `pkg/internal/patch`",
+    ..Rule::usual()
 };
 
 pub static LOST_SANS: Rule = Rule {
@@ -48,5 +49,6 @@ pub static LOST_SANS: Rule = Rule {
     "},
     faulty: patched!("  apiServer:\n    certSANs: [host.docker.internal]\n"),
     sound: patched!("  apiServer:\n    certSANs: [host.docker.internal, localhost, 127.0.0.1]\n"),
-    ..Rule::USUAL
+    upstream: "kind: `KubeYAML` in `pkg/internal/patch`",
+    ..Rule::usual()
 };

@@ -24,7 +24,9 @@ pub static EMPTY_DOCUMENT: Rule = Rule {
     "},
     faulty: Example::of(example!("---\n")),
     sound: Example::of(example!("")),
-    ..Rule::USUAL
+    upstream: "kOps: `SplitContentToSections` in `util/pkg/text`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub static UNREAD_DOCUMENT: Rule = Rule {
@@ -39,7 +41,9 @@ pub static UNREAD_DOCUMENT: Rule = Rule {
     "},
     faulty: Example::of(example!("--- # workers\napiVersion: kops.k8s.io/v1alpha2\nkind: InstanceGroup\n")),
     sound: Example::of(example!("")),
-    ..Rule::USUAL
+    upstream: "kOps: `SplitContentToSections` in `util/pkg/text`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 /// Checks the lines around a document, and tells whether kOps gets to see it.

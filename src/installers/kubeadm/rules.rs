@@ -44,7 +44,9 @@ pub static API_VERSION: Rule = Rule {
     "},
     faulty: cluster!("v1beta2", ""),
     sound: cluster!(""),
-    ..Rule::USUAL
+    upstream: "kubeadm: `validateSupportedVersion` in `cmd/kubeadm/app/util/config`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub static OLD_API_VERSION: Rule = Rule {
@@ -58,7 +60,8 @@ pub static OLD_API_VERSION: Rule = Rule {
     "},
     faulty: cluster!("v1beta3", ""),
     sound: cluster!(""),
-    ..Rule::USUAL
+    upstream: "kubeadm: `validateSupportedVersion` in `cmd/kubeadm/app/util/config`",
+    ..Rule::usual()
 };
 
 pub static FEATURE_GATE: Rule = Rule {
@@ -73,7 +76,9 @@ pub static FEATURE_GATE: Rule = Rule {
     "},
     faulty: cluster!("featureGates:\n  EtcdLearnerMode: true\n"),
     sound: cluster!("featureGates:\n  RootlessControlPlane: true\n"),
-    ..Rule::USUAL
+    upstream: "kubeadm: `ValidateFeatureGates` in `cmd/kubeadm/app/apis/kubeadm/validation`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub static FILE_LAYOUT: Rule = Rule {
@@ -90,7 +95,9 @@ pub static FILE_LAYOUT: Rule = Rule {
     "},
     faulty: cluster!("---\n# kind: InitConfiguration\n"),
     sound: cluster!("# kind: InitConfiguration\n"),
-    ..Rule::USUAL
+    upstream: "kubeadm: `SplitConfigDocuments` in `cmd/kubeadm/app/util`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub static IGNORED_DOCUMENT: Rule = Rule {
@@ -101,7 +108,8 @@ pub static IGNORED_DOCUMENT: Rule = Rule {
     explanation: "The cluster is then made with defaults in place of that document's settings.\n",
     faulty: cluster!("---\napiVersion: kubeadm.k8s.io/v1beta4\nkind: initConfiguration\n"),
     sound: cluster!("---\napiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\n"),
-    ..Rule::USUAL
+    upstream: "kubeadm: `documentMapToInitConfiguration` in `cmd/kubeadm/app/util/config`",
+    ..Rule::usual()
 };
 
 pub static DEPRECATED_VALUE: Rule = Rule {
@@ -115,7 +123,8 @@ pub static DEPRECATED_VALUE: Rule = Rule {
     "},
     faulty: cluster!("networking:\n  podSubnet: 10.244.0.0/16,fec0:1::/56\n"),
     sound: cluster!("networking:\n  podSubnet: 10.244.0.0/16,fd00:1::/56\n"),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub static MISREAD_ADDRESS: Rule = Rule {
@@ -130,7 +139,8 @@ pub static MISREAD_ADDRESS: Rule = Rule {
     "},
     faulty: cluster!("apiServer:\n  certSANs:\n  - 203.0.113.256\n"),
     sound: cluster!("apiServer:\n  certSANs:\n  - 203.0.113.25\n"),
-    ..Rule::USUAL
+    upstream: "kubeadm: `appendSANsToAltNames` in `cmd/kubeadm/app/util/pkiutil`",
+    ..Rule::usual()
 };
 
 pub static CONFIG_NOT_SHOWN: Rule = Rule {
@@ -142,5 +152,5 @@ pub static CONFIG_NOT_SHOWN: Rule = Rule {
                   file. Without it nothing of the cluster is derived or checked.",
     faulty: Example::of("kubeadm init --config kubeadm.yaml\n"),
     sound: Example::of("kubeadm init --pod-network-cidr 10.244.0.0/16\n"),
-    ..Rule::USUAL
+    ..Rule::usual()
 };

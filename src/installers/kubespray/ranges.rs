@@ -21,7 +21,8 @@ pub static REFUSED_RANGE: Rule = Rule {
     "},
     faulty: Example::of("kube_service_addresses: 10.233.0.0/16\nkube_pods_subnet: 10.233.64.0/18\n"),
     sound: Example::of("kube_service_addresses: 10.233.0.0/18\nkube_pods_subnet: 10.233.64.0/18\n"),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 const LIMITS: Limits = Limits { refuses_host_bits: true, ..Limits::NONE };

@@ -22,7 +22,7 @@ pub static PARAMETERS_FLAG_CRASHES: Rule = Rule {
     "},
     faulty: Example::of("metroctl install genusb node1.img --node-params=node1.txtpb\n"),
     sound: Example::of("metroctl install genusb node1.img\n"),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 /// Flags with a fixed set of values, in any letter case.

@@ -21,7 +21,8 @@ pub static NOT_THE_KUBERNETES_DOMAIN: Rule = Rule {
     "},
     faulty: Example::of("metroctl install genusb node0.img --bootstrap --cluster=prod.example.com\n"),
     sound: Example::of("metroctl install genusb node1.img\n"),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub fn read(domain: &Token, cluster: &mut Cluster, validator: &mut Validator) {

@@ -18,7 +18,8 @@ pub static SYNTAX: Rule = Rule {
     "#},
     faulty: Example::of("network_config {\n  nameserver { ip \"192.168.40.2\" }\n}\n"),
     sound: Example::of("network_config {\n  nameserver { ip: \"192.168.40.2\" }\n}\n"),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub const PARAMETERS: &str = "";

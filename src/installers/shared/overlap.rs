@@ -32,7 +32,7 @@ pub static REFUSED_OVERLAP: Rule = Rule {
           machineNetwork:
           - cidr: 10.10.4.0/24
     "}),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static RESERVED_RANGE: Rule = Rule {
@@ -57,7 +57,7 @@ pub static RESERVED_RANGE: Rule = Rule {
         networking:
           serviceNetwork: [100.65.0.0/16]
     "}),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 /// A range with the words for it, such as "the service CIDR".

@@ -26,7 +26,8 @@ pub static RANGE_SIZE: Rule = Rule {
     "},
     faulty: Example::of("kubeadm init --service-cidr fd00:96::/64\n"),
     sound: Example::of("kubeadm init --service-cidr fd00:96::/112\n"),
-    ..Rule::USUAL
+    upstream: "kubeadm: `ValidateIPNetFromString` in `cmd/kubeadm/app/apis/kubeadm/validation`",
+    ..Rule::usual()
 };
 
 pub static HOST_BITS: Rule = Rule {
@@ -42,7 +43,8 @@ pub static HOST_BITS: Rule = Rule {
     "},
     faulty: Example::of("kubeadm init --service-cidr 10.100.0.0/12\n"),
     sound: Example::of("kubeadm init --service-cidr 10.100.0.0/16\n"),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub static WRONG_FAMILY: Rule = Rule {
@@ -60,7 +62,8 @@ pub static WRONG_FAMILY: Rule = Rule {
     sound: Example::of(
         "kubeadm init --apiserver-advertise-address 2001:db8::10 --service-cidr fd00:96::/112\n",
     ),
-    ..Rule::USUAL
+    upstream: "kubeadm: `ValidateIPNetFromString` in `cmd/kubeadm/app/apis/kubeadm/validation`",
+    ..Rule::usual()
 };
 
 pub static NODE_MASK: Rule = Rule {
@@ -78,7 +81,8 @@ pub static NODE_MASK: Rule = Rule {
     "},
     faulty: Example::of("kubeadm init --pod-network-cidr 10.244.0.0/26\n"),
     sound: Example::of("kubeadm init --pod-network-cidr 10.244.0.0/16\n"),
-    ..Rule::USUAL
+    upstream: "kubeadm: `ValidatePodSubnetNodeMask` in `cmd/kubeadm/app/apis/kubeadm/validation`",
+    ..Rule::usual()
 };
 
 pub static SKIPPED_NAMESERVER: Rule = Rule {
@@ -94,5 +98,6 @@ pub static SKIPPED_NAMESERVER: Rule = Rule {
     "},
     faulty: Example::of("machine:\n  network:\n    nameservers: [192.168.10.1:53]\n"),
     sound: Example::of("machine:\n  network:\n    nameservers: [192.168.10.1]\n"),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };

@@ -33,7 +33,7 @@ pub static HOST_DNS_UNREACHABLE: Rule = Rule {
         bpf: {masquerade: true, hostLegacyRouting: true}
     "}),
     suspect: Some(Suspect::Upstream),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 /// The two switches in the chart's values, in a HelmRelease and in the `cilium-config` ConfigMap.

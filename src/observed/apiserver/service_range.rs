@@ -41,7 +41,8 @@ pub static FAMILY_MISMATCH: Rule = Rule {
     sound: Example::of(
         "kube-apiserver --advertise-address=192.0.2.7 --service-cluster-ip-range=10.96.0.0/12\n",
     ),
-    ..Rule::USUAL
+    upstream: "kube-apiserver: `validatePublicIPServiceClusterIPRangeIPFamilies` in `cmd/kube-apiserver/app/options`",
+    ..Rule::usual()
 };
 
 pub(super) fn read(

@@ -30,7 +30,7 @@ static PRIVATE_KEY: Rule = Rule {
     ),
     sound: Example::of("DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc\n"),
     depends_on_use: true,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 static UNREADABLE: Rule = Rule {
@@ -46,7 +46,7 @@ static UNREADABLE: Rule = Rule {
     "},
     faulty: Example::of("-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n"),
     sound: Example::of("DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc\n"),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mut Findings) {

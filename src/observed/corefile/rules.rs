@@ -22,7 +22,7 @@ pub static SYNTAX: Rule = Rule {
     faulty: Example::of(".:53 {\n    health{\n        lameduck 5s\n    }\n    forward . 192.0.2.53\n}\n"),
     sound: Example::of(".:53 {\n    health {\n        lameduck 5s\n    }\n    forward . 192.0.2.53\n}\n"),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static UNKNOWN_PLUGIN: Rule = Rule {
@@ -40,7 +40,7 @@ pub static UNKNOWN_PLUGIN: Rule = Rule {
     faulty: Example::of(".:53 {\n    cahce 30\n    forward . 192.0.2.53\n}\n"),
     sound: Example::of(".:53 {\n    cache 30\n    forward . 192.0.2.53\n}\n"),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static INVALID_SETTING: Rule = Rule {
@@ -58,7 +58,7 @@ pub static INVALID_SETTING: Rule = Rule {
     faulty: Example::of(".:53 {\n    forward . 192.0.2.53 {\n        expire 10\n    }\n}\n"),
     sound: Example::of(".:53 {\n    forward . 192.0.2.53 {\n        expire 10s\n    }\n}\n"),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static DUPLICATE: Rule = Rule {
@@ -77,7 +77,8 @@ pub static DUPLICATE: Rule = Rule {
     faulty: Example::of(".:53 {\n    forward . 192.0.2.53\n}\n. {\n    forward . 192.0.2.54\n}\n"),
     sound: Example::of(".:53 {\n    forward . 192.0.2.53\n}\ncorp.example {\n    forward . 192.0.2.54\n}\n"),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    upstream: "CoreDNS: `InspectServerBlocks` in `core/dnsserver`",
+    ..Rule::usual()
 };
 
 pub static MISREAD: Rule = Rule {
@@ -103,7 +104,7 @@ pub static MISREAD: Rule = Rule {
         "corp.example:53 {\n    forward . 192.0.2.53\n}\n.:53 {\n    forward . 192.0.2.54\n}\n",
     ),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static NOT_LOADED: Rule = Rule {
@@ -138,7 +139,7 @@ pub static NOT_LOADED: Rule = Rule {
             }
     "}),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 /// Its check in `rules` lists it, and finds the upstreams that are missing rather than refused.
@@ -160,5 +161,6 @@ pub static NO_UPSTREAM: Rule = Rule {
         ".:53 {\n    kubernetes cluster.local in-addr.arpa\n    forward . /etc/resolv.conf\n}\n",
     ),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    upstream: "CoreDNS: `HostPortOrFile` in `plugin/pkg/parse`",
+    ..Rule::usual()
 };

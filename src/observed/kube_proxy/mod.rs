@@ -37,7 +37,8 @@ static RANGE_DIFFERS: Rule = Rule {
     "},
     faulty: with_range!("10.32.0.0/16\n"),
     sound: with_range!("10.244.0.0/16\n"),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 fn read(piece: &Piece, context: &Context, _: &mut Observed, findings: &mut Findings) {

@@ -25,7 +25,9 @@ pub static AMBIGUOUS_ADDRESS: Rule = Rule {
     "},
     faulty: Example::with(r#""kubernetesVersion": "1.34""#, "dnsConfig:\n  nameservers: [192.0.2.053]\n"),
     sound: Example::of("dnsConfig:\n  nameservers: [192.0.2.53]\n"),
-    ..Rule::USUAL
+    upstream: "kube-apiserver: `IsValidIPForLegacyField` in `k8s.io/apimachinery/pkg/util/validation`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 static SCHEMA: Schema = Schema::new(include_str!("fields.txt"));

@@ -22,7 +22,8 @@ static RULE: Rule = Rule {
     faulty: Example::of("k3s server --kube-apiserver-arg=service-cluster-ip-range=10.32.0.0/16\n"),
     sound: Example::of("k3s server --service-cidr=10.32.0.0/16\n"),
     suspect: Some(Suspect::Certificate),
-    ..Rule::USUAL
+    upstream: "kubeadm: `GetAPIServerAltNames` in `cmd/kubeadm/app/util/pkiutil`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

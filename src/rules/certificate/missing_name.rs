@@ -40,7 +40,8 @@ static RULE: Rule = Rule {
             DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc, IP Address:10.32.0.1
     "}),
     suspect: Some(Suspect::Certificate),
-    ..Rule::USUAL
+    upstream: "kubeadm: `GetAPIServerAltNames` in `cmd/kubeadm/app/util/pkiutil`",
+    ..Rule::usual()
 };
 
 const MOST_RELATED: usize = 12;

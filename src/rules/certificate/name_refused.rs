@@ -28,7 +28,8 @@ static RULE: Rule = Rule {
     sound: Example::of("DNS:kubernetes, DNS:kubernetes.default, DNS:kubernetes.default.svc\n"),
     suspect: Some(Suspect::Certificate),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    upstream: "Go: `VerifyHostname` in `crypto/x509`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

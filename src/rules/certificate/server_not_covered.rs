@@ -35,7 +35,8 @@ static RULE: Rule = Rule {
         - cluster: {server: 'https://192.0.2.10:6443'}
     "}),
     suspect: Some(Suspect::Certificate),
-    ..Rule::USUAL
+    upstream: "Go: `VerifyHostname` in `crypto/x509`",
+    ..Rule::usual()
 };
 
 /// Each is held against every derived name.

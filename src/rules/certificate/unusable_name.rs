@@ -23,7 +23,9 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("cluster-init: true\ntls-san:\n  - https://api.example.com:6443\n"),
     sound: Example::of("cluster-init: true\ntls-san:\n  - api.example.com\n"),
-    ..Rule::USUAL
+    upstream: "kubeadm: `appendSANsToAltNames` in `cmd/kubeadm/app/util/pkiutil`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
     faulty: edited!("kubeadm init", "kubeadm init --service-dns-domain=corp.internal"),
     sound: edited!("kubeadm init", "kubeadm init --service-dns-domain=cluster.local"),
     nature: Nature::Change,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub fn check(review: &Review, findings: &mut Findings) {

@@ -27,7 +27,7 @@ pub static RULE: Rule = Rule {
         "kubeadm init --control-plane-endpoint=api.example.com:6443"
     ),
     nature: Nature::Change,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub fn check(review: &Review, findings: &mut Findings) {

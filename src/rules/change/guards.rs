@@ -24,7 +24,7 @@ pub static FIXED_SETTING: Rule = Rule {
     ),
     sound: edited!("k3s server", "k3s server --cluster-cidr=10.42.0.0/16"),
     nature: Nature::FixedSetting,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static REPLACES_CLUSTER: Rule = Rule {
@@ -46,7 +46,7 @@ pub static REPLACES_CLUSTER: Rule = Rule {
         "apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nmetadata: {name: shop, labels: {team: store}}"
     ),
     nature: Nature::FixedSetting,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 /// Gives the topics on which it reported.

@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
     faulty: edited!("k3s server", "k3s server --kube-controller-manager-arg=node-cidr-mask-size=23"),
     sound: edited!("k3s server", "k3s server --kube-controller-manager-arg=node-cidr-mask-size=25"),
     nature: Nature::Change,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub fn check(review: &Review, findings: &mut Findings) {

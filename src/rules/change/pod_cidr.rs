@@ -29,7 +29,8 @@ pub static NODES_OUTSIDE: Rule = Rule {
         "kubeadm init --pod-network-cidr=10.244.0.0/15"
     ),
     nature: Nature::Change,
-    ..Rule::USUAL
+    upstream: "kube-controller-manager: `occupyCIDRs` in `pkg/controller/nodeipam/ipam`",
+    ..Rule::usual()
 };
 
 pub static NODES_LACK_FAMILY: Rule = Rule {
@@ -47,7 +48,8 @@ pub static NODES_LACK_FAMILY: Rule = Rule {
     ),
     sound: edited!("kubeadm init", "kubeadm init --service-cidr=10.96.0.0/12,fd00:10:96::/112"),
     nature: Nature::Change,
-    ..Rule::USUAL
+    upstream: "kube-controller-manager: `AllocateOrOccupyCIDR` in `pkg/controller/nodeipam/ipam`",
+    ..Rule::usual()
 };
 
 pub static PLUGIN_KEEPS_CIDR: Rule = Rule {
@@ -69,7 +71,7 @@ pub static PLUGIN_KEEPS_CIDR: Rule = Rule {
         "kubeadm init --pod-network-cidr 10.244.0.0/16"
     ),
     nature: Nature::Change,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 const REGISTER_AGAIN: &str = "drain and delete each Node, and let it register again";

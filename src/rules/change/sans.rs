@@ -23,7 +23,7 @@ pub static NOT_ISSUED: Rule = Rule {
     faulty: edited!("kubeadm init", "kubeadm init --apiserver-cert-extra-sans=vpn.example.com"),
     sound: edited!("k3s server", "k3s server --tls-san=vpn.example.com"),
     nature: Nature::Change,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static REMOVED: Rule = Rule {
@@ -39,7 +39,7 @@ pub static REMOVED: Rule = Rule {
     faulty: edited!("k3s server --tls-san=vpn.example.com", "k3s server"),
     sound: edited!("k3s server --tls-san=vpn.example.com", "k3s server --tls-san=*.example.com"),
     nature: Nature::Change,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 type San = Sourced<String>;

@@ -23,7 +23,7 @@ pub static MOVES: Rule = Rule {
     faulty: edited!("kubeadm init --service-cidr=10.96.0.0/16", "kubeadm init --service-cidr=10.112.0.0/16"),
     sound: edited!("kubeadm init", "kubeadm init --service-cidr=10.96.0.0/12"),
     nature: Nature::Change,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static SERVICES_OUTSIDE: Rule = Rule {
@@ -44,7 +44,7 @@ pub static SERVICES_OUTSIDE: Rule = Rule {
         "kubeadm init --kubernetes-version=1.32.9"
     ),
     nature: Nature::Change,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub static IGNORED: Rule = Rule {
@@ -63,7 +63,8 @@ pub static IGNORED: Rule = Rule {
         "kubeadm init --kubernetes-version=1.32.9 --service-cidr=10.96.0.0/12"
     ),
     nature: Nature::FixedSetting,
-    ..Rule::USUAL
+    upstream: "kube-apiserver: `sync` in `pkg/controlplane/controller/defaultservicecidr`",
+    ..Rule::usual()
 };
 
 const FIND_SERVICES: &str = "`kubectl get services --all-namespaces` shows";

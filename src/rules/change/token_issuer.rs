@@ -27,7 +27,7 @@ pub static RULE: Rule = Rule {
         "k3s server --kube-apiserver-arg=service-account-issuer=https://kubernetes.default.svc.cluster.local"
     ),
     nature: Nature::Change,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 pub fn check(review: &Review, findings: &mut Findings) {

@@ -38,7 +38,9 @@ static RULE: Rule = Rule {
         }
     "}),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    upstream: "CoreDNS: `ServeDNS` in `plugin/rewrite`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

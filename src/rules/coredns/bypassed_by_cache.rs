@@ -43,7 +43,7 @@ static RULE: Rule = Rule {
           nameservers: [192.0.2.53]
     "}),
     suspect: Some(Suspect::NodeCache),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 /// A line of the Corefile that is about certain outside names.

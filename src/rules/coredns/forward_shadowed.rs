@@ -29,7 +29,8 @@ static RULE: Rule = Rule {
     faulty: Example::of(".:53 {\n    forward . 192.0.2.53\n    forward corp.example 192.0.2.54\n}\n"),
     sound: Example::of(".:53 {\n    forward corp.example 192.0.2.54\n    forward . 192.0.2.53\n}\n"),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    upstream: "CoreDNS: `ServeDNS` in `plugin/forward`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

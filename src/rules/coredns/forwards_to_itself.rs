@@ -36,7 +36,8 @@ static RULE: Rule = Rule {
         ".:53 {\n    kubernetes cluster.local in-addr.arpa\n    forward . 192.0.2.53\n    loop\n}\n",
     ),
     suspect: Some(Suspect::Upstream),
-    ..Rule::USUAL
+    upstream: "CoreDNS: `ServeDNS` in `plugin/loop`",
+    ..Rule::usual()
 };
 
 const HARM: &str =

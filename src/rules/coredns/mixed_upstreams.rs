@@ -30,7 +30,8 @@ static RULE: Rule = Rule {
     faulty: Example::of(".:53 {\n    forward . 10.0.0.2 8.8.8.8\n}\n"),
     sound: Example::of(".:53 {\n    forward . 10.0.0.2 8.8.8.8 {\n        policy sequential\n    }\n}\n"),
     suspect: Some(Suspect::Upstream),
-    ..Rule::USUAL
+    upstream: "CoreDNS: `ServeDNS` in `plugin/forward`",
+    ..Rule::usual()
 };
 
 /// Open resolvers, which know no private names. Any other public address may be an organisation's own.

@@ -27,7 +27,8 @@ static RULE: Rule = Rule {
         ".:53 {\n    kubernetes cluster.local in-addr.arpa ip6.arpa\n    forward . /etc/resolv.conf\n}\n",
     ),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    upstream: "CoreDNS: `ServeDNS` in `plugin/kubernetes`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -48,7 +48,9 @@ static RULE: Rule = Rule {
         }
     "}),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    upstream: "CoreDNS: `ServeDNS` in `plugin/hosts`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 struct Plugin<'m> {

@@ -55,7 +55,7 @@ static RULE: Rule = Rule {
     faulty: Example::of(deployment_with!("")),
     sound: Example::of(deployment_with!("        ready\n")),
     suspect: Some(Suspect::DnsPods),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -45,7 +45,8 @@ static RULE: Rule = Rule {
         }
     "}),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    upstream: "CoreDNS: `ServeDNS` in `plugin/rewrite`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

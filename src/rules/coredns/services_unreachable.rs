@@ -44,7 +44,8 @@ static RULE: Rule = Rule {
         }
     "}),
     suspect: Some(Suspect::Corefile),
-    ..Rule::USUAL
+    upstream: "CoreDNS: `ServeDNS` in `core/dnsserver`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

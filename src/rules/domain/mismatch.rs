@@ -43,7 +43,8 @@ static RULE: Rule = Rule {
           dnsDomain: corp.internal
     "}),
     suspect: Some(Suspect::ClusterDomain),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 const MOST_RELATED: usize = 24;

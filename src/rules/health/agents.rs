@@ -33,7 +33,7 @@ static PROXY_RULE: Rule = Rule {
     sound: Example::of("kube-proxy-tgpmk   1/1   Running   0   66m\n"),
     suspect: Some(Suspect::ServiceProxy),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 static CACHE_RULE: Rule = Rule {
@@ -52,7 +52,7 @@ static CACHE_RULE: Rule = Rule {
     sound: Example::of("node-local-dns-cdrsw   1/1   Running   0   66m\n"),
     suspect: Some(Suspect::NodeCache),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 static PLUGIN_RULE: Rule = Rule {
@@ -69,7 +69,7 @@ static PLUGIN_RULE: Rule = Rule {
     sound: Example::of("kube-flannel-ds-7h2pd   1/1   Running   0   66m\n"),
     suspect: Some(Suspect::PodNetwork),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 struct Agent {

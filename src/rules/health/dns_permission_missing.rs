@@ -39,7 +39,7 @@ static RULE: Rule = Rule {
     "#}),
     suspect: Some(Suspect::DnsPods),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 const HARM: &str = "so its pods never become ready";

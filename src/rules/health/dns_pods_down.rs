@@ -29,7 +29,7 @@ static RULE: Rule = Rule {
     sound: Example::of("coredns-5d78c9869d-x2x9z   1/1   Running   4 (3d ago)   22d\n"),
     suspect: Some(Suspect::DnsPods),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 const LOGS: &str = "kubectl -n kube-system logs -l k8s-app=kube-dns";

@@ -28,7 +28,7 @@ static RULE: Rule = Rule {
     sound: Example::of("NAME       ENDPOINTS       AGE\nkube-dns   10.244.1.2:53   20d\n"),
     suspect: Some(Suspect::DnsService),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

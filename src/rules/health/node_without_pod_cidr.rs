@@ -24,7 +24,8 @@ static RULE: Rule = Rule {
     sound: Example::of("NAME   PODCIDR\nw1     <none>\nw2     <none>\n"),
     suspect: Some(Suspect::PodCidr),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    upstream: "kube-controller-manager: `AllocateOrOccupyCIDR` in `pkg/controller/nodeipam/ipam`",
+    ..Rule::usual()
 };
 
 const PLUGINS_THAT_NEED_IT: [&str; 4] = ["flannel", "canal", "kindnet", "kube-router"];

@@ -21,7 +21,8 @@ static RULE: Rule = Rule {
     faulty: Example::of("clusterDomain: .cluster.local\n"),
     sound: Example::of("clusterDomain: cluster.local.\n"),
     suspect: Some(Suspect::ClusterDomain),
-    ..Rule::USUAL
+    upstream: "kubelet: `generateSearchesForDNSClusterFirst` in `pkg/kubelet/network/dns`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -28,7 +28,8 @@ static RULE: Rule = Rule {
     ),
     suspect: Some(Suspect::Nameserver),
     depends_on_use: true,
-    ..Rule::USUAL
+    upstream: "kubelet: `GetPodDNS` in `pkg/kubelet/network/dns`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

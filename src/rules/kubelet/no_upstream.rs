@@ -20,7 +20,8 @@ static RULE: Rule = Rule {
     faulty: Example::of("resolvConf: /run/systemd/resolve/stub-resolv.conf\n"),
     sound: Example::of("resolvConf: /run/systemd/resolve/resolv.conf\n"),
     suspect: Some(Suspect::Upstream),
-    ..Rule::USUAL
+    upstream: "kubelet: `getDNSConfig` in `pkg/kubelet/network/dns`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

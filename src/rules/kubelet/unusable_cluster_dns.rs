@@ -23,7 +23,8 @@ static RULE: Rule = Rule {
     faulty: Example::of("clusterDNS:\n- 169.254.20.10,10.96.0.10\n"),
     sound: Example::of("clusterDNS:\n- 169.254.20.10\n- 10.96.0.10\n"),
     suspect: Some(Suspect::Nameserver),
-    ..Rule::USUAL
+    upstream: "kubelet: `NewMainKubelet` in `pkg/kubelet`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -24,7 +24,8 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("kubectl create namespace kube-system\n"),
     sound: Example::of("kubectl create namespace monitoring\n"),
-    ..Rule::USUAL
+    upstream: "kube-apiserver: `createNamespaceIfNeeded` in `pkg/controlplane/controller/systemnamespaces`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

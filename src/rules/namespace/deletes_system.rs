@@ -26,7 +26,8 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("kubectl delete namespace kube-system\n"),
     sound: Example::of("kubectl delete namespace monitoring\n"),
-    ..Rule::USUAL
+    upstream: "kube-apiserver: `Admit` in `k8s.io/apiserver/pkg/admission/plugin/namespace/lifecycle`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

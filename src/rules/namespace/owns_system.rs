@@ -26,7 +26,8 @@ static RULE: Rule = Rule {
     faulty: Example::of("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: kube-system\n"),
     sound: Example::of("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: monitoring\n"),
     depends_on_use: true,
-    ..Rule::USUAL
+    upstream: "kube-apiserver: `createNamespaceIfNeeded` in `pkg/controlplane/controller/systemnamespaces`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -28,7 +28,7 @@ static RULE: Rule = Rule {
         FLANNEL_NETWORK=10.244.0.0/16
     "}),
     suspect: Some(Suspect::PodCidr),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -29,7 +29,7 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::with(r#""networks": [{"name": "vpn", "cidr": "172.20.8.0/24"}]"#, SPEC),
     sound: Example::with(r#""networks": [{"name": "vpn", "cidr": "172.21.8.0/24"}]"#, SPEC),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

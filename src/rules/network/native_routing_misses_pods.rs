@@ -31,7 +31,7 @@ static RULE: Rule = Rule {
         ipv4NativeRoutingCIDR: 10.0.0.0/8
         ipam: {mode: kubernetes}
     "}),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -25,7 +25,8 @@ static RULE: Rule = Rule {
         "$ kubeadm init --pod-network-cidr=10.244.0.0/16\nNAME   PODCIDR\nw1     10.244.3.0/24\n",
     ),
     suspect: Some(Suspect::PodCidr),
-    ..Rule::USUAL
+    upstream: "kube-controller-manager: `occupyCIDRs` in `pkg/controller/nodeipam/ipam`",
+    ..Rule::usual()
 };
 
 const MOST_CIDRS: usize = 16;

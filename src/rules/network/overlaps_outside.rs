@@ -29,7 +29,7 @@ static RULE: Rule = Rule {
         "kubeadm init --pod-network-cidr=10.244.0.0/16\n",
     ),
     suspect: Some(Suspect::Overlap),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -31,7 +31,7 @@ static RULE: Rule = Rule {
           podSubnet: 10.244.0.0/16
     "}),
     suspect: Some(Suspect::Overlap),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -47,7 +47,7 @@ static RULE: Rule = Rule {
           - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
     "}),
     suspect: Some(Suspect::NetworkPolicy),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 const MOST_RELATED: usize = 12;

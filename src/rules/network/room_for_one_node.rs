@@ -18,7 +18,8 @@ static RULE: Rule = Rule {
     faulty: Example::of("kubeadm init --pod-network-cidr=10.244.0.0/24\n"),
     sound: Example::of("kubeadm init --pod-network-cidr=10.244.0.0/16\n"),
     suspect: Some(Suspect::PodCidr),
-    ..Rule::USUAL
+    upstream: "kube-controller-manager: `NewCIDRSet` in `pkg/controller/nodeipam/ipam/cidrset`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -31,7 +31,7 @@ static RULE: Rule = Rule {
           clusterNetwork:
           - {cidr: 10.128.0.0/18, hostPrefix: 23}
     "}),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -19,7 +19,8 @@ static RULE: Rule = Rule {
     faulty: Example::of("k3s server --cluster-cidr=10.42.0.0/25\n"),
     sound: Example::of("k3s server --cluster-cidr=10.42.0.0/16\n"),
     suspect: Some(Suspect::PodCidr),
-    ..Rule::USUAL
+    upstream: "kube-controller-manager: `NewCIDRSet` in `pkg/controller/nodeipam/ipam/cidrset`",
+    ..Rule::usual()
 };
 
 /// The widest gap between an IPv6 range's prefix and the node mask.

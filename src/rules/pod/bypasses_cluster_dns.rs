@@ -29,7 +29,9 @@ static RULE: Rule = Rule {
     ),
     sound: Example::of("hostNetwork: true\ndnsPolicy: ClusterFirstWithHostNet\n"),
     suspect: Some(Suspect::DnsPolicy),
-    ..Rule::USUAL
+    upstream: "kubelet: `getPodDNSType` in `pkg/kubelet/network/dns`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -20,7 +20,8 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("dnsConfig:\n  nameservers: [192.0.2.1, 192.0.2.2, 192.0.2.3]\n"),
     sound: Example::of("dnsConfig:\n  nameservers: [192.0.2.1]\n"),
-    ..Rule::USUAL
+    upstream: "kubelet: `formDNSConfigFitsLimits` in `pkg/kubelet/network/dns`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -21,7 +21,8 @@ static RULE: Rule = Rule {
          setHostnameAsFQDN: true\ndnsPolicy: ClusterFirst\n",
     ),
     sound: Example::of("hostname: db-0\nsubdomain: db\nsetHostnameAsFQDN: true\ndnsPolicy: ClusterFirst\n"),
-    ..Rule::USUAL
+    upstream: "kubelet: `GetNodenameForKernel` in `pkg/kubelet/util`",
+    ..Rule::usual()
 };
 
 const LONGEST_HOSTNAME: usize = 64;

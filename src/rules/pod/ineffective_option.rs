@@ -21,7 +21,8 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("dnsConfig:\n  options:\n  - name: ndots:2\n"),
     sound: Example::of("dnsConfig:\n  options:\n  - name: ndots\n    value: \"2\"\n"),
-    ..Rule::USUAL
+    upstream: "kubelet: `mergeDNSOptions` in `pkg/kubelet/network/dns`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

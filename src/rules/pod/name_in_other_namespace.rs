@@ -45,7 +45,8 @@ static RULE: Rule = Rule {
           - env: [{name: DB_HOST, value: db.data}]
     "}),
     suspect: Some(Suspect::Name),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 struct Services<'m> {

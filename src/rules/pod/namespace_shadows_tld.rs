@@ -22,7 +22,8 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n  namespace: com\n"),
     sound: Example::of("apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n  namespace: dev\n"),
-    ..Rule::USUAL
+    upstream: "kubelet: `generateSearchesForDNSClusterFirst` in `pkg/kubelet/network/dns`",
+    ..Rule::usual()
 };
 
 const ALSO_ORDINARY: [&str; 12] =

@@ -18,7 +18,9 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("nameserver 192.0.2.53\nnameserver\n"),
     sound: Example::of("nameserver 192.0.2.53\n"),
-    ..Rule::USUAL
+    upstream: "kubelet: `parseResolvConf` in `pkg/kubelet/network/dns`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

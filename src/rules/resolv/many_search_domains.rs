@@ -20,7 +20,8 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("search a.example.com b.example.com example.com\nnameserver 192.0.2.53\n"),
     sound: Example::of("search example.com\nnameserver 192.0.2.53\n"),
-    ..Rule::USUAL
+    upstream: "kubelet: `generateSearchesForDNSClusterFirst` in `pkg/kubelet/network/dns`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -21,7 +21,8 @@ static RULE: Rule = Rule {
     faulty: Example::of("search corp.example.com\noptions edns0\n"),
     sound: Example::of("nameserver 192.0.2.53\n"),
     suspect: Some(Suspect::Upstream),
-    ..Rule::USUAL
+    upstream: "CoreDNS: `HostPortOrFile` in `plugin/pkg/parse`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

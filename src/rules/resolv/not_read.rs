@@ -26,7 +26,8 @@ static RULE: Rule = Rule {
         "$ cat /etc/resolv.conf\nnameserver 192.0.2.53\n$ kubelet --resolv-conf=/etc/kubelet.resolv\n",
     ),
     sound: Example::of("nameserver 192.0.2.53\n"),
-    ..Rule::USUAL
+    upstream: "kubelet: `getDNSConfig` in `pkg/kubelet/network/dns`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -18,7 +18,8 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("nameserver 192.0.2.53\noptions ndots:1\n"),
     sound: Example::of("nameserver 192.0.2.53\noptions edns0\n"),
-    ..Rule::USUAL
+    upstream: "kubelet: `GetPodDNS` in `pkg/kubelet/network/dns`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

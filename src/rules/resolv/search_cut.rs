@@ -22,7 +22,8 @@ static RULE: Rule = Rule {
         "search a.example b.example c.example d.example\nnameserver 192.0.2.53\n",
     ),
     sound: Example::of("search a.example b.example c.example d.example\nnameserver 192.0.2.53\n"),
-    ..Rule::USUAL
+    upstream: "kubelet: `formDNSSearchFitsLimits` in `pkg/kubelet/network/dns`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -28,7 +28,8 @@ static RULE: Rule = Rule {
     ),
     sound: Example::with(r#""zone": {}"#, "search lan.example.com\nnameserver 192.0.2.53\n"),
     suspect: Some(Suspect::SearchDomain),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -24,7 +24,9 @@ static RULE: Rule = Rule {
     faulty: Example::of("search localhost\nnameserver 192.0.2.53\n"),
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
     suspect: Some(Suspect::SearchDomain),
-    ..Rule::USUAL
+    upstream: "kubelet: `generateSearchesForDNSClusterFirst` in `pkg/kubelet/network/dns`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -19,7 +19,9 @@ static RULE: Rule = Rule {
     faulty: Example::with(r#""kubernetesVersion": "1.25.0""#, "nameserver 192.0.2.53\nsearch .\n"),
     sound: Example::of("nameserver 192.0.2.53\nsearch .\n"),
     suspect: Some(Suspect::SearchDomain),
-    ..Rule::USUAL
+    upstream: "kubelet: `parseResolvConf` in `pkg/kubelet/network/dns`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

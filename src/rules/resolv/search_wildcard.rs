@@ -23,7 +23,9 @@ static RULE: Rule = Rule {
     faulty: Example::of("search 203.0.113.7.nip.io\nnameserver 192.0.2.53\n"),
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
     suspect: Some(Suspect::SearchDomain),
-    ..Rule::USUAL
+    upstream: "kubelet: `generateSearchesForDNSClusterFirst` in `pkg/kubelet/network/dns`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

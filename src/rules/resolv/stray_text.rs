@@ -21,7 +21,9 @@ static RULE: Rule = Rule {
     "},
     faulty: Example::of("search corp.example.com # office\nnameserver 192.0.2.53\n"),
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
-    ..Rule::USUAL
+    upstream: "kubelet: `parseResolvConf` in `pkg/kubelet/network/dns`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -22,7 +22,9 @@ static RULE: Rule = Rule {
         "nameserver 192.0.2.1\nnameserver 192.0.2.2\nnameserver 192.0.2.3\nnameserver 192.0.2.4\n",
     ),
     sound: Example::of("nameserver 192.0.2.53\n"),
-    ..Rule::USUAL
+    upstream: "kubelet: `formDNSNameserversFitsLimits` in `pkg/kubelet/network/dns`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -22,7 +22,8 @@ static RULE: Rule = Rule {
     faulty: Example::of("nameserver dns.example.com\n"),
     sound: Example::of("nameserver 192.0.2.53\n"),
     suspect: Some(Suspect::Upstream),
-    ..Rule::USUAL
+    upstream: "kubelet: `GetPodDNS` in `pkg/kubelet/network/dns`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

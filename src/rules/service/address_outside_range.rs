@@ -30,7 +30,8 @@ static RULE: Rule = Rule {
     faulty: with_service!("clusterIP: 10.43.0.80"),
     sound: with_service!("clusterIP: 10.96.0.80"),
     suspect: Some(Suspect::ServiceCidr),
-    ..Rule::USUAL
+    upstream: "kube-apiserver: `allocIPs` in `pkg/registry/core/service/storage`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -23,7 +23,8 @@ static RULE: Rule = Rule {
     "},
     faulty: with_service!("clusterIP: 10.96.0.10"),
     sound: with_service!("clusterIP: 10.96.0.80"),
-    ..Rule::USUAL
+    upstream: "kube-apiserver: `allocIPs` in `pkg/registry/core/service/storage`",
+    ..Rule::usual()
 };
 
 const API: &str = "the API Service";

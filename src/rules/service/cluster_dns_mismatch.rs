@@ -30,7 +30,9 @@ static RULE: Rule = Rule {
     faulty: Example::of("$ kubeadm init --service-cidr=10.32.0.0/16\n$ kubelet --cluster-dns=10.96.0.10\n"),
     sound: Example::of("$ kubeadm init --service-cidr=10.32.0.0/16\n$ kubelet --cluster-dns=10.32.0.10\n"),
     suspect: Some(Suspect::Nameserver),
-    ..Rule::USUAL
+    upstream: "kubelet: `GetPodDNS` in `pkg/kubelet/network/dns`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

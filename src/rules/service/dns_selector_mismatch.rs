@@ -28,7 +28,7 @@ static RULE: Rule = Rule {
         coredns-5d78c9869d-x2x9z   1/1   Running   0   5d   k8s-app=kube-dns
     "}),
     suspect: Some(Suspect::DnsService),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

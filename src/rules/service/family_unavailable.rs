@@ -22,7 +22,8 @@ static RULE: Rule = Rule {
     "},
     faulty: with_service!("ipFamilyPolicy: RequireDualStack"),
     sound: with_service!("ipFamilyPolicy: PreferDualStack"),
-    ..Rule::USUAL
+    upstream: "kube-apiserver: `initIPFamilyFields` in `pkg/registry/core/service/storage`",
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -31,7 +31,7 @@ static RULE: Rule = Rule {
         $ kube-apiserver --service-cluster-ip-range=10.32.0.0/16
     "}),
     suspect: Some(Suspect::ServiceCidr),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -32,7 +32,8 @@ static RULE: Rule = Rule {
         "kube-apiserver --service-cluster-ip-range=fd00:96::/108\n",
     ),
     suspect: Some(Suspect::ServiceCidr),
-    ..Rule::USUAL
+    upstream: "kube-apiserver: `validateClusterIPFlags` in `cmd/kube-apiserver/app/options`",
+    ..Rule::usual()
 };
 
 const MOST_IPV6_HOST_BITS: u8 = 64;

@@ -20,7 +20,7 @@ static RULE: Rule = Rule {
     sound: Example::of("kubernetes.default.svc.cluster.local has address 10.96.0.1\n"),
     suspect: Some(Suspect::ServiceProxy),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

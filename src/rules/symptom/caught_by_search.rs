@@ -35,7 +35,7 @@ static RULE: Rule = Rule {
     "}),
     suspect: Some(Suspect::SearchDomain),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 /// Search domains that are reported with no lookup to show for them.

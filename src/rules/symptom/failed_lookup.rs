@@ -29,7 +29,7 @@ static RULE: Rule = Rule {
     faulty: Example::of("dial tcp: lookup db.shop on 10.96.0.10:53: no such host\n"),
     sound: Example::of("db.shop.svc.cluster.local has address 10.96.4.7\n"),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 const ASK_FOR_SERVICE: &str = "kubectl -n kube-system get service kube-dns";

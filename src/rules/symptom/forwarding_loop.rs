@@ -25,7 +25,8 @@ static RULE: Rule = Rule {
     sound: Example::of("[INFO] plugin/reload: Running configuration\n"),
     suspect: Some(Suspect::Upstream),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    upstream: "CoreDNS: `ServeDNS` in `plugin/loop`",
+    ..Rule::usual()
 };
 
 const HELP: &str =

@@ -20,7 +20,7 @@ static RULE: Rule = Rule {
     faulty: Example::of("Warning  MissingClusterDNS  4s  kubelet  pod: \"web\"\n"),
     sound: Example::of("Warning  BackOff  4s  kubelet  pod: \"web\"\n"),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -22,5 +22,5 @@ static RULE: Rule = Rule {
     ),
     sound: Example::of("nameserver 192.0.2.53\n"),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };

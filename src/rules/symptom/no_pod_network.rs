@@ -21,5 +21,5 @@ static RULE: Rule = Rule {
     sound: Example::of("FLANNEL_NETWORK=10.244.0.0/16\n"),
     suspect: Some(Suspect::PodNetwork),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };

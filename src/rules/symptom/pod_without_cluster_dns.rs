@@ -27,7 +27,7 @@ static RULE: Rule = Rule {
     sound: Example::of("$ kubectl exec web -- cat /etc/resolv.conf\nnameserver 192.0.2.53\n"),
     suspect: Some(Suspect::DnsPolicy),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

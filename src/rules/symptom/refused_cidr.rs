@@ -21,7 +21,7 @@ static RULE: Rule = Rule {
     faulty: Example::of("Error: service CIDR 10.0.0.0/16 conflicts with subnet 10.0.8.0/22\n"),
     sound: Example::of("kubeadm init --service-cidr 10.0.0.0/16\n"),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -21,7 +21,7 @@ static RULE: Rule = Rule {
     sound: Example::of("[INFO] plugin/reload: Running configuration\n"),
     suspect: Some(Suspect::Corefile),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

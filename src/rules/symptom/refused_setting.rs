@@ -26,7 +26,7 @@ static RULE: Rule = Rule {
     faulty: Example::of("error: networking.dnsDomain: Invalid value: \"a_b\": not a DNS name\n"),
     sound: Example::of("kubeadm init --service-dns-domain a.b\n"),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 fn run(model: &Model, findings: &mut Findings) {

@@ -22,5 +22,5 @@ static RULE: Rule = Rule {
     sound: Example::of("db.shop.svc.cluster.local has address 10.96.4.7\n"),
     suspect: Some(Suspect::ServiceProxy),
     nature: Nature::Failure,
-    ..Rule::USUAL
+    ..Rule::usual()
 };

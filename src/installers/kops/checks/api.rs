@@ -28,7 +28,9 @@ pub static CLASSIC_LOAD_BALANCER: Rule = Rule {
         r#""toolVersion": "1.37""#,
         example!("  api:\n    loadBalancer:\n      type: Public\n      class: Network\n"),
     ),
-    ..Rule::USUAL
+    upstream: "kOps: `awsValidateCluster` in `pkg/apis/kops/validation`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 const CLASSIC_GONE_SINCE: u16 = 37;

@@ -25,7 +25,9 @@ pub static CLUSTER_DNS_MISMATCH: Rule = Rule {
     "},
     faulty: Example::of(example!("  kubelet:\n    clusterDNS: 10.96.0.10\n")),
     sound: Example::of(example!("  kubelet:\n    clusterDNS: 100.64.0.10\n")),
-    ..Rule::USUAL
+    upstream: "kOps: `ValidateCluster` in `pkg/apis/kops/validation`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 const ADDRESS: &[Row] = &[("", Address, &[])];

@@ -23,7 +23,8 @@ pub static RANGE_CONFLICT: Rule = Rule {
     "},
     faulty: Example::of(example!("  nonMasqueradeCIDR: 172.16.0.0/12\n")),
     sound: Example::of(example!("  nonMasqueradeCIDR: 100.64.0.0/10\n")),
-    ..Rule::USUAL
+    upstream: "kOps: `validateNetworking` in `pkg/apis/kops/validation`",
+    ..Rule::usual()
 };
 
 const ACCESS_LIST: &[Row] = &[("", Custom(range_or_prefix_list), &[])];

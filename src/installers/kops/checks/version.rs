@@ -20,7 +20,8 @@ pub static UNSUPPORTED_KUBERNETES: Rule = Rule {
     "},
     faulty: Example::with(r#""toolVersion": "1.36""#, example!("  kubernetesVersion: 1.30.4\n")),
     sound: Example::with(r#""toolVersion": "1.36""#, example!("  kubernetesVersion: 1.35.4\n")),
-    ..Rule::USUAL
+    upstream: "kOps: `validateKubernetesVersion` in `upup/pkg/fi/cloudup`",
+    ..Rule::usual()
 };
 
 pub fn check(check: &mut Check, release: &Sourced<Version>) {

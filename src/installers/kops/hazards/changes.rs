@@ -21,7 +21,7 @@ pub static BEHAVIOUR_CHANGES: Rule = Rule {
         r#""toolVersion": "1.35", "upgradeTo": "1.36""#,
         example!("  authorization:\n    rbac: {}\n"),
     ),
-    ..Rule::USUAL
+    ..Rule::usual()
 };
 
 /// The release, the field, when it matters, what changes and what to do.

@@ -29,7 +29,9 @@ pub static WORKERS_LACK_CREDENTIALS: Rule = Rule {
         r#""toolVersion": "1.28""#,
         example!("shop.k8s.local", "openstack", "  configBase: swift://state/shop\n"),
     ),
-    ..Rule::USUAL
+    upstream: "kOps: `buildEnvironmentVariables` in `pkg/model/resources`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub const SINCE: u16 = 27;

@@ -33,7 +33,9 @@ pub static GOSSIP: Rule = Rule {
         r#""toolVersion": "1.37""#,
         example!("shop.k8s.local", "aws", "  topology:\n    dns:\n      type: None\n"),
     ),
-    ..Rule::USUAL
+    upstream: "kOps: `usesLegacyGossip` in `pkg/apis/kops/validation`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 const DEPRECATED_SINCE: u16 = 29;

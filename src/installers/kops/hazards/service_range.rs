@@ -29,7 +29,9 @@ pub static SERVICE_RANGE_MOVES: Rule = Rule {
         r#""toolVersion": "1.27", "upgradeTo": "1.28""#,
         example!("  nonMasqueradeCIDR: 10.0.0.0/8\n  serviceClusterIPRange: 10.0.0.0/12\n"),
     ),
-    ..Rule::USUAL
+    upstream: "kOps: `assignSubnets` in `upup/pkg/fi/cloudup`",
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {

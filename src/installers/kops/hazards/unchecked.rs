@@ -20,7 +20,8 @@ pub static UNCHECKED_VALUE: Rule = Rule {
     "},
     faulty: Example::of(example!("  kubeDNS:\n    domain: k8s.internal\n")),
     sound: Example::of(example!("  clusterDNSDomain: k8s.internal\n")),
-    ..Rule::USUAL
+    has_fix: true,
+    ..Rule::usual()
 };
 
 pub fn check(spec: &Spec, findings: &mut Findings) {
