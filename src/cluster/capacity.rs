@@ -62,10 +62,10 @@ impl Cluster {
         Some(range.derive(count, format!("The addresses of `{}`, {limit}.", range.value)))
     }
 
-    /// Each node needs a block of every pod range, so the tightest one counts.
+    /// Each node needs a block of every pod CIDR, so the tightest one counts.
     pub fn node_capacity(&self) -> Option<Sourced<u128>> {
         let of_masks = self.node_blocks().map(|(range, mask)| {
-            let because = format!("Each node gets a /{mask} of the pod range `{}`.", range.value);
+            let because = format!("Each node gets a /{mask} of the pod CIDR `{}`.", range.value);
             range.derive(power(mask - range.value.prefix_len()), because)
         });
         of_masks.chain(self.room.node_limits.iter().cloned()).min_by_key(|nodes| nodes.value)
@@ -83,7 +83,7 @@ impl Cluster {
         Some(range.derive(power(range.value.max_prefix_len() - mask).saturating_sub(2), because))
     }
 
-    /// Each pod range with a node mask that fits it.
+    /// Each pod CIDR with a node mask that fits it.
     fn node_blocks(&self) -> impl Iterator<Item = (&Sourced<IpNet>, u8)> {
         let pairs = self.pod_ranges.iter().zip(self.node_masks.iter().map(|mask| mask.value));
         pairs.filter(|(range, mask)| (range.value.prefix_len()..=range.value.max_prefix_len()).contains(mask))

@@ -45,7 +45,7 @@ pub struct Cluster {
     /// Empty where no blocks are handed out.
     pub node_masks: Vec<Sourced<u8>>,
     pub room: Room,
-    /// The service range is meant to lie in the pod range, and no node is given that part.
+    /// The service CIDR is meant to lie in the pod CIDR, and no node is given that part.
     pub has_services_in_pod_range: bool,
     /// The DNS Service's addresses. What the kubelet hands to pods may differ.
     pub dns_service_ips: Vec<Sourced<IpAddr>>,
@@ -64,7 +64,7 @@ pub struct Cluster {
     pub sans: Vec<Sourced<String>>,
     /// SANs known only at run time, in words.
     pub runtime_sans: Vec<Text>,
-    /// The steps that make this installer issue the API server's certificate anew.
+    /// The steps that make this installer issue the API server's certificate again.
     pub reissue_steps: &'static str,
     /// The field in which a user adds a SAN, as their file spells it.
     pub extra_sans_field: &'static str,
@@ -149,7 +149,7 @@ impl Cluster {
         self.unknown.push(Unknown { fact, because: because.into() });
     }
 
-    /// Gives the reason for whichever of the service and pod ranges are missing.
+    /// Gives the reason for whichever of the service and pod CIDRs are missing.
     pub fn leave_out_missing_ranges(&mut self, because: &'static str) {
         for (fact, is_missing) in
             [("serviceCidrs", self.service_ranges.is_empty()), ("podCidrs", self.pod_ranges.is_empty())]
@@ -185,13 +185,13 @@ impl Cluster {
     }
 }
 
-/// The address `offset` places into a service range, with that as its reason.
+/// The address `offset` places into a service CIDR, with that as its reason.
 pub fn address_in(range: &Sourced<IpNet>, offset: u8) -> Option<Sourced<IpAddr>> {
     let address = net::nth(range.value, offset.into())?;
     Some(
         range.derive(
             address,
-            format!("The start of the service range `{}`, plus {offset}.", range.value.trunc()),
+            format!("The start of the service CIDR `{}`, plus {offset}.", range.value.trunc()),
         ),
     )
 }

@@ -61,7 +61,7 @@ impl Cluster {
         }
     }
 
-    /// For an installer that adds the first address of every service range, and not only the API Service's.
+    /// For an installer that adds the first address of every service CIDR, and not only the API Service's.
     pub fn add_first_address_sans(&mut self) {
         for address in self.service_ranges.iter().filter_map(|range| address_in(range, 1)).collect::<Vec<_>>()
         {

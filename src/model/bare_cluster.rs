@@ -18,7 +18,7 @@ pub fn derive(observed: &Observed, domains: &Domains, findings: &mut Findings) -
     if cluster.service_ranges.is_empty() {
         cluster.leave_out("serviceCidrs", "The flags show no usable `--service-cluster-ip-range`.");
     }
-    cluster.leave_out("podCidrs", "The API server is not told the pod range.");
+    cluster.leave_out("podCidrs", "The API server is not told the pod CIDR.");
     cluster.networks.extend(
         server.advertise_address.iter().map(|address| Network::address("the advertise address", address)),
     );
@@ -31,7 +31,7 @@ pub fn derive(observed: &Observed, domains: &Domains, findings: &mut Findings) -
             "Whoever installs cluster DNS chooses its address, often the range's tenth.",
         );
         findings.assume(
-            "The DNS Service's address is not shown, so the pods' nameserver is only checked against the service range.",
+            "The DNS Service's address is not shown, so the pods' nameserver is only checked against the service CIDR.",
             Some("kubectl get services --all-namespaces"),
         );
     }

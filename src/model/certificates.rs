@@ -8,7 +8,7 @@ use crate::cluster::sans::{SERVICE_NAME, full_service_name};
 use crate::input::is_blank;
 use crate::observed::certificate::{Certificate, canonical_host, domain_of};
 
-const REISSUE_BY_HAND: &str = "Have the cluster's CA issue the certificate anew with the right names, and restart \
+const REISSUE_BY_HAND: &str = "Have the cluster's CA issue the certificate again with the right names, and restart \
     the API server. Renewing it is not enough, since that copies the old names.";
 
 const OTHER_WAYS: &str = "A client can instead connect by a name that it covers, or set `tls-server-name: kubernetes` \

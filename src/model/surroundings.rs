@@ -39,7 +39,7 @@ fn names_the_nodes_network(name: &str) -> bool {
     ["vpc", "vnet", "subnet", "node"].iter().any(|word| name.contains(word))
 }
 
-/// A node may well list the cluster's own DNS, which belongs in the service range.
+/// A node may well list the cluster's own DNS, which belongs in the service CIDR.
 fn is_upstream(address: IpAddr, cluster: Option<&Cluster>, node: &Node) -> bool {
     let is_service =
         cluster.is_some_and(|cluster| cluster.dns_service_ips.iter().any(|ip| ip.value == address));

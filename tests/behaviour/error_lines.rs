@@ -253,7 +253,7 @@ fn an_error_on_a_cidr_is_known_by_its_key_words_and_tied_by_its_values() {
     assert_eq!(diagnostic(&report, rule).related[0].path.as_deref(), Some("--cluster-cidr"));
     for quiet in [
         "It fails, and I wonder if the pod CIDR overlaps with my subnet.",
-        "I0501 10:00:00.1 allocator.go:9] no CIDR overlaps the service range",
+        "I0501 10:00:00.1 allocator.go:9] no CIDR overlaps the service CIDR",
     ] {
         check(&format!("{quiet}\n\nnameserver 192.0.2.53\n"), &[]);
     }

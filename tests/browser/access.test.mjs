@@ -18,7 +18,7 @@ for (const options of [{ colorScheme: "light" }, { colorScheme: "dark" }, { view
     const site = await visit(t, options);
     const states = [
       () => site.press("Explain resolv/search-localhost"),
-      () => site.example("The kOps 1.28 service range"),
+      () => site.example("The kOps 1.28 service CIDR"),
       () => site.example("A stale certificate"),
       () => site.example("Dual stack"),
       () => site.press("Rename kubeadm.yaml"),

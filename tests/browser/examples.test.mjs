@@ -5,7 +5,7 @@ import { visit } from "./playground.mjs";
 /** Every error and warning of each example: the one that its line promises, and no other. */
 const PROMISES = {
   "search localhost": ["resolv/search-localhost"],
-  "The kOps 1.28 service range": ["kops/service-range-moves"],
+  "The kOps 1.28 service CIDR": ["kops/service-range-moves"],
   "Gossip on kOps 1.37": ["kops/gossip"],
   "OpenStack with S3": ["kops/workers-lack-credentials"],
   "Two cluster domains": ["domain/mismatch"],
@@ -54,12 +54,7 @@ test("on a laptop the verdict, service IPs, pod resolv.conf and SANs are in view
   );
   const hidden = (all) =>
     all.filter((one) => one.getBoundingClientRect().bottom > innerHeight).map((one) => one.textContent);
-  for (const title of [
-    "search localhost",
-    "The kOps 1.28 service range",
-    "Dual stack",
-    "A healthy cluster",
-  ]) {
+  for (const title of ["search localhost", "The kOps 1.28 service CIDR", "Dual stack", "A healthy cluster"]) {
     await site.example(title);
     assert.ok((await answers.count()) > 10, title);
     assert.deepEqual(await answers.evaluateAll(hidden), [], title);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { KOPS, KUBEADM, NODE_FILE, visit } from "./playground.mjs";
 
-const UPGRADE = "The kOps 1.28 service range";
+const UPGRADE = "The kOps 1.28 service CIDR";
 
 /** Each way in which the user's spec arrives, and the tab that it gets. */
 const ARRIVALS = {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { KOPS, KUBEADM, visit } from "./playground.mjs";
 
-const EXAMPLES = ["search localhost", "The kOps 1.28 service range", "A stale certificate", "Dual stack"];
+const EXAMPLES = ["search localhost", "The kOps 1.28 service CIDR", "A stale certificate", "Dual stack"];
 
 /** Each text that is too small or cut off, and each target that is too small, by its words. */
 function flaws(leastTarget) {

@@ -140,7 +140,7 @@ test("the system namespaces are listed with what deleting them does", async (t) 
 
 test("an upgrade shows before and after, and its steps", async (t) => {
   const site = await visit(t);
-  await site.example("The kOps 1.28 service range");
+  await site.example("The kOps 1.28 service CIDR");
   const rows = await cells(site.section("upgrade").locator("tbody tr"));
   assert.deepEqual(
     rows.find(([label]) => label === "API Service"),

@@ -190,7 +190,7 @@ test("tabs saved in format 1 open whole, also those that mixed an example with t
   assert.equal(await site.text(), `${NODE_FILE}options ndots:2\n`);
   assert.deepEqual(await site.pieces(), ["pod's resolv.conf"]);
 
-  await site.example("Edited example: The kOps 1.28 service range");
+  await site.example("Edited example: The kOps 1.28 service CIDR");
   assert.equal(await site.text(), "# mine\n");
   await site.paste(KUBEADM);
   assert.deepEqual(await site.versions(), ["", "1.30"]);

@@ -44,7 +44,7 @@ const PLUMBING: Example[] = [
   {
     id: "certificate",
     title: "A stale certificate",
-    line: "The service range changed, and the certificate still has the old API address.",
+    line: "The service CIDR changed, and the certificate still has the old API address.",
     file: "terminal.txt",
     options: { verify: "10.32.0.1" },
   },
@@ -57,7 +57,7 @@ const PLUMBING: Example[] = [
   {
     id: "dual-stack",
     title: "Dual stack",
-    line: "The IPv6 service range lies inside the pod range.",
+    line: "The IPv6 service CIDR lies inside the pod CIDR.",
     file: "kubeadm.yaml",
   },
 ];
@@ -65,7 +65,7 @@ const PLUMBING: Example[] = [
 const KOPS: Example[] = [
   {
     id: "service-range",
-    title: "The kOps 1.28 service range",
+    title: "The kOps 1.28 service CIDR",
     line: "The upgrade moves the default range, and the API certificate stops matching.",
     file: "cluster.yaml",
     options: { toolVersion: "1.27", upgradeTo: "1.28" },
@@ -96,13 +96,13 @@ const INSTALLERS: Example[] = [
   {
     id: "metropolis",
     title: "Metropolis",
-    line: "The node lies inside the built-in pod range, and `cluster_domain` is not Kubernetes's domain.",
+    line: "The node lies inside the built-in pod CIDR, and `cluster_domain` is not Kubernetes's domain.",
     file: "node-params.txtpb",
   },
   {
     id: "k3s",
     title: "k3s",
-    line: "The service range moved, and `cluster-dns` still has the default address.",
+    line: "The service CIDR moved, and `cluster-dns` still has the default address.",
     file: "config.yaml",
   },
   {
@@ -114,7 +114,7 @@ const INSTALLERS: Example[] = [
   {
     id: "talos",
     title: "Talos",
-    line: "The node lies inside a default service range that the file never mentions.",
+    line: "The node lies inside a default service CIDR that the file never mentions.",
     file: "controlplane.yaml",
   },
   {
@@ -126,19 +126,19 @@ const INSTALLERS: Example[] = [
   {
     id: "cluster-api",
     title: "Cluster API",
-    line: "The webhook admits a pod range that covers the API endpoint.",
+    line: "The webhook admits a pod CIDR that covers the API endpoint.",
     file: "cluster.yaml",
   },
   {
     id: "eksctl",
     title: "eksctl",
-    line: "eksctl accepts a service range inside the VPC, and EKS then refuses it.",
+    line: "eksctl accepts a service CIDR inside the VPC, and EKS then refuses it.",
     file: "cluster.yaml",
   },
   {
     id: "kubespray",
     title: "Kubespray",
-    line: "The pod range was widened over the service range, which Kubespray does not check.",
+    line: "The pod CIDR was widened over the service CIDR, which Kubespray does not check.",
     file: "k8s-cluster.yml",
   },
 ];

@@ -55,7 +55,7 @@ pub struct Refusal {
     pub is_of_another_server: bool,
 }
 
-/// Text around and between the items is passed over.
+/// Text around and between the items is skipped.
 pub fn parse(text: &Excerpt) -> Vec<Item> {
     let mut items = openssl::parse(text);
     items.extend(pem::parse(text));

@@ -239,7 +239,7 @@ impl<'de> Visitor<'de> for Filler<'_, '_> {
         self.visit_none_written()
     }
 
-    /// A value under a tag of the user's own, such as `!vault`. The tag is passed over.
+    /// A value under a tag of the user's own, such as `!vault`. The tag is skipped.
     fn visit_enum<A: de::EnumAccess<'de>>(self, tagged: A) -> Result<(), A::Error> {
         tagged.variant::<IgnoredAny>()?.1.newtype_variant_seed(self)
     }

@@ -1,4 +1,4 @@
-//! The service range: the one that is asked for, or the one that EKS picks.
+//! The service CIDR: the one that is asked for, or the one that EKS picks.
 
 use crate::base::net::{self, IpNet};
 use crate::base::{Sourced, Token};
@@ -17,7 +17,7 @@ pub fn range(
     let asked = root.at("kubernetesNetworkConfig.serviceIPv4CIDR");
     if family.str().eq_ignore_ascii_case("IPv6") {
         check_ipv6(root, asked, validator);
-        return Err("EKS picks an IPv6 service range as it makes the cluster.");
+        return Err("EKS picks an IPv6 service CIDR as it makes the cluster.");
     }
     if !family.str().eq_ignore_ascii_case("IPv4") {
         validator.one_of(family, &["IPv4", "IPv6"]);

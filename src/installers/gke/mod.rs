@@ -97,7 +97,7 @@ fn derive(source: &Source, input: &Input, findings: &mut Findings) -> Cluster {
     cluster
 }
 
-/// Further pod ranges, the stack type and DNS are changed in place.
+/// Further pod CIDRs, the stack type and DNS are changed in place.
 fn guard_changes(source: &Source, stated: &Description, cluster: &mut Cluster) {
     let is_terraform = source.resource().is_some();
     let name = match source {

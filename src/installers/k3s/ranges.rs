@@ -1,4 +1,4 @@
-//! The pod and service ranges, whose families must agree with each other and with the node's.
+//! The pod and service CIDRs, whose families must agree with each other and with the node's.
 
 use std::net::IpAddr;
 
@@ -69,7 +69,7 @@ fn families_agree(pods: &[Range], services: &[Range], validator: &mut Validator)
         return true;
     }
     let message = format!(
-        "The pod range ({}) is {}, but the service range ({}) is {}.",
+        "The pod CIDR ({}) is {}, but the service CIDR ({}) is {}.",
         list(pods.iter().map(|range| range.value), "and"),
         stack(pods),
         list(services.iter().map(|range| range.value), "and"),
@@ -99,10 +99,10 @@ fn node_has_families(pods: &[Range], node: &[Sourced<IpAddr>], validator: &mut V
     let unserved = pods.iter().find(|range| !families[usize::from(net::is_ipv6(range.value))]);
     let Some((first, range)) = node.first().zip(unserved) else { return true };
     let family = ranges::family(range);
-    let message = format!("`node-ip` has no {family} address, which the pod range `{}` needs.", range.value);
+    let message = format!("`node-ip` has no {family} address, which the pod CIDR `{}` needs.", range.value);
     validator
         .refuse(&WRONG_FAMILY, place_of(first), message)
-        .related(range.place.as_ref(), "The pod range")
+        .related(range.place.as_ref(), "The pod CIDR")
         .help("Give `node-ip` one address of each family, joined with a comma.");
     false
 }

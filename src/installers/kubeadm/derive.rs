@@ -17,7 +17,7 @@ pub fn derive(config: &Config, cluster: &mut Cluster, findings: &mut Findings) {
     domain(&config.dns_domain, cluster, validator);
     ranges::derive(config, cluster, validator);
     node_masks::derive(config, cluster, validator);
-    // These two come first, since an argument can move the service range from under them.
+    // These two come first, since an argument can move the service CIDR from under them.
     cluster_dns(config, cluster);
     let advertised = certificate::derive(config, cluster, validator);
     ranges::start_api_server(config, advertised, cluster, validator.findings);
@@ -85,7 +85,7 @@ fn explain_gaps(config: &Config, cluster: &mut Cluster, findings: &mut Findings)
     if matches!(config.pod_subnet, Setting::Unset(_)) && cluster.pod_ranges.is_empty() {
         cluster.leave_out(
             "podCidrs",
-            "kubeadm has no default pod range, so the network plugin's own settings decide.",
+            "kubeadm has no default pod CIDR, so the network plugin's own settings decide.",
         );
     }
     cluster.leave_out_missing_ranges("The input does not show this range, or it is refused.");

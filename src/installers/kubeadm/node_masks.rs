@@ -1,4 +1,4 @@
-//! The block of the pod range that each node gets. kubeadm and the controller manager both judge
+//! The block of the pod CIDR that each node gets. kubeadm and the controller manager both judge
 //! its size, and do not read the same arguments.
 
 use super::config::{Argument, Config};
@@ -53,22 +53,22 @@ fn arguments_agree(ranges: &[Range], arguments: &[Argument], validator: &mut Val
     let [plain, ipv4, ipv6] = [PLAIN, BY_FAMILY[0], BY_FAMILY[1]]
         .map(|name| Argument::value_of(arguments, name).filter(|value| value.value != "0"));
     let (argument, why) = match (ranges, plain, ipv4, ipv6) {
-        ([_, _], Some(plain), ..) => (plain, "`node-cidr-mask-size` with two pod ranges"),
+        ([_, _], Some(plain), ..) => (plain, "`node-cidr-mask-size` with two pod CIDRs"),
         (_, Some(plain), Some(_), _) | (_, Some(plain), _, Some(_)) => {
             (plain, "`node-cidr-mask-size` beside an argument for one family")
         }
         ([only], _, Some(ipv4), _) if net::is_ipv6(only.value) => {
-            (ipv4, "an IPv4 mask with no IPv4 pod range")
+            (ipv4, "an IPv4 mask with no IPv4 pod CIDR")
         }
         ([only], _, _, Some(ipv6)) if !net::is_ipv6(only.value) => {
-            (ipv6, "an IPv6 mask with no IPv6 pod range")
+            (ipv6, "an IPv6 mask with no IPv6 pod CIDR")
         }
         _ => return true,
     };
     let message = format!("kubeadm passes {why}, and then the controller manager exits.");
     validator
         .refuse(&NODE_MASK, place_of(argument), message)
-        .related(ranges[0].place.as_ref(), "The pod range")
+        .related(ranges[0].place.as_ref(), "The pod CIDR")
         .help(
             "Use `node-cidr-mask-size-ipv4` and `node-cidr-mask-size-ipv6`, for the families that pods have.",
         );

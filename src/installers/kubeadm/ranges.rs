@@ -1,4 +1,4 @@
-//! The service and pod ranges, with what only kubeadm says of them.
+//! The service and pod CIDRs, with what only kubeadm says of them.
 
 use std::net::IpAddr;
 
@@ -16,7 +16,7 @@ pub fn derive(config: &Config, cluster: &mut Cluster, validator: &mut Validator)
     cluster.service_ranges = ranges::read(config.service_subnet.values(), Limits::SERVICES, validator);
     cluster.pod_ranges = ranges::read(config.pod_subnet.values(), Limits::PODS, validator);
     if let Setting::Unset(place) = &config.service_subnet {
-        let default = Sourced::default(net::literal("10.96.0.0/12"), "kubeadm's default service range.");
+        let default = Sourced::default(net::literal("10.96.0.0/12"), "kubeadm's default service CIDR.");
         cluster.service_ranges.push(Sourced { place: place.clone(), ..default });
     }
     for range in cluster.service_ranges.iter().chain(&cluster.pod_ranges) {

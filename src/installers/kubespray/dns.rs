@@ -10,7 +10,7 @@ use crate::fields::REQUIRED;
 use crate::input::{Form, Piece, embedded};
 use crate::installers::shared::Value;
 
-/// The variable of each DNS Service, and its default offset in the service range.
+/// The variable of each DNS Service, and its default offset in the service CIDR.
 const SERVICES: [(&str, u8); 2] = [("skydns_server", 3), ("skydns_server_secondary", 4)];
 
 pub fn derive(variables: &Variables, pieces: &[&Piece], cluster: &mut Cluster, findings: &mut Findings) {

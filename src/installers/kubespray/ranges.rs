@@ -15,7 +15,7 @@ pub static REFUSED_RANGE: Rule = Rule {
     severity: Severity::Error,
     summary: "Kubespray's check of the inventory refuses a range or the node prefix.",
     explanation: indoc! {"
-        Before it installs anything, Kubespray wants the pod range not to lie inside the service range.
+        Before it installs anything, Kubespray wants the pod CIDR not to lie inside the service CIDR.
         Unless the network plugin is Calico or `none`, `kubelet_max_pods` (110 by default) must also fit
         in one node's block.
     "},
@@ -76,8 +76,7 @@ fn check_apart(services: &Range, pods: &Range, validator: &mut Validator) {
         return;
     }
     let (first, second) = ranges::stated_first(pods, services);
-    let message =
-        format!("The pod range `{}` lies inside the service range `{}`.", pods.value, services.value);
+    let message = format!("The pod CIDR `{}` lies inside the service CIDR `{}`.", pods.value, services.value);
     validator
         .refuse(&REFUSED_RANGE, place_of(first), message)
         .overlap()

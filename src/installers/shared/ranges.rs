@@ -1,4 +1,4 @@
-//! The service and pod ranges: their form, their size and their families.
+//! The service and pod CIDRs: their form, their size and their families.
 
 use std::net::IpAddr;
 
@@ -157,14 +157,14 @@ fn check_host_bits(value: &Value, range: IpNet, limits: Limits, validator: &mut 
     }
 }
 
-/// For an installer that gives the DNS Service the tenth address of every service range.
+/// For an installer that gives the DNS Service the tenth address of every service CIDR.
 pub fn add_tenth_addresses(cluster: &mut Cluster, validator: &mut Validator) {
     for range in &cluster.service_ranges {
         if let Some(address) = address_in(range, 10) {
             cluster.dns_service_ips.push(address);
         } else {
             let message = format!(
-                "The service range `{}` has no tenth address for the DNS Service, so Kubernetes does not start.",
+                "The service CIDR `{}` has no tenth address for the DNS Service, so Kubernetes does not start.",
                 range.value
             );
             validator
@@ -176,13 +176,13 @@ pub fn add_tenth_addresses(cluster: &mut Cluster, validator: &mut Validator) {
     }
 }
 
-/// The size of a node's block of this pod range, unless a setting says otherwise.
+/// The size of a node's block of this pod CIDR, unless a setting says otherwise.
 pub fn default_node_mask(range: &Range) -> Sourced<u8> {
     let mask = if net::is_ipv6(range.value) { 64 } else { 24 };
     Sourced::default(mask, "The controller manager's default node mask.")
 }
 
-/// Refuses a mask that does not cut the pod range into blocks. `setting` is the one that changes it.
+/// Refuses a mask that does not cut the pod CIDR into blocks. `setting` is the one that changes it.
 pub fn check_node_mask<'j>(
     range: &Range,
     mask: &Sourced<u8>,
@@ -201,7 +201,7 @@ pub fn check_node_mask<'j>(
         ),
         Some(_) => return None,
     };
-    let message = format!("The pod range `{}` {fault} /{}.", range.value, mask.value);
+    let message = format!("The pod CIDR `{}` {fault} /{}.", range.value, mask.value);
     let finding = validator
         .refuse(&NODE_MASK, place_of(range), message)
         .related(mask.place.as_ref(), "The node mask")
@@ -217,7 +217,7 @@ pub fn check_advertised<'j>(
     let message = service_range::family_fault(address.value, services.value)?;
     let (found, wanted) = (net::family(address.value), family(services));
     let finding = (validator.refuse(&WRONG_FAMILY, place_of(address), message))
-        .related(services.place.as_ref(), "The first service range")
+        .related(services.place.as_ref(), "The first service CIDR")
         .twin_of(service_range::FAMILY_MISMATCH.id)
         .help(format!("Advertise an {wanted} address, or put an {found} range first."));
     Some(finding)
@@ -232,11 +232,11 @@ pub fn check_pod_families(cluster: &Cluster, findings: &mut Findings) {
     let (severity, harm) = match cluster.pod_ranges.iter().position(|range| family(range) == wanted) {
         Some(0) => return,
         Some(_) => {
-            (Severity::Info, "The pod ranges have the other order, which some network plugins mishandle.")
+            (Severity::Info, "The pod CIDRs have the other order, which some network plugins mishandle.")
         }
-        None => (Severity::Warning, "No pod range is, so pods cannot reach the API or DNS Service."),
+        None => (Severity::Warning, "No pod CIDR is, so pods cannot reach the API or DNS Service."),
     };
-    let message = format!("The first service range, `{}`, is {wanted}. {harm}", services.value);
+    let message = format!("The first service CIDR, `{}`, is {wanted}. {harm}", services.value);
     let (stated, other) = stated_first(pods, services);
     findings
         .add(&WRONG_FAMILY, place_of(stated), message)

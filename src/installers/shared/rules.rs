@@ -18,10 +18,10 @@ pub static RANGE_SIZE: Rule = Rule {
     id: "network/range-size",
     title: "CIDR is too small or too large",
     severity: Severity::Error,
-    summary: "A service or pod range is too small or too large for the installer.",
+    summary: "A service or pod CIDR is too small or too large for the installer.",
     explanation: indoc! {"
-        kubeadm, and Talos from 1.14, want a service range from /12 to /28, or from /108 to /124 for
-        IPv6. The upper limit stays even where the API server could take more. A pod range must be /28
+        kubeadm, and Talos from 1.14, want a service CIDR from /12 to /28, or from /108 to /124 for
+        IPv6. The upper limit stays even where the API server could take more. A pod CIDR must be /28
         or /124 at the smallest. k3s and earlier Talos need only a tenth address, for the DNS Service.
     "},
     faulty: Example::of("kubeadm init --service-cidr fd00:96::/64\n"),
@@ -53,7 +53,7 @@ pub static WRONG_FAMILY: Rule = Rule {
     severity: Severity::Error,
     summary: "IPv4 and IPv6 are mixed in a way that the cluster cannot work with.",
     explanation: indoc! {"
-        Services and pods each have one range, or one of each family. The first service range sets
+        Services and pods each have one range, or one of each family. The first service CIDR sets
         the family of the API and DNS Services. The API server exits unless it advertises an address
         of that family, and pods need one to reach either Service. kubeadm checks only the count, while
         k3s wants the same families in the same order.
@@ -70,9 +70,9 @@ pub static NODE_MASK: Rule = Rule {
     id: "network/node-mask",
     title: "Node mask and pod CIDR clash",
     severity: Severity::Error,
-    summary: "The pod range cannot be cut into a block for each node.",
+    summary: "The pod CIDR cannot be cut into a block for each node.",
     explanation: indoc! {"
-        Each node gets a /24 of the pod range, or a /64 for IPv6. The range must hold from one to
+        Each node gets a /24 of the pod CIDR, or a /64 for IPv6. The range must hold from one to
         65,536 such blocks. To change their size under kubeadm, put `node-cidr-mask-size-ipv4` or
         `node-cidr-mask-size-ipv6` in the controller manager's `extraArgs`.
 

@@ -47,7 +47,7 @@ pub fn read(config: &Config, endpoint: Option<Value>, addresses: &[Sourced<IpAdd
     let has_documents = config.has_document_for(config::EXTRA_SANS);
     cluster.extra_sans_field = if has_documents { config::EXTRA_SANS.key } else { config::EXTRA_SANS.path };
     cluster.reissue_steps = "Apply the changed config to every control plane node with `talosctl apply-config`. \
-        Talos then issues the certificate anew by itself.";
+        Talos then issues the certificate again by itself.";
 }
 
 fn add_node(config: &Config, addresses: &[Sourced<IpAddr>], cluster: &mut Cluster) {

@@ -119,7 +119,7 @@ fn check_document(config: &Config, cluster: &mut Cluster, validator: &mut Valida
                 config.get(config::SERVICE_SUBNETS).place(),
                 "it must hold as many ranges as `podSubnets`",
             )
-            .related(Some(&config.get(config::POD_SUBNETS).place()), "The pod ranges")
+            .related(Some(&config.get(config::POD_SUBNETS).place()), "The pod CIDRs")
             .help("Give both one range, or both one of each family.");
     }
 }

@@ -8,7 +8,7 @@ use crate::input::resolv_conf::MAX_NAMESERVERS;
 use crate::input::yaml::Node;
 use crate::installers::shared::{Value, node, values};
 
-/// Set the pod ranges and the kubelet first.
+/// Set the pod CIDRs and the kubelet first.
 pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
     let mut nameservers = upstreams(config, cluster, validator);
     let host_cache = host_cache(config, cluster, validator);

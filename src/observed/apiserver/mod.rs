@@ -78,7 +78,7 @@ fn flags(piece: &Piece) -> Option<(CommandLine, Place)> {
 fn is_server(command: &CommandLine) -> bool {
     let has = |flag| command.flag(flag).is_some();
     match command.program() {
-        // The controller manager has the range flag too, and only it has the pod range's.
+        // The controller manager has the range flag too, and only it has the pod CIDR's.
         "" => (has(service_range::FLAG) || has("--etcd-servers")) && !has("--cluster-cidr"),
         PROGRAM => {
             command.words.get(1).is_some_and(|word| word.text.starts_with(['-', '{']))

@@ -27,9 +27,9 @@ pub static FAMILY_MISMATCH: Rule = Rule {
     id: "service/advertise-family",
     title: "Advertise address is of another family",
     severity: Severity::Error,
-    summary: "The API server's own address is of another family than its first service range.",
+    summary: "The API server's own address is of another family than its first service CIDR.",
     explanation: indoc! {"
-        The `kubernetes` Service gets an address in the first service range and leads to the
+        The `kubernetes` Service gets an address in the first service CIDR and leads to the
         advertise address. A Service cannot lead from one family to the other, so the API server
         exits as it starts.
 

@@ -45,7 +45,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
         return;
     }
     let kind = match &piece.content {
-        // A pod's own address and routes lie in the pod range.
+        // A pod's own address and routes lie in the pod CIDR.
         Content::Text(LISTING, text) if !piece.from.in_pod => Some(listing::read(text, host)),
         Content::Document(document) => {
             if lacks_pod_range && let Some(command) = controller_manager(document) {
@@ -85,7 +85,7 @@ fn published_flannel(command: &CommandLine) -> Option<&Token> {
     command.words.iter().find(|word| is_manifest(&word.text))
 }
 
-/// Where no installer's input states the pod range, this flag shows it.
+/// Where no installer's input states the pod CIDR, this flag shows it.
 fn pod_range_flag(command: &CommandLine, host: &mut HostNetwork) -> Option<&'static str> {
     let is_told = ["kube-controller-manager", "kube-proxy", ""].contains(&command.program());
     if !is_told {
@@ -93,7 +93,7 @@ fn pod_range_flag(command: &CommandLine, host: &mut HostNetwork) -> Option<&'sta
     }
     let ranges = command.value("--cluster-cidr")?;
     ranges.split(',').iter().for_each(|range| host.add_cni_range(range, CONTROL_PLANE));
-    Some("pod range flag")
+    Some("pod CIDR flag")
 }
 
 impl HostNetwork {

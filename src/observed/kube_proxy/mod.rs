@@ -29,7 +29,7 @@ static RANGE_DIFFERS: Rule = Rule {
     id: "network/proxy-range-differs",
     title: "kube-proxy has another pod CIDR",
     severity: Severity::Warning,
-    summary: "kube-proxy is given another pod range than the cluster has.",
+    summary: "kube-proxy is given another pod CIDR than the cluster has.",
     explanation: indoc! {"
         kube-proxy masquerades traffic to a Service unless it comes from `clusterCIDR`. With the wrong
         range there, servers see a node's address in place of the calling pod's, and network policies
@@ -71,7 +71,7 @@ fn compare(field: Node, pods: &[Sourced<IpNet>], findings: &mut Findings) {
     );
     findings
         .add(&RANGE_DIFFERS, field.place(), message)
-        .related(first.place.as_ref(), "The pod range")
-        .help("Give it the pod range.")
-        .fix("Use the pod range", &[field.set_string(&ranges.join(","))]);
+        .related(first.place.as_ref(), "The pod CIDR")
+        .help("Give it the pod CIDR.")
+        .fix("Use the pod CIDR", &[field.set_string(&ranges.join(","))]);
 }

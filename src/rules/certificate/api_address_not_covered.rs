@@ -13,7 +13,7 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "The certificate will be issued without the API Service's address.",
     explanation: indoc! {"
-        An installer makes the certificate from its own setting for the service range. A flag that is
+        An installer makes the certificate from its own setting for the service CIDR. A flag that is
         passed straight to the API server moves the API Service, and leaves the certificate behind.
         The cluster starts, but no program in a pod can reach the API, cluster DNS included.
 

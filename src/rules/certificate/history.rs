@@ -19,7 +19,7 @@ pub fn history(model: &Model, certificate: &Certificate, missing: &[&Sourced<Str
     {
         sentences += " Without the API Service's address, no program in a pod can reach the API.";
         if let Some(start) = issued_range(certificate) {
-            sentences += &format!(" It looks issued for a service range that starts at `{start}`.");
+            sentences += &format!(" It looks issued for a service CIDR that starts at `{start}`.");
         }
         // A default stands nowhere in the input, so it is easily overlooked.
         let range = model.cluster.as_ref().and_then(|cluster| cluster.service_ranges.first());
@@ -34,7 +34,7 @@ pub fn history(model: &Model, certificate: &Certificate, missing: &[&Sourced<Str
     sentences
 }
 
-/// The start of the service range that it seems to have been issued for.
+/// The start of the service CIDR that it seems to have been issued for.
 pub fn issued_range(certificate: &Certificate) -> Option<IpAddr> {
     certificate.sans.iter().filter(|san| san.is_address).find_map(|san| start_of_range(&san.value))
 }

@@ -20,9 +20,9 @@ static RULE: Rule = Rule {
         connected to. Programs in pods use the API Service's address, so without that none of them
         reaches the API. A wildcard stands for one label, and never for an address.
 
-        A certificate outlives the settings that it was made from: changing the service range, the
+        A certificate outlives the settings that it was made from: changing the service CIDR, the
         endpoint or the list of extra names does not touch it, and renewing it copies the old names.
-        It has to be issued anew. Names beyond the required ones are harmless.
+        It has to be issued again. Names beyond the required ones are harmless.
 
         This is a warning where only names of the API Service are missing, since most clients in
         pods use its address.

@@ -62,7 +62,7 @@ fn of_api_server(
         (&model.effective.api_address, issued_range(certificate), start_of_range(&host))
     {
         message += &format!(
-            " It looks issued for a service range that starts at `{issued}`, while the cluster's may start at `{used}`."
+            " It looks issued for a service CIDR that starts at `{issued}`, while the cluster's may start at `{used}`."
         );
     }
     let called_for = required.iter().find(|san| san.value == host);
@@ -89,6 +89,6 @@ fn of_other_server(certificate: &Certificate, wanted: &Token, findings: &mut Fin
     );
     findings.add(&RULE, wanted.place.clone(), message).related(Some(&certificate.place), "What the certificate holds").help(format!(
         "It does not look like an API server's. Check that this {kind} leads to the server that you mean, \
-         and if so have that server's certificate issued anew."
+         and if so have that server's certificate issued again."
     ));
 }

@@ -26,7 +26,7 @@ static RULE: Rule = Rule {
         with another domain breaks only what uses the full name, and is a warning.
 
         Set the domain once, in the installer's own setting. In workloads write `db.shop.svc`, which
-        works under any domain. Running pods keep their search list until they are created anew.
+        works under any domain. Running pods keep their search list until they are created again.
     "},
     faulty: Example::of(indoc! {"
         apiVersion: kubeadm.k8s.io/v1beta4
@@ -65,7 +65,7 @@ fn run(model: &Model, findings: &mut Findings) {
     let mut help = Vec::new();
     if breaks_short_names {
         message += harm_to_pods(&sides);
-        help.push("Give them all one domain, then create running pods anew.");
+        help.push("Give them all one domain, then create running pods again.");
     }
     if is_odd(Party::Workload) {
         message += " A name under a domain that DNS does not serve fails to resolve.";

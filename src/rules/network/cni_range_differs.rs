@@ -9,9 +9,9 @@ static RULE: Rule = Rule {
     id: "network/cni-range-differs",
     title: "The CNI has another pod CIDR",
     severity: Severity::Warning,
-    summary: "The network plugin was given another pod range than the cluster.",
+    summary: "The network plugin was given another pod CIDR than the cluster.",
     explanation: indoc! {"
-        The pod range is stated twice: to the installer, and in the plugin's own manifest, which comes
+        The pod CIDR is stated twice: to the installer, and in the plugin's own manifest, which comes
         with a default. When they differ, flannel refuses to start or routes the wrong range, and with
         any plugin kube-proxy takes pods' traffic for outside traffic and rewrites its source.
 
@@ -40,13 +40,13 @@ fn run(model: &Model, findings: &mut Findings) {
             continue;
         };
         let message = format!(
-            "The network plugin uses `{}`, but the cluster's pod range is `{}`. Pods get addresses that \
+            "The network plugin uses `{}`, but the cluster's pod CIDR is `{}`. Pods get addresses that \
              the rest of the cluster does not take for theirs, or none at all.",
             cni.value, pods.value
         );
         findings
             .add(&RULE, cluster.place_of(cni), message)
-            .related(pods.place.as_ref(), "The cluster's pod range")
+            .related(pods.place.as_ref(), "The cluster's pod CIDR")
             .help(format!(
                 "Give the plugin `{}` in its own configuration, then restart its pods.",
                 pods.value

@@ -10,7 +10,7 @@ static RULE: Rule = Rule {
     id: "network/overlaps-outside",
     title: "CIDR overlaps addresses in use",
     severity: Severity::Warning,
-    summary: "The pod or service range covers addresses that are in use outside the cluster.",
+    summary: "The pod or service CIDR covers addresses that are in use outside the cluster.",
     explanation: indoc! {"
         Every node takes traffic for these two ranges for the cluster's own. A node, load balancer,
         resolver or office network with an address in one of them is cut off from pods, at once or on

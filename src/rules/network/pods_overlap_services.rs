@@ -10,7 +10,7 @@ static RULE: Rule = Rule {
     id: "network/pods-overlap-services",
     title: "Pod and service CIDRs overlap",
     severity: Severity::Warning,
-    summary: "The pod range and the service range share addresses.",
+    summary: "The pod CIDR and the service CIDR share addresses.",
     explanation: indoc! {"
         The API server hands out Service addresses and the network plugin hands out pod addresses,
         and neither asks the other. Sooner or later both pick the same one, and traffic for the pod

@@ -9,9 +9,9 @@ static RULE: Rule = Rule {
     id: "network/room-for-one-node",
     title: "Pod CIDR fits only one node",
     severity: Severity::Warning,
-    summary: "The pod range is only as large as one node's block.",
+    summary: "The pod CIDR is only as large as one node's block.",
     explanation: indoc! {"
-        The controller manager cuts the pod range into blocks, a /24 or /64 unless told otherwise, and
+        The controller manager cuts the pod CIDR into blocks, a /24 or /64 unless told otherwise, and
         gives each node one. Here the first node takes it all. The next joins and gets no `podCIDR`,
         so a plugin that relies on one never starts there.
     "},
@@ -31,5 +31,5 @@ fn run(model: &Model, findings: &mut Findings) {
     findings
         .add(&RULE, cluster.place_of(&nodes), message)
         .unless_refused(nodes.place.as_ref())
-        .help("Use a wider pod range: each bit less in its prefix doubles the number of nodes.");
+        .help("Use a wider pod CIDR: each bit less in its prefix doubles the number of nodes.");
 }

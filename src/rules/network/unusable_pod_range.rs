@@ -10,9 +10,9 @@ static RULE: Rule = Rule {
     id: "network/unusable-pod-range",
     title: "Unusable pod CIDR",
     severity: Severity::Error,
-    summary: "The controller manager cannot cut the pod range into blocks for nodes, and exits.",
+    summary: "The controller manager cannot cut the pod CIDR into blocks for nodes, and exits.",
     explanation: indoc! {"
-        Some installers hand the pod range on unchecked. kube-controller-manager then needs one range,
+        Some installers hand the pod CIDR on unchecked. kube-controller-manager then needs one range,
         or one of each family; a range at least as wide as a node's block; and for IPv6 at most 65,536
         blocks. Without it no node gets a `podCIDR` and no Deployment gets a pod.
     "},
@@ -40,7 +40,7 @@ fn run(model: &Model, findings: &mut Findings) {
         let mask_place = mask.filter(|mask| mask.is_set()).and_then(|mask| mask.place.as_ref());
         if let Some(fault) = fault {
             let message =
-                format!("The pod range `{}` {fault}, so kube-controller-manager exits.", range.value);
+                format!("The pod CIDR `{}` {fault}, so kube-controller-manager exits.", range.value);
             findings
                 .add(&RULE, cluster.place_of(range), message)
                 .unless_refused(range.place.as_ref())

@@ -13,7 +13,7 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A `nameserver` line has no address, so no pod starts on the node.",
     explanation: indoc! {"
-        The kubelet reads the node's resolv.conf anew for each pod, whatever its `dnsPolicy`, and
+        The kubelet reads the node's resolv.conf again for each pod, whatever its `dnsPolicy`, and
         fails on this line. Running pods and the node's own lookups go on working.
     "},
     faulty: Example::of("nameserver 192.0.2.53\nnameserver\n"),

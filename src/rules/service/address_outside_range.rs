@@ -1,4 +1,4 @@
-//! A fixed Service address that the service ranges do not offer.
+//! A fixed Service address that the service CIDRs do not offer.
 
 use std::net::IpAddr;
 
@@ -17,7 +17,7 @@ static RULE: Rule = Rule {
     id: "service/address-outside-range",
     title: "Service IP is outside the service CIDR",
     severity: Severity::Error,
-    summary: "A Service's fixed address is not one that the service range offers.",
+    summary: "A Service's fixed address is not one that the service CIDR offers.",
     explanation: indoc! {"
         The API server creates a Service with a fixed `clusterIP` only if that lies in a service
         range, and is neither the range's first address nor, in IPv4, its last. For the DNS Service
@@ -50,7 +50,7 @@ fn run(model: &Model, findings: &mut Findings) {
             );
             add(address, message, ranges, findings)
                 .unless_refused_here()
-                .help("Choose an address in the service range, such as its tenth.");
+                .help("Choose an address in the service CIDR, such as its tenth.");
         }
     }
     let mut stranded = Vec::new();
@@ -82,7 +82,7 @@ fn run(model: &Model, findings: &mut Findings) {
             address.value
         );
         add(address, message, ranges, findings).severity(Severity::Warning).help(
-            "State the range that the Services are in. To move to the new one, create each Service anew.",
+            "State the range that the Services are in. To move to the new one, create each Service again.",
         );
     }
 }
@@ -95,7 +95,7 @@ fn add<'f>(
 ) -> &'f mut Finding {
     findings
         .add(&RULE, address.place.clone().unwrap_or_default(), message)
-        .related(ranges[0].place.as_ref(), "The service range")
+        .related(ranges[0].place.as_ref(), "The service CIDR")
 }
 
 /// As the end of "which is ...".
@@ -111,8 +111,8 @@ fn fault(address: IpAddr, ranges: &[Sourced<IpNet>]) -> Option<String> {
         Some(range) if address == range.network() => format!("the network address of `{range}`"),
         Some(range) => format!("the broadcast address of `{range}`"),
         None if ranges.clone().all(|range| net::is_ipv6(range) != address.is_ipv6()) => {
-            format!("{}, a family that the cluster has no service range for", net::family(address))
+            format!("{}, a family that the cluster has no service CIDR for", net::family(address))
         }
-        None => format!("outside the service range {}", list(ranges, "and")),
+        None => format!("outside the service CIDR {}", list(ranges, "and")),
     })
 }

@@ -20,12 +20,12 @@ static RULE: Rule = Rule {
     summary: "The nameserver that pods get is not the DNS Service's address.",
     explanation: indoc! {"
         The kubelet writes its `clusterDNS` into each pod's resolv.conf without looking at the DNS
-        Service. When the service range is changed the Service moves, and a `clusterDNS` that was
+        Service. When the service CIDR is changed the Service moves, and a `clusterDNS` that was
         written out stays behind. Nothing answers there, so every lookup in a pod times out.
 
         A cache on each node is no fault: a link-local address passes, as do the node's own address
         and any pasted Service with port 53. Running pods keep their nameserver until they are
-        created anew.
+        created again.
     "},
     faulty: Example::of("$ kubeadm init --service-cidr=10.32.0.0/16\n$ kubelet --cluster-dns=10.96.0.10\n"),
     sound: Example::of("$ kubeadm init --service-cidr=10.32.0.0/16\n$ kubelet --cluster-dns=10.32.0.10\n"),

@@ -14,9 +14,9 @@ static RULE: Rule = Rule {
     id: "service/family-unavailable",
     title: "No service CIDR for this family",
     severity: Severity::Error,
-    summary: "A Service requires an address family that the cluster has no service range for.",
+    summary: "A Service requires an address family that the cluster has no service CIDR for.",
     explanation: indoc! {"
-        `ipFamilyPolicy: RequireDualStack` needs a service range of each family, and each entry of
+        `ipFamilyPolicy: RequireDualStack` needs a service CIDR of each family, and each entry of
         `ipFamilies` needs one of its own. `PreferDualStack` with no `ipFamilies` takes what there
         is, and so works in every cluster.
     "},
@@ -38,13 +38,13 @@ fn run(model: &Model, findings: &mut Findings) {
             service.required_families.iter().filter(|(family, _)| !has_range(family) && !has_address(family))
         {
             let message = format!(
-                "The Service {} needs an {family} address, but the cluster has no {family} service range.",
+                "The Service {} needs an {family} address, but the cluster has no {family} service CIDR.",
                 quote(&service.name)
             );
             findings
                 .add(&RULE, place.clone(), message)
                 .rejected_by(PROGRAM)
-                .related(first.place.as_ref(), "The service range")
+                .related(first.place.as_ref(), "The service CIDR")
                 .help("Use `ipFamilyPolicy: PreferDualStack` without `ipFamilies`, or give the cluster a range of each family.");
         }
     }

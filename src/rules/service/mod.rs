@@ -1,4 +1,4 @@
-//! The service ranges, the addresses in them, and whether pods are sent to the DNS Service.
+//! The service CIDRs, the addresses in them, and whether pods are sent to the DNS Service.
 
 mod address_outside_range;
 mod address_taken;
@@ -22,7 +22,7 @@ pub static CHECKS: &[&Check] = &[
     &dns_port_mismatch::CHECK,
 ];
 
-/// A kubeadm cluster with the default service range, and a Service with this in its `spec`.
+/// A kubeadm cluster with the default service CIDR, and a Service with this in its `spec`.
 macro_rules! with_service {
     ($spec:literal) => {
         crate::base::Example::of(concat!(

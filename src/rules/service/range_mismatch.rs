@@ -1,4 +1,4 @@
-//! An API server, or its Service, that does not go by the cluster's service range.
+//! An API server, or its Service, that does not go by the cluster's service CIDR.
 
 use indoc::indoc;
 
@@ -13,7 +13,7 @@ static RULE: Rule = Rule {
     id: "service/range-mismatch",
     title: "Service CIDRs differ",
     severity: Severity::Warning,
-    summary: "The running API server has another service range than the rest of the input.",
+    summary: "The running API server has another service CIDR than the rest of the input.",
     explanation: indoc! {"
         The API server's flag decides where Services are. The certificate, the DNS Service's address
         and the kubelet's `clusterDNS` were made from the installer's setting, and an upgrade writes
@@ -46,7 +46,7 @@ fn run(model: &Model, findings: &mut Findings) {
         }
         let Some(own) = server.service_ranges.first() else { continue };
         let message = format!(
-            "This API server hands out Service addresses from {actual}, but elsewhere the service range is {expected}. The certificate and the pods' nameserver can fit only one of them."
+            "This API server hands out Service addresses from {actual}, but elsewhere the service CIDR is {expected}. The certificate and the pods' nameserver can fit only one of them."
         );
         findings
             .add(&RULE, own.place.clone().unwrap_or_else(|| server.place.clone()), message)
@@ -64,12 +64,12 @@ fn run(model: &Model, findings: &mut Findings) {
         && cluster.service_ranges.iter().any(|range| range.value.contains(&seen.value))
     {
         let message = format!(
-            "The `kubernetes` Service is at `{}`, but the service range {expected} puts it at `{}`, which is what a new certificate gets.",
+            "The `kubernetes` Service is at `{}`, but the service CIDR {expected} puts it at `{}`, which is what a new certificate gets.",
             seen.value, derived.value
         );
         findings
             .add(&RULE, seen.place.clone().unwrap_or_default(), message)
-            .related(first.place.as_ref(), "The service range")
+            .related(first.place.as_ref(), "The service CIDR")
             .help("State the range that the cluster was created with.");
     }
 }

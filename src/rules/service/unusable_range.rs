@@ -1,4 +1,4 @@
-//! A service range that an installer hands on, or the API server starts with, but that cannot work.
+//! A service CIDR that an installer hands on, or the API server starts with, but that cannot work.
 
 use indoc::indoc;
 
@@ -13,7 +13,7 @@ static RULE: Rule = Rule {
     id: UNUSABLE,
     title: "Unusable service CIDR",
     severity: Severity::Error,
-    summary: "The API server cannot work with this service range.",
+    summary: "The API server cannot work with this service CIDR.",
     explanation: indoc! {"
         Several installers pass the range on unchecked, and the API server then exits. It takes one
         range of each family, the first with at least 8 addresses. Up to Kubernetes 1.33 none may be
@@ -60,7 +60,7 @@ fn run(model: &Model, findings: &mut Findings) {
         let verdict = if severity == Severity::Error { "cannot work" } else { "is not safe" };
         let place = cluster.place_of(range);
         findings
-            .add(&RULE, place, format!("The service range `{}` {verdict}: {why}.", range.value))
+            .add(&RULE, place, format!("The service CIDR `{}` {verdict}: {why}.", range.value))
             .unless_refused(range.place.as_ref())
             .severity(severity)
             .help("Use one range from /12 to /28, one from /108 to /124, or one of each.");

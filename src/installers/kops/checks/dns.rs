@@ -20,7 +20,7 @@ pub static CLUSTER_DNS_MISMATCH: Rule = Rule {
         A kubelet's `clusterDNS` must be `kubeDNS.serverIP`, or the `localIP` of NodeLocal DNS. With
         that cache and Cilium or IPVS, only the cache's address will do.
 
-        Both default to the tenth address of the service range, but neither follows the other: whoever
+        Both default to the tenth address of the service CIDR, but neither follows the other: whoever
         sets one has to set both. The feature flag `ExperimentalClusterDNS` lifts the first demand.
     "},
     faulty: Example::of(example!("  kubelet:\n    clusterDNS: 10.96.0.10\n")),
@@ -92,11 +92,11 @@ fn server_in_service_range(check: &mut Check, node: Node) {
     let Some(range) = &spec.ranges.services else { return };
     if address.is_some_and(|address| !range.value.contains(&address)) {
         check
-            .invalid(node, &format!("it must lie in the service range, `{}`", range.value))
+            .invalid(node, &format!("it must lie in the service CIDR, `{}`", range.value))
             .related(range.place.as_ref(), range.because.clone());
     } else if node.is_unset() && dns::server(spec).is_none() {
         let cause = spec.at(if range.is_set() { "serviceClusterIPRange" } else { "nonMasqueradeCIDR" });
-        check.invalid(cause, "the service range then has no tenth address to give the DNS Service");
+        check.invalid(cause, "the service CIDR then has no tenth address to give the DNS Service");
     }
 }
 

@@ -18,8 +18,8 @@ pub static RANGE_CONFLICT: Rule = Rule {
         Often one of the two is a default that the spec does not show.
 
         - `nonMasqueradeCIDR` must be apart from the network, unless pods get the VPC's own addresses.
-        - The pod range must lie in `nonMasqueradeCIDR`, and up to kOps 1.27 so must the service range.
-        - Each subnet must lie in the network, and from 1.28 be apart from the pod and service ranges.
+        - The pod CIDR must lie in `nonMasqueradeCIDR`, and up to kOps 1.27 so must the service CIDR.
+        - Each subnet must lie in the network, and from 1.28 be apart from the pod and service CIDRs.
     "},
     faulty: Example::of(example!("  nonMasqueradeCIDR: 172.16.0.0/12\n")),
     sound: Example::of(example!("  nonMasqueradeCIDR: 100.64.0.0/10\n")),
@@ -170,14 +170,14 @@ fn can_be_divided(check: &mut Check, node: Node) {
 fn pods_inside(check: &mut Check, node: Node) {
     if let Some(pods) = check.range(node) {
         let outer = check.spec.ranges.non_masquerade.as_ref();
-        require_placement(check, node, ("the pod range", pods), Placement::Inside, (NON_MASQUERADE, outer));
+        require_placement(check, node, ("the pod CIDR", pods), Placement::Inside, (NON_MASQUERADE, outer));
     }
 }
 
 fn services_placed(check: &mut Check, node: Node) {
     let (spec, ranges) = (check.spec, &check.spec.ranges);
     let Some(services) = &ranges.services else { return };
-    let own = ("the service range", services.value);
+    let own = ("the service CIDR", services.value);
     let is_exempt = if spec.since(27) { spec.is_on(Gce) } else { ranges::has_alias_ranges(&spec.cluster) };
     if !spec.since(FIXED_SINCE) && !is_exempt {
         require_placement(
@@ -189,7 +189,7 @@ fn services_placed(check: &mut Check, node: Node) {
         );
     }
     if (Version::new(1, 28, 0)..=Version::new(1, 28, 4)).contains(&spec.version) {
-        require_placement(check, node, own, Placement::Apart, ("the pod range", ranges.pods.as_ref()));
+        require_placement(check, node, own, Placement::Apart, ("the pod CIDR", ranges.pods.as_ref()));
     }
 }
 

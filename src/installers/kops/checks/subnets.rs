@@ -125,14 +125,14 @@ fn placed(check: &mut Check, _: Node) {
                     .related(Some(&spec.at("networkCIDR").place()), "The network");
             }
         }
-        require_placement(check, node, (&label, range), Placement::Apart, ("the pod range", pods));
+        require_placement(check, node, (&label, range), Placement::Apart, ("the pod CIDR", pods));
         clear_of_services(check, node, (&label, range));
     }
 }
 
 fn clear_of_services(check: &mut Check, node: Node, own: (&str, IpNet)) {
     let services = if check.spec.since(28) { check.spec.ranges.services.as_ref() } else { None };
-    require_placement(check, node, own, Placement::Apart, ("the service range", services));
+    require_placement(check, node, own, Placement::Apart, ("the service CIDR", services));
 }
 
 /// A range, or `/64#a`: the block with that length and hexadecimal number in the VPC's own range.

@@ -12,7 +12,7 @@ pub static SERVICE_RANGE_MOVES: Rule = Rule {
     id: "kops/service-range-moves",
     title: "The upgrade moves the service CIDR",
     severity: Severity::Error,
-    summary: "kOps 1.28 gives a running cluster another service range.",
+    summary: "kOps 1.28 gives a running cluster another service CIDR.",
     explanation: indoc! {"
         With no `serviceClusterIPRange`, kOps up to 1.27 cuts the range from the start of
         `nonMasqueradeCIDR`. From 1.28 it uses `100.64.0.0/13`, and applies that to existing clusters
@@ -61,7 +61,7 @@ pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
         )
     };
     let pin = spec.at("serviceClusterIPRange");
-    let message = format!("kOps 1.28 changes the service range from `{old}` to `{new}`. {harm}");
+    let message = format!("kOps 1.28 changes the service CIDR from `{old}` to `{new}`. {harm}");
     findings
         .add(&SERVICE_RANGE_MOVES, spec.at("nonMasqueradeCIDR").place(), message)
         .severity(if has_crossed { severity } else { Severity::Info })

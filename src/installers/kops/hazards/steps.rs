@@ -19,7 +19,7 @@ pub fn plan(spec: &Spec, to: Version, findings: &Findings) -> Vec<Step> {
     {
         let field = spec.at("serviceClusterIPRange").path();
         plan.run(
-            format!("Before kOps 1.28, set `{field}: {old}`, so that the service range stays."),
+            format!("Before kOps 1.28, set `{field}: {old}`, so that the service CIDR stays."),
             "edit cluster",
             "",
         );

@@ -11,7 +11,7 @@ use crate::installers::kops::cloud::Cloud;
 use crate::installers::kops::object::Object;
 
 pub const FIXED_SERVICE_RANGE: &str = "100.64.0.0/13";
-/// The release that stops cutting the service range from `nonMasqueradeCIDR`.
+/// The release that stops cutting the service CIDR from `nonMasqueradeCIDR`.
 pub const FIXED_SINCE: u16 = 28;
 
 /// A range is masked. One that is malformed, blanked out or left to the cloud is `None`.

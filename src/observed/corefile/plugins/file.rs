@@ -77,7 +77,7 @@ impl ZoneFile {
         let (path, own) = directive.arguments.split_first()?;
         let zones = Zones::of(own, block);
         let mut records = None;
-        // One file for several zones is read anew for each, under another origin.
+        // One file for several zones is read again for each, under another origin.
         if let (Content::Text(text), [(origin, _)]) =
             (loader.mounts.content(path.text()), &zones.iter().take(2).collect::<Vec<_>>()[..])
         {
