@@ -74,7 +74,9 @@ fn run(
         findings.append(survey.findings);
     }
     peerings.iter().for_each(|peering| report.add_peering(peering));
-    if let Some((to, first)) = common.any_upgrade().zip(pieces.first()).filter(|_| !report.has_cluster()) {
+    if !report.has_cluster()
+        && let Some((to, first)) = common.any_upgrade().zip(pieces.first())
+    {
         upgrade::note_no_cluster(first.span.into(), to, &mut findings);
     }
     input::account_for_unread(pieces, sources, &mut findings);

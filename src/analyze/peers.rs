@@ -70,7 +70,8 @@ fn members_of<'s>(
         for (position, candidate) in candidates.iter().enumerate() {
             let path = if place.is_some() { parsed.config.path_to(candidate.file) } else { None };
             if candidate.answers_to(peer, path.as_deref().unwrap_or(candidate.file)) {
-                (is_member[position], is_found) = (true, true);
+                is_member[position] = true;
+                is_found = true;
             }
         }
         is_complete &= is_found;

@@ -38,6 +38,7 @@ pub static TYPOGRAPHY: Rule = Rule {
     faulty: Example::of("clusterDomain: “cluster.local”\n"),
     sound: Example::of("clusterDomain: \"cluster.local\"\n"),
     explains_value: true,
+    has_fix: true,
     ..Rule::usual()
 };
 

@@ -37,9 +37,10 @@ fn read(piece: &Piece, _: &Context, observed: &mut Observed, findings: &mut Find
     };
     let name = cluster.get("tls-server-name");
     let written = if name.is_set() { name.token() } else { Some(server) };
-    let Some(written) = written.filter(|_| !cluster.get("insecure-skip-tls-verify").is_true()) else {
+    if cluster.get("insecure-skip-tls-verify").is_true() {
         return;
-    };
+    }
+    let Some(written) = written else { return };
     let host = host_of(&written.text);
     if !is_blank(host) && !host.contains(['$', '<', '{']) {
         let host = Token::new(&canonical_host(host), written.place.clone());

@@ -40,6 +40,7 @@ static OVERLAP: Rule = Rule {
     "},
     faulty: two_clusters!(r#"["shop", "blog"]"#, "10.96.0.0/16"),
     sound: two_clusters!(r#"["shop", "blog"]"#, "10.97.0.0/16"),
+    has_fix: true,
     ..Rule::usual()
 };
 

@@ -42,7 +42,10 @@ impl<'a> Run<'a> {
         if policy.sources.is_empty() || nets().any(|net| net.prefix_len() == 0 && !net::is_ipv6(*net)) {
             return Some(true);
         }
-        let own = self.chain.sources.first().filter(|_| at.is_from_pod)?;
+        if !at.is_from_pod {
+            return None;
+        }
+        let own = self.chain.sources.first()?;
         if nets().any(|net| net.contains(own)) {
             return Some(true);
         }

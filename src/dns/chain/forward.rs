@@ -88,7 +88,7 @@ impl<'a> Run<'a> {
                 || (are_shown && reply.addresses.iter().any(|address| !own.addresses.contains(address)))
         };
         let other = replies.iter().position(|reply| is_final(reply) && differs(reply));
-        let Some(other) = other.filter(|_| !forward.is_sequential) else { return replies.swap_remove(first) };
+        let (Some(other), false) = (other, forward.is_sequential) else { return replies.swap_remove(first) };
         // The worse reply is the one to know of.
         let (shown, hidden) = if replies[other].has_address() { (first, other) } else { (other, first) };
         let because = format!(

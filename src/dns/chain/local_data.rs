@@ -128,7 +128,7 @@ impl<'a> Run<'a> {
             return reply.at(HopKind::Record, name, Some(place)).by_plugin("hosts", &hosts.place);
         }
         // Nobody lists Service names in a file of hosts.
-        let unseen = hosts.unseen_file.as_ref().filter(|_| !names::is_within(name, domain));
+        let unseen = if names::is_within(name, domain) { None } else { hosts.unseen_file.as_ref() };
         if hosts.fallthrough.find(name, domain).is_none() {
             let reply = Reply::known(
                 Outcome::Servfail,

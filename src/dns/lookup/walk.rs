@@ -108,7 +108,8 @@ impl Walk<'_> {
             Next::NameAsWritten => "drops the remaining search domains",
             Next::GiveUp => "gives up, and never tries the name as it is",
         };
-        match self.steps.last_mut().filter(|_| outcome.is_some()) {
+        let last = if outcome.is_some() { self.steps.last_mut() } else { None };
+        match last {
             Some(Step { reply, .. }) => {
                 // A reason that has its own "so" takes a new sentence.
                 reply.because = match reply.because.contains(", so ") {

@@ -68,7 +68,10 @@ fn with_defaults(setting: &Setting, stated: &Description, [ipv4, ipv6]: [&str; 2
 }
 
 fn refuse_pod_cidr_without_overlay(stated: &Description, client: &mut Validator) {
-    let Some(pods) = stated.pod_cidrs.value().filter(|_| stated.mode == Mode::Subnet) else { return };
+    if stated.mode != Mode::Subnet {
+        return;
+    }
+    let Some(pods) = stated.pod_cidrs.value() else { return };
     let place = place_of(pods);
     let message = format!(
         "{} cannot be used with the `azure` plugin outside overlay mode, where pods get their addresses from the VNet.",

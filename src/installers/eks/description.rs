@@ -71,7 +71,8 @@ impl Description {
             self.service_ipv4_cidr = Setting::Unknown;
             self.ip_family = Setting::Unknown;
         }
-        for pair in flag.iter().filter(|_| !is_hidden).flat_map(|value| value.split(',')) {
+        let shown = if is_hidden { None } else { flag.as_ref() };
+        for pair in shown.iter().flat_map(|value| value.split(',')) {
             let Some(sign) = pair.text.find(['=', ':']) else { continue };
             let (key, written) = (bare(&pair.part(0..sign)), pair.part(sign + 1..pair.text.len()));
             let value = bare(&written);

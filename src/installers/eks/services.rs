@@ -34,7 +34,8 @@ pub(super) fn range(
         return Err("EKS picks an IPv6 service CIDR as it makes the cluster.");
     }
     if let Setting::Unset(place) = asked {
-        let default = default_for(&vpc.blocks, vpc.is_whole).filter(|_| !stated.ip_family.is_unknown());
+        let default =
+            if stated.ip_family.is_unknown() { None } else { default_for(&vpc.blocks, vpc.is_whole) };
         return default.map(|range| Sourced { place: place.clone(), ..range }).ok_or(
             "EKS picks `10.100.0.0/16` or `172.20.0.0/16` by the VPC's CIDRs, and the input does not lead to all of those.",
         );

@@ -127,7 +127,7 @@ fn read(input: &Input, findings: &mut Findings) -> Option<Cluster> {
         &mut cluster,
     );
     let subnet = get("--subnet", "subnet");
-    let written = subnet.value().filter(|_| !subnet.is("auto")).map(token);
+    let written = if subnet.is("auto") { None } else { subnet.value().map(token) };
     if let Some(range) = written.and_then(|written| node::address_or_range(&written, validator)) {
         cluster.networks.push(Network::new(NetworkRole::Network, "the containers' network", range));
     }

@@ -32,6 +32,7 @@ pub static REFUSED_OVERLAP: Rule = Rule {
           machineNetwork:
           - cidr: 10.10.4.0/24
     "}),
+    has_fix: true,
     ..Rule::usual()
 };
 
@@ -57,6 +58,7 @@ pub static RESERVED_RANGE: Rule = Rule {
         networking:
           serviceNetwork: [100.65.0.0/16]
     "}),
+    has_fix: true,
     ..Rule::usual()
 };
 

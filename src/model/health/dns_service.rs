@@ -85,7 +85,10 @@ impl<'m> DnsService<'m> {
 
     /// It may select a pod that is none of the usual ones, such as a cache in front of them.
     pub fn selector_fault(&self) -> Option<SelectorFault<'m>> {
-        let selector = self.selector().filter(|_| self.ready_endpoints() == 0)?;
+        if self.ready_endpoints() > 0 {
+            return None;
+        }
+        let selector = self.selector()?;
         let pods = self.observed.state.pods.iter().filter(|pod| !pod.is(Readiness::Gone));
         let is_selected = |pod: &PodState| match selector.matches(pod.labels()) {
             Answer::Unknown => pod.component == Component::Dns && pod.kind == Kind::Pod,

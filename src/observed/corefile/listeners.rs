@@ -168,7 +168,10 @@ impl Listeners {
                 && (other == Address::Every || addresses == [Address::Every] || addresses.contains(&other))
         };
         let earlier = self.on(port, &zone).take(MOST_BINDS).find(|(other, _)| clashes(*other));
-        if let Some((_, (_, earlier))) = earlier.filter(|_| !loader.is_cut && !zones::is_unknown(&zone)) {
+        if !loader.is_cut
+            && !zones::is_unknown(&zone)
+            && let Some((_, (_, earlier))) = earlier
+        {
             let fault = format!("The zone {} is served twice on port {port}", quote(&format!("{zone}.")));
             loader.refuse_twice(earlier, &entry.1, &fault).help("Merge the two blocks.");
         }

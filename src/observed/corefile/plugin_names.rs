@@ -67,7 +67,9 @@ fn check_unknown(directive: &Directive, loader: &mut Loader) -> bool {
     let fault = format!("There is no plugin {}", quote(name));
     let is_name = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_');
     let owner = options::owner_of(&name.to_ascii_lowercase());
-    if let Some(meant) = names::closest(name, &mut plugins::names()).filter(|_| owner.is_none()) {
+    if owner.is_none()
+        && let Some(meant) = names::closest(name, &mut plugins::names())
+    {
         loader.refuse(&UNKNOWN_PLUGIN, word.place(), &fault).suggest(meant, word.token.replace(meant));
     } else if is_placeholder(name) || (loader.is_cut && (owner.is_some() || !is_name)) {
         // It may belong to a line that is not shown.

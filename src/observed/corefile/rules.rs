@@ -22,6 +22,7 @@ pub static SYNTAX: Rule = Rule {
     faulty: Example::of(".:53 {\n    health{\n        lameduck 5s\n    }\n    forward . 192.0.2.53\n}\n"),
     sound: Example::of(".:53 {\n    health {\n        lameduck 5s\n    }\n    forward . 192.0.2.53\n}\n"),
     suspect: Some(Suspect::Corefile),
+    has_fix: true,
     ..Rule::usual()
 };
 
@@ -40,6 +41,7 @@ pub static UNKNOWN_PLUGIN: Rule = Rule {
     faulty: Example::of(".:53 {\n    cahce 30\n    forward . 192.0.2.53\n}\n"),
     sound: Example::of(".:53 {\n    cache 30\n    forward . 192.0.2.53\n}\n"),
     suspect: Some(Suspect::Corefile),
+    has_fix: true,
     ..Rule::usual()
 };
 
@@ -58,6 +60,7 @@ pub static INVALID_SETTING: Rule = Rule {
     faulty: Example::of(".:53 {\n    forward . 192.0.2.53 {\n        expire 10\n    }\n}\n"),
     sound: Example::of(".:53 {\n    forward . 192.0.2.53 {\n        expire 10s\n    }\n}\n"),
     suspect: Some(Suspect::Corefile),
+    has_fix: true,
     ..Rule::usual()
 };
 
@@ -104,6 +107,7 @@ pub static MISREAD: Rule = Rule {
         "corp.example:53 {\n    forward . 192.0.2.53\n}\n.:53 {\n    forward . 192.0.2.54\n}\n",
     ),
     suspect: Some(Suspect::Corefile),
+    has_fix: true,
     ..Rule::usual()
 };
 
@@ -139,6 +143,7 @@ pub static NOT_LOADED: Rule = Rule {
             }
     "}),
     suspect: Some(Suspect::Corefile),
+    has_fix: true,
     ..Rule::usual()
 };
 
@@ -162,5 +167,6 @@ pub static NO_UPSTREAM: Rule = Rule {
     ),
     suspect: Some(Suspect::Corefile),
     upstream: "CoreDNS: `HostPortOrFile` in `plugin/pkg/parse`",
+    has_fix: true,
     ..Rule::usual()
 };

@@ -55,7 +55,7 @@ impl State {
 
     pub(super) fn add_node(&mut self, node: NodeState) {
         let name = &node.metadata.name;
-        let Some(&position) = self.nodes_by_name.get(name).filter(|_| !name.is_empty()) else {
+        let (Some(&position), false) = (self.nodes_by_name.get(name), name.is_empty()) else {
             self.nodes_by_name.insert(name.clone(), self.nodes.len());
             return self.nodes.push(node);
         };

@@ -93,7 +93,7 @@ fn cells(line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn continues(next: &Next) -> bool {
-    let heading = Heading::of(first_line(next.so_far).trim_end()).filter(|_| !next.follows_blank);
+    let heading = if next.follows_blank { None } else { Heading::of(first_line(next.so_far).trim_end()) };
     let Some(heading) = heading else {
         let first = first_line(next.so_far);
         let hint = shape(first, Some(ENDPOINTS)).map(|_| ENDPOINTS);

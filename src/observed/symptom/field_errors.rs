@@ -37,7 +37,7 @@ pub fn find(text: &Excerpt, most: usize) -> Vec<Refusal> {
         let lead = &all[read_up_to..head.path.start];
         // A list of errors names its object once.
         let is_next_item = lead.chars().all(|character| !character.is_alphanumeric());
-        object = object_before(lead).or(object.filter(|_| is_next_item));
+        object = object_before(lead).or(if is_next_item { object } else { None });
         let end = heads.peek().map_or(all.len(), |next| next.path.start).max(head.end);
         let body =
             line_from(all[head.end..end].strip_prefix(':').map_or(&all[head.end..head.end], str::trim_start));

@@ -123,7 +123,7 @@ pub fn find(text: &Excerpt, words: &[&str], from: &Provenance, is_lookup_output:
     let mut follows_alias = false;
     for start in 0..words.len() {
         let rest = &words[start..];
-        let answered = || answer(rest, is_lookup_output, start == 0).filter(|_| !follows_alias);
+        let answered = || if follows_alias { None } else { answer(rest, is_lookup_output, start == 0) };
         let Some((word, name, outcome)) = failure(rest).or_else(answered) else { continue };
         // Where the name was cut off, the next line's first word is none.
         if !name.contains('.') && outcome == Outcome::Failure && starts_line(text, word) {
@@ -138,7 +138,7 @@ pub fn find(text: &Excerpt, words: &[&str], from: &Provenance, is_lookup_output:
             place: text.token(word).place,
             asked: asked.map(names::canonical),
             outcome,
-            server: server.filter(|_| !is_server_chosen),
+            server: if is_server_chosen { None } else { server },
             in_pod: from.in_pod,
             is_ping: rest[0] == "PING",
             is_followed_by_answer: false,

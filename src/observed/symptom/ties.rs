@@ -141,7 +141,10 @@ fn in_command(command: &CommandLine, refusal: &Refusal) -> Option<Candidate> {
     let names_flag = refusal.name.starts_with('-')
         || matches!(refusal.complaint, Complaint::ServersDisagree | Complaint::Named);
     let Some(value) = &refusal.value else {
-        let word = command.flag(&flag).filter(|_| names_flag)?;
+        if !names_flag {
+            return None;
+        }
+        let word = command.flag(&flag)?;
         return Some(Candidate { place: Place::named(word.place.span, &flag), weight: 1 });
     };
     if !names_flag && !is_distinctive(value) {

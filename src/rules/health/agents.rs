@@ -150,9 +150,11 @@ fn report_failing(agent: &Agent, agents: &Agents, findings: &mut Findings) {
 
 fn report_absences(agent: &Agent, absences: &[Absence], model: &Model, findings: &mut Findings) {
     let Some(first) = absences.first() else { return };
-    let harm = match first.nameserver.filter(|_| agent.component == Component::NodeCache) {
-        Some(server) => format!("have the nameserver {}, at which nothing listens", quote(&server.value)),
-        None => agent.harm.to_owned(),
+    let harm = match first.nameserver {
+        Some(server) if agent.component == Component::NodeCache => {
+            format!("have the nameserver {}, at which nothing listens", quote(&server.value))
+        }
+        _ => agent.harm.to_owned(),
     };
     let mut message =
         format!("{} has no pod on the node {}, so pods there {harm}.", agent.title, quote(first.node));

@@ -29,6 +29,7 @@ static RULE: Rule = Rule {
         "kubeadm init --pod-network-cidr=10.244.0.0/16\n",
     ),
     suspect: Some(Suspect::Overlap),
+    has_fix: true,
     ..Rule::usual()
 };
 

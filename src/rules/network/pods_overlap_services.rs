@@ -31,6 +31,7 @@ static RULE: Rule = Rule {
           podSubnet: 10.244.0.0/16
     "}),
     suspect: Some(Suspect::Overlap),
+    has_fix: true,
     ..Rule::usual()
 };
 

@@ -33,6 +33,7 @@ static RULE: Rule = Rule {
           - {name: a, zone: eu-west-1a, type: Public, cidr: 172.20.0.0/19}
           - {name: b, zone: eu-west-1b, type: Public, cidr: 172.20.32.0/20}
     "}),
+    has_fix: true,
     ..Rule::usual()
 };
 

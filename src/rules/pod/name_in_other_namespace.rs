@@ -95,9 +95,12 @@ fn run(model: &Model, findings: &mut Findings) {
             [Some(name), None, None] => (name, own_file.map(|(namespace, _)| namespace)),
             _ => continue,
         };
-        let Some(namespace) = namespace.filter(|_| !lookup.is_followed_by_answer) else { continue };
+        let Some(namespace) = namespace else { continue };
         let is_asked_short = lookup.asked.as_ref().is_none_or(|asked| !asked.contains('.'));
-        let Some(service) = services.elsewhere(name, namespace).filter(|_| is_asked_short) else { continue };
+        if lookup.is_followed_by_answer || !is_asked_short {
+            continue;
+        }
+        let Some(service) = services.elsewhere(name, namespace) else { continue };
         // Without a column or a flag, a Service's namespace is only a guess.
         if service.is_namespace_shown && reported.insert(format!("{namespace}/{name}")) {
             report(&Token::new(name, lookup.place.clone()), namespace, service, findings);

@@ -95,7 +95,9 @@ fn report(lookup: &Lookup, &Catch { name, suffix, setting, harm }: &Catch, findi
         quote(&lookup.name)
     );
     match setting {
-        None => _ = findings.add(&RULE, lookup.place.clone(), message).help(HELP),
+        None => {
+            findings.add(&RULE, lookup.place.clone(), message).help(HELP);
+        }
         Some(_) if WITH_OWN_RULES.iter().any(|zone| names::is_within(suffix, zone)) => {}
         Some(setting) => {
             findings

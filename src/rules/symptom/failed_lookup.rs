@@ -86,7 +86,10 @@ fn other_server<'s>(lookup: &Lookup, servers: &'s [Sourced<IpAddr>]) -> Option<C
         let text = format!("It went to `{server}`, the node's own resolver, which knows no Service names.");
         return Some(Cause { text, help, side: None, suspect: Some(Suspect::DnsPolicy) });
     }
-    let service = servers.first().filter(|_| servers.iter().all(|known| known.value != server))?;
+    if servers.iter().any(|known| known.value == server) {
+        return None;
+    }
+    let service = servers.first()?;
     let text = format!("It went to `{server}`, but the DNS Service is at `{}`.", service.value);
     (is_service_name || lookup.in_pod || lookup.outcome == Outcome::NoReply).then_some(Cause {
         text,

@@ -41,8 +41,11 @@ fn run(model: &Model, findings: &mut Findings) {
 }
 
 fn report(refusal: &Refusal, model: &Model, findings: &mut Findings) {
-    let installer =
-        model.cluster.as_ref().zip(model.observed.platform.as_ref()).filter(|_| refusal.is_installers);
+    let installer = if refusal.is_installers {
+        model.cluster.as_ref().zip(model.observed.platform.as_ref())
+    } else {
+        None
+    };
     let refuser = match (&refusal.object, installer) {
         (Some(_), _) => "The API server",
         (None, Some((_, platform))) => platform.title,

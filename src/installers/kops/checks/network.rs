@@ -24,6 +24,7 @@ pub static RANGE_CONFLICT: Rule = Rule {
     faulty: Example::of(example!("  nonMasqueradeCIDR: 172.16.0.0/12\n")),
     sound: Example::of(example!("  nonMasqueradeCIDR: 100.64.0.0/10\n")),
     upstream: "kOps: `validateNetworking` in `pkg/apis/kops/validation`",
+    has_fix: true,
     ..Rule::usual()
 };
 

@@ -232,7 +232,7 @@ fn names_openshift(policy: &Policy) -> bool {
 
 /// With no address to go by, a private one is assumed.
 fn is_in_block(peer: &Peer, addresses: &[IpNet]) -> Answer {
-    let Some(block) = peer.block.filter(|_| !peer.is_unknown) else { return Answer::Unknown };
+    let (Some(block), false) = (peer.block, peer.is_unknown) else { return Answer::Unknown };
     let holds = |range: IpNet| {
         if !net::overlap(block, range) || peer.exceptions.iter().any(|exception| exception.contains(&range)) {
             Answer::No

@@ -123,7 +123,7 @@ fn read_port(node: Node, validator: &mut Validator) -> PortRule {
     let (protocol, port) = (node.get("protocol"), node.get("port"));
     validator.one_of(protocol, &["TCP", "UDP", "SCTP"]);
     let number = |node: Node| u16::try_from(node.int()?).ok();
-    let name = port.text().filter(|_| port.int().is_none());
+    let name = if port.int().is_some() { None } else { port.text() };
     let is_quoted_number = name.is_some_and(|name| name.parse::<u16>().is_ok());
     if is_quoted_number {
         validator
