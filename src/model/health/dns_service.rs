@@ -83,6 +83,11 @@ impl<'m> DnsService<'m> {
         self.sightings.iter().rev().find_map(|service| service.selector.as_ref())
     }
 
+    /// It was read from a cluster, and is no manifest that may yet be patched.
+    pub fn is_live(&self) -> bool {
+        self.sightings.iter().any(|service| service.is_live)
+    }
+
     /// It may select a pod that is none of the usual ones, such as a cache in front of them.
     pub fn selector_fault(&self) -> Option<SelectorFault<'m>> {
         if self.ready_endpoints() > 0 {
