@@ -154,6 +154,7 @@ fn a_corefile_error_is_explained_alone() {
             "`dns.example` is neither",
         ),
         ("plugin/hosts: this plugin can only be used once per Server Block", "has `hosts` twice"),
+        ("Corefile:4 - Error during parsing: Unknown directive ‘acl’", "no plugin `acl`"),
         ("cannot serve dns://.:53 - it is already defined", "the zone `.:53`"),
         ("no action found for directive 'hosts' with server type 'dns'", "no plugin `hosts`"),
         (

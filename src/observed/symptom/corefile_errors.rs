@@ -46,7 +46,8 @@ pub fn at(text: &Excerpt, words: &[&str], at: usize) -> Option<CorefileError> {
         return None;
     };
     let reason = line_from_word(text, reason.first()?).trim_end_matches(['`', ' ', '*']);
-    let word = reason.find(['\'', '"']).and_then(|start| quoted(&reason[start..])).map(|(word, _)| word);
+    let word =
+        reason.find(['\'', '"', '‘', '“']).and_then(|start| quoted(&reason[start..])).map(|(word, _)| word);
     let word = word.or(is_repeated_zone(rest).then(|| rest[2].trim_start_matches("dns://")));
     if reason.contains("directive") {
         plugin = word;
