@@ -43,7 +43,7 @@ const MISUSES = [
   ["check empty.yaml --ignore input", /nothing in the input was understood/],
   ["check other", /found no cluster spec/],
   ["check good.yaml --frob", /--frob/],
-  ["check good.yaml --format xml", /--format takes one of text, json, sarif, github; not `xml`/],
+  ["check good.yaml --format xml", /--format takes one of text, json, sarif, github, markdown; not `xml`/],
   ["check good.yaml --fail-on never", /--fail-on takes/],
   ["check good.yaml --ignore search-localhost", /The nearest is `resolv\/search-localhost`/],
   ["check good.yaml --upgrade-to next", /--upgrade-to: `next` is not a version/],
