@@ -121,6 +121,7 @@ pub fn has_template_plugin(text: &str) -> bool {
 
 /// Whether what stands between `{{` and `}}` is for CoreDNS's `template` plugin to fill in.
 pub fn is_template_field(action: &str) -> bool {
-    let field = action.split_once('.').map_or("", |(_, path)| path.split(['.', ' ']).next().unwrap_or(path));
+    let path = action.split([' ', '(']).find_map(|word| word.strip_prefix('.')).unwrap_or("");
+    let field = path.split(['.', ')', '}']).next().unwrap_or(path);
     crate::base::among("Name Zone Class Type Group Match Question Message Remote Meta Var", field)
 }

@@ -6,7 +6,7 @@ use super::file::{RECORD_TYPES, Record};
 use super::{has, usual_fallthrough, values};
 use crate::base::wording::quote;
 use crate::base::{Place, Replacement, among, names};
-use crate::input::corefile::{Directive, Word, is_placeholder};
+use crate::input::corefile::{Directive, Word, is_placeholder, is_template_field};
 use crate::observed::corefile::loader::Loader;
 use crate::observed::corefile::options::Line;
 use crate::observed::corefile::pattern::Pattern;
@@ -117,6 +117,13 @@ fn check_answer(answer: &Word, loader: &mut Loader) -> bool {
             .help("Put the whole record in double quotes.");
         return false;
     }
+    if let Some(word) = text.split("{{").skip(1).find_map(undefined_function) {
+        let fault = format!("{} is no function of Go's templates", quote(word));
+        loader
+            .refuse(&INVALID_SETTING, answer.place(), &fault)
+            .help("A field starts with a dot, as in `{{ .Name }}`.");
+        return false;
+    }
     if matches!(Template::fill(text, &[(".Name", "example.org.")], None), Filled::Malformed) {
         let message = format!("{} is no DNS record, so each query that reaches it fails.", quote(text));
         loader
@@ -124,4 +131,15 @@ fn check_answer(answer: &Word, loader: &mut Loader) -> bool {
             .help("Write one quoted record, as in `\"{{ .Name }} 60 IN A 192.0.2.1\"`.");
     }
     answer.is_quoted
+}
+
+/// The first word of an action that is applied to a field, if Go knows no such function.
+fn undefined_function(action: &str) -> Option<&str> {
+    const FUNCTIONS: &str = "and or not len index slice print printf println html js urlquery call eq ne lt le gt ge \
+        if else with range template block parseInt";
+    let mut words = action.split_whitespace();
+    let (first, second) = (words.next()?, words.next()?);
+    let is_call = first.starts_with(|letter: char| letter.is_ascii_alphabetic()) && !first.contains("}}");
+    let has_field = second.starts_with('.') && is_template_field(second);
+    (is_call && has_field && !among(FUNCTIONS, first)).then_some(first)
 }
