@@ -192,5 +192,5 @@ test("a folder's Markdown fits a pull request comment, and counts what it leaves
   const { stdout } = kubeplumb(scratch(Object.fromEntries(nodes)), "check . --format markdown");
   assert.ok(stdout.length < 65_536, `${stdout.length}`);
   const shown = stdout.match(/`resolv\/search-localhost`/g).length;
-  assert.match(stdout, new RegExp(`300 warnings[sS]*no room for ${300 - shown} more problems`));
+  assert.match(stdout, new RegExp(`300 warnings.*no room for ${300 - shown} more problems`, "s"));
 });
