@@ -119,7 +119,7 @@ fn parse(
     let config = match read_config(request, &mut sources)? {
         Ok(config) => config,
         Err(faults) => {
-            findings.append(faults);
+            findings.append(*faults);
             return Ok(Parsed {
                 sources,
                 config: Config::default(),
@@ -186,7 +186,10 @@ impl<'p> Plan<'p> {
 }
 
 /// The inner error holds the faults of `kubeplumb.yaml`.
-fn read_config(request: &Request, sources: &mut Sources) -> Result<Result<Config, Findings>, RequestError> {
+fn read_config(
+    request: &Request,
+    sources: &mut Sources,
+) -> Result<Result<Config, Box<Findings>>, RequestError> {
     let Some(index) = config::find(request, sources)? else { return Ok(Ok(Config::default())) };
     sources.files[index].is_config = true;
     Ok(config::read(

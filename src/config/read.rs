@@ -24,11 +24,11 @@ pub struct Known {
 }
 
 /// `Err` holds the faults.
-pub fn read(source: &Source, given: &ConfigFile, known: &Known) -> Result<Config, Findings> {
+pub fn read(source: &Source, given: &ConfigFile, known: &Known) -> Result<Config, Box<Findings>> {
     let mut reader = Reader { known, faults: Findings::default() };
     let config = reader.file(source);
     if reader.faults.iter().next().is_some() {
-        return Err(reader.faults);
+        return Err(Box::new(reader.faults));
     }
     let folder = source.name.rfind('/').map_or("", |slash| &source.name[..=slash]);
     let root = Root::new(folder, given.working_directory.as_deref());

@@ -124,7 +124,8 @@ fn was_given_with(pieces: &[Piece], cluster: &Draft, files: &Files) -> bool {
         && clusters.trial_depth > 0
         && !files.is_found(file)
         && pieces.iter().all(is_manifest);
-    !(files.is_found(file) && files.is_found(cluster.file()))
+    let are_both_found = files.is_found(file) && files.is_found(cluster.file());
+    !are_both_found
         && !is_for_tests
         && !are_of_two_clusters((&own.labels, &own.keys), (&clusters.labels, &clusters.keys))
 }

@@ -18,7 +18,8 @@ enum Landmark {
 /// They are read together, but for those under different labels or in a folder of tests or examples.
 /// Where two folders each hold the same landmark, every folder is read by itself.
 pub fn groups<'p>(unplaced: Vec<&'p [Piece]>, files: &Files) -> Vec<Vec<&'p Piece>> {
-    let mut pools: BTreeMap<(&[Label], &[&str]), Vec<&[Piece]>> = BTreeMap::new();
+    type Pool<'a> = (&'a [Label], &'a [&'a str]);
+    let mut pools: BTreeMap<Pool, Vec<&[Piece]>> = BTreeMap::new();
     let labels: BTreeSet<&[Label]> = unplaced
         .iter()
         .map(|pieces| &files.address(pieces[0].from.file).folder.labels[..])

@@ -41,7 +41,7 @@ impl Shell<'_> {
                 break;
             }
             previous = text;
-            start = start + 1;
+            start += 1;
         }
         let arguments = self.unbundled(&words[start..]);
         let is_export = words[..start].iter().any(|word| word.text() == "export");

@@ -27,7 +27,7 @@ impl<'t> Node<'t> {
             let Some(child) = node.child(&bytes[start..end]) else { return node.gap(&path[start..]) };
             node = child;
             start = end + 1;
-            end = end + 1;
+            end += 1;
         }
         node
     }
