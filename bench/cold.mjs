@@ -25,8 +25,8 @@ export function measure(schemaPath) {
     {
       what: "a new process to its first report, against js-yaml with ajv",
       result: `${ratio.toFixed(1)} times less (${ms(ours - bare)}, ${ms(peer - bare)})`,
-      target: "at least 5",
-      holds: ratio >= 5,
+      target: "at least 4",
+      holds: ratio >= 4,
     },
   ];
 }

@@ -15,22 +15,39 @@ export async function measure() {
     await page.goto(site.url);
     await page.locator(SETTLED).waitFor();
     await page.evaluate(() => navigator.serviceWorker.ready);
-    return [firstLoad(site.requests), await keystrokes(page)];
+    const rows = [firstLoad(site.requests), await keystrokes(page)];
+    return [await firstAnswer(browser, site), ...rows];
   } finally {
     await Promise.all([browser.close(), site.close()]);
   }
 }
 
-/** Every file that the page, its worker and its service worker asked for, each counted once. */
-function firstLoad(requests) {
+/** Each file counts once. */
+function weigh(requests) {
   const files = new Set(requests.map((path) => (path === BASE ? "/index.html" : path)));
-  const size = [...files].reduce((sum, path) => sum + gzipped(readFileSync(`dist${path}`)), 0);
+  return [...files].reduce((sum, path) => sum + gzipped(readFileSync(`dist${path}`)), 0);
+}
+
+/** What a new visitor has asked for when the answers show, while the module is held back. */
+async function firstAnswer(browser, site) {
+  const context = await browser.newContext({ serviceWorkers: "block" });
+  await context.route("**/*.wasm", () => {});
+  const before = site.requests.length;
+  const page = await context.newPage();
+  await page.goto(site.url);
+  await page.locator('[data-key="sans"]').first().waitFor();
+  const size = weigh(site.requests.slice(before));
   return {
-    what: "the playground's first load, gzipped",
-    result: `${kB(size)} in ${files.size} files`,
-    target: "at most 600 kB",
-    holds: size <= 600_000,
+    what: "bytes before the page's first answer, gzipped",
+    result: kB(size),
+    target: "at most 160 kB",
+    holds: size <= 160_000,
   };
+}
+
+/** Every file that the page, its worker and its service worker asked for. */
+function firstLoad(requests) {
+  return { what: "the playground's whole first load, gzipped", result: kB(weigh(requests)) };
 }
 
 /** Types into the cluster's name, so that each key changes a SAN on the page. */

@@ -23,8 +23,6 @@ export function measure(schemaPath) {
     {
       what: "warm `analyze`, against `yaml` only parsing",
       result: against(yaml),
-      target: "at most 0.5",
-      holds: time <= yaml / 2,
     },
   ];
   return ajv

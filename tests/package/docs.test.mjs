@@ -33,7 +33,7 @@ function writeFilesOf(page) {
   write(project, Object.fromEntries(files.map(({ title, code }) => [title, code])));
 }
 
-for (const page of ["api.md", "changes.md", "cli.md", "folders.md"]) {
+for (const page of ["api.md", "changes.md", "cli.md", "folders.md", "installers.md", "kops.md"]) {
   test(`the sessions in ${page} print what it shows`, () => {
     writeFilesOf(page);
     const sessions = codeBlocks(page).filter(({ language }) => language === "console");
