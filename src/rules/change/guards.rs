@@ -38,12 +38,12 @@ pub static REPLACES_CLUSTER: Rule = Rule {
         leaves the first one running. That is a warning.
     "},
     faulty: edited!(
-        r"apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nmetadata: {name: shop}",
-        "apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nmetadata: {name: store}"
+        r"apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nmetadata: {name: shop}\nspec: {clusterNetwork: {serviceDomain: cluster.local}}",
+        "apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nmetadata: {name: store}\nspec: {clusterNetwork: {serviceDomain: cluster.local}}"
     ),
     sound: edited!(
-        r"apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nmetadata: {name: shop}",
-        "apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nmetadata: {name: shop, labels: {team: store}}"
+        r"apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nmetadata: {name: shop}\nspec: {clusterNetwork: {serviceDomain: cluster.local}}",
+        "apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nmetadata: {name: shop, labels: {team: store}}\nspec: {clusterNetwork: {serviceDomain: cluster.local}}"
     ),
     nature: Nature::FixedSetting,
     ..Rule::usual()
