@@ -386,3 +386,12 @@ fn several_clusters_are_kept_apart() {
     let paste = format!("$ cat a\n{one}$ cat b\n{kubelet_one}$ cat c\n{two}$ cat d\n{kubelet_two}");
     assert_eq!(owners(&[("paste", &paste)]), [0, 0, 1, 1]);
 }
+
+#[test]
+fn json_may_spell_an_emoji_as_two_escapes() {
+    let text = r#"{"kind": "KubeletConfiguration", "apiVersion": "kubelet.config.k8s.io/v1beta1",
+"providerID": "\ud83d\ude00", "clusterDomain": "cluster.local", "clusterDNS": ["10.96.0.10"]}"#;
+    let report = report(text);
+    assert_eq!(problems(&report), NONE);
+    assert_eq!(report.pods[0].dns.as_ref().unwrap().nameservers[0].value, "10.96.0.10");
+}

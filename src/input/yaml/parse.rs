@@ -1,5 +1,6 @@
 //! Builds the tree in one pass. serde_yaml is archived, so this is the only file that imports it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
@@ -46,7 +47,7 @@ pub fn parse(text: &Excerpt) -> Result<Tree, Fault> {
     builder.cursor.skip_header();
     let root =
         Slot { builder: &mut builder, parent: None, step: Step::Root, depth: 0, position: Position::Value };
-    match root.deserialize(serde_yaml::Deserializer::from_str(source)) {
+    match root.deserialize(serde_yaml::Deserializer::from_str(&without_surrogates(source))) {
         Ok(_) => {
             // Every tree is kept to the end of the run.
             builder.tree.entries.shrink_to_fit();
@@ -58,6 +59,21 @@ pub fn parse(text: &Excerpt) -> Result<Tree, Fault> {
             Err(builder.limit.unwrap_or_else(|| Fault { cause: Cause::Syntax(error.to_string()), offset }))
         }
     }
+}
+
+/// JSON spells an emoji as two escapes, which YAML's parser refuses. Their stand-ins are as long.
+fn without_surrogates(source: &str) -> Cow<'_, str> {
+    let mut text = Cow::Borrowed(source);
+    if !source.trim_start().starts_with(['{', '[']) {
+        return text;
+    }
+    for (at, _) in source.match_indices("\\u") {
+        let code = source.get(at + 2..at + 6).and_then(|digits| u16::from_str_radix(digits, 16).ok());
+        if matches!(code, Some(0xd800..=0xdfff)) {
+            text.to_mut().replace_range(at + 2..at + 6, "fffd");
+        }
+    }
+    text
 }
 
 struct Builder<'t> {
