@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use indoc::indoc;
 
-use super::documents::scan::{key_and_value, values};
+use super::scan::{key_and_value, values};
 use super::shell::typographic_dash;
 use super::{Encoding, Excerpt, Form, Piece, Source};
 use crate::base::{Example, Findings, Rule, Severity};

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use indoc::indoc;
 
 use super::characters::{is_odd_space, is_zero_width};
-use super::documents::scan::values;
 use super::lines::{indent, is_sentence, line_around, lines_of};
+use super::scan::values;
 use super::yaml::{self, Kind};
 use super::{Content, Excerpt, Piece, Source};
 use crate::base::{Example, Findings, Rule, Severity};

@@ -1,10 +1,10 @@
 //! What a line is. It is decided once, in `classify`, and grammar comes before prose: a list of
 //! English words is asked only about a line that nothing else has taken.
 
-use super::documents::scan::{is_separator, key_and_value};
+use super::host::{self, Heading};
 use super::lines::{after_line, first_line, indent, is_elision, is_fence, is_sentence};
+use super::scan::{is_separator, key_and_value};
 use super::shell::prompt::{after_prompt, without_prompt};
-use super::split::host::{self, Heading};
 use super::{Recogniser, Vocabulary, log_line};
 
 #[derive(Clone, Copy)]

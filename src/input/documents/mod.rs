@@ -1,7 +1,6 @@
 //! From a stretch of YAML or JSON to pieces, whatever was cut out of it or is broken in it.
 
 mod batches;
-pub mod scan;
 mod syntax;
 mod tabs;
 mod unfinished;
@@ -17,8 +16,8 @@ use super::reading::Pieces;
 use super::yaml::{self, Cause, Fault, Kind, Node, Tree};
 use super::{Document, Excerpt, Form, Provenance, characters, embedded, limits, split, templates};
 use crate::base::Span;
+use crate::input::scan::{is_separator, key_and_value};
 use crate::request::ReadAs;
-use scan::{is_separator, key_and_value};
 
 /// How often the text before a fault is cut shorter in search of a part that can be read.
 const SALVAGE_ATTEMPTS: usize = 3;

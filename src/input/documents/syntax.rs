@@ -3,11 +3,11 @@
 
 use indoc::indoc;
 
-use super::scan::{bracket_balance, key_and_value, values};
 use super::{parse, tabs};
 use crate::base::{Example, Findings, Nature, Rule, Severity};
 use crate::input::Excerpt;
 use crate::input::lines::{Rewriter, first_line, is_filler, line_around};
+use crate::input::scan::{bracket_balance, key_and_value, values};
 
 pub static SYNTAX: Rule = Rule {
     id: "yaml/syntax",

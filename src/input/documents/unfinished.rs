@@ -1,8 +1,8 @@
 //! Makes YAML of text that was cut or blanked: elisions become comments, starred-out values become
 //! blanks, and cut JSON gets its brackets.
 
-use super::scan::{brackets, is_json_members, values};
 use crate::input::lines::{ELISION, Rewriter, indent, is_elision, is_filler, is_unmarked, next_content};
+use crate::input::scan::{brackets, is_json_members, values};
 use crate::input::{Excerpt, Provenance, is_blank};
 
 pub struct Finished {

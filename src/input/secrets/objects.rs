@@ -4,8 +4,8 @@ use super::Found;
 use super::lines::{block, content, opens_block, quoted, rest_of_line, word};
 use super::names::Name;
 use super::values::secret_under;
-use crate::input::documents::scan::key_and_value;
 use crate::input::lines::{after_line, indent, lines_of};
+use crate::input::scan::key_and_value;
 
 pub const WHAT: &str = "value of a Secret";
 

@@ -2,9 +2,9 @@
 //! there, perhaps in the middle of a line.
 
 use crate::base::net::IpNet;
-use crate::input::documents::scan::{bracket_balance, key_and_value};
 use crate::input::lines::line_around;
 use crate::input::reading::Pieces;
+use crate::input::scan::{bracket_balance, key_and_value};
 use crate::input::{Excerpt, Form, Provenance, documents};
 
 /// Reads it as if it ended in `...`. A last line that may be incomplete is only listed.

@@ -1,12 +1,12 @@
 //! The step of the walk for a form that has a recogniser.
 
-use super::Walk;
+use super::Splitter;
 use crate::input::line::{Line, LineKind};
 use crate::input::lines::{ELISION, Rewriter, is_elision, lines_of};
 use crate::input::shell::prompt::shows_file;
 use crate::input::{Next, Recogniser};
 
-impl<'w> Walk<'w, '_> {
+impl<'w> Splitter<'w, '_> {
     /// The form that a line starts, by its own words or by the command above it.
     pub(super) fn form_at(&self, line: Line) -> Option<&'static Recogniser> {
         let own = match line.kind {

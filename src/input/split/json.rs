@@ -1,8 +1,8 @@
 //! Where JSON starts and ends among other text.
 
-use crate::input::documents::scan::{bracket_balance, is_json_members};
 use crate::input::line::{Line, LineKind, Lines};
 use crate::input::lines::{first_line, is_elision, lines_of};
+use crate::input::scan::{bracket_balance, is_json_members};
 
 /// A value in brackets, or members that were cut out of an object.
 pub fn starts_at(line: Line) -> bool {

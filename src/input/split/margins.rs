@@ -1,14 +1,14 @@
 //! The steps of the walk for text behind marks that are no part of it: a quotation's `>`, the labels
 //! that grep prints, or backticks around a whole line.
 
-use super::{Walk, code, paste};
+use super::{Splitter, code, paste};
 use crate::input::line::{Line, LineKind};
 use crate::input::lines::{first_line, without_margin};
 use crate::input::reading::Pieces;
 use crate::input::shell::prompt::command_in;
 use crate::input::{Excerpt, Provenance};
 
-impl<'w> Walk<'w, '_> {
+impl<'w> Splitter<'w, '_> {
     pub(super) fn quotation(&mut self, first: Line<'w>) {
         while first_line(self.lines.rest()).trim_start().starts_with('>') {
             self.lines.skip_line();

@@ -5,7 +5,6 @@
 mod clean;
 mod cut_off;
 mod forms;
-pub mod host;
 mod inline;
 mod json;
 mod margins;
@@ -54,7 +53,7 @@ pub fn file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
     if let Some(file) = whole::as_yaml(name, text.text(), from.is_found, vocabulary) {
         return documents::read(&text, &Provenance { in_whole_file: !file.has_elision, ..from }, pieces);
     }
-    let mut walk = Walk::new(&text, &from, pieces);
+    let mut walk = Splitter::new(&text, &from, pieces);
     if whole::is_named_as_code(name) && !whole::is_wrapped(text.text()) {
         walk.is_code = true;
         if name.ends_with(".sh") {
@@ -65,7 +64,7 @@ pub fn file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
 }
 
 pub fn paste(text: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
-    let mut walk = Walk::new(text, from, pieces);
+    let mut walk = Splitter::new(text, from, pieces);
     // What was cut out of a file is no prose.
     walk.is_code = from.is_cut;
     walk.run();
@@ -73,7 +72,7 @@ pub fn paste(text: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
 
 /// Reads text that is known to hold no prose, such as a here-document.
 pub fn code(text: &Excerpt, from: &Provenance, pieces: &mut Pieces) {
-    let mut walk = Walk::new(text, from, pieces);
+    let mut walk = Splitter::new(text, from, pieces);
     walk.is_code = true;
     walk.run();
 }
@@ -87,7 +86,7 @@ enum Script {
     File,
 }
 
-struct Walk<'w, 'f> {
+struct Splitter<'w, 'f> {
     text: &'w Excerpt,
     lines: Lines<'w>,
     vocabulary: &'w Vocabulary,
@@ -118,11 +117,11 @@ struct Walk<'w, 'f> {
     unclassified: Option<Unclassified>,
 }
 
-impl<'w, 'f> Walk<'w, 'f> {
+impl<'w, 'f> Splitter<'w, 'f> {
     fn new(text: &'w Excerpt, from: &Provenance, pieces: &'w mut Pieces<'f>) -> Self {
         let outer = Provenance { in_whole_file: false, ..from.clone() };
         let vocabulary = pieces.vocabulary;
-        Walk {
+        Splitter {
             text,
             lines: Lines::new(
                 text.text(),

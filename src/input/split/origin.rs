@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::host;
 use crate::base::among;
+use crate::input::host;
 use crate::input::shell::prompt::{VIEWERS, program_name};
 use crate::input::{CommandLine, Provenance};
 

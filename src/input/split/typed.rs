@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::host::{self, Heading};
-use super::{Walk, code, origin};
+use super::{Splitter, code, origin};
 use crate::base::among;
+use crate::input::host::{self, Heading};
 use crate::input::line::Line;
 use crate::input::lines::{after_line, first_line};
 use crate::input::{CommandLine, Content, Excerpt, Form, Provenance, characters, limits};
 
-impl<'w> Walk<'w, '_> {
+impl<'w> Splitter<'w, '_> {
     /// Reads the statement that starts at `typed`, a part of `line`.
     pub(super) fn command(&mut self, line: Line<'w>, typed: &str) {
         let prompt = line.text[..self.offset(typed) - self.offset(line.text)].trim();

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::{Walk, inline, yaml};
+use super::{Splitter, inline, yaml};
 use crate::input::Form;
 use crate::input::line::{Line, LineKind};
 use crate::input::lines::is_sentence;
@@ -19,7 +19,7 @@ pub struct Unclassified {
     prose_lead: isize,
 }
 
-impl<'w> Walk<'w, '_> {
+impl<'w> Splitter<'w, '_> {
     pub(super) fn unclassified_line(&mut self, line: Line<'w>) {
         let is_log_line = matches!(line.kind, LineKind::Log);
         if !is_log_line

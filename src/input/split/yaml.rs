@@ -1,10 +1,10 @@
 //! Where YAML starts and ends among other text. Only the lines at its margin are classified.
 
-use crate::input::documents::scan::key_and_value;
 use crate::input::line::{Line, LineKind, Lines};
 use crate::input::lines::{
     first_line, indent, is_fence, is_sentence, lines_of, next_content, starts_with_any,
 };
+use crate::input::scan::key_and_value;
 use crate::input::shell::is_assignment;
 use crate::input::shell::prompt::shows_file;
 

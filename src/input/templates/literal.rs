@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::tags::{self, Flow, Tag};
 use crate::base::Span;
-use crate::input::documents::scan::{key_and_value, values};
 use crate::input::lines::{ELISION, Rewriter, first_line, indent, is_unmarked, lines_of};
+use crate::input::scan::{key_and_value, values};
 use crate::input::{Excerpt, corefile};
 
 /// Stands for a tag in a masked line, and is no mark of YAML's.

@@ -5,6 +5,7 @@ mod cursor;
 mod edit;
 mod node;
 mod parse;
+mod presence;
 mod scalar;
 mod tree;
 

@@ -60,41 +60,6 @@ impl<'t> Node<'t> {
         self.entry().map_or(Kind::Absent, |entry| entry.kind)
     }
 
-    /// Has a value other than null, even an empty or a blanked one.
-    pub fn is_present(self) -> bool {
-        self.kind() != Kind::Absent
-    }
-
-    /// Present, and not the empty string that Go takes for unset.
-    pub fn is_set(self) -> bool {
-        self.is_present() && self.text() != Some("")
-    }
-
-    pub fn is_empty_list(self) -> bool {
-        self.kind() == Kind::List && self.items().len() == 0
-    }
-
-    /// Set, and no empty list.
-    pub fn is_filled(self) -> bool {
-        self.is_set() && !self.is_empty_list()
-    }
-
-    /// The input does not tell: blanked, below a blank, or missing from a fragment.
-    pub fn is_unknown(self) -> bool {
-        let kind = self.tree.entries[self.nearest()].kind;
-        kind == Kind::Blank || (self.tree.is_fragment && !self.is_present())
-    }
-
-    /// Known to be left out or empty, so a default applies or a required field is missing.
-    pub fn is_unset(self) -> bool {
-        !self.is_set() && !self.is_unknown()
-    }
-
-    /// Known to be unset, or an empty list.
-    pub fn is_lacking(self) -> bool {
-        !self.is_filled() && !self.is_unknown()
-    }
-
     /// A scalar as it is spelt, so `1.30` stays `1.30`. A blank has none.
     pub fn text(self) -> Option<&'t str> {
         if self.kind() == Kind::Blank { None } else { self.raw_text() }

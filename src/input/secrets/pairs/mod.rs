@@ -12,8 +12,8 @@ use super::arguments::Program;
 use super::lines::{block, is_encoded, opens_block, quoted, rest_of_line, word, wrapped};
 use super::names::{Name, classify};
 use super::values::{is_unlike_words, secret_under};
-use crate::input::documents::scan::key_and_value;
 use crate::input::lines::{after_line, first_line, lines_of, starts_with_any};
+use crate::input::scan::key_and_value;
 
 /// What the text is.
 #[derive(Clone, Copy, PartialEq)]
