@@ -31,7 +31,7 @@ pub static REQUIRED: Rule = Rule {
         The program has no default for this field, or another setting depends on it. A key with no
         value, or with `null`, counts as missing. So does a misspelt one, which is reported as well.
 
-        A fragment never draws this rule, since what it leaves out is unknown.
+        A fragment is never reported under this rule, since what it leaves out is unknown.
     "},
     faulty: kubeadm!("apiServer:\n  extraArgs:\n  - value: \"2\"\n"),
     sound: kubeadm!("apiServer:\n  extraArgs:\n  - name: v\n    value: \"2\"\n"),

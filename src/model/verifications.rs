@@ -44,7 +44,7 @@ fn judge(model: &Model, derived: &Index, required: &[Sourced<String>], host: &st
     by_pasted(model, host, required)
         .or_else(|| by_other(model, host))
         .or_else(|| Some(by_derived(model.cluster.as_ref()?, derived, host)))
-        .unwrap_or_else(|| (Verdict::Unknown, format!("Nothing in the input settles it. {SETTLE}")))
+        .unwrap_or_else(|| (Verdict::Unknown, format!("Nothing in the input determines it. {SETTLE}")))
 }
 
 pub fn verify(model: &Model, findings: &mut Findings) -> Vec<Verification> {

@@ -71,7 +71,7 @@ pub struct Namespace {
     pub because: String,
 }
 
-/// A value that the input does not settle.
+/// A value that the input does not determine.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]

@@ -137,7 +137,7 @@ impl Walk<'_> {
             let broken = self.steps.iter().rev().flat_map(|step| &step.reply.hops).find(|hop| hop.breaks);
             self.notes.extend(broken.map(|hop| hop.because.to_string()));
         }
-        let guess = reply.assumed.then_some("The input does not settle that last answer.");
+        let guess = reply.assumed.then_some("The input does not determine that last answer.");
         self.notes.extend(reply.caveat.or(guess).map(str::to_owned));
         let status = match is_found {
             _ if reply.assumed => LookupStatus::Assumed,

@@ -50,7 +50,7 @@ pub fn read(source: &Source, stated: &Description, cluster: &mut Cluster, findin
     let most_bits = if is_new { 20 } else { u8::MAX };
     cluster.service_ranges =
         ranges::read(services.values(), Limits { most_bits, one_per_family: true, ..Limits::NONE }, aks);
-    cluster.leave_out_missing_ranges("The input does not settle this CIDR, or it is refused.");
+    cluster.leave_out_missing_ranges("The input does not determine this CIDR, or it is refused.");
     check_reserved(cluster, aks);
     read_dns_service(stated, cluster, aks);
 }

@@ -9,9 +9,9 @@ use crate::installers::shared::cloud::{Source, TERRAFORM};
 use crate::installers::shared::ranges::{self, Limits, Range};
 use crate::installers::shared::{Setting, overlap, place_of, token};
 
-const UNSETTLED: &str = "The input does not settle this CIDR, or it is refused.";
+const UNSETTLED: &str = "The input does not determine this CIDR, or it is refused.";
 
-/// The range, or why the input does not settle it.
+/// The range, or why the input does not determine it.
 pub(super) fn range(
     source: &Source,
     stated: &Description,

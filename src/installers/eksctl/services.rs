@@ -7,7 +7,7 @@ use crate::input::yaml::Node;
 use crate::installers::eks::services as eks;
 use crate::installers::shared::ranges::{self, Limits};
 
-/// The range, or why the input does not settle it.
+/// The range, or why the input does not determine it.
 pub fn range(
     root: Node,
     vpc: Option<&Sourced<IpNet>>,

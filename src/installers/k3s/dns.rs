@@ -49,7 +49,7 @@ pub fn read(flags: &Flags, cluster: &mut Cluster, validator: &mut Validator) {
     } else if cluster.dns_service_ips.is_empty() {
         cluster.leave_out(
             "dnsServiceIps",
-            "It follows from `cluster-dns` or the service CIDR, and neither settles it.",
+            "It follows from `cluster-dns` or the service CIDR, and neither determines it.",
         );
     }
 }

@@ -113,7 +113,7 @@ impl<'p> Source<'p> {
         let names: Vec<String> = unknown.map(|(name, _)| (*name).to_owned()).collect();
         if !names.is_empty() {
             findings.leave_open(
-                format!("These files do not settle {} of this cluster.", join(names, "or")),
+                format!("These files do not determine {} of this cluster.", join(names, "or")),
                 "Add the file with the values, or check a plan: `terraform show -json plan.out`.",
                 Some(resource.head().into()),
             );

@@ -98,7 +98,7 @@ fn run(model: &Model, findings: &mut Findings) {
 fn note_undecided(isolation: &Isolation, policies: &Policies, findings: &mut Findings) {
     let ((policy, direction), server) = (isolation.policies[0], &policies.server);
     let what = format!(
-        "The input does not settle whether {} lets DNS queries through.",
+        "The input does not determine whether {} lets DNS queries through.",
         quote(&policy.metadata.name)
     );
     let peers = isolation.near_miss.iter().flat_map(|miss| &miss.rule.peers);

@@ -65,7 +65,7 @@ fn both_selectors_of_a_peer_must_match() {
 fn a_block_decides_only_where_both_addresses_agree() {
     passes(&egress("to: [{ipBlock: {cidr: 10.0.0.0/8}}]"));
     blocks(&egress("to: [{ipBlock: {cidr: 203.0.113.0/24}}]"));
-    is_left_open(&egress("to: [{ipBlock: {cidr: 10.96.0.10/32}}]"), "does not settle");
+    is_left_open(&egress("to: [{ipBlock: {cidr: 10.96.0.10/32}}]"), "does not determine");
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn another_namespaces_policy_is_no_alarm() {
 #[test]
 fn a_plugins_own_policy_may_allow_it() {
     let other = "---\napiVersion: cilium.io/v2\nkind: CiliumNetworkPolicy\nmetadata: {name: dns}\n";
-    is_left_open(&format!("{}{other}", egress("ports: [{port: 443}]")), "does not settle");
+    is_left_open(&format!("{}{other}", egress("ports: [{port: 443}]")), "does not determine");
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub static BEHAVIOUR_CHANGES: Rule = Rule {
     explanation: indoc! {"
         Some releases change a default, ignore a field or drop an operating system, and say so only in
         their notes. Each finding names the release and what to do before you reach it. An image is known
-        by its name alone, so one that is given by id draws nothing.
+        by its name alone, so one that is given by id is not reported.
     "},
     faulty: Example::with(r#""toolVersion": "1.35", "upgradeTo": "1.36""#, example!("")),
     sound: Example::with(
