@@ -7,7 +7,7 @@ use super::lines::{indent, lines_of, starts_with_any};
 use super::word_search::WordSearch;
 use super::{Content, Form, Piece, Source, terraform};
 use crate::base::wording::quote;
-use crate::base::{Findings, Span};
+use crate::base::{Findings, Place, Span, among};
 
 /// Parts of the names of such settings, in lower case and without `-` or `_`.
 const SETTINGS: &[&str] = &[
@@ -33,6 +33,9 @@ const SETTINGS: &[&str] = &[
 ];
 
 const SHORTEST_SETTING: usize = "cidr".len();
+
+/// Whole names, spelt in the same way, that only a cluster's own description has.
+const CLUSTER_CIDRS: &str = "servicecidr servicecidrs servicesubnet servicesubnets serviceclusteriprange";
 
 /// Such a setting lists who may connect, and gives nobody an address.
 const FILTERS: &[&str] = &["allow", "whitelist", "trusted", "source", "ingress", "egress", "realip"];
@@ -120,13 +123,28 @@ pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings)
             "Add the whole error, and the output of `kubeplumb collect -n NAMESPACE POD` for the pod that fails.",
             place(word),
         );
-    } else if may_set && let Some(name) = setting_in(text) {
-        findings.leave_open(
-            format!("{} may set addresses, names or DNS, and is in a form that is not read.", quote(name)),
-            "Add the settings that result from it, such as the API server's flags and a kubelet's configuration.",
-            place(name),
-        );
+    } else if may_set && let Some(name) = setting_in(text, is_setting) {
+        leave_setting_open(name, place(name), findings);
     }
+}
+
+/// A found file's other settings are mostly a chart's or another program's, and leave the verdict as it is.
+pub fn note_if_it_sets_a_cidr(piece: &Piece, source: &Source, findings: &mut Findings) {
+    let start = source.span.start;
+    let Some(text) = source.text.text().get(piece.span.start - start..piece.span.end - start) else { return };
+    let is_cidr = |name: &str| among(CLUSTER_CIDRS, &name.replace(['-', '_'], "").to_ascii_lowercase());
+    if let Some(name) = setting_in(text, is_cidr) {
+        let start = piece.span.start + (name.as_ptr().addr() - text.as_ptr().addr());
+        leave_setting_open(name, Some(Span { start, end: start + name.len() }.into()), findings);
+    }
+}
+
+fn leave_setting_open(name: &str, place: Option<Place>, findings: &mut Findings) {
+    findings.leave_open(
+        format!("{} may set addresses, names or DNS, and is in a form that is not read.", quote(name)),
+        "Add the settings that result from it, such as the API server's flags and a kubelet's configuration.",
+        place,
+    );
 }
 
 /// For a file that was only found, whose errors and failures are any program's.
@@ -143,7 +161,7 @@ pub fn names_setting(piece: &Piece, source: &Source) -> bool {
             .text
             .text()
             .get(piece.span.start - start..piece.span.end - start)
-            .and_then(setting_in)
+            .and_then(|text| setting_in(text, is_setting))
             .is_some()
 }
 
@@ -164,7 +182,7 @@ pub fn failure_in(text: &str) -> Option<&str> {
 }
 
 /// The first key or flag with such a name.
-fn setting_in(text: &str) -> Option<&str> {
+fn setting_in(text: &str, is_setting: fn(&str) -> bool) -> Option<&str> {
     let is_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_';
     for line in lines_of(text) {
         let (bytes, mut start) = (line.as_bytes(), indent(line));

@@ -97,8 +97,7 @@ pub fn account_for_unread(pieces: &[Piece], sources: &Sources, findings: &mut Fi
     }
 }
 
-/// A repository is full of what is not read. Of that, only what names one of our settings is listed, and
-/// it leaves the verdict as it is, since most is a chart's values or another program's.
+/// A repository is full of what is not read. Of that, only what names one of our settings is listed.
 fn pass_over_found(piece: &Piece, source: &Source, is_unrelated: bool, findings: &mut Findings) {
     if !is_unrelated && (piece.from.is_broken || is_meant_for_cluster(piece)) {
         pass_over(piece, true, findings);
@@ -106,6 +105,7 @@ fn pass_over_found(piece: &Piece, source: &Source, is_unrelated: bool, findings:
         findings
             .identify(piece.id, describe(piece).0)
             .skipped("It names a setting of addresses or DNS, in a form that is not read.");
+        relevance::note_if_it_sets_a_cidr(piece, source, findings);
     }
 }
 

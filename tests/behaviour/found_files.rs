@@ -146,3 +146,11 @@ fn no_whole_document_that_a_reader_takes_is_skipped() {
     assert_eq!(lost, NONE);
     assert!(compared > 150, "only {compared} inputs were compared");
 }
+
+#[test]
+fn an_unknown_installers_service_cidr_keeps_a_folder_from_being_clean() {
+    let object = |field| format!("apiVersion: distro.example/v1\nkind: Install\nspec:\n  {field}\n");
+    let gaps =
+        |field| found(&[("resolv.conf", "nameserver 192.0.2.1\n"), ("a.yaml", &object(field))]).gaps.len();
+    assert_eq!((gaps("serviceCIDR: 10.0.0.0/16"), gaps("dnsPolicy: Default")), (1, 0));
+}
