@@ -15,6 +15,16 @@ const STAGES = {
     run("cargo", ["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]);
     run("cargo", ["clippy", "--quiet", "--locked", "--all-targets", "--", "--deny", "warnings"]);
     run("cargo", ["clippy", "--quiet", "--locked", "--target", WASM_TARGET, "--", "--deny", "warnings"]);
+    run("cargo", [
+      "clippy",
+      "--quiet",
+      "--all-targets",
+      "--manifest-path",
+      "fuzz/Cargo.toml",
+      "--",
+      "--deny",
+      "warnings",
+    ]);
     run("cargo", ["doc", "--quiet", "--no-deps"], { RUSTDOCFLAGS: "--deny warnings" });
     runTool("@biomejs/biome", "biome", ["ci", "--error-on-warnings"]);
   },
