@@ -138,7 +138,12 @@ fn no_whole_document_that_a_reader_takes_is_skipped() {
                 .all(|found| found.severity == Severity::Info || !found.rule.starts_with("yaml/"));
         if is_yaml && !read(&named).is_empty() {
             compared += 1;
-            if read(&found(&[("input.yaml", &text)])) != read(&named) {
+            // Its reader may still call it a patch of nothing, and says so under the same kind.
+            let listed = found(&[("input.yaml", &text)]).inputs;
+            let is_listed = |(kind, line): &(String, u32)| {
+                listed.iter().any(|input| input.kind == *kind && input.range.start.line == *line)
+            };
+            if !read(&named).iter().all(is_listed) {
                 lost.push(id);
             }
         }

@@ -109,6 +109,7 @@ pub static IGNORED_DOCUMENT: Rule = Rule {
     faulty: cluster!("---\napiVersion: kubeadm.k8s.io/v1beta4\nkind: initConfiguration\n"),
     sound: cluster!("---\napiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\n"),
     upstream: "kubeadm: `documentMapToInitConfiguration` in `cmd/kubeadm/app/util/config`",
+    has_fix: true,
     ..Rule::usual()
 };
 
