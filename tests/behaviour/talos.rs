@@ -3,7 +3,7 @@
 use indoc::{formatdoc, indoc};
 use kubeplumb::Analysis;
 
-use crate::support::{findings, fixed, problems, report, report_with, values};
+use crate::support::{NONE, diagnostic, findings, fixed, problems, report, report_with, values};
 
 const ENDPOINT: &str = "https://192.168.10.5:6443";
 const DEFAULT_POD: &str = "apiVersion: v1\nkind: Pod\nmetadata: {name: probe}\nspec: {dnsPolicy: Default}\n";
@@ -298,4 +298,12 @@ fn a_broken_file_is_talosctl_s_although_it_quotes_kubeadm() {
     "};
     let report = report_with("{}", &[("controlplane.yaml", text)]);
     assert_eq!(crate::support::diagnostic(&report, "yaml/syntax").rejected_by.as_deref(), Some("talosctl"));
+}
+
+#[test]
+fn ciliums_socket_balancing_reaches_the_hosts_cache() {
+    let text = "machine:\n  features:\n    hostDNS: {enabled: true, forwardKubeDNSToHost: true}\n---\n\
+                kubeProxyReplacement: true\nbpf: {masquerade: true}\n";
+    diagnostic(&report(text), "talos/host-dns-unreachable");
+    assert_eq!(problems(&report(&format!("{text}socketLB: {{enabled: true}}\n"))), NONE);
 }

@@ -14,7 +14,8 @@ pub static HOST_DNS_UNREACHABLE: Rule = Rule {
     explanation: indoc! {"
         With `forwardKubeDNSToHost`, CoreDNS sends outside names to `169.254.116.108`, an address of the
         node itself. With `bpf.masquerade`, Cilium routes pods' traffic past the node's own network stack,
-        and from Cilium 1.16.5 these queries time out. Names of Services still resolve.
+        and from Cilium 1.16.5 these queries time out. Names of Services still resolve. Public clusters that
+        set `socketLB.enabled` work as they are, and are not reported.
     "},
     faulty: Example::of(indoc! {"
         machine:
@@ -33,14 +34,15 @@ pub static HOST_DNS_UNREACHABLE: Rule = Rule {
         bpf: {masquerade: true, hostLegacyRouting: true}
     "}),
     suspect: Some(Suspect::Upstream),
+    depends_on_use: true,
     ..Rule::usual()
 };
 
-/// The two switches in the chart's values, in a HelmRelease and in the `cilium-config` ConfigMap.
-const SWITCHES: [(&str, &str); 3] = [
-    ("bpf.masquerade", "bpf.hostLegacyRouting"),
-    ("spec.values.bpf.masquerade", "spec.values.bpf.hostLegacyRouting"),
-    ("data.enable-bpf-masquerade", "data.enable-host-legacy-routing"),
+/// The switches in the chart's values, in a HelmRelease and in the `cilium-config` ConfigMap.
+const SWITCHES: [(&str, [&str; 2]); 3] = [
+    ("bpf.masquerade", ["bpf.hostLegacyRouting", "socketLB.enabled"]),
+    ("spec.values.bpf.masquerade", ["spec.values.bpf.hostLegacyRouting", "spec.values.socketLB.enabled"]),
+    ("data.enable-bpf-masquerade", ["data.enable-host-legacy-routing", "data.bpf-lb-sock"]),
 ];
 
 pub fn check(config: &Config, pieces: &[&Piece], findings: &mut Findings) {
@@ -60,7 +62,8 @@ pub fn check(config: &Config, pieces: &[&Piece], findings: &mut Findings) {
 fn own_routing(piece: &Piece) -> Option<Place> {
     let root = piece.document()?.root();
     let is_on = |path| root.at(path).str() == "true";
-    let (masquerade, _) =
-        SWITCHES.into_iter().find(|&(masquerade, legacy)| is_on(masquerade) && !is_on(legacy))?;
+    let (masquerade, _) = SWITCHES
+        .into_iter()
+        .find(|&(masquerade, remedies)| is_on(masquerade) && !remedies.into_iter().any(is_on))?;
     Some(root.at(masquerade).place())
 }
