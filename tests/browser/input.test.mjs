@@ -175,7 +175,7 @@ test("the pod's fields change its resolv.conf, and keep the focus while one type
 test("neither an empty editor nor unknown text reads as fine", async (t) => {
   const site = await visit(t);
   await site.press("New");
-  assert.equal(await site.page.locator("#output h2").textContent(), "Paste what you have");
+  assert.equal(await site.page.locator("#output h2").first().textContent(), "Paste what you have");
 
   await site.paste("the quick brown fox");
   assert.equal(await site.verdict(), "Nothing was checked");
