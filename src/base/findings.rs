@@ -27,6 +27,8 @@ pub struct Gap {
     pub to_add: Text,
     pub place: Option<Place>,
     pub cluster: Option<usize>,
+    /// Words that tell of a failure. Any finding that is its cause closes it.
+    pub is_complaint: bool,
 }
 
 /// A step only adds to these. One that has to reword or sift what a check finds gives the check a list
@@ -175,7 +177,23 @@ impl Findings {
 
     /// Keeps the verdict from being clean.
     pub fn leave_open(&mut self, what: impl Into<Text>, to_add: impl Into<Text>, place: Option<Place>) {
-        self.gaps.push(Gap { what: what.into(), to_add: to_add.into(), place, cluster: None });
+        self.gaps.push(Gap {
+            what: what.into(),
+            to_add: to_add.into(),
+            place,
+            cluster: None,
+            is_complaint: false,
+        });
+    }
+
+    pub fn leave_complaint_open(&mut self, what: &'static str, to_add: &'static str, place: Option<Place>) {
+        self.gaps.push(Gap {
+            what: what.into(),
+            to_add: to_add.into(),
+            place,
+            cluster: None,
+            is_complaint: true,
+        });
     }
 
     pub fn gaps(&self) -> &[Gap] {

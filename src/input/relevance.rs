@@ -118,8 +118,7 @@ pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings)
         }
     };
     if may_fail && let Some(word) = failure_in(text) {
-        findings.leave_open(
-            "This tells of a failure, and nothing that was read explains it.",
+        findings.leave_complaint_open("This tells of a failure, and nothing that was read explains it.",
             "Add the whole error, and the output of `kubeplumb collect -n NAMESPACE POD` for the pod that fails.",
             place(word),
         );

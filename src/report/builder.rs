@@ -141,12 +141,17 @@ impl<'a> Builder<'a> {
         let mut gaps = findings.gaps().to_vec();
         let mut reported = self.choose_reported(findings.without_consequences());
         gaps.extend(reported.iter().filter_map(verdict::gap_of_note));
-        self.add_gaps(gaps);
         let answer = self.inquiries.iter().find_map(|inquiry| inquiry.conclude(&mut reported));
+        let conclusion = answer.map(|answer| Conclusion::new(answer, &reported));
+        let cause = conclusion.as_ref().and_then(|conclusion| conclusion.cause.as_ref()?.diagnostic);
+        if cause.is_some_and(|position| reported[position].severity == Severity::Error) {
+            gaps.retain(|gap| !gap.is_complaint);
+        }
+        self.add_gaps(gaps);
 
         (self.report.verdict, self.report.headline) = verdict::judge(&self.report, &reported);
         if self.report.verdict != ReportVerdict::Unchecked {
-            self.report.conclusion = answer.map(|answer| Conclusion::new(answer, &reported));
+            self.report.conclusion = conclusion;
         }
         if self.settings.request.brief {
             let all = reported.len();

@@ -53,6 +53,7 @@ pub(super) fn gap_of_note(finding: &Finding) -> Option<base::Gap> {
         return None;
     }
     Some(base::Gap {
+        is_complaint: false,
         what: "This output shows a failure, and the input does not show its cause.".into(),
         to_add: finding.help.clone()?,
         place: Some(finding.place.clone()),

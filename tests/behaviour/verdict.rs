@@ -169,3 +169,17 @@ fn no_name_verifies_that_a_finding_says_the_certificate_lacks() {
     }
     assert!(said_to_lack >= 100);
 }
+
+#[test]
+fn a_complaint_is_no_gap_once_its_cause_is_found() {
+    let paste = |plugin| {
+        format!(
+            "My pods can't resolve anything.\n\n$ kubectl exec web -- nslookup kubernetes.default\n\
+             ;; connection timed out; no servers could be reached\n$ cat Corefile\n\
+             .:53 {{\n  kubernetes cluster.local\n  forward . 192.0.2.1\n  {plugin} 30\n}}\n"
+        )
+    };
+    let complains =
+        |plugin| report(&paste(plugin)).gaps.iter().any(|gap| gap.what.contains("tells of a failure"));
+    assert_eq!((complains("cache"), complains("cahce")), (true, false));
+}

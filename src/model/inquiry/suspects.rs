@@ -85,7 +85,11 @@ impl Fit {
 
     /// The position of a finding's suspect, if that fits the failure.
     pub fn rank(&self, finding: &Finding) -> Option<usize> {
-        self.suspects.iter().position(|&suspect| finding.suspect == Some(suspect))
+        // CoreDNS exits on a Corefile that it refuses, so that fails as missing pods do.
+        let stops_pods = finding.suspect == Some(Corefile) && finding.rejected_by.is_some();
+        self.suspects
+            .iter()
+            .position(|&suspect| finding.suspect == Some(suspect) || (stops_pods && suspect == DnsPods))
     }
 
     /// Whether output shows the cause itself, or shows just what it is certain to do.
