@@ -56,7 +56,8 @@ async function nodeTests(stage) {
   const files = readdirSync(`tests/${stage}`).filter((name) => name.endsWith(".test.mjs"));
   if (files.length === 0) throw new Failure(`tests/${stage} holds no tests.`);
   // One file at a time: some npm versions rebuild pkg/dist while they pack it.
-  const options = ["--test", "--test-reporter=spec", "--test-concurrency=1"];
+  // A real program that never answers must fail its file, and not hold up the run.
+  const options = ["--test", "--test-reporter=spec", "--test-concurrency=1", "--test-timeout=900000"];
   run(process.execPath, [...options, ...files.map((name) => `tests/${stage}/${name}`)]);
 }
 
