@@ -93,12 +93,7 @@ const SUCCESSES: &[&str] =
 
 /// Leaves the verdict open if an unread piece may matter.
 pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings) {
-    let start = source.span.start;
-    let Some(text) = source.text.text().get(piece.span.start - start..piece.span.end - start) else { return };
-    let place = |word: &str| {
-        let start = piece.span.start + (word.as_ptr().addr() - text.as_ptr().addr());
-        Some(Span { start, end: start + word.len() }.into())
-    };
+    let Some(text) = text_of(piece, source) else { return };
     let (may_set, may_fail) = match &piece.content {
         _ if piece.from.is_broken => (false, false),
         Content::Document(document) => {
@@ -118,31 +113,30 @@ pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings)
         }
     };
     if may_fail && let Some(word) = failure_in(text) {
-        findings.leave_complaint_open("This tells of a failure, and nothing that was read explains it.",
+        findings.leave_complaint_open(
+            "This tells of a failure, and nothing that was read explains it.",
             "Add the whole error, and the output of `kubeplumb collect -n NAMESPACE POD` for the pod that fails.",
-            place(word),
+            Some(place_of(word, text, piece)),
         );
     } else if may_set && let Some(name) = setting_in(text, is_setting) {
-        leave_setting_open(name, place(name), findings);
+        leave_setting_open(name, place_of(name, text, piece), findings);
     }
 }
 
 /// A found file's other settings are mostly a chart's or another program's, and leave the verdict as it is.
 pub fn note_if_it_sets_a_cidr(piece: &Piece, source: &Source, findings: &mut Findings) {
-    let start = source.span.start;
-    let Some(text) = source.text.text().get(piece.span.start - start..piece.span.end - start) else { return };
+    let Some(text) = text_of(piece, source) else { return };
     let is_cidr = |name: &str| among(CLUSTER_CIDRS, &name.replace(['-', '_'], "").to_ascii_lowercase());
     if let Some(name) = setting_in(text, is_cidr) {
-        let start = piece.span.start + (name.as_ptr().addr() - text.as_ptr().addr());
-        leave_setting_open(name, Some(Span { start, end: start + name.len() }.into()), findings);
+        leave_setting_open(name, place_of(name, text, piece), findings);
     }
 }
 
-fn leave_setting_open(name: &str, place: Option<Place>, findings: &mut Findings) {
+fn leave_setting_open(name: &str, place: Place, findings: &mut Findings) {
     findings.leave_open(
         format!("{} may set addresses, names or DNS, and is in a form that is not read.", quote(name)),
         "Add the settings that result from it, such as the API server's flags and a kubelet's configuration.",
-        place,
+        Some(place),
     );
 }
 
@@ -151,17 +145,22 @@ pub fn names_setting(piece: &Piece, source: &Source) -> bool {
     if piece.text_of(terraform::HCL).is_some() {
         return terraform::names_cluster_setting(piece);
     }
-    let start = source.span.start;
     let is_inert = piece
         .document()
         .is_some_and(|document| INERT_KINDS.iter().any(|kind| document.kind().ends_with(kind)));
-    !is_inert
-        && source
-            .text
-            .text()
-            .get(piece.span.start - start..piece.span.end - start)
-            .and_then(|text| setting_in(text, is_setting))
-            .is_some()
+    !is_inert && text_of(piece, source).is_some_and(|text| setting_in(text, is_setting).is_some())
+}
+
+/// As it was pasted, with its margins.
+fn text_of<'s>(piece: &Piece, source: &'s Source) -> Option<&'s str> {
+    let start = source.span.start;
+    source.text.text().get(piece.span.start - start..piece.span.end - start)
+}
+
+/// `word` is a part of `text`, which is the piece's.
+fn place_of(word: &str, text: &str, piece: &Piece) -> Place {
+    let start = piece.span.start + (word.as_ptr().addr() - text.as_ptr().addr());
+    Span { start, end: start + word.len() }.into()
 }
 
 /// The first word that tells of one.
