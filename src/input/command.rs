@@ -1,9 +1,8 @@
 //! One simple command, as words with their places.
 
 use super::is_blank;
-use super::shell::prompt::program_name;
 use super::yaml::{Kind, Node};
-use crate::base::{Place, Span, Token};
+use crate::base::{Place, Span, Token, among};
 
 /// A pipeline or list gives one of these for each of its commands.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +38,16 @@ impl CommandLine {
     pub fn program(&self) -> &str {
         let first = self.words.first().filter(|word| !word.text.starts_with('-'));
         first.map_or("", |word| program_name(&word.text))
+    }
+
+    /// Its words, also those that it hands to another shell as one.
+    pub fn all_words(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.words.iter().flat_map(|word| word.text.split_whitespace())
+    }
+
+    /// Whether it runs one of these programs, itself or through `kubectl exec`, `ssh` or the like.
+    pub fn runs(&self, programs: &str) -> bool {
+        self.all_words().any(|word| among(programs, program_name(word)))
     }
 
     pub fn span(&self) -> Span {
@@ -108,4 +117,13 @@ impl CommandLine {
             .map(|(_, word)| word)
             .collect()
     }
+}
+
+pub fn program_name(word: &str) -> &str {
+    word.rsplit('/').next().unwrap_or(word)
+}
+
+pub fn starts_with_flag(text: &str) -> bool {
+    let name = text.trim_start_matches([' ', '\t']).strip_prefix("--");
+    name.is_some_and(|name| name.starts_with(|first: char| first.is_ascii_lowercase()))
 }

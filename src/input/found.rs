@@ -1,6 +1,5 @@
 //! Files that a walk of folders came upon. Nobody vouches that they are about a cluster.
 
-use super::unread::is_meant_for_cluster;
 use super::{Excerpt, Piece, Source, Sources, outline, sift};
 use crate::base::wording::quote;
 use crate::base::{Coverage, Findings, Severity};
@@ -16,7 +15,7 @@ pub fn unrelated_files(
 ) -> Vec<bool> {
     let mut is_unrelated: Vec<bool> =
         sources.files.iter().map(|file| file.is_found && file.over_limit.is_none()).collect();
-    for piece in pieces.iter().filter(|piece| coverage[piece.id].is_some() || is_meant_for_cluster(piece)) {
+    for piece in pieces.iter().filter(|piece| coverage[piece.id].is_some() || piece.is_meant_for_cluster()) {
         is_unrelated[piece.from.file] = false;
     }
     let mut is_searched = vec![false; sources.files.len()];

@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
-use super::split::origin;
+use super::lines::starts_with_any;
 use super::terraform::ClusterBlock;
 use super::yaml::{Node, Tree};
-use super::{CommandLine, Excerpt, Role, resolv_conf};
+use super::{CommandLine, Excerpt, resolv_conf};
 use crate::base::{Span, Token};
 use crate::request::ReadAs;
+
+/// API groups in which every document is meant to describe a cluster.
+const CLUSTER_GROUPS: &[&str] = &["kubeadm", "kops", "kubelet"];
 
 #[derive(Debug)]
 pub struct Piece {
@@ -67,7 +70,28 @@ impl Provenance {
 
     /// Whether one of these programs printed it, also through `kubectl exec`, `ssh` or the like.
     pub fn is_output_of(&self, programs: &str) -> bool {
-        self.command.as_ref().is_some_and(|command| origin::runs(command, programs))
+        self.command.as_ref().is_some_and(|command| command.runs(programs))
+    }
+}
+
+/// What a document is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Role {
+    #[default]
+    Plain,
+    /// It is laid over another object.
+    Patch,
+    /// A chart's values, whose keys mean what the chart makes of them.
+    ChartValues,
+    /// The `values.yaml` of a chart itself, which whoever installs it overrules.
+    ChartDefaults,
+    /// A `kustomization.yaml`, or a chart's `Chart.yaml`.
+    Index,
+}
+
+impl Role {
+    pub fn is_values(self) -> bool {
+        matches!(self, Role::ChartValues | Role::ChartDefaults)
     }
 }
 
@@ -134,6 +158,11 @@ impl Piece {
     /// An object's namespace, if that is stated and known.
     pub fn namespace(&self) -> Option<Token> {
         self.from.namespace.clone().or_else(|| self.document()?.root().at("metadata.namespace").token())
+    }
+
+    pub fn is_meant_for_cluster(&self) -> bool {
+        self.document()
+            .is_some_and(|document| starts_with_any(document.root().get("apiVersion").str(), CLUSTER_GROUPS))
     }
 
     /// Only its keys tell what it is: it has no `kind` or version, and no command or ConfigMap speaks for it.

@@ -1,11 +1,8 @@
-//! Reads a request's files into pieces, and keeps what all steps of that share.
+//! Reads a request's files into pieces.
 
-use super::limits::{self, MAX_PIECES, MAX_WRAPPERS};
+use super::collector::Pieces;
 use super::lines::tails;
-use super::shell::ExpansionBudget;
-use super::{
-    Content, Excerpt, Form, Piece, Provenance, Source, Sources, Vocabulary, characters, sift, split,
-};
+use super::{Piece, Provenance, Source, Sources, Vocabulary, characters, limits, sift, split};
 use crate::base::{Findings, Span};
 use crate::request::{File, ReadAs};
 
@@ -29,31 +26,23 @@ pub fn read_sources(
         if let Some(message) = source.over_limit {
             limits::report(findings, source.span, message);
         } else if source.is_text && !source.is_config {
-            let mut pieces = Pieces {
-                first: list.len(),
-                list: &mut list,
-                vocabulary,
-                expansion_budget: ExpansionBudget::default(),
-                findings,
-                overrides: overrides(file, source),
-                wrappers: 0,
-                is_sifted: source.is_found,
-                is_full: false,
-            };
-            read_file(source, &Provenance { file: index, ..Provenance::default() }, &mut pieces);
+            let first = list.len();
+            let mut pieces =
+                Pieces::new(&mut list, vocabulary, findings, overrides(file, source), source.is_found);
+            split_file(source, &Provenance { file: index, ..Provenance::default() }, &mut pieces);
+            characters::check_file(source, &list[first..], findings);
         }
     }
     list
 }
 
-fn read_file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
+fn split_file(source: &Source, from: &Provenance, pieces: &mut Pieces) {
     let is_sifted = source.is_found && sift::has_documents(&source.name);
     if is_sifted && let Some(text) = sift::without_unrelated(&source.text, pieces.vocabulary) {
         split::file(&Source { name: source.name.clone(), text, ..*source }, from, pieces);
     } else {
         split::file(source, from, pieces);
     }
-    characters::check_file(source, &pieces.list[pieces.first..], pieces.findings);
 }
 
 /// Each of the caller's overrides with the text that it speaks of.
@@ -65,109 +54,4 @@ fn overrides(file: &File, source: &Source) -> Vec<(Span, ReadAs)> {
     let spans =
         file.overrides.iter().map(|given| (given.line.map_or(Some(source.span), line_span), given.read_as));
     spans.filter_map(|(span, read_as)| Some((span?, read_as))).collect()
-}
-
-/// The pieces found so far, while one file is read.
-pub(super) struct Pieces<'f> {
-    list: &'f mut Vec<Piece>,
-    /// Where this file's pieces start in `list`.
-    first: usize,
-    pub vocabulary: &'f Vocabulary,
-    pub expansion_budget: ExpansionBudget,
-    pub findings: &'f mut Findings,
-    overrides: Vec<(Span, ReadAs)>,
-    wrappers: usize,
-    /// Unrelated documents are skipped, also inside a ConfigMap or a here-document.
-    is_sifted: bool,
-    is_full: bool,
-}
-
-impl Pieces<'_> {
-    pub fn len(&self) -> usize {
-        self.list.len()
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.is_full
-    }
-
-    /// Whether a text can be unwrapped, and still leave room for a ConfigMap or the like inside it.
-    pub fn has_depth_to_spare(&self) -> bool {
-        self.wrappers + 3 <= MAX_WRAPPERS
-    }
-
-    pub fn push(&mut self, from: &Provenance, span: Span, content: Content) {
-        if self.list.len() - self.first < MAX_PIECES {
-            self.list.push(Piece { id: self.list.len(), span, from: from.clone(), content });
-        } else if !std::mem::replace(&mut self.is_full, true) {
-            let message = "This file has more than 500,000 documents, commands and other pieces. \
-                           Nothing from here on was read.";
-            limits::report(self.findings, span, message);
-        }
-    }
-
-    pub fn push_text(&mut self, from: &Provenance, form: Form, text: Excerpt) {
-        let span = text.whole();
-        let read_as = match form {
-            Form::ResolvConf => self.overridden(span, [ReadAs::NodeResolvConf, ReadAs::PodResolvConf]),
-            Form::Certificate => {
-                self.overridden(span, [ReadAs::ApiServerCertificate, ReadAs::OtherCertificate])
-            }
-            _ => None,
-        };
-        self.push(&Provenance { read_as, ..from.clone() }, span, Content::Text(form, text));
-    }
-
-    /// Which of two readings the caller chose for the text at `span`. The last word stands.
-    pub fn overridden(&self, span: Span, choices: [ReadAs; 2]) -> Option<ReadAs> {
-        let applies = |(lines, read_as): &&(Span, ReadAs)| {
-            choices.contains(read_as) && lines.start <= span.end && span.start <= lines.end
-        };
-        self.overrides.iter().rfind(applies).map(|&(_, read_as)| read_as)
-    }
-
-    /// Reads a text that stood inside another.
-    pub fn unwrap(
-        &mut self,
-        text: &Excerpt,
-        from: &Provenance,
-        read: fn(&Excerpt, &Provenance, &mut Pieces),
-    ) {
-        if self.wrappers == MAX_WRAPPERS {
-            let message = "This text is quoted or wrapped more than 8 levels deep, so it was not read.";
-            return limits::report(self.findings, text.whole(), message);
-        }
-        let sifted = if self.is_sifted { sift::without_unrelated(text, self.vocabulary) } else { None };
-        self.wrappers += 1;
-        read(sifted.as_ref().unwrap_or(text), &Provenance { in_whole_file: false, ..from.clone() }, self);
-        self.wrappers -= 1;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Splitting this many would take a debug build a minute.
-    #[test]
-    fn a_file_gives_at_most_500_000_pieces_and_says_so_once() {
-        let (mut list, mut findings) = (Vec::new(), Findings::default());
-        let mut pieces = Pieces {
-            list: &mut list,
-            first: 0,
-            vocabulary: &crate::vocabulary::vocabulary(),
-            expansion_budget: ExpansionBudget::default(),
-            findings: &mut findings,
-            overrides: Vec::new(),
-            wrappers: 0,
-            is_sifted: false,
-            is_full: false,
-        };
-        for start in 0..500_010 {
-            let content = Content::Text(Form::Corefile, Excerpt::default());
-            pieces.push(&Provenance::default(), Span { start, end: start }, content);
-        }
-        let found: Vec<_> = findings.iter().map(|found| (found.rule.id, found.place.span.start)).collect();
-        assert_eq!((list.len(), found), (500_000, vec![("input/over-limit", 500_000)]));
-    }
 }

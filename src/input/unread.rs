@@ -2,8 +2,8 @@
 
 use indoc::indoc;
 
-use super::lines::{is_filler, starts_with_any};
-use super::shell::starts_with_flag;
+use super::command::starts_with_flag;
+use super::lines::is_filler;
 use super::{CommandLine, Content, Form, Piece, Role, Source, Sources, found, invisible, relevance};
 use crate::base::wording::quote;
 use crate::base::{Coverage, Example, Findings, Nature, Rule, Severity, Span, Text};
@@ -45,9 +45,6 @@ pub static UNRECOGNISED: Rule = Rule {
 const EXPECTED: &str = "Expected a cluster spec (such as a kOps `Cluster` or a kubeadm \
     `ClusterConfiguration`), an install command, a kubelet configuration, a workload, a resolv.conf, a \
     Corefile or a certificate. If pods cannot resolve names, `kubeplumb collect` gathers what is needed.";
-
-/// API groups in which every document is meant to describe a cluster.
-const CLUSTER_GROUPS: &[&str] = &["kubeadm", "kops", "kubelet"];
 
 pub fn account_for_unread(pieces: &[Piece], sources: &Sources, findings: &mut Findings) {
     let coverage: Vec<_> = findings
@@ -99,7 +96,7 @@ pub fn account_for_unread(pieces: &[Piece], sources: &Sources, findings: &mut Fi
 
 /// A repository is full of what is not read. Of that, only what names one of our settings is listed.
 fn pass_over_found(piece: &Piece, source: &Source, is_unrelated: bool, findings: &mut Findings) {
-    if !is_unrelated && (piece.from.is_broken || is_meant_for_cluster(piece)) {
+    if !is_unrelated && (piece.from.is_broken || piece.is_meant_for_cluster()) {
         pass_over(piece, true, findings);
     } else if relevance::names_setting(piece, source) {
         findings
@@ -136,20 +133,21 @@ fn account_for_file(source: &Source, pieces: &[Piece], has_result: bool, finding
         }
         return;
     };
-    let (severity, message) = if pieces.iter().any(is_ordinary) && !pieces.iter().any(is_meant_for_cluster) {
-        if has_result {
-            return;
-        }
-        (Severity::Info, "None of these kinds of object or command is read, so nothing was checked.")
-    } else if has_result {
-        let is_prose = pieces.iter().all(|piece| piece.document().is_none());
-        (
-            if is_prose { Severity::Info } else { Severity::Warning },
-            "Nothing in this file was recognised, so it was not checked.",
-        )
-    } else {
-        (Severity::Error, "Nothing in the input was recognised, so nothing was checked.")
-    };
+    let (severity, message) =
+        if pieces.iter().any(is_ordinary) && !pieces.iter().any(Piece::is_meant_for_cluster) {
+            if has_result {
+                return;
+            }
+            (Severity::Info, "None of these kinds of object or command is read, so nothing was checked.")
+        } else if has_result {
+            let is_prose = pieces.iter().all(|piece| piece.document().is_none());
+            (
+                if is_prose { Severity::Info } else { Severity::Warning },
+                "Nothing in this file was recognised, so it was not checked.",
+            )
+        } else {
+            (Severity::Error, "Nothing in the input was recognised, so nothing was checked.")
+        };
     let line = source.text.span(source.text.range_of(first_line.trim_end()));
     let span = if first_line.is_empty() { first.span } else { line };
     findings.add(&UNRECOGNISED, span.into(), message).severity(severity).help(EXPECTED);
@@ -167,7 +165,7 @@ fn pass_over(piece: &Piece, among_checked: bool, findings: &mut Findings) {
     }
     let Some(document) = piece.document() else { return };
     let root = document.root();
-    if is_meant_for_cluster(piece) && !document.kind().is_empty() {
+    if piece.is_meant_for_cluster() && !document.kind().is_empty() {
         let message = format!(
             "{} is not a kind that is known in {}, so this document was not checked.",
             quote(document.kind()),
@@ -198,12 +196,6 @@ fn is_framing(piece: &Piece) -> bool {
     piece.text_of(Form::Prose).is_some() || piece.command().is_some_and(sets_nothing)
 }
 
-pub(super) fn is_meant_for_cluster(piece: &Piece) -> bool {
-    piece
-        .document()
-        .is_some_and(|document| starts_with_any(document.root().get("apiVersion").str(), CLUSTER_GROUPS))
-}
-
 /// Recognised for what it is, though there is nothing in it to check.
 fn is_ordinary(piece: &Piece) -> bool {
     match &piece.content {
@@ -227,7 +219,7 @@ fn describe(piece: &Piece) -> (Text, &'static str) {
         ),
         Content::Document(document) if document.kind().is_empty() => ("YAML fragment".into(), UNKNOWN),
         Content::Document(document)
-            if is_ordinary(piece) && !is_meant_for_cluster(piece) && document.kind().len() < 64 =>
+            if is_ordinary(piece) && !piece.is_meant_for_cluster() && document.kind().len() < 64 =>
         {
             (document.kind().to_owned().into(), OTHER_KIND)
         }

@@ -1,6 +1,6 @@
 //! The names and forms that the splitter is told of, so that it need know no installer or reader.
 
-use super::shell::prompt::program_name;
+use super::command::program_name;
 use super::yaml::Node;
 use super::{Recogniser, certificate, corefile, description, prototext, resolv_conf, terraform, unit};
 use crate::base::among;

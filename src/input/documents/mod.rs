@@ -11,8 +11,8 @@ use std::rc::Rc;
 pub use syntax::SYNTAX;
 pub use tabs::TAB;
 
+use super::collector::Pieces;
 use super::lines::{ELISION, after_line, first_line, is_filler, line_around, lines_of, tails};
-use super::reading::Pieces;
 use super::yaml::{self, Cause, Fault, Kind, Node, Tree};
 use super::{Document, Excerpt, Form, Provenance, characters, embedded, limits, split, templates};
 use crate::base::Span;
@@ -198,8 +198,10 @@ fn seam_before(text: &Excerpt, offset: usize) -> Option<usize> {
 /// many of them every further cut is taken for one.
 fn read_after_seam(text: &Excerpt, seam: usize, from: &Provenance, pieces: &mut Pieces) {
     let rest = &text.text()[seam..];
-    let most = if pieces.has_depth_to_spare() { 1 } else { usize::MAX };
-    for stretch in rest.splitn(most, ELISION) {
+    if pieces.has_depth_to_spare() {
+        return pieces.unwrap(&text.slice(text.range_of(rest)), from, split::paste);
+    }
+    for stretch in rest.split(ELISION) {
         pieces.unwrap(&text.slice(text.range_of(stretch)), from, split::paste);
     }
 }

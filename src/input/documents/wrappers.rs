@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use crate::base::among;
+use crate::input::collector::Pieces;
+use crate::input::command::starts_with_flag;
 use crate::input::lines::ELISION;
-use crate::input::reading::Pieces;
-use crate::input::shell::starts_with_flag;
 use crate::input::yaml::{Kind, Node};
 use crate::input::{CommandLine, Content, Document, Form, Provenance, embedded};
 

@@ -8,28 +8,8 @@ use std::rc::Rc;
 
 use super::templates::is_in_capitals;
 use super::yaml::{Node, Tree};
-use super::{Content, Document, Piece, Sources};
+use super::{Content, Document, Piece, Role, Sources};
 use crate::base::{Doubt, Findings, among};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Role {
-    #[default]
-    Plain,
-    /// It is laid over another object.
-    Patch,
-    /// A chart's values, whose keys mean what the chart makes of them.
-    ChartValues,
-    /// The `values.yaml` of a chart itself, which whoever installs it overrules.
-    ChartDefaults,
-    /// A `kustomization.yaml`, or a chart's `Chart.yaml`.
-    Index,
-}
-
-impl Role {
-    pub fn is_values(self) -> bool {
-        matches!(self, Role::ChartValues | Role::ChartDefaults)
-    }
-}
 
 /// Programs that are handed their file as it is, so that a variable in it was forgotten.
 const LITERAL_API_GROUPS: &str = "kubeadm.k8s.io kops.k8s.io kops";

@@ -1,8 +1,8 @@
 //! The file that `echo "..." > file` writes, which is a here-document in another spelling.
 
-use super::prompt::program_name;
 use crate::base::among;
 use crate::input::Excerpt;
+use crate::input::command::program_name;
 use crate::input::lines::Rewriter;
 
 /// What `echo` or `printf` prints, if these words run one of them and it is several lines. A single

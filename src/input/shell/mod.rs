@@ -10,7 +10,7 @@ pub use variables::ExpansionBudget;
 use variables::Variables;
 pub use variables::is_assignment;
 use words::{Item, Lexer};
-pub use words::{placeholder_length, starts_with_flag, typographic_dash};
+pub use words::{placeholder_length, typographic_dash};
 
 use super::limits::MAX_WORDS;
 use super::lines::{after_line, first_line, is_fence, tails, without_margin};

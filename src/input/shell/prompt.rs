@@ -1,9 +1,9 @@
 //! Tells the lines that someone typed from those that were printed.
 
-use super::starts_with_flag;
 use super::variables::is_assignment;
 use crate::base::among;
 use crate::input::Vocabulary;
+use crate::input::command::{program_name, starts_with_flag};
 use crate::input::lines::{is_sentence, starts_with_any};
 
 /// Programs that print a file.
@@ -147,10 +147,6 @@ fn is_technical(word: &str) -> bool {
 /// Whether a command prints a file or an object, which a comment would hardly suggest.
 pub fn shows_file(typed: &str) -> bool {
     typed.split_whitespace().any(|word| among(VIEWERS, word) || word.starts_with("-o"))
-}
-
-pub fn program_name(word: &str) -> &str {
-    word.rsplit('/').next().unwrap_or(word)
 }
 
 /// The program behind an alias, a wrapper script or a variable that is named after it.

@@ -1,11 +1,12 @@
 //! From the words between two operators to a command line.
 
+use super::Shell;
 use super::is_assignment;
-use super::prompt::{program_name, stands_for};
+use super::prompt::stands_for;
 use super::variables::Assignment;
 use super::words::{Item, Lexer};
-use super::{Shell, starts_with_flag};
 use crate::base::{Token, among};
+use crate::input::command::{program_name, starts_with_flag};
 use crate::input::lines::is_elision;
 use crate::input::{CommandLine, Excerpt};
 

@@ -6,6 +6,7 @@ use super::variables::Variables;
 use crate::base::among;
 use crate::input::Excerpt;
 use crate::input::blank::bracketed_blank;
+use crate::input::command::starts_with_flag;
 use crate::input::lines::{after_line, first_line, is_fence};
 
 /// Longer ones first, since the first match counts.
@@ -158,11 +159,6 @@ impl<'t> Lexer<'t> {
         word.push_text(text, self.text.span(self.text.range_of(part)));
         self.rest = rest;
     }
-}
-
-pub fn starts_with_flag(text: &str) -> bool {
-    let name = text.trim_start_matches([' ', '\t']).strip_prefix("--");
-    name.is_some_and(|name| name.starts_with(|first: char| first.is_ascii_lowercase()))
 }
 
 /// The length of the en or em dash that an editor made of a flag's two hyphens.

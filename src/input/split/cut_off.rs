@@ -2,8 +2,8 @@
 //! there, perhaps in the middle of a line.
 
 use crate::base::net::IpNet;
+use crate::input::collector::Pieces;
 use crate::input::lines::line_around;
-use crate::input::reading::Pieces;
 use crate::input::scan::{bracket_balance, key_and_value};
 use crate::input::{Excerpt, Form, Provenance, documents};
 

@@ -1,8 +1,8 @@
 //! Commands that stand inside another line: in a sentence, or in the output of `ps`.
 
 use crate::base::among;
+use crate::input::command::starts_with_flag;
 use crate::input::shell::prompt::command_in;
-use crate::input::shell::starts_with_flag;
 use crate::input::{Excerpt, Vocabulary};
 
 const SUBCOMMANDS: &str = "init join server agent create cluster install genusb ssh gen config";

@@ -2,9 +2,9 @@
 //! that grep prints, or backticks around a whole line.
 
 use super::{Splitter, code, paste};
+use crate::input::collector::Pieces;
 use crate::input::line::{Line, LineKind};
 use crate::input::lines::{first_line, without_margin};
-use crate::input::reading::Pieces;
 use crate::input::shell::prompt::command_in;
 use crate::input::{Excerpt, Provenance};
 

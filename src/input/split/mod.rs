@@ -16,9 +16,9 @@ mod yaml;
 
 use unclassified::Unclassified;
 
+use super::collector::Pieces;
 use super::line::{Known, Line, LineKind, Lines};
 use super::lines::{indent, is_elision, is_filler, lines_of, without_margin};
-use super::reading::Pieces;
 use super::shell::Shell;
 use super::{Excerpt, Form, Provenance, Source, Vocabulary, documents, templates, terraform};
 

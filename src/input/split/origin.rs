@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use crate::base::among;
+use crate::input::command::program_name;
 use crate::input::host;
-use crate::input::shell::prompt::{VIEWERS, program_name};
+use crate::input::shell::prompt::VIEWERS;
 use crate::input::{CommandLine, Provenance};
 
 /// Programs that print only some lines of what they are given.
@@ -15,7 +16,7 @@ const LONGEST_PATH: usize = 256;
 pub fn of_output(pipeline: &[Rc<CommandLine>], outer: &Provenance, in_pod: bool) -> Provenance {
     let Some(first) = pipeline.first() else { return outer.clone() };
     // `grep -v '^#'` is how people leave out comments.
-    let filters = |command: &Rc<CommandLine>| runs(command, FILTERS) && command.flag("-v").is_none();
+    let filters = |command: &Rc<CommandLine>| command.runs(FILTERS) && command.flag("-v").is_none();
     let in_pod = in_pod || enters_pod(first);
     let host = if in_pod { None } else { host::of_output(first, outer.host.as_deref()) };
     Provenance {
@@ -23,7 +24,7 @@ pub fn of_output(pipeline: &[Rc<CommandLine>], outer: &Provenance, in_pod: bool)
         command: Some(first.clone()),
         path: path_shown(first),
         is_cut: pipeline.iter().any(filters),
-        filter: pipeline.iter().skip(1).rfind(|command| runs(command, FILTERS)).cloned(),
+        filter: pipeline.iter().skip(1).rfind(|command| command.runs(FILTERS)).cloned(),
         in_pod,
         ..outer.clone()
     }
@@ -48,33 +49,23 @@ pub fn shortened(path: &str) -> String {
     format!("…{}", &path[path.floor_char_boundary(path.len() - LONGEST_PATH)..])
 }
 
-/// A command's words, also those that it hands to another shell as one.
-fn all_words(command: &CommandLine) -> impl DoubleEndedIterator<Item = &str> {
-    command.words.iter().flat_map(|word| word.text.split_whitespace())
-}
-
-/// Whether it runs one of these programs, itself or through `kubectl exec`, `ssh` or the like.
-pub fn runs(command: &CommandLine, programs: &str) -> bool {
-    all_words(command).any(|word| among(programs, program_name(word)))
-}
-
 fn path_shown(command: &CommandLine) -> Option<String> {
     if command.program() == "openssl" {
         return Some(shortened(&command.value("-in")?.text));
     }
-    let after_viewer = all_words(command).rev().take_while(|word| !among(VIEWERS, program_name(word)));
+    let after_viewer = command.all_words().rev().take_while(|word| !among(VIEWERS, program_name(word)));
     let mut paths = after_viewer.filter(|word| !word.starts_with('-') && word.contains(['/', '.']));
     let last = shortened(paths.next()?);
     // Nothing shows where one file ends and the next starts.
     let shows_several = command.program() == "cat" && paths.next().is_some();
-    (!shows_several && (runs(command, VIEWERS) || command.program() == "talosctl")).then_some(last)
+    (!shows_several && (command.runs(VIEWERS) || command.program() == "talosctl")).then_some(last)
 }
 
 pub fn enters_pod(command: &CommandLine) -> bool {
-    let on_node = all_words(command).any(|word| word.starts_with("node/"));
-    among("kubectl crictl", command.program()) && runs(command, "exec run rsh debug attach") && !on_node
+    let on_node = command.all_words().any(|word| word.starts_with("node/"));
+    among("kubectl crictl", command.program()) && command.runs("exec run rsh debug attach") && !on_node
 }
 
 pub fn opens_shell(command: &CommandLine) -> bool {
-    all_words(command).next_back().is_some_and(|last| among("sh bash ash zsh", program_name(last)))
+    command.all_words().next_back().is_some_and(|last| among("sh bash ash zsh", program_name(last)))
 }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::syntax::{Expression, Object, Term};
-use crate::base::{Index, Span};
+use crate::base::{Index, Set, Span};
 use crate::input::joined_path;
 
 #[derive(Default)]
@@ -23,6 +23,9 @@ pub(super) struct Module {
     pub folder: String,
     /// Its variables' defaults, its locals, its resources and its module calls.
     pub symbols: Object,
+    pub sensitive_variables: Set,
+    /// The resources of a plan or state: by type, and then by id or name.
+    identified: Object,
     pub resources: Vec<usize>,
     pub variable_files: Vec<VariableFile>,
     /// The `module` blocks that call it, as resources.
@@ -59,6 +62,23 @@ pub(super) enum Remark {
     UsesFile(String),
     FailedCall(Span, &'static str),
     OutOfBudget,
+}
+
+impl Module {
+    /// Lets `text` stand for a resource of this type, unless it also is another one's.
+    pub fn identify(&mut self, kind: &str, text: &str, resource: Expression) {
+        if self.identified.get(kind).is_none() {
+            self.identified.insert(kind, Expression { term: Term::Object(Object::default()), ..resource });
+        }
+        if let Some(Expression { term: Term::Object(by_text), .. }) = self.identified.get_mut(kind) {
+            by_text.insert(text, resource);
+        }
+    }
+
+    pub fn identified(&self, kind: &str, text: &str) -> Option<&Expression> {
+        let Term::Object(by_text) = &self.identified.get(kind)?.term else { return None };
+        by_text.get(text)
+    }
 }
 
 impl Resource {

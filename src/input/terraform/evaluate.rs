@@ -3,6 +3,7 @@
 use super::configuration::{Configuration, Module, Remark};
 use super::functions;
 use super::syntax::{Expression, Object, Term};
+use super::value::{Content, Value};
 use crate::base::Span;
 
 /// A cycle ends at this depth, and an expression that doubles at each step ends at one of the budgets.
@@ -10,59 +11,6 @@ const MAX_DEPTH: usize = 48;
 const MAX_WORK_ON_ATTRIBUTE: usize = 20_000;
 const MAX_WORK: usize = 2_000_000;
 const BYTES_PER_STEP: usize = 16;
-
-#[derive(Clone)]
-pub struct Value<'c> {
-    pub content: Content<'c>,
-    /// The expression that was asked for.
-    pub span: Span,
-    /// Where the value is written, unless that expression is a literal.
-    pub written: Option<Span>,
-    /// The resource that it was taken from. That can be known even where the value is not.
-    pub link: Option<usize>,
-}
-
-#[derive(Clone)]
-pub enum Content<'c> {
-    Null,
-    Unknown,
-    Text(String),
-    List(Vec<Value<'c>>),
-    Object(&'c Object),
-    /// A resource with `count` or `for_each`. All of its instances have this body.
-    Instances(&'c Object),
-}
-
-impl<'c> Value<'c> {
-    pub fn new(content: Content<'c>, span: Span) -> Value<'c> {
-        Value { content, span, written: None, link: None }
-    }
-
-    pub fn text(&self) -> Option<&str> {
-        match &self.content {
-            Content::Text(text) => Some(text),
-            _ => None,
-        }
-    }
-
-    /// The same value, reached through the expression at `span`.
-    pub fn through(self, span: Span) -> Value<'c> {
-        Value { written: self.written.or(Some(self.span)), span, ..self }
-    }
-
-    fn is_same_as(&self, other: &Value) -> bool {
-        let is_same_content = match (&self.content, &other.content) {
-            (Content::Null, Content::Null) | (Content::Unknown, Content::Unknown) => true,
-            (Content::Text(own), Content::Text(other)) => own == other,
-            (Content::List(own), Content::List(other)) => {
-                own.len() == other.len() && own.iter().zip(other).all(|(own, other)| own.is_same_as(other))
-            }
-            (Content::Object(own), Content::Object(other)) => std::ptr::eq(*own, *other),
-            _ => false,
-        };
-        is_same_content && self.link == other.link
-    }
-}
 
 impl Configuration {
     /// The value of an attribute.
@@ -180,8 +128,7 @@ impl Configuration {
         let Some(variable) = name.strip_prefix("var.") else {
             return Some(self.value(module.symbols.get(name)?, depth + 1));
         };
-        let is_sensitive = module.symbols.get(&["sensitive.", name].concat()).is_some();
-        if is_sensitive
+        if module.sensitive_variables.contains(variable)
             || module.has_unread_variables
             || !self.spend(module.variable_files.len() + module.callers.len())
         {

@@ -1,8 +1,8 @@
 //! Reading a resource. As with a YAML `Node`, asking for an attribute never fails.
 
+use super::FAILED_CALL;
 use super::configuration::{Configuration, Remark};
-use super::evaluate::{Content, Value};
-use super::{FAILED_CALL, json};
+use super::value::{Content, Value};
 use crate::base::wording::{list, quote};
 use crate::base::{Findings, Place, Span, Token};
 use crate::input::limits;
@@ -168,8 +168,8 @@ impl<'c> Field<'c> {
     pub fn linked(&self, kind: &str) -> Option<Resource<'c>> {
         let configuration = self.owner.configuration;
         let by_identifier = || {
-            let symbols = &configuration.modules[self.owner.declared().module].symbols;
-            configuration.evaluate(symbols.get(&json::identifier(kind, self.value.text()?))?).link
+            let module = &configuration.modules[self.owner.declared().module];
+            configuration.evaluate(module.identified(kind, self.value.text()?)?).link
         };
         let own = self.value.link.or_else(by_identifier).map(|index| Resource { configuration, index });
         own.filter(|resource| resource.is(kind))

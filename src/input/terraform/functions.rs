@@ -1,6 +1,6 @@
 //! `cidrhost`, `cidrsubnet` and `cidrsubnets`.
 
-use super::evaluate::{Content, Value};
+use super::value::{Content, Value};
 use crate::base::Span;
 use crate::base::net::{self, IpNet, LeadingZeros};
 

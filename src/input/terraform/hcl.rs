@@ -7,7 +7,7 @@ use hcl_edit::expr::{Expression as Parsed, ObjectKey, Traversal, TraversalOperat
 use hcl_edit::structure::{Block, Body, Structure};
 use hcl_edit::template::Element;
 
-use super::configuration::{Configuration, Resource, VariableFile};
+use super::configuration::{Configuration, Module, Resource, VariableFile};
 use super::source::registry_name;
 use super::syntax::{Expression, Object, Term};
 use crate::base::Span;
@@ -81,7 +81,7 @@ impl Reader<'_> {
 
     fn top_block(&self, block: &Block, configuration: &mut Configuration) -> Option<usize> {
         let labels: Vec<&str> = block.labels.iter().map(|label| label.as_str()).collect();
-        let symbols = &mut configuration.modules[self.module].symbols;
+        let Module { symbols, sensitive_variables, .. } = &mut configuration.modules[self.module];
         let head = self.head(block);
         let (kind, name, body) = match (block.ident.as_str(), &labels[..]) {
             ("locals", []) => {
@@ -93,7 +93,7 @@ impl Reader<'_> {
             ("variable", [name]) => {
                 let attribute = |key| block.body.get_attribute(key).map(|found| &found.value);
                 if attribute("sensitive").and_then(Parsed::as_bool) == Some(true) {
-                    symbols.insert(&["sensitive.var.", name].concat(), Expression::unknown(head));
+                    sensitive_variables.insert((*name).to_owned());
                 }
                 let default =
                     attribute("default").map_or(Expression::unknown(head), |value| self.expression(value));

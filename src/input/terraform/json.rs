@@ -42,18 +42,21 @@ pub fn declare(root: Node, module: usize, configuration: &mut Configuration) -> 
             let prefix = &address[..address.rfind(&[kind, "."].concat()).unwrap_or(0)];
             add_what_is_written(&mut body, root.tree().node(expressions), module, prefix, is_cut);
         }
-        // What exists is linked to by the text of its id or name.
         let mut names = vec![address.to_owned()];
-        for key in ["id", "name", "self_link"] {
-            names.extend(body.literal(key).map(|text| identifier(kind, text)));
-        }
         // A reference to all instances leads to the first.
         if address.ends_with("[0]") {
             names.push(address.trim_end_matches("[0]").to_owned());
         }
-        names.dedup();
         let exists = body.literal("id").is_some();
         let head = entry.get("type").place().span;
+        // What exists is linked to by the text of its id or name.
+        let mut identifiers: Vec<&str> =
+            ["id", "name", "self_link"].iter().filter_map(|key| body.literal(key)).collect();
+        identifiers.dedup();
+        for text in identifiers {
+            let resource = Expression { term: Term::Resource(configuration.resources.len()), span: head };
+            configuration.modules[module].identify(kind, text, resource);
+        }
         let resource = Resource {
             kind: kind.to_owned(),
             is_module_call: false,
@@ -74,11 +77,6 @@ pub fn variables(root: Node) -> Object {
         Term::Object(values) => values,
         _ => Object::default(),
     }
-}
-
-/// The symbol for the resource of this type that has this id or name.
-pub fn identifier(kind: &str, text: &str) -> String {
-    [kind, text].join("=")
 }
 
 /// A plan lists its resources twice, and only one of the lists is read.

@@ -13,6 +13,7 @@ mod repair;
 mod rules;
 mod source;
 mod syntax;
+mod value;
 
 use std::rc::Rc;
 
@@ -21,7 +22,7 @@ pub use json::kind_of;
 pub use recogniser::{HCL, RECOGNISER, is_hcl_file, is_wrapped};
 pub use rules::{FAILED_CALL, SYNTAX};
 
-use super::reading::Pieces;
+use super::collector::Pieces;
 use super::{Content, Document, Excerpt, Piece, Provenance, Source, Sources, joined_path};
 use crate::base::{Findings, Span};
 use configuration::{Configuration, VariableFile};
