@@ -49,7 +49,7 @@ impl Gap {
 
 /// A failure that the input shows is never clean, however ordinary it may be.
 pub(super) fn gap_of_note(finding: &Finding) -> Option<base::Gap> {
-    if finding.severity != Severity::Info || finding.rule.nature != Nature::Failure {
+    if finding.severity != Severity::Info || finding.rule.nature != Nature::Failure || !finding.is_seen {
         return None;
     }
     Some(base::Gap {
@@ -118,14 +118,15 @@ pub(super) fn consequence(finding: &Finding) -> String {
     }
     let on = when("on");
     match (finding.rule.nature, finding.severity) {
-        (Nature::Failure, _) => "Already failing".to_owned(),
-        (Nature::Harm, _) if finding.is_seen => "Already failing".to_owned(),
+        (Nature::Harm | Nature::Failure, _) if finding.is_seen => "Already failing".to_owned(),
         (Nature::Unreadable, _) => "Could not be read".to_owned(),
         (Nature::NotChecked, _) => "Not checked".to_owned(),
-        (Nature::Harm, Severity::Error) => {
+        (Nature::Harm | Nature::Failure, Severity::Error) => {
             format!("Accepted, and breaks{}", on.as_deref().unwrap_or(" later"))
         }
-        (Nature::Harm, Severity::Warning) => format!("Likely to cause trouble{}", on.unwrap_or_default()),
+        (Nature::Harm | Nature::Failure, Severity::Warning) => {
+            format!("Likely to cause trouble{}", on.unwrap_or_default())
+        }
         (Nature::Change, Severity::Error) => "Breaks the running cluster".to_owned(),
         (Nature::Change, Severity::Warning) => "Risky for the running cluster".to_owned(),
         (Nature::FixedSetting, Severity::Error | Severity::Warning) => {

@@ -44,6 +44,7 @@ mod report;
 mod roles;
 mod secrets;
 mod splitting;
+mod stored_objects;
 mod symptoms;
 mod talos;
 mod templates;

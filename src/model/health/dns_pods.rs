@@ -1,8 +1,11 @@
 //! How the pods of cluster DNS are, by their own status and by their Deployment's.
 
-use crate::base::Place;
+use crate::base::{Place, among};
 use crate::model::Model;
 use crate::observed::state::{Component, Health, Kind, PodState, Readiness, Replicas};
+
+const UNSTARTED: &str =
+    "Pending ContainerCreating ImagePullBackOff ErrImagePull ErrImageNeverPull InvalidImageName";
 
 pub struct DnsPods<'m> {
     pub ready: usize,
@@ -65,6 +68,18 @@ impl<'m> DnsPods<'m> {
             return Some(&health.status.place);
         }
         self.short.filter(|(controller, _)| controller.metadata.is_live).map(|(_, replicas)| &replicas.place)
+    }
+
+    /// There is no DNS pod at all.
+    pub fn are_absent(&self) -> bool {
+        let is_scaled_away = self.short.is_some_and(|(_, replicas)| replicas.desired == 0);
+        self.failing.is_empty() && (is_scaled_away || self.absent_from.is_some())
+    }
+
+    /// Those that fail have not started a container, and so have no log.
+    pub fn are_unstarted(&self) -> bool {
+        let is_unstarted = |(_, health): &(&PodState, &Health)| among(UNSTARTED, &health.status.text);
+        !self.failing.is_empty() && self.failing.iter().all(is_unstarted)
     }
 
     pub fn has_fault(&self) -> bool {

@@ -5,6 +5,7 @@ use super::suspects::Fit;
 use crate::base::Suspect::{self, *};
 use crate::base::{Finding, Nature};
 use crate::model::Model;
+use crate::model::health::DnsPods as Pods;
 use crate::observed::state::Kind;
 
 pub struct Probe {
@@ -14,6 +15,8 @@ pub struct Probe {
     decides: &'static [Suspect],
     /// Given one of these as the cause, it shows the setting or the reason behind that.
     explains: &'static [Suspect],
+    /// `collect` runs it, or one that shows as much. It runs nothing in a pod.
+    is_collected: bool,
     /// Most often because the input has its output already.
     is_needless: fn(&Model) -> bool,
 }
@@ -24,6 +27,7 @@ static PROBES: &[Probe] = &[
         tells: "It shows why kube-proxy exits, or cannot write its rules.",
         decides: &[],
         explains: &[ServiceProxy],
+        is_collected: false,
         is_needless: |model| !has_list(model, Kind::Pod),
     },
     Probe {
@@ -31,6 +35,7 @@ static PROBES: &[Probe] = &[
         tells: "It shows the DNS Service's address and endpoints, and whether CoreDNS and each node's agents are ready.",
         decides: &[DnsPods, DnsService, Nameserver, ServiceProxy, NodeCache],
         explains: &[DnsService, Nameserver, ServiceProxy, NodeCache, ServiceCidr],
+        is_collected: true,
         is_needless: |model| model.effective.is_dns_service_pasted && has_list(model, Kind::Pod),
     },
     Probe {
@@ -38,6 +43,7 @@ static PROBES: &[Probe] = &[
         tells: "It shows which server the failing pod asks, and which domains it tries.",
         decides: &[DnsPolicy, Nameserver, ClusterDomain, SearchDomain],
         explains: &[DnsPolicy, ClusterDomain, SearchDomain],
+        is_collected: false,
         is_needless: |model| model.observed.resolv_files.iter().any(|file| file.is_pods),
     },
     Probe {
@@ -45,6 +51,7 @@ static PROBES: &[Probe] = &[
         tells: "It shows whether a Service has that name, and in which namespace.",
         decides: &[Name, Nameserver, ServiceCidr],
         explains: &[],
+        is_collected: true,
         is_needless: |model| model.observed.services.iter().any(|service| !service.is_cluster_dns()),
     },
     Probe {
@@ -52,13 +59,29 @@ static PROBES: &[Probe] = &[
         tells: "It shows why CoreDNS exits or is not ready, and which upstream server fails.",
         decides: &[Upstream, DnsPods],
         explains: &[DnsPods],
-        is_needless: |model| model.observed.symptoms.has_dns_log,
+        is_collected: true,
+        is_needless: |model| {
+            let pods = Pods::of(model);
+            model.observed.symptoms.has_dns_log || pods.are_absent() || pods.are_unstarted()
+        },
+    },
+    Probe {
+        command: "kubectl -n kube-system describe pods -l k8s-app=kube-dns",
+        tells: "Its events show why CoreDNS's pods do not start.",
+        decides: &[],
+        explains: &[DnsPods],
+        is_collected: true,
+        is_needless: |model| {
+            let pods = Pods::of(model);
+            !pods.are_unstarted() || pods.failing.iter().any(|(_, health)| health.complaint.is_some())
+        },
     },
     Probe {
         command: "kubectl -n kube-system get configmap coredns -o yaml",
         tells: "It shows the Corefile: the cluster domain, and where other names are sent.",
         decides: &[Corefile, ClusterDomain],
         explains: &[Corefile],
+        is_collected: true,
         is_needless: |model| !model.observed.corefiles.is_empty(),
     },
     Probe {
@@ -66,6 +89,7 @@ static PROBES: &[Probe] = &[
         tells: "It shows whether a policy keeps the pod from port 53.",
         decides: &[NetworkPolicy],
         explains: &[],
+        is_collected: true,
         is_needless: |model| !model.observed.state.policies.is_empty(),
     },
     Probe {
@@ -74,6 +98,7 @@ static PROBES: &[Probe] = &[
         tells: "It starts a pod that gets the same nameservers from its node as CoreDNS, and prints them.",
         decides: &[Upstream, SearchDomain],
         explains: &[Upstream],
+        is_collected: false,
         is_needless: |model| model.observed.resolv_files.iter().any(|file| file.cluster_suffixes().is_none()),
     },
     Probe {
@@ -81,6 +106,7 @@ static PROBES: &[Probe] = &[
         tells: "It shows whether the network plugin has a pod on each node. Read the log of one that is not ready.",
         decides: &[],
         explains: &[PodNetwork],
+        is_collected: true,
         is_needless: |_| false,
     },
     Probe {
@@ -88,6 +114,7 @@ static PROBES: &[Probe] = &[
         tells: "It shows each node's address and its block of the pod CIDR.",
         decides: &[PodCidr, Overlap],
         explains: &[PodCidr],
+        is_collected: true,
         is_needless: |model| has_list(model, Kind::Node),
     },
     Probe {
@@ -95,17 +122,18 @@ static PROBES: &[Probe] = &[
         tells: "It asks a CoreDNS pod directly. With a reply kube-proxy is at fault, and with none the pod network.",
         decides: &[PodNetwork, ServiceProxy],
         explains: &[],
-        is_needless: |_| false,
+        is_collected: false,
+        is_needless: |model| Pods::of(model).are_absent(),
     },
-    COLLECT,
 ];
 
 /// For a failure of which nothing more is known.
-const COLLECT: Probe = Probe {
+static COLLECT: Probe = Probe {
     command: "kubeplumb collect -n NAMESPACE POD",
     tells: "It runs the read-only kubectl commands that tell the usual causes apart, and prints one text to check.",
     decides: &[],
     explains: &[],
+    is_collected: true,
     is_needless: |_| false,
 };
 
@@ -114,6 +142,7 @@ static RETRY: Probe = Probe {
     tells: "Run it once the cause is fixed. An answer shows that nothing else is in the way.",
     decides: &[],
     explains: &[],
+    is_collected: false,
     is_needless: |_| false,
 };
 
@@ -121,15 +150,10 @@ fn has_list(model: &Model, kind: Kind) -> bool {
     model.observed.state.lists.was_asked(kind)
 }
 
-/// What `collect` has run is not asked for again, even if it was refused. It runs nothing in a pod, and
-/// does not read kube-proxy's log.
+/// What `collect` has run is not asked for again, even if it was refused.
 pub fn worth_running(model: &Model) -> Vec<&'static Probe> {
-    let is_collected = model.observed.state.lists.is_collected;
-    let goes_further = |probe: &Probe| probe.command.contains(" -- ") || probe.explains == [ServiceProxy];
-    PROBES
-        .iter()
-        .filter(|probe| !(probe.is_needless)(model) && (!is_collected || goes_further(probe)))
-        .collect()
+    let has_run = |probe: &Probe| probe.is_collected && model.observed.state.lists.is_collected;
+    PROBES.iter().chain([&COLLECT]).filter(|probe| !has_run(probe) && !(probe.is_needless)(model)).collect()
 }
 
 pub fn choose(
@@ -141,7 +165,7 @@ pub fn choose(
     let probes = probes.iter().copied();
     if cause.is_none()
         && !fit.is_ranked
-        && let Some(collect) = probes.clone().find(|probe| probe.command == COLLECT.command)
+        && let Some(collect) = probes.clone().find(|probe| std::ptr::eq(*probe, &COLLECT))
     {
         return Some(collect);
     }

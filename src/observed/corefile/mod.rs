@@ -28,6 +28,7 @@ pub use reader::read;
 pub use rules::{NO_UPSTREAM, RULES};
 
 use super::Observed;
+use crate::base::Version;
 
 /// Which Corefile each server runs with.
 #[derive(Default)]
@@ -38,6 +39,7 @@ pub struct Servers {
     default_cluster_dns: Corefile,
     default_node_cache: Corefile,
     unserved_probes: Vec<Probe>,
+    release: Option<Version>,
 }
 
 impl Observed {
@@ -59,6 +61,11 @@ impl Observed {
 
     pub fn is_node_cache_shown(&self) -> bool {
         self.dns_servers.node_cache.is_some()
+    }
+
+    /// That of cluster DNS, where an image, the request or the Kubernetes version tells it.
+    pub fn coredns_release(&self) -> Option<Version> {
+        self.dns_servers.release
     }
 
     /// The probes of CoreDNS's container at whose ports no plugin listens.

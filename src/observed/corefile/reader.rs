@@ -55,6 +55,9 @@ pub fn read(pieces: &[&Piece], context: &Context, observed: &mut Observed, findi
         unserved_probes: deployment::unserved_probes(pieces, &corefiles),
         ..Servers::default()
     };
+    if !reader.build.release.is_assumed() {
+        servers.release = Some(reader.build.release.value);
+    }
     reader.settle_cache(&mut servers, &mut corefiles, &installed, &kube_dns);
     match servers.cluster_dns.map(|position| &corefiles[position]) {
         Some(shown) if servers.node_cache.is_none() => note_ignored_stubs(&kube_dns, shown, findings),

@@ -17,13 +17,15 @@ const WATCHED: [(&str, &str); 4] =
 
 #[derive(Default)]
 pub struct Permissions {
-    pub roles: Vec<Role>,
+    pub roles: Vec<ClusterRole>,
     /// The first resource that the API server is seen to deny CoreDNS.
     pub denied: Option<Token>,
 }
 
-pub struct Role {
+pub struct ClusterRole {
     pub metadata: Metadata,
+    /// It was come upon in a folder.
+    pub is_found: bool,
     pub rules_place: Place,
     /// Those of the watched resources that it may not both list and watch.
     pub lacks: Vec<&'static str>,
@@ -57,7 +59,7 @@ impl Permissions {
                 verbs: list("verbs"),
             });
         }
-        self.add(metadata, root.get("rules").place(), &grants);
+        self.add(metadata, piece.from.is_found, root.get("rules").place(), &grants);
     }
 
     /// Rows such as `endpointslices.discovery.k8s.io  []  []  [list watch]`.
@@ -77,11 +79,11 @@ impl Permissions {
                 verbs: verbs.split(' ').collect(),
             });
         }
-        self.add(metadata, place, &grants);
+        self.add(metadata, false, place, &grants);
         Some(())
     }
 
-    fn add(&mut self, metadata: Metadata, rules_place: Place, grants: &[Grant]) {
+    fn add(&mut self, metadata: Metadata, is_found: bool, rules_place: Place, grants: &[Grant]) {
         let holds = |list: &[&str], word: &str| list.contains(&word) || list.contains(&"*");
         let mut lacks = Vec::new();
         for (resource, group) in WATCHED {
@@ -93,7 +95,7 @@ impl Permissions {
                 lacks.push(resource);
             }
         }
-        self.roles.push(Role { metadata, rules_place, lacks });
+        self.roles.push(ClusterRole { metadata, is_found, rules_place, lacks });
     }
 }
 

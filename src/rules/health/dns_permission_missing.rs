@@ -3,8 +3,8 @@
 use indoc::indoc;
 
 use crate::base::wording::{list, quote};
-use crate::base::{Example, Findings, Nature, Rule, Severity, Suspect, Version, names};
-use crate::observed::state::Component;
+use crate::base::{Example, Findings, Nature, Rule, Severity, Suspect, Version};
+use crate::model::health::DnsPods;
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -20,7 +20,8 @@ static RULE: Rule = Rule {
 
         From 1.8.1 it reads `endpointslices` in the group `discovery.k8s.io` instead of `endpoints`, so
         this often follows a new image beside an old ClusterRole. A role alone gives a warning, since
-        another one may grant the rest.
+        another one may grant the rest. In a folder that does not show CoreDNS's version, a role that
+        lacks only `endpointslices` gives a note.
     "},
     faulty: Example::of(indoc! {r#"
         apiVersion: rbac.authorization.k8s.io/v1
@@ -52,8 +53,9 @@ fn run(model: &Model, findings: &mut Findings) {
         finding.related(permissions.roles.first().map(|role| &role.rules_place), "Its ClusterRole");
         return;
     }
-    let pods = model.observed.state.pods.iter().filter(|pod| pod.component == Component::Dns);
-    let release = pods.filter_map(|pod| Version::parse(names::image_tag(&pod.image.as_ref()?.text)?)).max();
+    let pods = DnsPods::of(model);
+    let are_pods_well = pods.has_any_ready && !pods.has_fault();
+    let release = model.observed.coredns_release();
     let unused = if release.is_some_and(|release| release < Version::new(1, 8, 1)) {
         "endpointslices"
     } else {
@@ -64,14 +66,16 @@ fn run(model: &Model, findings: &mut Findings) {
         if lacks.is_empty() {
             continue;
         }
-        let since = if release.is_none() && lacks == ["endpointslices"] { " from 1.8.1 on" } else { "" };
+        let depends_on_release = release.is_none() && lacks == ["endpointslices"];
+        let since = if depends_on_release { " from 1.8.1 on" } else { "" };
         let message =
             format!("This role does not let CoreDNS list and watch {}, {HARM}{since}.", list(&lacks, "and"));
-        findings
+        let finding = findings
             .add(&RULE, role.rules_place.clone(), message)
-            .severity(Severity::Warning)
+            .severity(if depends_on_release && role.is_found { Severity::Info } else { Severity::Warning })
             .related(Some(&role.metadata.place), "The role")
             .help(help(&lacks));
+        finding.is_seen = role.metadata.is_live && !are_pods_well && finding.severity != Severity::Info;
     }
 }
 

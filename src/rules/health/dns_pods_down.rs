@@ -48,7 +48,7 @@ fn run(model: &Model, findings: &mut Findings) {
     }
     for service in DnsService::all(model) {
         let Some(endpoints) = service.without_endpoints() else { continue };
-        finding.related(Some(&endpoints.list_place), "So the DNS Service has no ready endpoint");
+        finding.seen().related(Some(&endpoints.list_place), "So the DNS Service has no ready endpoint");
     }
 }
 
@@ -140,10 +140,10 @@ fn of_controller<'f>(
             format!("Read their state and events in `{DESCRIBE}`."),
         ),
     };
-    findings
-        .add(&RULE, replicas.place.clone(), message)
-        .help(help)
-        .related(pods.absent_from, "This lists no DNS pod")
+    let finding = findings.add(&RULE, replicas.place.clone(), message);
+    // Only a running cluster counts ready pods. A stored manifest shows no failure.
+    finding.is_seen = controller.metadata.is_live || replicas.ready.is_some() || pods.absent_from.is_some();
+    finding.help(help).related(pods.absent_from, "This lists no DNS pod")
 }
 
 /// Some platforms serve DNS with no pod in `kube-system`.
