@@ -4,9 +4,9 @@ use super::INSTALLERS;
 use crate::base::{Example, Findings, Likeness, Nature, Place, Rule, Severity, Sourced, Version};
 use crate::cluster::{Cluster, Stage, Upgrade};
 
-pub static RULES: &[&Rule] = &[&UNCHECKED];
+pub static RULES: &[&Rule] = &[&UPGRADE_NOT_CHECKED];
 
-static UNCHECKED: Rule = Rule {
+static UPGRADE_NOT_CHECKED: Rule = Rule {
     id: "input/upgrade-not-checked",
     title: "Upgrade not checked",
     severity: Severity::Warning,
@@ -36,7 +36,7 @@ pub fn note_unchecked(cluster: &Cluster, to: Version, findings: &mut Findings) {
         (String::new(), "Set `toolVersion` to the target instead, and compare the two reports.")
     };
     let message = format!("The upgrade of this {tool} cluster was not checked{cause}.");
-    findings.add(&UNCHECKED, cluster.place.clone(), message).help(help);
+    findings.add(&UPGRADE_NOT_CHECKED, cluster.place.clone(), message).help(help);
 }
 
 /// The same for an input that describes no cluster at all.
@@ -44,7 +44,7 @@ pub fn note_no_cluster(place: Place, to: Version, findings: &mut Findings) {
     let message = format!("The input does not describe the cluster, so its upgrade to {to} was not checked.");
     let help = "Add the cluster's own spec.";
     findings.leave_open(format!("The upgrade to {to} was not checked."), help, None);
-    findings.add(&UNCHECKED, place, message).severity(Severity::Info).help(help);
+    findings.add(&UPGRADE_NOT_CHECKED, place, message).severity(Severity::Info).help(help);
 }
 
 /// Runs `derive` at every minor release after `from` up to `to`. A finding that `findings` lacks is

@@ -9,7 +9,7 @@ pub mod endpoints;
 pub mod host_network;
 mod kube_proxy;
 mod kubeconfig;
-mod kubectl;
+pub mod kubectl;
 pub mod kubelet;
 pub mod machine;
 pub mod namespace;
@@ -49,8 +49,7 @@ static READERS: &[&Reader] = &[
 
 /// The forms of text that these readers parse. The first that starts at a line has it.
 pub static FORMS: &[&Recogniser] = &[
-    &service::RECOGNISER,
-    &state::TABLE,
+    &kubectl::table::RECOGNISER,
     &state::MESSAGE,
     &resolved::RECOGNISER,
     &versions::RECOGNISER,

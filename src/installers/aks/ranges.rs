@@ -9,7 +9,7 @@ use crate::fields::{FORBIDDEN, REQUIRED, Validator, subject};
 use crate::installers::shared::cloud::{Source, TERRAFORM};
 use crate::installers::shared::overlap::Side;
 use crate::installers::shared::ranges::{self, Limits, Range};
-use crate::installers::shared::{Setting, WRONG_FAMILY, overlap, place_of, token};
+use crate::installers::shared::{ADDRESS_FAMILY, Setting, overlap, place_of, token};
 
 const KEPT: &str = "which AKS keeps for itself";
 const DEFAULT: &str = "AKS's default.";
@@ -101,7 +101,7 @@ fn check_as_provider(stated: &Description, provider: &mut Validator) {
         {
             let message = "Two CIDRs need a dual-stack cluster, and this one has a single family.";
             provider
-                .refuse(&WRONG_FAMILY, place_of(second), message)
+                .refuse(&ADDRESS_FAMILY, place_of(second), message)
                 .help("Set `ip_versions` to IPv4 and IPv6.");
         }
     }

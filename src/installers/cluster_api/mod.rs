@@ -27,7 +27,7 @@ pub static INSTALLER: Installer = Installer {
     api_groups: &[API_GROUP],
     claim,
     read,
-    rules: &[&network::TWO_SOURCES],
+    rules: &[&network::NETWORKING_DIFFERS],
     ..Installer::BARE
 };
 

@@ -25,7 +25,7 @@ macro_rules! with_control_plane {
     };
 }
 
-pub static TWO_SOURCES: Rule = Rule {
+pub static NETWORKING_DIFFERS: Rule = Rule {
     id: "cluster-api/networking-differs",
     title: "The control plane's networking differs",
     severity: Severity::Warning,
@@ -113,7 +113,7 @@ pub fn reconcile(config: &mut Config, control_plane: &Config, is_kept: bool, fin
             let (name, value) = (subject(&place), list(texts(rival), "and"));
             let message = format!("{name} has {value}, while the Cluster has {in_cluster}. {outcome}.");
             findings
-                .add(&TWO_SOURCES, place, message)
+                .add(&NETWORKING_DIFFERS, place, message)
                 .related(setting.value().and_then(|value| value.place.as_ref()), "The Cluster's value")
                 .help("State the value in the Cluster's `spec.clusterNetwork` alone.");
         }

@@ -8,7 +8,7 @@ use crate::fields::Validator;
 use crate::input::yaml::Node;
 use crate::installers::shared::loose_keys::{at, warn_of_unknown};
 use crate::installers::shared::ranges::{self, Limits, Range};
-use crate::installers::shared::{RANGE_SIZE, Setting, WRONG_FAMILY, place_of};
+use crate::installers::shared::{ADDRESS_FAMILY, RANGE_SIZE, Setting, place_of};
 
 const KEYS: &str = "podCIDR serviceCIDR clusterDomain dualStack primaryAddressFamily provider calico kuberouter \
     kubeProxy coreDNS nodeLocalLoadBalancing controlPlaneLoadBalancing";
@@ -96,7 +96,7 @@ fn has_family(range: &Range, family: &str, validator: &mut Validator) -> bool {
         return true;
     }
     let message = format!("With dual stack this CIDR must be {family}, and `{}` is not.", range.value);
-    validator.refuse(&WRONG_FAMILY, place_of(range), message).help("The IPv6 CIDRs go under `dualStack`.");
+    validator.refuse(&ADDRESS_FAMILY, place_of(range), message).help("The IPv6 CIDRs go under `dualStack`.");
     false
 }
 
@@ -111,7 +111,7 @@ fn check_single_stack(cluster: &Cluster, validator: &mut Validator) {
         );
         let (stated, other) = ranges::stated_first(pods, services);
         validator
-            .refuse(&WRONG_FAMILY, place_of(stated), message)
+            .refuse(&ADDRESS_FAMILY, place_of(stated), message)
             .related(other.place.as_ref(), "The other CIDR")
             .help("Give both the same family, or enable `dualStack`.");
     } else if net::is_ipv6(services.value) && services.value.prefix_len() > 108 {

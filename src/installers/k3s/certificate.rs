@@ -2,7 +2,7 @@
 
 use super::addresses::NodeAddresses;
 use super::flags::{Flag, Flags, NodeRole};
-use super::{RKE2, release};
+use super::{RKE2, backports};
 use crate::base::Sourced;
 use crate::base::net::LeadingZeros;
 use crate::cluster::Cluster;
@@ -41,7 +41,7 @@ fn add_node(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster) {
     if node.internal.is_empty() {
         cluster.runtime_sans.push("the server's own addresses".into());
     }
-    let has_all_external = release::ALL_EXTERNAL_SANS.is_in(cluster.tool_version.value);
+    let has_all_external = backports::ALL_EXTERNAL_SANS.is_in(cluster.tool_version.value);
     let external = if has_all_external { &node.external[..] } else { &[] };
     for address in node.internal.iter().chain(external) {
         cluster.add_address_san(address, "An address of the server.");

@@ -1,7 +1,7 @@
 //! The flags of `k3s server` or `rke2 agent`, given directly or through the install script.
 
 use super::flags::{Flag, Flags, NodeRole};
-use super::{IGNORED_SETTING, K3S, RKE2, release, script, vocabulary};
+use super::{IGNORED_SETTING, K3S, RKE2, backports, script, vocabulary};
 use crate::base::wording::quote;
 use crate::base::{Findings, Place, Token, Version};
 use crate::fields::{FORBIDDEN, UNKNOWN_KEY, Validator};
@@ -159,7 +159,7 @@ impl Parser<'_, '_> {
     fn stops_at(&mut self, stray: &Token, previous: Option<&Token>, flags_follow: bool) -> bool {
         let switch = previous.filter(|word| is_flag(word) && !word.text.contains('='));
         // Earlier releases moved such a word to the end, unless it looked like a switch's value.
-        let stops = flags_follow && (switch.is_some() || release::NEW_FLAG_PARSER.is_in(self.release));
+        let stops = flags_follow && (switch.is_some() || backports::NEW_FLAG_PARSER.is_in(self.release));
         let is_subcommand = is_agent(Some(stray)).is_some();
         let changes_nothing = is_agent(Some(stray)) == self.flags.is_agent || stray.text == "true";
         if !stops && changes_nothing {

@@ -3,7 +3,7 @@
 use std::net::Ipv4Addr;
 
 use super::flags::{Flag, Flags};
-use super::{IGNORED_SETTING, RKE2, addresses, release};
+use super::{IGNORED_SETTING, RKE2, addresses, backports};
 use crate::base::{Sourced, Version};
 use crate::cluster::{Cluster, ResolvLists, ResolvSource, UPLINK_PATH};
 use crate::fields::Validator;
@@ -63,7 +63,7 @@ fn first_routable(release: Version) -> ResolvSource {
         )
     };
     let (mut nameservers, mut tolerated) = (vec![server("8.8.8.8")], Vec::new());
-    if release::DUAL_STACK_FALLBACK.is_in(release) {
+    if backports::DUAL_STACK_FALLBACK.is_in(release) {
         nameservers.push(server("2001:4860:4860::8888"));
         tolerated.push(GCP_RESOLVER.into());
     }

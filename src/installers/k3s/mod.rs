@@ -3,6 +3,7 @@
 
 mod addresses;
 mod ansible;
+mod backports;
 mod certificate;
 mod command;
 mod config;
@@ -124,7 +125,7 @@ pub(super) fn derive_server(
     let mut flags = command::read_server(words, cluster.tool_version.value, validator);
     flags.is_partial |= is_partial;
     flags.anchor = Some((cluster.place.clone(), "--"));
-    if release::NEW_FLAG_PARSER.is_in(cluster.tool_version.value) {
+    if backports::NEW_FLAG_PARSER.is_in(cluster.tool_version.value) {
         flags.trim_lists();
     }
     Cluster { tool_version: own_release, ..derive(&flags, cluster, validator) }

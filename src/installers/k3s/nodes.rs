@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::flags::{Flag, Flags, NodeRole};
-use super::{Input, K3S, RKE2, ansible, command, config, release, script};
+use super::{Input, K3S, RKE2, ansible, backports, command, config, script};
 use crate::base::{Version, sorted_by};
 use crate::fields::Validator;
 use crate::input::Piece;
@@ -153,7 +153,7 @@ impl Node<'_> {
         if self.flags.is_agent == Some(true) {
             self.flags.forget_server_values();
         }
-        if release::NEW_FLAG_PARSER.is_in(release) {
+        if backports::NEW_FLAG_PARSER.is_in(release) {
             self.flags.trim_lists();
         }
         self.flags

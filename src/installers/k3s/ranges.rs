@@ -9,7 +9,7 @@ use crate::base::{Severity, Sourced, net};
 use crate::cluster::Cluster;
 use crate::fields::Validator;
 use crate::installers::shared::ranges::{self, Limits, Range};
-use crate::installers::shared::{WRONG_FAMILY, place_of, values};
+use crate::installers::shared::{ADDRESS_FAMILY, place_of, values};
 
 pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster, validator: &mut Validator) {
     let [mut pods, mut services] = [Flag::ClusterCidr, Flag::ServiceCidr]
@@ -58,7 +58,7 @@ fn warn_of_lone_ipv6_range(range: &Range, flags: &Flags, validator: &mut Validat
         "`{}` is IPv6, but on a node with an IPv4 address `{other}` defaults to IPv4, and the server does not start.",
         range.value
     );
-    (validator.findings.add(&WRONG_FAMILY, place_of(range), message))
+    (validator.findings.add(&ADDRESS_FAMILY, place_of(range), message))
         .severity(Severity::Warning)
         .help(format!("Set `{other}` to an IPv6 range, and `node-ip` to the node's IPv6 address."));
 }
@@ -77,7 +77,7 @@ fn families_agree(pods: &[Range], services: &[Range], validator: &mut Validator)
     );
     let (stated, other) = ranges::stated_first(service, pod);
     validator
-        .refuse(&WRONG_FAMILY, place_of(stated), message)
+        .refuse(&ADDRESS_FAMILY, place_of(stated), message)
         .related(other.place_if_set(), "The other range")
         .help("Set `cluster-cidr` and `service-cidr` to the same families, in the same order.");
     false
@@ -101,7 +101,7 @@ fn node_has_families(pods: &[Range], node: &[Sourced<IpAddr>], validator: &mut V
     let family = ranges::family(range);
     let message = format!("`node-ip` has no {family} address, which the pod CIDR `{}` needs.", range.value);
     validator
-        .refuse(&WRONG_FAMILY, place_of(first), message)
+        .refuse(&ADDRESS_FAMILY, place_of(first), message)
         .related(range.place.as_ref(), "The pod CIDR")
         .help("Give `node-ip` one address of each family, joined with a comma.");
     false

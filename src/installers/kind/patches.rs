@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::rules::{LOST_SANS, SKIPPED_PATCH};
+use super::rules::{REPLACED_SANS, SKIPPED_PATCH};
 use super::validator;
 use crate::base::net::{self, LeadingZeros};
 use crate::base::wording::quote;
@@ -85,7 +85,7 @@ impl<'a> Patcher<'a> {
                     quote(&address.value)
                 );
                 let help = format!("Add `localhost` and {} to the list.", quote(&address.value));
-                self.findings.add(&LOST_SANS, place, message).help(help);
+                self.findings.add(&REPLACED_SANS, place, message).help(help);
             }
         }
         (self.config, self.kubelet)

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use crate::base::{Example, Rule, Severity};
 
-pub static RULES: &[&Rule] = &[&SKIPPED_PATCH, &LOST_SANS];
+pub static RULES: &[&Rule] = &[&SKIPPED_PATCH, &REPLACED_SANS];
 
 /// For kind 0.31, a cluster with one ClusterConfiguration patch that has these further lines.
 macro_rules! patched {
@@ -37,7 +37,7 @@ pub static SKIPPED_PATCH: Rule = Rule {
     ..Rule::usual()
 };
 
-pub static LOST_SANS: Rule = Rule {
+pub static REPLACED_SANS: Rule = Rule {
     id: "kind/replaced-sans",
     title: "Patch drops kind's own SAN",
     severity: Severity::Warning,

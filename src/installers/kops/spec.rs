@@ -111,11 +111,12 @@ impl<'t> Spec<'t> {
         if !self.since(28) {
             return self.at("topology.masters").str() == "private";
         }
-        let has_api_servers = self.groups.iter().any(|group| Role::of(group) == Some(Role::ApiServer));
-        let serving = if has_api_servers { Role::ApiServer } else { Role::ControlPlane };
+        let has_api_servers =
+            self.groups.iter().any(|group| GroupRole::of(group) == Some(GroupRole::ApiServer));
+        let serving = if has_api_servers { GroupRole::ApiServer } else { GroupRole::ControlPlane };
         self.groups
             .iter()
-            .filter(|group| Role::of(group) == Some(serving))
+            .filter(|group| GroupRole::of(group) == Some(serving))
             .flat_map(|group| group.at("subnets").items())
             .filter_map(|name| self.subnet_named(name.str()))
             .any(|position| self.ranges.subnets[position].node.get("type").str() == "Private")
@@ -132,20 +133,20 @@ fn dns_type<'t>(cluster: &Object<'t>) -> Option<&'t str> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
+pub enum GroupRole {
     ControlPlane,
     ApiServer,
     Node,
     Bastion,
 }
 
-impl Role {
-    pub fn of(group: &Object) -> Option<Role> {
+impl GroupRole {
+    pub fn of(group: &Object) -> Option<GroupRole> {
         match group.at("role").str() {
-            "Master" | "ControlPlane" => Some(Role::ControlPlane),
-            "APIServer" => Some(Role::ApiServer),
-            "Node" => Some(Role::Node),
-            "Bastion" => Some(Role::Bastion),
+            "Master" | "ControlPlane" => Some(GroupRole::ControlPlane),
+            "APIServer" => Some(GroupRole::ApiServer),
+            "Node" => Some(GroupRole::Node),
+            "Bastion" => Some(GroupRole::Bastion),
             _ => None,
         }
     }

@@ -6,10 +6,10 @@ use crate::base::{Example, Rule, Severity};
 
 pub static RULES: &[&Rule] = &[
     &API_VERSION,
-    &OLD_API_VERSION,
-    &FEATURE_GATE,
+    &DEPRECATED_API_VERSION,
+    &UNKNOWN_FEATURE_GATE,
     &FILE_LAYOUT,
-    &IGNORED_DOCUMENT,
+    &UNKNOWN_KIND,
     &DEPRECATED_VALUE,
     &MISREAD_ADDRESS,
     &CONFIG_NOT_SHOWN,
@@ -49,7 +49,7 @@ pub static API_VERSION: Rule = Rule {
     ..Rule::usual()
 };
 
-pub static OLD_API_VERSION: Rule = Rule {
+pub static DEPRECATED_API_VERSION: Rule = Rule {
     id: "kubeadm/deprecated-api-version",
     title: "Deprecated API version",
     severity: Severity::Warning,
@@ -64,7 +64,7 @@ pub static OLD_API_VERSION: Rule = Rule {
     ..Rule::usual()
 };
 
-pub static FEATURE_GATE: Rule = Rule {
+pub static UNKNOWN_FEATURE_GATE: Rule = Rule {
     id: "kubeadm/unknown-feature-gate",
     title: "Unknown feature gate",
     severity: Severity::Error,
@@ -100,7 +100,7 @@ pub static FILE_LAYOUT: Rule = Rule {
     ..Rule::usual()
 };
 
-pub static IGNORED_DOCUMENT: Rule = Rule {
+pub static UNKNOWN_KIND: Rule = Rule {
     id: "kubeadm/unknown-kind",
     title: "Unknown kind is ignored",
     severity: Severity::Warning,

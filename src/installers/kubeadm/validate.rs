@@ -1,7 +1,7 @@
 //! kubeadm's refusals of the fields that the model does not depend on.
 
 use super::config::string_token;
-use super::rules::{DEPRECATED_VALUE, IGNORED_DOCUMENT};
+use super::rules::{DEPRECATED_VALUE, UNKNOWN_KIND};
 use super::section::Dialect;
 use super::{certificate, forms, versions};
 use crate::base::url::scheme_of;
@@ -66,7 +66,7 @@ pub fn join(root: Node, dialect: Dialect, validator: &mut Validator) {
 
 pub fn unknown_kind(kind: Node, known: &[&'static str], findings: &mut Findings) {
     let message = format!("kubeadm has no kind {}, so it ignores this document.", quote(kind.str()));
-    let finding = findings.add(&IGNORED_DOCUMENT, kind.place(), message);
+    let finding = findings.add(&UNKNOWN_KIND, kind.place(), message);
     finding.help("A cluster's settings belong in a `ClusterConfiguration`.");
     if let Some(meant) = names::closest(kind.str(), &mut known.iter().copied()) {
         finding.suggest(meant, kind.set_string(meant));

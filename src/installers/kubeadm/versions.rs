@@ -1,7 +1,7 @@
 //! What differs between releases of kubeadm, and which release reads the input.
 
 use super::config::Setting;
-use super::rules::{API_VERSION, FEATURE_GATE, OLD_API_VERSION};
+use super::rules::{API_VERSION, DEPRECATED_API_VERSION, UNKNOWN_FEATURE_GATE};
 use super::section::Section;
 use super::{API_GROUP, NAME, forms};
 use crate::base::wording::{list, quote};
@@ -130,7 +130,7 @@ pub fn check_api_version(
         }
         Some((life, deprecated)) if version.minor >= *deprecated => {
             let message = format!("{quoted} is deprecated, and kubeadm 1.{} refuses it.", life.2 + 1);
-            let finding = validator.findings.add(&OLD_API_VERSION, written.place, message);
+            let finding = validator.findings.add(&DEPRECATED_API_VERSION, written.place, message);
             finding.help(format!("`kubeadm config migrate` rewrites the file as `{newest}`."));
             if release.is_assumed() {
                 finding.severity(Severity::Info);
@@ -161,7 +161,7 @@ pub fn check_gate(gate: &Token, field: Option<Node>, release: Version, validator
         None => "this field is for kubeadm's own gates alone".to_owned(),
     };
     let message = format!("kubeadm {release} does not take the feature gate {}: {why}.", quote(&gate.text));
-    let finding = validator.refuse(&FEATURE_GATE, gate.place.clone(), message);
+    let finding = validator.refuse(&UNKNOWN_FEATURE_GATE, gate.place.clone(), message);
     let living = || FEATURE_GATES.iter().filter(|life| life.spans(release)).map(|life| life.0);
     if known.is_some() {
         finding.help("Remove it.").safe_fix("Remove the gate", &[field.and_then(Node::remove)]);
@@ -179,7 +179,7 @@ pub fn check_gate(gate: &Token, field: Option<Node>, release: Version, validator
 pub fn upgrade_steps(from: Version, to: Version, findings: &Findings) -> Vec<Step> {
     static STEPS: [(&Rule, &str, &str); 2] = [
         (
-            &FEATURE_GATE,
+            &UNKNOWN_FEATURE_GATE,
             "take the feature gates that end out of the cluster's copy too",
             "kubectl --namespace kube-system edit configmap kubeadm-config",
         ),

@@ -10,7 +10,7 @@ use crate::cluster::Cluster;
 use crate::fields::{REQUIRED, Validator};
 use crate::input::CommandLine;
 
-pub static PARAMETERS_FLAG_CRASHES: Rule = Rule {
+pub static NODE_PARAMS_CRASH: Rule = Rule {
     id: "metropolis/node-params-crash",
     title: "Node parameters crash metroctl",
     severity: Severity::Warning,
@@ -71,7 +71,7 @@ pub fn read(line: &CommandLine, cluster: &mut Cluster, findings: &mut Findings) 
     if let Some(flag) = line.flag("--node-params") {
         let message = "metroctl at commit 8b9bf216 crashes as it reads `--node-params`, and makes no image.";
         findings
-            .add(&PARAMETERS_FLAG_CRASHES, Place::named(flag.place.span, "--node-params"), message)
+            .add(&NODE_PARAMS_CRASH, Place::named(flag.place.span, "--node-params"), message)
             .help("Check that your build has this mended, or leave the flag out and let the node use DHCP.");
     }
 }

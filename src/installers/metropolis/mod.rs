@@ -17,7 +17,7 @@ pub static INSTALLER: Installer = Installer {
     programs: &[METROCTL],
     claim,
     read,
-    rules: &[&identity::NOT_THE_KUBERNETES_DOMAIN, &command::PARAMETERS_FLAG_CRASHES, &shape::SYNTAX],
+    rules: &[&identity::NOT_THE_KUBERNETES_DOMAIN, &command::NODE_PARAMS_CRASH, &shape::SYNTAX],
     ..Installer::BARE
 };
 

@@ -7,7 +7,7 @@ use crate::input::yaml::{Kind, Node};
 use crate::installers::shared::loose_keys::{at, warn_of_unknown};
 use crate::installers::shared::overlap::{self, Side};
 use crate::installers::shared::ranges::{self, Limits, Range};
-use crate::installers::shared::{NODE_MASK, Setting, WRONG_FAMILY, place_of};
+use crate::installers::shared::{ADDRESS_FAMILY, NODE_MASK, Setting, place_of};
 
 /// The last four are older spellings, which the installer still converts.
 const KEYS: &str = "networkType machineNetwork clusterNetwork serviceNetwork clusterNetworkMTU ovnKubernetesConfig \
@@ -179,7 +179,7 @@ fn check_families(lists: &[(&str, &Vec<Range>)], services: &[Range], validator: 
             );
             let (stated, other) = ranges::stated_first(first, wanted);
             validator
-                .refuse(&WRONG_FAMILY, place_of(stated), message)
+                .refuse(&ADDRESS_FAMILY, place_of(stated), message)
                 .related(other.place.as_ref(), "The other list")
                 .help("Give all networks the same families.");
         }
@@ -194,7 +194,7 @@ fn check_primary_family(root: Node, services: &[Range], validator: &mut Validato
     {
         let message =
             "IPv6 can come first in a dual-stack cluster only on bare metal, vSphere and OpenStack.";
-        validator.refuse(&WRONG_FAMILY, place_of(first), message).help("List the IPv4 entries first.");
+        validator.refuse(&ADDRESS_FAMILY, place_of(first), message).help("List the IPv4 entries first.");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use super::{HOST_BITS, NODE_MASK, RANGE_SIZE, Value, WRONG_FAMILY, place_of, token, values};
+use super::{ADDRESS_FAMILY, HOST_BITS, NODE_MASK, RANGE_SIZE, Value, place_of, token, values};
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Finding, Findings, Rule, Severity, Sourced};
@@ -117,7 +117,7 @@ fn has_surplus(ranges: &[Range], twin: Option<&'static str>, validator: &mut Val
     };
     let message = format!("{} has a range too many: it takes one, or one of each family.", subject(&place));
     validator
-        .refuse(&WRONG_FAMILY, place, message)
+        .refuse(&ADDRESS_FAMILY, place, message)
         .help("Keep one IPv4 range, one IPv6 range, or both.")
         .twin = twin;
     true
@@ -216,9 +216,9 @@ pub fn check_advertised<'j>(
 ) -> Option<&'j mut Finding> {
     let message = service_range::family_fault(address.value, services.value)?;
     let (found, wanted) = (net::family(address.value), family(services));
-    let finding = (validator.refuse(&WRONG_FAMILY, place_of(address), message))
+    let finding = (validator.refuse(&ADDRESS_FAMILY, place_of(address), message))
         .related(services.place.as_ref(), "The first service CIDR")
-        .twin_of(service_range::FAMILY_MISMATCH.id)
+        .twin_of(service_range::ADVERTISE_FAMILY.id)
         .help(format!("Advertise an {wanted} address, or put an {found} range first."));
     Some(finding)
 }
@@ -239,7 +239,7 @@ pub fn check_pod_families(cluster: &Cluster, findings: &mut Findings) {
     let message = format!("The first service CIDR, `{}`, is {wanted}. {harm}", services.value);
     let (stated, other) = stated_first(pods, services);
     findings
-        .add(&WRONG_FAMILY, place_of(stated), message)
+        .add(&ADDRESS_FAMILY, place_of(stated), message)
         .severity(severity)
         .related(other.place_if_set(), "The other range")
         .help("Give pods and Services the same families, in the same order.");

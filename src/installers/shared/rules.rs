@@ -7,7 +7,7 @@ use crate::base::{Example, Rule, Severity};
 pub static RULES: &[&Rule] = &[
     &RANGE_SIZE,
     &HOST_BITS,
-    &WRONG_FAMILY,
+    &ADDRESS_FAMILY,
     &NODE_MASK,
     &SKIPPED_NAMESERVER,
     &super::overlap::REFUSED_OVERLAP,
@@ -47,7 +47,7 @@ pub static HOST_BITS: Rule = Rule {
     ..Rule::usual()
 };
 
-pub static WRONG_FAMILY: Rule = Rule {
+pub static ADDRESS_FAMILY: Rule = Rule {
     id: "network/address-family",
     title: "IPv4 and IPv6 do not match",
     severity: Severity::Error,

@@ -3,7 +3,8 @@
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Index, Place, Set, Sourced};
 use crate::model::Model;
-use crate::observed::state::{Component, Health, Kind, PodState, Readiness, Replicas, State};
+use crate::observed::kubectl::Kind;
+use crate::observed::state::{Component, Health, PodState, Readiness, Replicas, State};
 
 /// Where the add-on and Kubespray put the cache. Platforms have other link-local servers, with no pod.
 const CACHE_ADDRESSES: [&str; 2] = ["169.254.20.10", "169.254.25.10"];

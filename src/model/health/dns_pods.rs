@@ -2,7 +2,8 @@
 
 use crate::base::{Place, among};
 use crate::model::Model;
-use crate::observed::state::{Component, Health, Kind, PodState, Readiness, Replicas};
+use crate::observed::kubectl::Kind;
+use crate::observed::state::{Component, Health, PodState, Readiness, Replicas};
 
 const UNSTARTED: &str =
     "Pending ContainerCreating ImagePullBackOff ErrImagePull ErrImageNeverPull InvalidImageName";

@@ -4,8 +4,9 @@ use crate::base::{Place, Token};
 use crate::model::Model;
 use crate::observed::Observed;
 use crate::observed::endpoints::Endpoints;
+use crate::observed::kubectl::{Answer, Kind, Selector};
 use crate::observed::service::{DNS_NAMES, Port, Service};
-use crate::observed::state::{Answer, Component, Kind, PodState, Readiness, Selector};
+use crate::observed::state::{Component, PodState, Readiness};
 
 /// All that is shown of the Service of one name.
 pub struct DnsService<'m> {
@@ -13,7 +14,7 @@ pub struct DnsService<'m> {
     sightings: Vec<&'m Service>,
     pub endpoints: Vec<&'m Endpoints>,
     /// No DNS Service of another name is shown, which pods might use instead.
-    pub is_sole: bool,
+    pub is_only_one: bool,
     observed: &'m Observed,
 }
 
@@ -55,11 +56,11 @@ impl<'m> DnsService<'m> {
             let endpoints: Vec<_> = observed.endpoints.iter().filter(is_its).collect();
             let is_shown = !sightings.is_empty() || !endpoints.is_empty();
             if is_shown && !sightings.iter().any(|service| service.is_headless) {
-                all.push(DnsService { name, sightings, endpoints, is_sole: true, observed });
+                all.push(DnsService { name, sightings, endpoints, is_only_one: true, observed });
             }
         }
         if all.len() > 1 {
-            all.iter_mut().for_each(|service| service.is_sole = false);
+            all.iter_mut().for_each(|service| service.is_only_one = false);
         }
         all
     }

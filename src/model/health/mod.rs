@@ -15,7 +15,8 @@ use super::Model;
 use crate::base::wording::quote;
 use crate::base::{Index, Place};
 use crate::dns::Pod;
-use crate::observed::state::{Answer, Component};
+use crate::observed::kubectl::{Answer, ObjectIndex, ObjectName};
+use crate::observed::state::Component;
 
 /// What keeps a pod's queries from cluster DNS.
 #[derive(Clone)]
@@ -29,7 +30,7 @@ pub(super) struct Obstacles {
     for_all: Option<Obstacle>,
     list: Vec<Obstacle>,
     by_node: Index,
-    by_pod: Index,
+    by_pod: ObjectIndex,
     /// For the sample pod or a pasted file, which stands for the pods of its namespace that tables show.
     by_namespace: Index,
 }
@@ -44,18 +45,15 @@ impl Model<'_> {
     pub fn obstacle(&self, pod: &Pod) -> Option<&Obstacle> {
         let obstacles = self.obstacles.get_or_init(|| Obstacles::find(self));
         let (on_the_way, node) = match pod.workload(&self.observed) {
-            Some(workload) => {
-                (obstacles.by_pod.get(&pod_key(&pod.namespace, &pod.name)), workload.node_name.as_ref())
-            }
+            Some(workload) => (
+                obstacles.by_pod.get(&ObjectName::new(&pod.namespace, &pod.name)),
+                workload.node_name.as_ref(),
+            ),
             None => (obstacles.by_namespace.get(&pod.namespace), self.node_of(pod).name.as_ref()),
         };
         let position = on_the_way.or_else(|| obstacles.by_node.get(node?));
         Some(&obstacles.list[*position?])
     }
-}
-
-fn pod_key(namespace: &str, name: &str) -> String {
-    format!("{namespace}/{name}")
 }
 
 impl Obstacles {
@@ -81,7 +79,7 @@ impl Obstacles {
             let because = format!("The NetworkPolicy {} lets no query through.", quote(&policy.name));
             let position = obstacles.add(because, &policy.place);
             for pod in &client.pods {
-                obstacles.by_pod.insert(pod_key(client.namespace, &pod.metadata.name), position);
+                obstacles.by_pod.insert(ObjectName::new(client.namespace, &pod.metadata.name), position);
             }
             if isolation.is_of_whole_namespace() || !client.pods.is_empty() {
                 obstacles.by_namespace.insert(client.namespace.to_owned(), position);
@@ -105,7 +103,7 @@ fn for_all(model: &Model) -> Option<Obstacle> {
     if let Some(place) = DnsPods::of(model).outage() {
         return obstacle("No DNS pod is ready.", place);
     }
-    for service in DnsService::all(model).iter().filter(|service| service.is_sole) {
+    for service in DnsService::all(model).iter().filter(|service| service.is_only_one) {
         if let Some(fault) = service.selector_fault() {
             return obstacle("The DNS Service selects none of the DNS pods.", &fault.selector.place);
         }

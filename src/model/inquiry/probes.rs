@@ -6,7 +6,7 @@ use crate::base::Suspect::{self, *};
 use crate::base::{Finding, Nature};
 use crate::model::Model;
 use crate::model::health::DnsPods as Pods;
-use crate::observed::state::Kind;
+use crate::observed::kubectl::Kind;
 
 pub struct Probe {
     pub command: &'static str,

@@ -3,7 +3,9 @@
 //! A prompt or a path names it. Failing that, two things of which a machine has only one are from two
 //! machines, and what stands alone holds for all.
 
-use crate::base::{Index, Set, sorted_by};
+use std::collections::BTreeMap;
+
+use crate::base::{Index, sorted_by};
 use crate::cluster::{Kubelet, ResolvSource};
 use crate::observed::Observed;
 use crate::observed::kubelet::Layer;
@@ -41,6 +43,16 @@ enum Sort<'o> {
     File { path: &'o str, is_partial: bool },
 }
 
+/// What a machine has one of.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Slot<'o> {
+    Kubelet(Layer),
+    File(&'o str),
+}
+
+/// From a machine's name, if it has one, and a slot to a position in some list.
+type SlotIndex<'o> = BTreeMap<(Option<&'o str>, Slot<'o>), usize>;
+
 pub fn place(observed: &Observed) -> Placement {
     let mut shared = Share::default();
     let (for_all, items): (Vec<_>, Vec<_>) = items(observed).into_iter().partition(Item::is_cluster_wide);
@@ -53,7 +65,8 @@ pub fn place(observed: &Observed) -> Placement {
     for item in &items {
         let from = item.from;
         let by_file = from.hint.as_deref().unwrap_or(&from.file);
-        names.push(from.host.as_deref().or(contested.contains(&item.slot()).then_some(by_file)));
+        let is_contested = contested.contains_key(&(None, item.slot()));
+        names.push(from.host.as_deref().or(is_contested.then_some(by_file)));
     }
     let mut distinct: Vec<_> = names.iter().flatten().copied().collect();
     distinct = sorted_by(distinct, Ord::cmp);
@@ -93,12 +106,14 @@ fn items(observed: &Observed) -> Vec<Item<'_>> {
 }
 
 /// The slots that the inputs with no host fill more than once.
-fn contested_slots(items: &[Item]) -> Set {
-    let mut contested = Set::default();
-    let mut last = Index::new();
+fn contested_slots<'o>(items: &[Item<'o>]) -> SlotIndex<'o> {
+    let (mut contested, mut last) = (SlotIndex::new(), SlotIndex::new());
     for (position, item) in items.iter().enumerate().filter(|(_, item)| item.from.host.is_none()) {
-        if last.insert(item.slot(), position).is_some_and(|earlier| item.clashes_with(&items[earlier])) {
-            contested.insert(item.slot());
+        if last
+            .insert((None, item.slot()), position)
+            .is_some_and(|earlier| item.clashes_with(&items[earlier]))
+        {
+            contested.insert((None, item.slot()), position);
         }
     }
     contested
@@ -108,17 +123,16 @@ fn contested_slots(items: &[Item]) -> Set {
 struct Machines<'i, 'o> {
     list: Vec<Machine>,
     by_name: Index,
-    /// From a name and a slot to a position in `fillings`.
-    by_slot: Index,
+    /// Positions in `fillings`.
+    by_slot: SlotIndex<'o>,
     /// The last item in a slot, and which machine of that name has it.
     fillings: Vec<(&'i Item<'o>, usize)>,
 }
 
 impl<'i, 'o> Machines<'i, 'o> {
     /// A name that comes again with a clashing item is another machine, or the same one at another time.
-    fn add(&mut self, name: Option<&str>, item: &'i Item<'o>) {
-        let slot = format!("{}\n{}", name.unwrap_or(""), item.slot());
-        let filling = *self.by_slot.entry(slot).or_insert(self.fillings.len());
+    fn add(&mut self, name: Option<&'o str>, item: &'i Item<'o>) {
+        let filling = *self.by_slot.entry((name, item.slot())).or_insert(self.fillings.len());
         if filling == self.fillings.len() {
             self.fillings.push((item, 1));
         } else {
@@ -153,16 +167,15 @@ impl Share {
     }
 }
 
-impl Item<'_> {
+impl<'o> Item<'o> {
     fn is_cluster_wide(&self) -> bool {
         matches!(self.sort, Sort::Kubelet { layer: Layer::Cluster, .. })
     }
 
-    /// Names what a machine has one of.
-    fn slot(&self) -> String {
+    fn slot(&self) -> Slot<'o> {
         match self.sort {
-            Sort::Kubelet { layer, .. } => (layer as u8).to_string(),
-            Sort::File { path, .. } => format!("file {path}"),
+            Sort::Kubelet { layer, .. } => Slot::Kubelet(layer),
+            Sort::File { path, .. } => Slot::File(path),
         }
     }
 

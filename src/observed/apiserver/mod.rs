@@ -14,7 +14,7 @@ use crate::input::{CommandLine, Piece};
 
 pub const PROGRAM: &str = "kube-apiserver";
 
-pub static READER: Reader = Reader { read, rules: &[&service_range::FAMILY_MISMATCH] };
+pub static READER: Reader = Reader { read, rules: &[&service_range::ADVERTISE_FAMILY] };
 
 pub struct ApiServer {
     pub place: Place,

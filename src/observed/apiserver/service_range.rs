@@ -23,7 +23,7 @@ const MOST_HOST_BITS: u8 = 20;
 const WIDE_RANGE_GATES: [(&str, u16); 2] =
     [("MultiCIDRServiceAllocator", 33), ("DisableAllocatorDualWrite", 34)];
 
-pub static FAMILY_MISMATCH: Rule = Rule {
+pub static ADVERTISE_FAMILY: Rule = Rule {
     id: "service/advertise-family",
     title: "Advertise address is of another family",
     severity: Severity::Error,
@@ -134,7 +134,7 @@ fn check_family(range: &Sourced<IpNet>, server: &ApiServer, validator: &mut Vali
     let Some(message) = family_fault(address.value, range.value) else { return };
     let (family, range_family) = (net::family(address.value), net::family(range.value.network()));
     validator
-        .refuse(&FAMILY_MISMATCH, range.place.clone().unwrap_or_default(), message)
+        .refuse(&ADVERTISE_FAMILY, range.place.clone().unwrap_or_default(), message)
         .related(address.place.as_ref(), "The API server's address")
         .help(format!("Put an {family} range first in `{FLAG}`, or advertise an {range_family} address."));
 }

@@ -1,9 +1,6 @@
-//! How CoreDNS is run: which release and build it is, and what its probes ask for.
+//! How CoreDNS is run: which release and build it is.
 
-use std::collections::BTreeSet;
-
-use super::file::{Corefile, Role};
-use crate::base::{Origin, Place, Sourced, Token, Version, names};
+use crate::base::{Origin, Sourced, Token, Version, names};
 use crate::input::yaml::Node;
 use crate::input::{Content, Form, Piece};
 use crate::observed::Context;
@@ -38,13 +35,6 @@ pub struct Build {
     pub is_stock: bool,
     pub is_node_cache: bool,
     pub cache_image: Option<Sourced<Version>>,
-}
-
-/// An HTTP probe of a CoreDNS container.
-pub struct Probe {
-    pub place: Place,
-    pub port: u16,
-    pub is_readiness: bool,
 }
 
 impl Build {
@@ -145,43 +135,8 @@ fn newest<'t>(images: impl Iterator<Item = &'t Token>) -> Option<Sourced<Version
     Some(Sourced::new(version, origin, "The release is that of the image's tag.").at(image.place.clone()))
 }
 
-fn containers(piece: &Piece) -> impl Iterator<Item = Node<'_>> {
+pub fn containers(piece: &Piece) -> impl Iterator<Item = Node<'_>> {
     let root = piece.document().map(|document| document.root());
     let paths = ["spec.template.spec.containers", "spec.containers", "containers"];
     root.into_iter().flat_map(move |root| paths.into_iter().flat_map(move |path| root.at(path).items()))
-}
-
-/// With several Corefiles, nothing tells which container has which.
-pub fn unserved_probes(pieces: &[&Piece], corefiles: &[Corefile]) -> Vec<Probe> {
-    let mut own = corefiles.iter().filter(|corefile| corefile.role != Role::NodeCache);
-    let (Some(corefile), None) = (own.next(), own.next()) else { return Vec::new() };
-    let ports = corefile.blocks.iter().flat_map(|block| &block.http_ports);
-    let ports: Option<BTreeSet<u16>> = ports.copied().collect();
-    let Some(ports) = ports else { return Vec::new() };
-    let mut probes = probes(pieces);
-    probes.retain(|probe| corefile.is_whole && !ports.contains(&probe.port));
-    probes
-}
-
-fn probes(pieces: &[&Piece]) -> Vec<Probe> {
-    let mut probes = Vec::new();
-    for container in pieces.iter().flat_map(|piece| containers(piece)) {
-        if !names::image_name(container.get("image").str()).ends_with("coredns") {
-            continue;
-        }
-        for field in ["readinessProbe", "livenessProbe"] {
-            let port = container.get(field).at("httpGet.port");
-            let mut ports = container.get("ports").items();
-            let named = ports.find(|named| port.is_set() && named.get("name").str() == port.str());
-            let number = named.map_or(port, |named| named.get("containerPort")).int();
-            if let Some(number) = number.and_then(|number| u16::try_from(number).ok()) {
-                probes.push(Probe {
-                    place: port.place(),
-                    port: number,
-                    is_readiness: field == "readinessProbe",
-                });
-            }
-        }
-    }
-    probes
 }

@@ -17,7 +17,7 @@ use crate::input::corefile::{Fault, Syntax};
 pub struct Corefile {
     /// Its first line.
     pub place: Place,
-    pub role: Role,
+    pub role: CorefileRole,
     /// It is in the ConfigMap that installers give to cluster DNS.
     pub is_installed: bool,
     pub blocks: Vec<Block>,
@@ -44,7 +44,7 @@ pub struct Corefile {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Role {
+pub enum CorefileRole {
     #[default]
     ClusterDns,
     NodeCache,

@@ -15,15 +15,16 @@ mod options;
 mod pattern;
 mod plugin_names;
 pub mod plugins;
+mod probes;
 mod reader;
 mod rules;
 mod values;
 pub mod zones;
 
 pub use block::{Block, MOST_RULES};
-pub use deployment::Probe;
-pub use file::{Corefile, Role};
+pub use file::{Corefile, CorefileRole};
 pub use pattern::Match;
+pub use probes::Probe;
 pub use reader::read;
 pub use rules::{NO_UPSTREAM, RULES};
 

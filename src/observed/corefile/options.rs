@@ -18,16 +18,18 @@ pub struct Line<'d> {
 enum Count {
     /// The rest of the line, with any closing brace on it.
     Between(usize, usize),
+    /// The same with no upper limit.
+    AtLeast(usize),
     /// The next word. Another option may follow on the line.
     Next,
 }
 
-use Count::{Between, Next};
+use Count::{AtLeast, Between, Next};
 
 const NONE: Count = Between(0, 0);
 const ONE: Count = Between(1, 1);
-const SOME: Count = Between(1, usize::MAX);
-const ANY: Count = Between(0, usize::MAX);
+const SOME: Count = AtLeast(1);
+const ANY: Count = AtLeast(0);
 
 pub const RCODES: &str = "NOERROR FORMERR SERVFAIL NXDOMAIN NOTIMP NOTIMPL REFUSED YXDOMAIN YXRRSET NXRRSET \
     NOTAUTH NOTZONE BADSIG BADKEY BADTIME BADMODE BADNAME BADALG BADTRUNC BADCOOKIE";
@@ -135,7 +137,7 @@ pub fn read<'d>(directive: &'d Directive, loader: &mut Loader) -> Vec<Line<'d>> 
     while let Some((name, after)) = rest.split_first().filter(|(name, _)| !name.is("}")) {
         let key = if plugin == "acl" { name.text().to_ascii_lowercase() } else { name.text().to_owned() };
         let row = rows().find(|(_, names, ..)| among(names, &key));
-        let longest = if matches!(row, Some((_, _, Next, ..))) { 1 } else { usize::MAX };
+        let longest = if matches!(row, Some((_, _, Next, ..))) { 1 } else { after.len() };
         let length = after.iter().take(longest).take_while(|word| !word.starts_line && !word.is("{")).count();
         let line = Line { name, values: &after[..length] };
         rest = &after[length..];
@@ -197,16 +199,19 @@ fn check_values(line: &Line, count: Count, kinds: &[Value], loader: &mut Loader)
         return true;
     }
     let (least, most) = match count {
-        Between(least, most) => (least, most),
-        Next => (1, 1),
+        Between(least, most) => (least, Some(most)),
+        AtLeast(least) => (least, None),
+        Next => (1, Some(1)),
     };
     let brace = values.iter().position(|value| value.is("}"));
-    if let Some(brace) = brace.filter(|&at| at >= least && (at >= most || at < kinds.len())) {
+    if let Some(brace) =
+        brace.filter(|&at| at >= least && (most.is_some_and(|most| at >= most) || at < kinds.len()))
+    {
         let fault = format!("{} takes the closing brace for a value", quote(name.text()));
         loader.refuse(&SYNTAX, values[brace].place(), &fault).help("Put the brace on a line of its own.");
         return false;
     }
-    if let Some(extra) = values.get(most) {
+    if let Some(extra) = most.and_then(|most| values.get(most)) {
         let fault = format!("{} is a word too many for {}", quote(extra.text()), quote(name.text()));
         loader
             .refuse(&INVALID_SETTING, extra.place(), &fault)

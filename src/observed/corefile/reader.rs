@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::deployment::{self, Build};
-use super::file::{Corefile, Role};
+use super::file::{Corefile, CorefileRole};
 use super::kube_dns::KubeDns;
 use super::mounts::{self, Mounts};
 use super::plugins::{Target, Upstream};
@@ -50,9 +50,9 @@ pub fn read(pieces: &[&Piece], context: &Context, observed: &mut Observed, findi
         corefiles.push(own);
     }
     let mut servers = Servers {
-        cluster_dns: choose(&corefiles, Role::ClusterDns),
-        node_cache: choose(&corefiles, Role::NodeCache),
-        unserved_probes: deployment::unserved_probes(pieces, &corefiles),
+        cluster_dns: choose(&corefiles, CorefileRole::ClusterDns),
+        node_cache: choose(&corefiles, CorefileRole::NodeCache),
+        unserved_probes: super::probes::unserved(pieces, &corefiles),
         ..Servers::default()
     };
     if !reader.build.release.is_assumed() {
@@ -100,14 +100,14 @@ impl<'p> Reader<'p> {
         let is_usual_cache = name.replace('-', "").contains("nodelocal");
         let role = role_of(&syntax, name, is_named, is_usual_cache);
         let cache_build = self.build.of_node_cache(is_usual_cache);
-        let build = if role == Role::NodeCache { &cache_build } else { &self.build };
+        let build = if role == CorefileRole::NodeCache { &cache_build } else { &self.build };
         let (mut corefile, found) = Corefile::load(&syntax, place, build, &mut self.mounts);
         findings.append(found);
         corefile.role = role;
         corefile.is_installed = name == "coredns"
             && config_map
                 .is_some_and(|document| document.root().at("metadata.namespace").str() == "kube-system");
-        corefile.is_whole &= role != Role::Addition;
+        corefile.is_whole &= role != CorefileRole::Addition;
 
         let reading = findings.identify(piece.id, "Corefile");
         if corefile.is_template {
@@ -178,7 +178,9 @@ impl<'p> Reader<'p> {
             None => default,
         };
         // Beside a whole Corefile, further blocks may be an attempt that was never applied.
-        for addition in corefiles.iter_mut().filter(|file| file.role == Role::Addition && !is_main_shown) {
+        for addition in
+            corefiles.iter_mut().filter(|file| file.role == CorefileRole::Addition && !is_main_shown)
+        {
             main.absorb(addition);
         }
         match servers.cluster_dns {
@@ -198,7 +200,7 @@ impl<'p> Reader<'p> {
             Some(position) => &mut corefiles[position],
             None => {
                 servers.default_node_cache = self.load_built_in(&defaults::node_cache(installed)).0;
-                servers.default_node_cache.role = Role::NodeCache;
+                servers.default_node_cache.role = CorefileRole::NodeCache;
                 &mut servers.default_node_cache
             }
         };
@@ -230,7 +232,7 @@ impl<'p> Reader<'p> {
     }
 }
 
-fn role_of(syntax: &Syntax, config_map: &str, is_named: bool, is_usual_cache: bool) -> Role {
+fn role_of(syntax: &Syntax, config_map: &str, is_named: bool, is_usual_cache: bool) -> CorefileRole {
     let directives = || syntax.blocks.iter().flat_map(|block| &block.directives);
     let has = |name| directives().any(|directive| directive.name.is(name));
     let mut bound =
@@ -243,20 +245,20 @@ fn role_of(syntax: &Syntax, config_map: &str, is_named: bool, is_usual_cache: bo
     let has_root = keys.any(|key| key.is(".") || key.text().starts_with(".:"))
         || syntax.blocks.iter().any(|block| block.keys.is_empty());
     if is_usual_cache || (binds_on_node && !has("kubernetes")) {
-        Role::NodeCache
+        CorefileRole::NodeCache
     } else if has("kubernetes") || config_map == "coredns" {
-        Role::ClusterDns
+        CorefileRole::ClusterDns
     } else if has("bind") || !config_map.is_empty() {
-        Role::Other
+        CorefileRole::Other
     } else if has_root || is_named {
-        Role::ClusterDns
+        CorefileRole::ClusterDns
     } else {
-        Role::Addition
+        CorefileRole::Addition
     }
 }
 
 /// Of several, the one that shows the most.
-fn choose(corefiles: &[Corefile], role: Role) -> Option<usize> {
+fn choose(corefiles: &[Corefile], role: CorefileRole) -> Option<usize> {
     let positions = (0..corefiles.len()).filter(|&position| corefiles[position].role == role);
     positions.min_by_key(|&position| (corefiles[position].is_cut, corefiles[position].kubernetes.is_none()))
 }

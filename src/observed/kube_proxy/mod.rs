@@ -10,7 +10,7 @@ use crate::fields::{Decoder, Schema};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
 
-pub static READER: Reader = Reader { read, rules: &[&RANGE_DIFFERS] };
+pub static READER: Reader = Reader { read, rules: &[&PROXY_RANGE_DIFFERS] };
 
 const KIND: &str = "KubeProxyConfiguration";
 static SCHEMA: Schema = Schema::new(include_str!("fields.txt"));
@@ -25,7 +25,7 @@ macro_rules! with_range {
     };
 }
 
-static RANGE_DIFFERS: Rule = Rule {
+static PROXY_RANGE_DIFFERS: Rule = Rule {
     id: "network/proxy-range-differs",
     title: "kube-proxy has another pod CIDR",
     severity: Severity::Warning,
@@ -70,7 +70,7 @@ fn compare(field: Node, pods: &[Sourced<IpNet>], findings: &mut Findings) {
         list(&ranges, "and")
     );
     findings
-        .add(&RANGE_DIFFERS, field.place(), message)
+        .add(&PROXY_RANGE_DIFFERS, field.place(), message)
         .related(first.place.as_ref(), "The pod CIDR")
         .help("Give it the pod CIDR.")
         .fix("Use the pod CIDR", &[field.set_string(&ranges.join(","))]);

@@ -5,8 +5,8 @@ use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, Sourced};
 use crate::input::{Form, Piece};
 use crate::observed::Context;
-use crate::observed::state::description::Description;
-use crate::observed::state::{Kind, Query, Selector};
+use crate::observed::kubectl::description::Description;
+use crate::observed::kubectl::{Kind, Query, Selector};
 
 pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option<Service> {
     let text = piece.text_of(Form::Description)?;

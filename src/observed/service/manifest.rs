@@ -10,7 +10,7 @@ use crate::input::yaml::Node;
 use crate::input::{Piece, Role};
 use crate::observed::Context;
 use crate::observed::apiserver::{PROGRAM, objects};
-use crate::observed::state::Selector;
+use crate::observed::kubectl::Selector;
 
 const HEADLESS: &str = "None";
 const FAMILIES: [&str; 2] = ["IPv4", "IPv6"];

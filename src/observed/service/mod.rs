@@ -4,16 +4,14 @@ mod described;
 mod manifest;
 mod ports;
 mod printout;
-mod recogniser;
-mod table;
+mod row;
 
 use std::net::IpAddr;
 
 pub use ports::Port;
-pub use recogniser::RECOGNISER;
 
 use super::apiserver::PROGRAM;
-use super::state::Selector;
+use super::kubectl::Selector;
 use super::{Context, Observed, Reader};
 use crate::base::net::LeadingZeros;
 use crate::base::{Findings, Place, Sourced, Token};
@@ -69,19 +67,13 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     observed.services.extend(manifest::read(piece, context, findings));
     let described = described::read(piece, context, findings);
     observed.services.extend(described.or_else(|| printout::read(piece, context, findings)));
-    observed.services.extend(table::read(piece, context, findings));
+    observed.services.extend(row::read_all(piece, context));
     if let Some(document) = piece.document().filter(|document| document.kind() == "ServiceCIDR") {
         findings.identify(piece.id, "ServiceCIDR");
         let mut validator = Validator::new(PROGRAM, LeadingZeros::Refused, findings);
         let ranges = document.root().at("spec.cidrs").tokens();
         observed.added_service_ranges.extend(ranges.iter().filter_map(|range| validator.cidr(range)));
     }
-}
-
-/// The one in the command that printed this piece.
-fn namespace_shown(piece: &Piece) -> Option<String> {
-    let command = piece.from.command.as_deref()?;
-    Some(command.value("-n").or_else(|| command.value("--namespace"))?.text)
 }
 
 /// Where the input names no namespace, a well-known name gives it away.

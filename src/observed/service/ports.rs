@@ -2,7 +2,7 @@
 
 use crate::base::{Place, Token};
 use crate::input::yaml::Node;
-use crate::observed::state::description::Description;
+use crate::observed::kubectl::description::Description;
 
 pub struct Port {
     pub number: u16,

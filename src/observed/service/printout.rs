@@ -1,24 +1,23 @@
 //! What kubectl prints of one Service short of its whole manifest: a description, a few lines of
 //! its YAML, or its address alone. Only the command tells which Service it is.
 
-use super::{Service, namespace_shown, usual_namespace};
+use super::{Service, usual_namespace};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, Sourced, Token};
 use crate::input::{Content, Form, Piece};
-use crate::observed::{Context, kubectl};
+use crate::observed::Context;
+use crate::observed::kubectl::{Kind, Query};
 
 pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option<Service> {
-    let command = piece.from.command.as_deref().filter(|command| command.program() == "kubectl")?;
-    let operands = kubectl::operands(command);
-    let words: Vec<&str> = operands.iter().flat_map(|word| word.text.split('/')).collect();
-    let ["get" | "describe", "svc" | "service" | "services", name] = words[..] else { return None };
+    let (command, query) = (piece.from.command.as_deref()?, Query::of(piece));
+    let (Some(Kind::Service), Some(name)) = (query.only_kind(), query.only_name()) else { return None };
     let is_cluster_ip = command.words.iter().any(|word| word.text.contains("clusterIP"));
     let written = address(piece, is_cluster_ip)?;
     let address = net::parse_ip(&written.text, LeadingZeros::Refused)?;
     findings.identify(piece.id, "part of a Service").partial("Only its address is read.");
     Some(Service {
         name: name.to_owned(),
-        namespace: namespace_shown(piece).unwrap_or_else(|| usual_namespace(name, context).to_owned()),
+        namespace: query.namespace().unwrap_or_else(|| usual_namespace(name, context)).to_owned(),
         place: written.place.clone(),
         cluster_ips: vec![Sourced::set(address, written.place)],
         is_live: true,

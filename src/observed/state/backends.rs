@@ -1,11 +1,11 @@
 //! A Service's endpoints, as tables and `describe` show them.
 
-use super::description::Description;
-use super::table::{Row, is_age};
-use super::{Kind, Metadata};
 use crate::base::Place;
 use crate::base::net::{self, LeadingZeros};
 use crate::observed::endpoints::{Endpoint, Endpoints};
+use crate::observed::kubectl::description::Description;
+use crate::observed::kubectl::table::{Row, is_age};
+use crate::observed::kubectl::{Kind, Metadata};
 use crate::observed::service::DNS_NAMES;
 
 /// The slice table lists unready addresses like ready ones, so only an empty cell there tells anything.

@@ -1,7 +1,7 @@
 //! Which part of the cluster a pod is, by the names that installers and charts give it.
 
-use super::Metadata;
 use crate::base::among;
+use crate::observed::kubectl::Metadata;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Component {

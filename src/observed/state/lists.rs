@@ -1,141 +1,17 @@
-//! What kubectl was asked for. Only a list that nothing has cut or refused shows that an object is absent.
+//! The lists that kubectl printed. Only one that nothing has cut or refused shows that an object is absent.
 
-use super::Kind;
-use crate::base::{Index, Place, Set};
-use crate::input::{CommandLine, Content, Piece};
-use crate::observed::kubectl;
+use std::collections::BTreeSet;
 
-/// The `get` or `describe` that printed a piece. It is empty where no such command is shown.
-#[derive(Default)]
-pub struct Query {
-    kinds: Vec<Kind>,
-    names: Vec<String>,
-    scope: Scope,
-    selector: Option<String>,
-    /// Something other than labels has narrowed it.
-    is_filtered: bool,
-    /// It may show some DNS pods and leave out others, such as the ready ones.
-    pub(super) is_picky: bool,
-    /// Where the command stands, which also tells one from another.
-    place: Option<Place>,
-}
-
-#[derive(Clone, Default, PartialEq)]
-enum Scope {
-    /// That of the user's context.
-    #[default]
-    Current,
-    Namespace(String),
-    All,
-}
-
-/// A command with more words than this is not one that somebody typed, and is read for each of its items.
-const MOST_WORDS: usize = 64;
-
-impl Query {
-    pub fn of(piece: &Piece) -> Query {
-        let command = piece.from.command.as_deref();
-        let query = command.and_then(Query::of_command).unwrap_or_default();
-        let filter = piece.from.filter.as_deref();
-        let keeps_dns = |filter: &CommandLine| {
-            filter.flag("-v").is_none()
-                && filter.words.iter().take(MOST_WORDS).any(|word| word.text.contains("dns"))
-        };
-        Query {
-            is_picky: query.is_filtered
-                || query.is_by_name()
-                || filter.is_some_and(|filter| !keeps_dns(filter)),
-            is_filtered: query.is_filtered || piece.from.is_cut || filter.is_some(),
-            ..query
-        }
-    }
-
-    fn of_command(command: &CommandLine) -> Option<Query> {
-        if command.program() != "kubectl" || command.words.len() > MOST_WORDS {
-            return None;
-        }
-        let operands = kubectl::operands(command);
-        let (verb, targets) = operands.split_first()?;
-        if verb.text != "get" && verb.text != "describe" {
-            return None;
-        }
-        let mut query = Query {
-            scope: scope_of(command),
-            selector: short_or_long(command, "-l", "--selector"),
-            is_filtered: command.flag("--field-selector").is_some() || command.is_partial,
-            place: Some(command.span().into()),
-            ..Query::default()
-        };
-        for (index, target) in targets.iter().enumerate() {
-            match target.text.split_once('/') {
-                Some((resource, name)) => {
-                    query.kinds.extend(Kind::of_resource(resource));
-                    query.names.push(name.to_owned());
-                }
-                None if index > 0 => query.names.push(target.text.clone()),
-                None if target.text == "all" => {
-                    query.kinds = vec![Kind::Pod, Kind::Service, Kind::DaemonSet, Kind::Deployment];
-                }
-                None => query.kinds.extend(target.text.split(',').filter_map(Kind::of_resource)),
-            }
-        }
-        Some(query)
-    }
-
-    pub fn namespace(&self) -> Option<&str> {
-        match &self.scope {
-            Scope::Namespace(name) => Some(name),
-            _ => None,
-        }
-    }
-
-    pub fn only_kind(&self) -> Option<Kind> {
-        if let [kind] = self.kinds[..] { Some(kind) } else { None }
-    }
-
-    pub fn only_name(&self) -> Option<&str> {
-        if let [name] = &self.names[..] { Some(name) } else { None }
-    }
-
-    pub(super) fn selector(&self) -> Option<&str> {
-        self.selector.as_deref()
-    }
-
-    fn is_by_name(&self) -> bool {
-        !self.names.is_empty()
-    }
-
-    fn key(&self) -> Option<String> {
-        Some(self.place.as_ref()?.span.start.to_string())
-    }
-}
-
-fn scope_of(command: &CommandLine) -> Scope {
-    let all = command.flag("--all-namespaces").or(command.flag("-A"));
-    if all.is_some_and(|flag| !flag.text.ends_with("=false")) {
-        return Scope::All;
-    }
-    let name = short_or_long(command, "-n", "--namespace").filter(|name| !name.contains('$'));
-    name.map_or(Scope::Current, Scope::Namespace)
-}
-
-/// Also `-nkube-system`.
-fn short_or_long(command: &CommandLine, short: &str, long: &str) -> Option<String> {
-    if let Some(value) = command.value(short).or_else(|| command.value(long)) {
-        return Some(value.text);
-    }
-    let joined = command.words.iter().find_map(|word| word.text.strip_prefix(short));
-    joined.filter(|value| !value.is_empty()).map(str::to_owned)
-}
+use crate::base::{Place, PlaceKey};
+use crate::input::{Content, Piece};
+use crate::observed::kubectl::{Kind, Query, Scope};
 
 #[derive(Default)]
 pub struct Lists {
     /// The input is the transcript of `kubeplumb collect`, or of the script that does the same.
     pub is_collected: bool,
     lists: Vec<List>,
-    /// From a command to the position of its first list.
-    by_command: Index,
-    failed_commands: Set,
+    failed_commands: BTreeSet<PlaceKey>,
     asked: Vec<Kind>,
 }
 
@@ -143,7 +19,7 @@ struct List {
     kind: Kind,
     scope: Scope,
     selector: Option<String>,
-    command: String,
+    /// Where its command stands.
     place: Place,
     has_items: bool,
 }
@@ -179,7 +55,7 @@ impl Lists {
 
     /// One kind may be refused while the others of the same command are printed.
     fn whole(&self, kind: Kind) -> impl Iterator<Item = &List> {
-        let was_served = |list: &&List| list.has_items || !self.failed_commands.contains(&list.command);
+        let was_served = |list: &&List| list.has_items || !self.failed_commands.contains(&list.place.key());
         self.lists.iter().filter(move |list| list.kind == kind).filter(was_served)
     }
 
@@ -198,7 +74,9 @@ impl Lists {
 
     pub(super) fn note_failure(&mut self, query: &Query) {
         self.note_asked(query);
-        self.failed_commands.insert(query.key().unwrap_or_default());
+        if let Some(command) = &query.place {
+            self.failed_commands.insert(command.key());
+        }
     }
 
     fn note_asked(&mut self, query: &Query) {
@@ -211,17 +89,17 @@ impl Lists {
 
     fn lists_of(&mut self, query: &Query) -> &mut [List] {
         self.note_asked(query);
-        let (Some(command), Some(place)) = (query.key(), &query.place) else { return &mut [] };
+        let Some(place) = &query.place else { return &mut [] };
         if query.is_filtered || query.is_by_name() || self.lists.len() >= MOST_LISTS {
             return &mut [];
         }
-        let first = *self.by_command.entry(command.clone()).or_insert(self.lists.len());
-        if first == self.lists.len() {
+        let known = self.lists.iter().position(|list| list.place.span == place.span);
+        let first = known.unwrap_or(self.lists.len());
+        if known.is_none() {
             self.lists.extend(query.kinds.iter().map(|&kind| List {
                 kind,
                 scope: query.scope.clone(),
                 selector: query.selector.clone(),
-                command: command.clone(),
                 place: place.clone(),
                 has_items: false,
             }));

@@ -1,9 +1,10 @@
 //! The lines that kubectl and `collect` print in place of objects.
 
-use super::{Lists, Query};
+use super::Lists;
 use crate::base::wording::quote;
 use crate::base::{Findings, Place};
 use crate::input::{Excerpt, Form, Piece, Recogniser, first_line};
+use crate::observed::kubectl::Query;
 
 pub const FORM: Form = Form::Other("message from kubectl");
 

@@ -3,34 +3,27 @@
 
 mod backends;
 mod component;
-pub mod description;
 mod hosts;
-mod kind;
-mod labels;
 mod lists;
 mod messages;
 mod node;
 mod permissions;
 mod pod;
 mod policy;
-mod table;
 
 pub use component::Component;
-pub use kind::Kind;
-pub use labels::{Answer, Labels, Selector};
-pub use lists::{Lists, Query};
+pub use lists::Lists;
 pub use messages::{FAILED, HEADING, RECOGNISER as MESSAGE, SKIPPED_NODES};
 pub use node::NodeState;
 pub use pod::{Health, PodState, Readiness, Replicas};
 pub use policy::{Direction, Peer, Policy, PolicyRule, PortRule};
-pub use table::{RECOGNISER as TABLE, is_age};
 
+use super::kubectl::description::Description;
+use super::kubectl::{Kind, Metadata, ObjectIndex, Query, table};
 use super::{Context, Observed, Reader};
 use crate::base::wording::count;
-use crate::base::{Findings, Index, Place, Token};
-use crate::input::yaml::Node;
+use crate::base::{Findings, Index};
 use crate::input::{Content, Document, Excerpt, Form, Piece, Role};
-use description::Description;
 use permissions::Permissions;
 
 pub static READER: Reader = Reader { read, rules: &[] };
@@ -50,45 +43,9 @@ pub struct State {
     pub permissions: Permissions,
     pub lists: Lists,
     pods_by_name: Index,
+    pods_by_full_name: ObjectIndex,
     nodes_by_name: Index,
     namespaces_by_name: Index,
-}
-
-/// What every object has, as far as it is shown.
-#[derive(Clone, Default)]
-pub struct Metadata {
-    /// Empty where the paste starts below it.
-    pub name: String,
-    pub namespace: Option<String>,
-    pub place: Place,
-    pub labels: Labels,
-    /// It was read back from a cluster.
-    pub is_live: bool,
-}
-
-impl Metadata {
-    pub fn of_manifest(piece: &Piece, root: Node, query: &Query) -> Metadata {
-        let metadata = root.get("metadata");
-        let name = metadata.get("name");
-        Metadata {
-            name: name.text().or(query.only_name()).unwrap_or("").to_owned(),
-            namespace: piece.namespace().map(|stated| stated.text).or(query.namespace().map(str::to_owned)),
-            place: name.place(),
-            labels: Labels::of_map(metadata.get("labels")),
-            is_live: super::apiserver::objects::is_live(piece, root),
-        }
-    }
-
-    /// For output that shows little more than a name.
-    fn named(name: Token, namespace: Option<&str>) -> Metadata {
-        Metadata {
-            name: name.text,
-            namespace: namespace.map(str::to_owned),
-            place: name.place,
-            labels: Labels::default(),
-            is_live: true,
-        }
-    }
 }
 
 impl State {
@@ -108,11 +65,11 @@ impl State {
     }
 
     /// A manifest that is about to be applied does not show the labels that the namespace already has.
-    fn add_namespace(&mut self, namespace: Metadata) {
+    fn add_namespace(&mut self, mut namespace: Metadata) {
         if namespace.labels.is_complete || !namespace.labels.is_empty() {
-            let labels = Labels { is_complete: namespace.is_live, ..namespace.labels.clone() };
+            namespace.labels.is_complete = namespace.is_live;
             self.namespaces_by_name.insert(namespace.name.clone(), self.namespaces.len());
-            self.namespaces.push(Metadata { labels, ..namespace });
+            self.namespaces.push(namespace);
         }
     }
 }
@@ -131,7 +88,6 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
             messages::read(piece, text, query, &mut observed.state.lists, findings);
             None
         }
-        Content::Text(form, _) if *form == super::service::RECOGNISER.form => Some(Kind::Service),
         Content::Text(_, text) => {
             permissions::read_text(piece, text, &mut observed.state.permissions, findings);
             node::read_values(piece, text, &mut observed.state, findings);

@@ -1,8 +1,6 @@
 //! Node objects: their readiness, and the block of the pod CIDR that each was given.
 
-use super::description::Description;
-use super::table::Row;
-use super::{Metadata, State};
+use super::State;
 use crate::base::net::{self, IpNet, LeadingZeros};
 use crate::base::wording::quote;
 use crate::base::{Findings, Place, Sourced, Token};
@@ -10,6 +8,9 @@ use crate::cluster::{Network, NetworkRole};
 use crate::input::yaml::Node;
 use crate::input::{Excerpt, Piece, starts_with_any};
 use crate::observed::Observed;
+use crate::observed::kubectl::Metadata;
+use crate::observed::kubectl::description::Description;
+use crate::observed::kubectl::table::Row;
 
 #[derive(Default)]
 pub struct NodeState {

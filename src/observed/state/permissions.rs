@@ -1,11 +1,10 @@
 //! What CoreDNS may read from the API: by its ClusterRole, by its log, or by `kubectl auth can-i`.
 
-use super::Metadata;
-use super::description::Description;
 use crate::base::{Findings, Place, Token, among};
 use crate::input::yaml::Node;
 use crate::input::{Excerpt, Piece};
-use crate::observed::kubectl;
+use crate::observed::kubectl::description::Description;
+use crate::observed::kubectl::{self, Metadata};
 
 pub const NOTE: &str = "Only the rights that CoreDNS needs are checked.";
 

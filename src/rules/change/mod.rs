@@ -4,7 +4,7 @@ mod dns_address;
 mod domain;
 mod endpoint;
 mod guards;
-mod node_blocks;
+mod node_blocks_overlap;
 mod pod_cidr;
 mod review;
 mod sans;
@@ -22,19 +22,19 @@ use crate::model::Transition;
 pub static RULES: &[&Rule] = &[
     &guards::FIXED_SETTING,
     &guards::REPLACES_CLUSTER,
-    &service_cidr::MOVES,
-    &service_cidr::SERVICES_OUTSIDE,
-    &service_cidr::IGNORED,
-    &pod_cidr::NODES_OUTSIDE,
+    &service_cidr::SERVICE_CIDR_MOVES,
+    &service_cidr::SERVICES_LEFT_OUTSIDE,
+    &service_cidr::SERVICE_CIDR_IGNORED,
+    &pod_cidr::NODES_OUTSIDE_POD_CIDR,
     &pod_cidr::NODES_LACK_FAMILY,
-    &pod_cidr::PLUGIN_KEEPS_CIDR,
-    &node_blocks::RULE,
+    &pod_cidr::PLUGIN_KEEPS_POD_CIDR,
+    &node_blocks_overlap::RULE,
     &domain::RULE,
     &dns_address::RULE,
     &endpoint::RULE,
     &token_issuer::RULE,
-    &sans::NOT_ISSUED,
-    &sans::REMOVED,
+    &sans::SAN_NOT_ISSUED,
+    &sans::SAN_REMOVED,
 ];
 
 /// An example whose baseline is the first text, which is written as in a JSON string.
@@ -63,7 +63,7 @@ pub fn check(transition: &Transition, counterpart: Counterpart, findings: &mut F
     if review.upkeep() == Upkeep::ByOperator {
         service_cidr::check(&review, findings);
         pod_cidr::check(&review, findings);
-        node_blocks::check(&review, findings);
+        node_blocks_overlap::check(&review, findings);
         endpoint::check(&review, findings);
         token_issuer::check(&review, findings);
         sans::check(&review, findings);

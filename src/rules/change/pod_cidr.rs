@@ -7,7 +7,7 @@ use super::{Review, edited};
 use crate::base::{Findings, Nature, Rule, Severity, net};
 use crate::cluster::change_policy::Topic;
 
-pub static NODES_OUTSIDE: Rule = Rule {
+pub static NODES_OUTSIDE_POD_CIDR: Rule = Rule {
     id: "change/nodes-outside-pod-cidr",
     title: "Nodes lie outside the new pod CIDR",
     severity: Severity::Error,
@@ -52,7 +52,7 @@ pub static NODES_LACK_FAMILY: Rule = Rule {
     ..Rule::usual()
 };
 
-pub static PLUGIN_KEEPS_CIDR: Rule = Rule {
+pub static PLUGIN_KEEPS_POD_CIDR: Rule = Rule {
     id: "change/plugin-keeps-pod-cidr",
     title: "The CNI keeps the old pod CIDR",
     severity: Severity::Info,
@@ -123,12 +123,13 @@ fn report_stranded(review: &Review, (old, new): (&Range, &Range), change: String
         (Severity::Warning, WITHOUT_BLOCKS)
     };
     let message = format!("{change} {harm}{}", review.note_on(Topic::PodCidr));
-    review.report(&NODES_OUTSIDE, (&old.place, &new.place), message, findings).severity(severity).help(
-        format!(
+    review
+        .report(&NODES_OUTSIDE_POD_CIDR, (&old.place, &new.place), message, findings)
+        .severity(severity)
+        .help(format!(
             "{} A wider CIDR around it is safe. Any other needs downtime: {REGISTER_AGAIN}.",
             keep(old, new)
-        ),
-    );
+        ));
 }
 
 fn report_narrower(review: &Review, old: &Range, new: &Range, findings: &mut Findings) {
@@ -138,7 +139,7 @@ fn report_narrower(review: &Review, old: &Range, new: &Range, findings: &mut Fin
         WITHOUT_BLOCKS
     };
     let message = format!("The pod CIDR shrinks {} {harm}", from_to(old, new));
-    review.report(&NODES_OUTSIDE, (&old.place, &new.place), message, findings).severity(Severity::Warning).help(
+    review.report(&NODES_OUTSIDE_POD_CIDR, (&old.place, &new.place), message, findings).severity(Severity::Warning).help(
         "First see with `kubectl get nodes --output custom-columns=NAME:.metadata.name,BLOCKS:.spec.podCIDRs` that \
          every block lies inside.",
     );
@@ -153,7 +154,7 @@ fn report_wider(review: &Review, old: &Range, new: &Range, findings: &mut Findin
         "The pod CIDR grows {} Old Nodes keep their blocks, but the network plugin's own copy of the CIDR does not follow.",
         from_to(old, new)
     );
-    let finding = review.report(&PLUGIN_KEEPS_CIDR, (&old.place, &new.place), message, findings);
+    let finding = review.report(&PLUGIN_KEEPS_POD_CIDR, (&old.place, &new.place), message, findings);
     finding.help(format!("Give the plugin `{}` too, before a Node is added.", new.value));
     if let Some(stale) = copies.iter().find(|copy| copy.value == old.value) {
         finding.severity(Severity::Warning).related(stale.place.as_ref(), "The plugin's copy");

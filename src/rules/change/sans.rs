@@ -10,7 +10,7 @@ use crate::cluster::sans::full_service_name;
 use crate::cluster::{Cluster, address_in};
 use crate::observed::certificate::{canonical_host, host_of, matching_san};
 
-pub static NOT_ISSUED: Rule = Rule {
+pub static SAN_NOT_ISSUED: Rule = Rule {
     id: "change/san-not-issued",
     title: "New SAN is not issued",
     severity: Severity::Warning,
@@ -26,7 +26,7 @@ pub static NOT_ISSUED: Rule = Rule {
     ..Rule::usual()
 };
 
-pub static REMOVED: Rule = Rule {
+pub static SAN_REMOVED: Rule = Rule {
     id: "change/san-removed",
     title: "A SAN is removed",
     severity: Severity::Warning,
@@ -128,7 +128,7 @@ fn check_added(review: &Review, san: &San, cluster: &Cluster, findings: &mut Fin
         "{} is added to the SANs, but the certificate is not reissued, so clients that connect by it refuse the API server.",
         quote(&san.value)
     );
-    review.report(&NOT_ISSUED, (&None, &san.place), message, findings).help(cluster.reissue_steps);
+    review.report(&SAN_NOT_ISSUED, (&None, &san.place), message, findings).help(cluster.reissue_steps);
 }
 
 fn report_removed(
@@ -153,7 +153,7 @@ fn report_removed(
             "{} is removed from the SANs. Clients that connect by it fail {when}.",
             quote(&san.value)
         );
-        let finding = review.report(&REMOVED, (&san.place, &None), message, findings);
+        let finding = review.report(&SAN_REMOVED, (&san.place, &None), message, findings);
         finding.help("Keep it until no kubeconfig, load balancer or health check uses it.");
         if let ([_], [new]) = (removed, added) {
             finding.related(new.place.as_ref(), "This name is new");

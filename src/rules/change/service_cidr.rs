@@ -7,7 +7,7 @@ use super::{Review, edited};
 use crate::base::{Findings, Nature, Rule, Severity, net};
 use crate::cluster::change_policy::Topic;
 
-pub static MOVES: Rule = Rule {
+pub static SERVICE_CIDR_MOVES: Rule = Rule {
     id: "change/service-cidr-moves",
     title: "The service CIDR moves",
     severity: Severity::Error,
@@ -26,7 +26,7 @@ pub static MOVES: Rule = Rule {
     ..Rule::usual()
 };
 
-pub static SERVICES_OUTSIDE: Rule = Rule {
+pub static SERVICES_LEFT_OUTSIDE: Rule = Rule {
     id: "change/services-left-outside",
     title: "Services lie outside the new CIDRs",
     severity: Severity::Warning,
@@ -47,7 +47,7 @@ pub static SERVICES_OUTSIDE: Rule = Rule {
     ..Rule::usual()
 };
 
-pub static IGNORED: Rule = Rule {
+pub static SERVICE_CIDR_IGNORED: Rule = Rule {
     id: "change/service-cidr-ignored",
     title: "Resized service CIDR is ignored",
     severity: Severity::Warning,
@@ -129,7 +129,7 @@ fn report_move(review: &Review, old: &Range, new: &Range, findings: &mut Finding
         "widen it from the same start"
     };
     message += &review.note_on(Topic::ServiceCidr);
-    review.report(&MOVES, (&old.place, &new.place), message, findings).help(format!(
+    review.report(&SERVICE_CIDR_MOVES, (&old.place, &new.place), message, findings).help(format!(
         "{} For more addresses, {more}. A move means recreating every Service and pod, or a new cluster.",
         keep(old, new)
     ));
@@ -142,12 +142,12 @@ fn check_resize(review: &Review, old: &Range, new: &Range, findings: &mut Findin
         Shift::Same => return,
         Shift::Wider if is_added || !is_stored(review) => return,
         _ if is_stored(review) => (
-            &IGNORED,
+            &SERVICE_CIDR_IGNORED,
             "From Kubernetes 1.33 the API server allocates from its ServiceCIDR object, which keeps the old one.",
             "For more addresses, create a further ServiceCIDR object.".to_owned(),
         ),
         _ => (
-            &SERVICES_OUTSIDE,
+            &SERVICES_LEFT_OUTSIDE,
             "Services outside the new one keep their addresses, and are reported as out of range.",
             format!("Or recreate each Service that {FIND_SERVICES} outside `{}`.", new.value),
         ),
@@ -166,6 +166,6 @@ fn report_lost_family(review: &Review, old: &Range, kept: &Range, findings: &mut
         old.value
     );
     review
-        .report(&SERVICES_OUTSIDE, (&old.place, &kept.place), message, findings)
+        .report(&SERVICES_LEFT_OUTSIDE, (&old.place, &kept.place), message, findings)
         .help(format!("First make every Service single-stack {}.", family(kept)));
 }

@@ -18,7 +18,7 @@ use crate::dns::Trace;
 use crate::dns::chain::{ANY_LABEL, Chain, Hop, Server};
 use crate::model::Node;
 use crate::observed::corefile::zones::{CLUSTER_DOMAIN, DNS_PORT};
-use crate::observed::corefile::{Block, Corefile, Role};
+use crate::observed::corefile::{Block, Corefile, CorefileRole};
 
 pub static CHECKS: &[&Check] = &[
     &forwards_to_itself::CHECK,
@@ -56,7 +56,7 @@ struct Entrance<'m> {
 fn for_each_block(model: &Model, visit: &mut dyn FnMut(&Entrance)) {
     for corefile in corefiles(model).filter(|corefile| corefile.refusal.is_none()) {
         let mut chain = model.chain(&model.nodes[0]);
-        let is_cache = corefile.role == Role::NodeCache;
+        let is_cache = corefile.role == CorefileRole::NodeCache;
         *(if is_cache { &mut chain.node_cache } else { &mut chain.cluster_dns }) = corefile;
         let mut is_visited = vec![false; corefile.blocks.len()];
         for (zone, port, position, _) in corefile.listeners.iter() {

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use crate::base::wording::quote;
 use crate::base::{Example, Findings, Rule, Severity, Suspect, names};
-use crate::observed::corefile::{Corefile, Role};
+use crate::observed::corefile::{Corefile, CorefileRole};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -41,7 +41,8 @@ fn run(model: &Model, findings: &mut Findings) {
     let lacks_plugin = |corefile: &Corefile| {
         let is_forwarded = corefile.other_zones.iter().any(|zone| names::is_within(zone, domain));
         let has_other_source = corefile.blocks.iter().any(|block| block.unmodelled.is_some());
-        let is_clusters = corefile.role == Role::ClusterDns && (stated.is_some() || corefile.is_installed);
+        let is_clusters =
+            corefile.role == CorefileRole::ClusterDns && (stated.is_some() || corefile.is_installed);
         corefile.is_whole && is_clusters && !is_forwarded && !has_other_source
     };
     let finding = match (corefiles.iter().find_map(|corefile| corefile.kubernetes.clone()), &corefiles[..]) {

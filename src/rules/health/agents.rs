@@ -10,13 +10,13 @@ use crate::observed::state::Component;
 use crate::rules::{Check, Model};
 
 pub static PROXY: Check =
-    Check { rule: &PROXY_RULE, run: |model, findings| run(&KUBE_PROXY, model, findings) };
+    Check { rule: &KUBE_PROXY_DOWN, run: |model, findings| run(&KUBE_PROXY, model, findings) };
 pub static CACHE: Check =
-    Check { rule: &CACHE_RULE, run: |model, findings| run(&NODE_CACHE, model, findings) };
+    Check { rule: &NODE_CACHE_DOWN, run: |model, findings| run(&NODE_CACHE, model, findings) };
 pub static PLUGIN: Check =
-    Check { rule: &PLUGIN_RULE, run: |model, findings| run(&NETWORK_PLUGIN, model, findings) };
+    Check { rule: &NETWORK_PLUGIN_DOWN, run: |model, findings| run(&NETWORK_PLUGIN, model, findings) };
 
-static PROXY_RULE: Rule = Rule {
+static KUBE_PROXY_DOWN: Rule = Rule {
     id: "health/kube-proxy-down",
     title: "kube-proxy is down on a node",
     severity: Severity::Warning,
@@ -36,7 +36,7 @@ static PROXY_RULE: Rule = Rule {
     ..Rule::usual()
 };
 
-static CACHE_RULE: Rule = Rule {
+static NODE_CACHE_DOWN: Rule = Rule {
     id: "health/node-cache-down",
     title: "The node-local cache is down",
     severity: Severity::Warning,
@@ -55,7 +55,7 @@ static CACHE_RULE: Rule = Rule {
     ..Rule::usual()
 };
 
-static PLUGIN_RULE: Rule = Rule {
+static NETWORK_PLUGIN_DOWN: Rule = Rule {
     id: "health/network-plugin-down",
     title: "The network plugin is down",
     severity: Severity::Warning,
@@ -81,19 +81,19 @@ struct Agent {
 }
 
 static KUBE_PROXY: Agent = Agent {
-    rule: &PROXY_RULE,
+    rule: &KUBE_PROXY_DOWN,
     component: Component::ServiceProxy,
     title: "kube-proxy",
     harm: "may reach neither the DNS Service nor any other",
 };
 static NODE_CACHE: Agent = Agent {
-    rule: &CACHE_RULE,
+    rule: &NODE_CACHE_DOWN,
     component: Component::NodeCache,
     title: "The node-local cache",
     harm: "get no answer from it",
 };
 static NETWORK_PLUGIN: Agent = Agent {
-    rule: &PLUGIN_RULE,
+    rule: &NETWORK_PLUGIN_DOWN,
     component: Component::NetworkPlugin,
     title: "The network plugin",
     harm: "may get no address, or not reach the DNS pods",

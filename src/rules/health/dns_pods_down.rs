@@ -6,7 +6,8 @@ use super::{MOST_RELATED, state_of};
 use crate::base::wording::{count, quote};
 use crate::base::{Example, Finding, Findings, Nature, Place, Rule, Severity, Suspect};
 use crate::model::health::{DnsPods, DnsService};
-use crate::observed::state::{Component, Health, Kind, PodState, Replicas};
+use crate::observed::kubectl::Kind;
+use crate::observed::state::{Component, Health, PodState, Replicas};
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };

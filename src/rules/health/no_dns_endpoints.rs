@@ -6,7 +6,8 @@ use crate::base::wording::count;
 use crate::base::{Example, Findings, Nature, Rule, Severity, Suspect};
 use crate::model::health::{DnsPods, DnsService};
 use crate::observed::endpoints::Endpoints;
-use crate::observed::state::{Component, Kind};
+use crate::observed::kubectl::Kind;
+use crate::observed::state::Component;
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };

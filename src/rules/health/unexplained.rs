@@ -3,7 +3,8 @@
 use super::state_of;
 use crate::base::Findings;
 use crate::base::wording::{capitalised, count, quote};
-use crate::observed::state::{Component, Kind, PodState, Readiness};
+use crate::observed::kubectl::Kind;
+use crate::observed::state::{Component, PodState, Readiness};
 use crate::rules::Model;
 
 pub fn note_unexplained(model: &Model, findings: &mut Findings) {

@@ -1,11 +1,14 @@
 //! NetworkPolicies that cut a pod off from DNS.
 
+use std::collections::BTreeSet;
+
 use indoc::indoc;
 
 use crate::base::wording::{count, list, quote};
 use crate::base::{Example, Findings, Place, Rule, Set, Severity, Suspect};
 use crate::model::health::{Client, Isolation, Policies};
-use crate::observed::state::{Answer, Component, Kind};
+use crate::observed::kubectl::{Answer, Kind};
+use crate::observed::state::Component;
 use crate::rules::{Check, Model};
 
 pub static CHECK: Check = Check { rule: &RULE, run };
@@ -62,14 +65,14 @@ fn run(model: &Model, findings: &mut Findings) {
         .iter()
         .any(|pod| pod.component == Component::Application && pod.metadata.namespace.is_some());
     let is_survey = state.lists.covers_all_namespaces(Kind::NetworkPolicy);
-    let mut reported = Set::default();
+    let (mut blocking, mut undecided) = (BTreeSet::new(), BTreeSet::new());
     for (client, isolation) in &policies.isolations {
         let (policy, direction) = isolation.policies[0];
         let is_aside =
             client.pods.iter().all(|pod| pod.component != Component::Application) && !isolation.is_ingress;
         let is_sealed_on_purpose = is_aside && (has_subject || is_survey || policy.is_found);
-        let key = format!("{} {}", direction.place.span.start, isolation.answer == Answer::No);
-        if !reported.insert(key) {
+        let reported = if isolation.answer == Answer::No { &mut blocking } else { &mut undecided };
+        if !reported.insert(direction.place.key()) {
             continue;
         }
         if isolation.answer == Answer::No {

@@ -3,9 +3,9 @@
 use indoc::indoc;
 
 use crate::base::wording::quote;
-use crate::base::{Example, Finding, Findings, Index, Rule, Set, Severity, Suspect, Token};
+use crate::base::{Example, Finding, Findings, Index, Rule, Severity, Suspect, Token};
+use crate::observed::kubectl::{Kind, ObjectIndex, ObjectName};
 use crate::observed::service::Service;
-use crate::observed::state::Kind;
 use crate::observed::symptom::Outcome;
 use crate::rules::{Check, Model};
 
@@ -52,13 +52,13 @@ static RULE: Rule = Rule {
 struct Services<'m> {
     all: &'m [Service],
     by_name: Index,
-    full_names: Set,
+    by_full_name: ObjectIndex,
 }
 
 impl Services<'_> {
     /// A Service of that name, if the namespace has none.
     fn elsewhere(&self, name: &str, namespace: &str) -> Option<&Service> {
-        if self.full_names.contains(&format!("{namespace}/{name}")) {
+        if self.by_full_name.contains_key(&ObjectName::new(namespace, name)) {
             return None;
         }
         Some(&self.all[*self.by_name.get(name)?])
@@ -68,18 +68,20 @@ impl Services<'_> {
 fn run(model: &Model, findings: &mut Findings) {
     let observed = &model.observed;
     let mut services =
-        Services { all: &observed.services, by_name: Index::new(), full_names: Set::default() };
+        Services { all: &observed.services, by_name: Index::new(), by_full_name: ObjectIndex::new() };
     for (position, service) in observed.services.iter().enumerate() {
         services.by_name.entry(service.name.clone()).or_insert(position);
-        services.full_names.insert(service.full_name());
+        services.by_full_name.insert(ObjectName::new(&service.namespace, &service.name), position);
     }
-    let mut reported = Set::default();
+    let mut reported = ObjectIndex::new();
+    let mut is_new =
+        |namespace: &str, name: &str| reported.insert(ObjectName::new(namespace, name), 0).is_none();
     for pod in observed.state.pods.iter().filter(|pod| pod.is_client() && !pod.has_own_names) {
         let Some(namespace) = &pod.metadata.namespace else { continue };
         for name in &pod.short_names {
             let Some(service) = services.elsewhere(&name.text, namespace) else { continue };
             let is_listed = observed.state.lists.covering(Kind::Service, namespace, None).is_some();
-            if is_listed && reported.insert(format!("{namespace}/{}", name.text)) {
+            if is_listed && is_new(namespace, &name.text) {
                 report(name, namespace, service, findings).fix(
                     format!("Write {}", quote(&qualified(service))),
                     &[name.replace(&qualified(service))],
@@ -102,7 +104,7 @@ fn run(model: &Model, findings: &mut Findings) {
         }
         let Some(service) = services.elsewhere(name, namespace) else { continue };
         // Without a column or a flag, a Service's namespace is only a guess.
-        if service.is_namespace_shown && reported.insert(format!("{namespace}/{name}")) {
+        if service.is_namespace_shown && is_new(namespace, name) {
             report(&Token::new(name, lookup.place.clone()), namespace, service, findings);
         }
     }

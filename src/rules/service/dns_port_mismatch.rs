@@ -70,7 +70,7 @@ fn report(service: &DnsService, fault: &PortFault, findings: &mut Findings) {
     if let Some((place, label)) = side {
         finding.related(Some(place), label);
     }
-    if !service.is_sole || (matches!(fault, PortFault::NoUdp(_)) && !service.is_live()) {
+    if !service.is_only_one || (matches!(fault, PortFault::NoUdp(_)) && !service.is_live()) {
         finding.severity(Severity::Warning);
     }
 }

@@ -42,7 +42,7 @@ fn run(model: &Model, findings: &mut Findings) {
         );
         findings
             .add(&RULE, selector.place.clone(), message)
-            .severity(if service.is_sole { Severity::Error } else { Severity::Warning })
+            .severity(if service.is_only_one { Severity::Error } else { Severity::Warning })
             .related(Some(&pod.metadata.place), "The DNS pods")
             .related(service.without_endpoints().map(|endpoints| &endpoints.list_place), "Its endpoints")
             .help("Make the selector name only labels that the pods have.");

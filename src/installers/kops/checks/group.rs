@@ -5,10 +5,10 @@ use super::prelude::*;
 use crate::base::wording::quote;
 use crate::installers::kops::forms::{arn_resource, is_arn_of};
 use crate::installers::kops::object::Object;
-use crate::installers::kops::spec::Role;
+use crate::installers::kops::spec::GroupRole;
 
-const CONTROL_PLANE: When = RoleIs(Role::ControlPlane);
-const API_SERVER: When = RoleIs(Role::ApiServer);
+const CONTROL_PLANE: When = RoleIs(GroupRole::ControlPlane);
+const API_SERVER: When = RoleIs(GroupRole::ApiServer);
 const NEEDS_DNS: &str = "that role cannot be used with DNS type `None`";
 const KARPENTER: &[When] = &[Since(36), Is("manager", "Karpenter")];
 
@@ -36,7 +36,7 @@ pub static ROWS: &[Row] = &[
     (
         "containerd.gvisor.enabled",
         NotTrue("gVisor is for groups with the role `Node`"),
-        &[RoleIsNot(Role::Node)],
+        &[RoleIsNot(GroupRole::Node)],
     ),
     ("rootVolumeIops", AtLeast(0), &[]),
     ("rootVolumeThroughput", AtLeast(0), &[]),
@@ -56,7 +56,7 @@ pub static ROWS: &[Row] = &[
 
 const KARPENTER_GROUP: &[Row] = &[
     ("manager", Invalid(AWS_ONLY), &[OFF_AWS]),
-    ("role", Invalid("Karpenter manages only groups with the role `Node`"), &[RoleIsNot(Role::Node)]),
+    ("role", Invalid("Karpenter manages only groups with the role `Node`"), &[RoleIsNot(GroupRole::Node)]),
     ("minSize", AtLeast(1), &[]),
     ("maxSize", AtLeast(1), &[]),
     ("minSize", Custom(has_static_capacity), &[Has("minSize")]),
@@ -127,9 +127,9 @@ fn at_most_one(check: &mut Check, size: Node) {
 /// `minSize` or `maxSize`, with its default.
 pub fn size(group: &Object, key: &str) -> Option<i64> {
     let node = group.at(key);
-    match Role::of(group) {
+    match GroupRole::of(group) {
         _ if !node.is_unset() => node.int(),
-        Some(Role::ControlPlane | Role::Bastion) => Some(1),
+        Some(GroupRole::ControlPlane | GroupRole::Bastion) => Some(1),
         _ => (group.at("manager").str() != "Karpenter").then_some(2),
     }
 }

@@ -4,7 +4,7 @@ use super::api::SECURITY_GROUPS;
 use super::prelude::*;
 use super::{group, nodes};
 use crate::fields::units;
-use crate::installers::kops::spec::Role;
+use crate::installers::kops::spec::GroupRole;
 
 pub static ROWS: &[Row] = &[("", Block(GROUP), &[ON_AWS])];
 
@@ -66,7 +66,7 @@ fn within_max_size(check: &mut Check, base: Node) {
 /// Workers and API servers inherit the cluster's pool. A `maxSize` of 0 turns a pool off.
 fn warm_pool<'t>(check: &mut Check<'_, 't>, own: Node<'t>) {
     let group = check.object;
-    let may_have_pool = !matches!(Role::of(&group), Some(Role::ControlPlane | Role::Bastion));
+    let may_have_pool = !matches!(GroupRole::of(&group), Some(GroupRole::ControlPlane | GroupRole::Bastion));
     let inherited = Some(check.spec.at("warmPool")).filter(|pool| may_have_pool && pool.is_present());
     let size = |key, is_stated: fn(Node) -> bool| match inherited {
         Some(pool) if !is_stated(own.get(key)) => pool.get(key),

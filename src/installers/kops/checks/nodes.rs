@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::fields::units;
 use crate::installers::kops::forms::url;
 use crate::installers::kops::forms::version::{self, Semantic};
-use crate::installers::kops::spec::Role;
+use crate::installers::kops::spec::GroupRole;
 
 const NO_DOCKER: &str = "Kubernetes 1.24 dropped Docker";
 
@@ -154,7 +154,7 @@ fn rolling_update(check: &mut Check, update: Node) {
     let may_be_down =
         amount(check, unavailable).map(|(number, is_percent)| if is_percent { number / 100 } else { number });
     let Some((extra, _)) = amount(check, surge) else { return };
-    if extra > 0 && Role::of(&check.object) == Some(Role::ControlPlane) {
+    if extra > 0 && GroupRole::of(&check.object) == Some(GroupRole::ControlPlane) {
         check.invalid(surge, "a control plane group cannot surge");
     } else if extra == 0 && may_be_down == Some(0) {
         check

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::base::{Index, Set};
-use crate::installers::kops::spec::{Role, Spec};
+use crate::installers::kops::spec::{GroupRole, Spec};
 
 /// What is known across groups: the names taken, and how many etcd clusters each group serves.
 pub struct Roster {
@@ -44,7 +44,7 @@ impl Roster {
         }
         let Some(text) = name.token().map(|token| token.text) else { return };
         let served = self.memberships.get(&text).copied().unwrap_or(0);
-        if Role::of(&check.object) == Some(Role::ControlPlane)
+        if GroupRole::of(&check.object) == Some(GroupRole::ControlPlane)
             && self.etcd_clusters.is_some_and(|all| served < all)
         {
             let lacking =

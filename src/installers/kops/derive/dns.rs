@@ -11,7 +11,7 @@ use crate::cluster::{
 use crate::input::embedded;
 use crate::input::yaml::Node;
 use crate::installers::kops::cloud::Cloud;
-use crate::installers::kops::spec::{Role, Spec};
+use crate::installers::kops::spec::{GroupRole, Spec};
 
 pub fn fill(spec: &Spec, cluster: &mut Cluster) {
     if let Some(domain) = domain(spec) {
@@ -37,7 +37,7 @@ pub fn fill(spec: &Spec, cluster: &mut Cluster) {
     cluster.other_kubelets.extend(control_plane.clone());
     for group in &spec.groups {
         let base = match &control_plane {
-            Some(inherited) if Role::of(group) == Some(Role::ControlPlane) => inherited,
+            Some(inherited) if GroupRole::of(group) == Some(GroupRole::ControlPlane) => inherited,
             _ => &cluster.kubelet,
         };
         let label = format!("the kubelet of the group {}", quote(group.name().str()));

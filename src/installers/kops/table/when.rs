@@ -3,7 +3,7 @@
 use crate::input::yaml::Node;
 use crate::installers::kops::cloud::Cloud;
 use crate::installers::kops::object::Object;
-use crate::installers::kops::spec::{Role, Spec};
+use crate::installers::kops::spec::{GroupRole, Spec};
 
 /// A path starts at the block, or with `/` at the Cluster's `spec`. No condition holds for a
 /// value that the input does not tell.
@@ -19,8 +19,8 @@ pub enum When {
     NotOn(&'static [Cloud]),
     Ipv6,
     Ipv4,
-    RoleIs(Role),
-    RoleIsNot(Role),
+    RoleIs(GroupRole),
+    RoleIsNot(GroupRole),
     Has(&'static str),
     /// Left out or empty.
     Lacks(&'static str),
@@ -54,8 +54,8 @@ impl When {
             When::NotOn(clouds) => spec.cloud.is_some_and(|cloud| !clouds.contains(&cloud)),
             When::Ipv6 => spec.is_ipv6(),
             When::Ipv4 => spec.ranges.is_ipv6 == Some(false),
-            When::RoleIs(role) => Role::of(object) == Some(role),
-            When::RoleIsNot(role) => Role::of(object).is_some_and(|own| own != role),
+            When::RoleIs(role) => GroupRole::of(object) == Some(role),
+            When::RoleIsNot(role) => GroupRole::of(object).is_some_and(|own| own != role),
             When::Has(path) => field(path).is_filled(),
             When::Lacks(path) => field(path).is_lacking(),
             When::Omits(path) => field(path).is_unset() && !field(path).is_present(),

@@ -1,14 +1,14 @@
 //! The two ends of a query, as a policy's selectors and address blocks see them.
 
+use std::collections::BTreeMap;
 use std::net::IpAddr;
 
+use crate::base::Set;
 use crate::base::net::{self, IpNet, LeadingZeros};
-use crate::base::{Index, Set};
 use crate::model::Model;
 use crate::model::health::DnsService;
-use crate::observed::state::{
-    Answer, Component, Labels, Peer, PodState, Policy, PortRule, Readiness, Selector,
-};
+use crate::observed::kubectl::{Answer, Labels, Selector};
+use crate::observed::state::{Component, Peer, PodState, Policy, PortRule, Readiness};
 
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
@@ -67,7 +67,7 @@ pub fn clients<'m>(model: &'m Model) -> Vec<Client<'m>> {
         addresses: pod_cidrs.clone(),
         cache,
     };
-    let (mut alike, mut inhabited) = (Index::new(), Set::default());
+    let (mut alike, mut inhabited) = (BTreeMap::new(), Set::default());
     for pod in &state.pods {
         let namespace = pod.metadata.namespace.as_deref().unwrap_or(model.settings.namespace);
         inhabited.insert(namespace.to_owned());
@@ -75,8 +75,7 @@ pub fn clients<'m>(model: &'m Model) -> Vec<Client<'m>> {
         if !pod.is_client() || (pod.health.is_none() && pod.image.is_none()) {
             continue;
         }
-        let key = format!("{namespace} {} {}", pod.labels().is_complete, pod.labels().text());
-        let position = *alike.entry(key).or_insert(clients.len());
+        let position = *alike.entry((namespace, pod.labels().clone())).or_insert(clients.len());
         if position == clients.len() {
             clients.push(client(namespace, pod.labels().clone()));
             if let Some(address) = pod.address {
@@ -90,8 +89,9 @@ pub fn clients<'m>(model: &'m Model) -> Vec<Client<'m>> {
         let namespace = policy.metadata.namespace.as_deref().unwrap_or(model.settings.namespace);
         // A pod with these labels and no others, so that a policy for all is judged without the narrower ones.
         let labels = Labels::whole(policy.pods.implied_labels());
-        let key = format!("{namespace} selected {}", labels.text());
-        if !inhabited.contains(namespace) && alike.insert(key, 0).is_none() {
+        if !inhabited.contains(namespace)
+            && alike.insert((namespace, labels.clone()), clients.len()).is_none()
+        {
             clients.push(client(namespace, labels));
         }
     }

@@ -8,7 +8,8 @@ use ends::{Server, clients};
 
 use crate::base::Index;
 use crate::model::Model;
-use crate::observed::state::{Answer, Component, Direction, Policy, PolicyRule};
+use crate::observed::kubectl::Answer;
+use crate::observed::state::{Component, Direction, Policy, PolicyRule};
 
 /// Each client is held against each rule of its namespace. Past this many such steps the rest is left open.
 const MOST_STEPS: usize = 200_000;

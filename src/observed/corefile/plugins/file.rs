@@ -52,10 +52,10 @@ impl Record {
         let kind = kind.to_ascii_uppercase();
         Some(match (kind.as_str(), data) {
             ("A" | "AAAA", [address]) => {
-                let is_ipv6 = address.contains(':');
-                Record::Address(
-                    net::parse_ip(address, LeadingZeros::Refused).filter(|_| is_ipv6 == (kind == "AAAA"))?,
-                )
+                if address.contains(':') != (kind == "AAAA") {
+                    return None;
+                }
+                Record::Address(net::parse_ip(address, LeadingZeros::Refused)?)
             }
             ("CNAME", [target]) => Record::Alias(absolute(target, origin)),
             ("A" | "AAAA" | "CNAME", _) => return None,

@@ -4,7 +4,8 @@ use super::{Health, PodState, Replicas};
 use crate::base::Token;
 use crate::base::net::{self, LeadingZeros};
 use crate::input::yaml::Node;
-use crate::observed::state::{Kind, Labels, Metadata, hosts};
+use crate::observed::kubectl::{Kind, Labels, Metadata};
+use crate::observed::state::hosts;
 
 pub fn read(kind: Kind, mut metadata: Metadata, root: Node) -> PodState {
     let template = match kind {

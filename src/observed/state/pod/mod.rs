@@ -8,8 +8,9 @@ use std::net::IpAddr;
 pub use manifest::read as of_manifest;
 pub use printed::{of_description, of_row};
 
-use super::{Component, Kind, Labels, Metadata, State};
+use super::{Component, State};
 use crate::base::{Place, Token, among};
+use crate::observed::kubectl::{Kind, Labels, Metadata, ObjectName};
 
 pub struct PodState {
     pub kind: Kind,
@@ -183,13 +184,14 @@ impl State {
         if pod.kind != Kind::Pod || !is_live || name.is_empty() {
             return self.pods.push(pod);
         }
-        let in_namespace = format!("{}/{name}", namespace.as_deref().unwrap_or(""));
+        let in_namespace = ObjectName::new(namespace.as_deref().unwrap_or(""), name);
         let is_same =
             |&position: &usize| namespace.is_none() || self.pods[position].metadata.namespace.is_none();
         let by_name = self.pods_by_name.get(name).copied().filter(is_same);
-        let position = self.pods_by_name.get(&in_namespace).copied().or(by_name).unwrap_or(self.pods.len());
+        let position =
+            self.pods_by_full_name.get(&in_namespace).copied().or(by_name).unwrap_or(self.pods.len());
         self.pods_by_name.insert(name.clone(), position);
-        self.pods_by_name.insert(in_namespace, position);
+        self.pods_by_full_name.insert(in_namespace, position);
         match self.pods.get_mut(position) {
             Some(known) => known.merge(pod),
             None => self.pods.push(pod),

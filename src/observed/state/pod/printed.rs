@@ -4,9 +4,10 @@ use super::{Health, PodState, Replicas};
 use crate::base::Token;
 use crate::base::net::{self, LeadingZeros};
 use crate::input::{is_blank, is_shown_address};
-use crate::observed::state::description::{Description, Entry, below};
-use crate::observed::state::table::{Row, fraction};
-use crate::observed::state::{Kind, Labels, Metadata, hosts};
+use crate::observed::kubectl::description::{Description, Entry, below};
+use crate::observed::kubectl::table::{Row, fraction};
+use crate::observed::kubectl::{Kind, Labels, Metadata};
+use crate::observed::state::hosts;
 
 const MANY_RESTARTS: u32 = 5;
 

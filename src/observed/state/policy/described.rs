@@ -2,8 +2,8 @@
 
 use super::{Direction, Peer, Policy, PolicyRule, PortRule};
 use crate::base::net::{self, LeadingZeros};
-use crate::observed::state::description::{Description, Entry};
-use crate::observed::state::{Metadata, Selector};
+use crate::observed::kubectl::description::{Description, Entry};
+use crate::observed::kubectl::{Metadata, Selector};
 
 pub fn read(metadata: Metadata, description: &Description) -> Policy {
     let own = description.entries.iter().take_while(|entry| !entry.label.starts_with("Allowing"));

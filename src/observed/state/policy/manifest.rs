@@ -9,7 +9,7 @@ use crate::fields::{Decoder, Schema, Validator};
 use crate::input::Piece;
 use crate::input::yaml::{Kind, Node};
 use crate::observed::apiserver::PROGRAM;
-use crate::observed::state::{Metadata, Selector};
+use crate::observed::kubectl::{Metadata, Selector};
 
 /// A key that is indented one step too few would otherwise read as a rule that allows everything.
 static SCHEMA: Schema = Schema::new(indoc! {"

@@ -6,9 +6,9 @@ mod manifest;
 pub use described::read as of_description;
 pub use manifest::read as of_manifest;
 
-use super::{Metadata, Selector};
 use crate::base::Place;
 use crate::base::net::IpNet;
+use crate::observed::kubectl::{Metadata, Selector};
 
 pub const NOTE: &str = "Only what it does to DNS queries is checked.";
 

@@ -44,7 +44,7 @@ impl Kind {
     }
 
     /// A paste that starts below `kind` is known by the command that printed it.
-    pub(super) fn of_manifest(document: &Document, query: &Query) -> Option<Kind> {
+    pub fn of_manifest(document: &Document, query: &Query) -> Option<Kind> {
         let (root, group) = (document.root(), document.group_and_version().0);
         if !document.kind().is_empty() {
             return Kind::in_group(document.kind(), group);
@@ -64,7 +64,7 @@ impl Kind {
         NAMES.iter().find(|(_, names)| among(names, &name)).map(|(kind, _)| *kind)
     }
 
-    pub(super) fn plural(self) -> String {
+    pub fn plural(self) -> String {
         match self {
             Kind::Endpoints => "Endpoints".to_owned(),
             Kind::NetworkPolicy => "NetworkPolicies".to_owned(),
@@ -72,7 +72,7 @@ impl Kind {
         }
     }
 
-    pub(super) fn with_article(self) -> String {
+    pub fn with_article(self) -> String {
         match self {
             Kind::Endpoints => "Endpoints".to_owned(),
             Kind::EndpointSlice => "an EndpointSlice".to_owned(),

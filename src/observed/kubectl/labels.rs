@@ -21,15 +21,15 @@ impl From<bool> for Answer {
 /// Each selector is held against each set of labels, so longer ones count as shown in part.
 const MOST_LABELS: usize = 64;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Labels {
-    pub(super) pairs: Vec<(String, String)>,
+    pairs: Vec<(String, String)>,
     /// A label that is not among them is absent.
     pub is_complete: bool,
 }
 
 impl Labels {
-    pub(super) fn of_map(map: Node) -> Labels {
+    pub fn of_map(map: Node) -> Labels {
         let is_complete = !map.is_unknown() && !map.tree().is_fragment;
         let mut labels = Labels { is_complete, ..Labels::default() };
         for field in map.fields() {
@@ -39,7 +39,7 @@ impl Labels {
     }
 
     /// `a=b,c=d` or `<none>`, in one part or several.
-    pub(super) fn of_text<'t>(parts: impl Iterator<Item = &'t str>) -> Labels {
+    pub fn of_text<'t>(parts: impl Iterator<Item = &'t str>) -> Labels {
         let mut labels = Labels { is_complete: true, ..Labels::default() };
         for pair in parts.flat_map(|part| part.split(',')).filter(|pair| !matches!(*pair, "" | "<none>")) {
             let (key, value) = pair.split_once('=').unzip();
@@ -105,7 +105,7 @@ impl Selector {
     }
 
     /// With `matchLabels` and `matchExpressions`.
-    pub(super) fn of_manifest(node: Node) -> Selector {
+    pub fn of_manifest(node: Node) -> Selector {
         let mut selector = Selector::of_map(node.get("matchLabels"));
         let is_known = |field: Node| matches!(field.key(), "matchLabels" | "matchExpressions");
         selector.is_partial |= node.is_unknown() || !node.fields().all(is_known);

@@ -1,37 +1,15 @@
-//! kubectl's tables, other than that of Services. A row is known by the shape of its cells, since the
+//! Which kind of object a heading or a row shows. A row is known by the shape of its cells, since the
 //! heading is often grepped away and a browser collapses the spaces between columns.
 
-use super::{Kind, Labels, Metadata, Query, Selector};
-use crate::base::{Token, among, names};
-use crate::input::{Excerpt, Form, Next, Provenance, Recogniser, first_line};
-
-pub const FORM: Form = Form::Other("table of objects");
-
-pub static RECOGNISER: Recogniser = Recogniser {
-    form: FORM,
-    starts: |rest| Heading::of(first_line(rest)).is_some() || shape(first_line(rest), None).is_some(),
-    continues,
-    is_promised,
-    #[cfg(test)]
-    own: &[
-        "NAME   READY   STATUS    RESTARTS   AGE\nweb    1/1     Running   0          6s",
-        "kube-system   coredns-6f6b679f8f-x2x9z   0/1   CrashLoopBackOff   4 (3s ago)   22s",
-        "NAME       ENDPOINTS   AGE\nkube-dns               20s",
-        "daemonset.apps/kube-proxy 3 3 3 3 3 <none> 7s",
-        "w1   NotReady   <none>   3d   v1.31.4+k3s1",
-        "NAME   PODCIDR\nw1     <none>",
-    ],
-    #[cfg(test)]
-    not_own: &[
-        "only 1/2 Running since Monday",
-        "NAME   DATA   AGE\ncoredns   1   3d",
-        "ratio: 1/2 Running 0 5s",
-    ],
-    ..Recogniser::BARE
-};
+use crate::base::net::{self, LeadingZeros};
+use crate::base::{among, names};
+use crate::input::is_shown_address;
+use crate::observed::kubectl::Kind;
 
 /// The columns by which a heading is known, in the order in which they are tried.
-const HEADINGS: [(&str, Kind); 8] = [
+const HEADINGS: [(&str, Kind); 10] = [
+    ("CLUSTER-IP", Kind::Service),
+    ("CLUSTER_IP", Kind::Service),
     ("READY STATUS", Kind::Pod),
     ("DESIRED READY AVAILABLE", Kind::DaemonSet),
     ("UP-TO-DATE AVAILABLE", Kind::Deployment),
@@ -45,30 +23,14 @@ const HEADINGS: [(&str, Kind); 8] = [
 /// No table has more, and no more of a line is looked at.
 const MOST_CELLS: usize = 32;
 
-pub struct Table<'t> {
-    pub rows: Vec<Row<'t>>,
-    pub unread: Vec<&'t str>,
-}
-
-pub struct Row<'t> {
-    pub kind: Kind,
-    pub metadata: Metadata,
-    /// Those after the name.
-    pub cells: Vec<&'t str>,
-    /// It was picked by name or by a filter, so it says nothing of its fellows.
-    pub is_picked: bool,
-    heading: Option<Heading<'t>>,
-    text: &'t Excerpt,
-}
-
 #[derive(Clone, Copy)]
-struct Heading<'t> {
-    kind: Kind,
-    line: &'t str,
+pub struct Heading<'t> {
+    pub kind: Kind,
+    pub line: &'t str,
 }
 
 impl<'t> Heading<'t> {
-    fn of(line: &'t str) -> Option<Heading<'t>> {
+    pub fn of(line: &'t str) -> Option<Heading<'t>> {
         if !line.starts_with('N') || !among("NAME NAMESPACE NODE", cells(line).next()?) || line.len() > 1024 {
             return None;
         }
@@ -79,52 +41,45 @@ impl<'t> Heading<'t> {
         Some(Heading { kind: kind.or(cells(line).any(is_pod_cidr_column).then_some(Kind::Node))?, line })
     }
 
-    fn has(self, column: &str) -> bool {
+    pub fn has(self, column: &str) -> bool {
         cells(self.line).any(|cell| cell == column)
     }
 }
 
-fn is_pod_cidr_column(column: &str) -> bool {
+pub fn is_pod_cidr_column(column: &str) -> bool {
     among("PODCIDR PODCIDRS CIDR CIDRS", &column.replace(['-', '_'], "").to_ascii_uppercase())
 }
 
-fn cells(line: &str) -> impl Iterator<Item = &str> {
+pub fn cells(line: &str) -> impl Iterator<Item = &str> {
     line.split_ascii_whitespace().take(MOST_CELLS)
-}
-
-fn continues(next: &Next) -> bool {
-    let heading = if next.follows_blank { None } else { Heading::of(first_line(next.so_far).trim_end()) };
-    let Some(heading) = heading else {
-        let first = first_line(next.so_far);
-        let hint = shape(first, Some(ENDPOINTS)).map(|_| ENDPOINTS);
-        return !next.follows_blank && shape(next.line.content, hint).is_some();
-    };
-    if shape(next.line.content, Some(heading)).is_some() {
-        return true;
-    }
-    // A row that cannot be read must not end the table, or those below it would seem absent.
-    next.line.content.contains("   ") && !next.starts_any_form() && !next.is_sentence()
-}
-
-/// With no heading, a row of Endpoints that has only unready addresses is a name and an age.
-fn is_promised(line: &str, from: &Provenance) -> bool {
-    from.is_output_of("kubectl")
-        && from.is_output_of("ep endpoints")
-        && shape(line, Some(ENDPOINTS)).is_some()
 }
 
 /// Behind one of these names, `<none>` and an age are a row of Endpoints.
 const WITH_ENDPOINTS: &str = "kube-dns kube-controller-manager kube-scheduler";
 
-const ENDPOINTS: Heading = Heading { kind: Kind::Endpoints, line: "" };
+pub const ENDPOINTS: Heading = Heading { kind: Kind::Endpoints, line: "" };
 
 /// The kind of object in a row, and the position of its name.
-fn shape(line: &str, heading: Option<Heading>) -> Option<(Kind, usize)> {
+pub fn shape(line: &str, heading: Option<Heading>) -> Option<(Kind, usize)> {
     let mut words = cells(line);
     let has_heading = heading.is_some_and(|heading| !heading.line.is_empty());
-    let first = words.next().filter(|first| is_name(first, has_heading))?;
-    let mut row = [first; 10];
-    row[1..].fill_with(|| words.next().unwrap_or(""));
+    let row = [(); 10].map(|()| words.next().unwrap_or(""));
+    let is_under_services = heading.is_some_and(|heading| heading.kind == Kind::Service);
+    if is_under_services || !has_heading {
+        let may_be_sentence = line.starts_with(char::is_uppercase) && !line.contains("  ");
+        let is_name_at = |&position: &usize| {
+            let after = &row[position + 1..];
+            (is_under_services && starts_service(after[0])) || (!may_be_sentence && is_service(after))
+        };
+        if !row[0].ends_with(':')
+            && let Some(position) = (0..2).find(is_name_at)
+        {
+            return Some((Kind::Service, position));
+        }
+    }
+    if !is_name(row[0], has_heading) {
+        return None;
+    }
     let positions = match heading {
         Some(heading) if heading.line.is_empty() => 0..2,
         Some(heading) if heading.line.starts_with("NAMESPACE") => 1..2,
@@ -160,6 +115,25 @@ fn is_name(cell: &str, has_heading: bool) -> bool {
     }
     cell.starts_with(|first: char| first.is_ascii_lowercase() || first.is_ascii_digit())
         && cell.chars().all(is_plain)
+}
+
+/// The type and the address. Old releases print no type.
+fn is_service(cells: &[&str]) -> bool {
+    if is_service_type(cells[0]) {
+        let is_external =
+            cells[2].is_empty() || cells[2].contains(['<', '.', ':', '/']) || is_shown_address(cells[2]);
+        return (is_shown_address(cells[1]) || cells[1] == "None") && is_external;
+    }
+    let has_ports = || cells.iter().any(|cell| cell.contains("/TCP") || cell.contains("/UDP"));
+    cells[1] == "<none>" && is_shown_address(cells[0]) && has_ports()
+}
+
+fn starts_service(cell: &str) -> bool {
+    is_service_type(cell) || cell == "None" || net::parse_ip(cell, LeadingZeros::Refused).is_some()
+}
+
+pub fn is_service_type(cell: &str) -> bool {
+    matches!(cell, "ClusterIP" | "NodePort" | "LoadBalancer" | "ExternalName")
 }
 
 fn kind_by_cells(cells: &[&str]) -> Option<Kind> {
@@ -230,67 +204,4 @@ pub fn is_age(cell: &str) -> bool {
 pub fn fraction(cell: &str) -> Option<(u32, u32)> {
     let (part, whole) = cell.split_once('/')?;
     Some((part.parse().ok()?, whole.parse().ok()?))
-}
-
-pub fn parse<'t>(text: &'t Excerpt, query: &Query) -> Table<'t> {
-    let is_row = |line: &&str| !matches!(*line, "" | "...") && !line.starts_with('#');
-    let mut lines = text.text().lines().map(str::trim).filter(is_row).peekable();
-    let heading = lines.peek().and_then(|line| Heading::of(line));
-    let promised = (query.only_kind() == Some(Kind::Endpoints)).then_some(ENDPOINTS);
-    let mut table = Table { rows: Vec::new(), unread: Vec::new() };
-    for line in lines.skip(usize::from(heading.is_some())) {
-        let is_asked_for = |&(kind, _): &(Kind, usize)| {
-            heading.is_some() || query.only_kind().is_none_or(|asked| asked == kind)
-        };
-        let Some((kind, position)) = shape(line, heading.or(promised)).filter(is_asked_for) else {
-            table.unread.push(line);
-            continue;
-        };
-        let all: Vec<&str> = cells(line).collect();
-        let name = all[position].rsplit('/').next().unwrap_or("");
-        let column = if position == 1 { Some(all[0]) } else { None };
-        let mut metadata = Metadata::named(text.token(name), column.or(query.namespace()));
-        let cells = all[position + 1..].to_vec();
-        metadata.labels = labels(kind, &cells, heading, query);
-        let is_picked = query.is_picky;
-        table.rows.push(Row { kind, metadata, cells, is_picked, heading, text });
-    }
-    table
-}
-
-/// The last column of `--show-labels`, else those by which the rows were chosen.
-fn labels(kind: Kind, cells: &[&str], heading: Option<Heading>, query: &Query) -> Labels {
-    let last = cells.last().copied().unwrap_or("");
-    let is_shown = match heading {
-        Some(heading) => heading.has("LABELS") && (last.contains('=') || last == "<none>"),
-        None => last.contains('=') && matches!(kind, Kind::Pod | Kind::Namespace | Kind::Node),
-    };
-    if is_shown {
-        return Labels::of_text([last].into_iter());
-    }
-    let plain = query.selector().filter(|text| text.contains('=') && !text.contains('('));
-    plain.map(|text| Selector::of_text(text, Default::default()).implied_labels()).unwrap_or_default()
-}
-
-impl<'t> Row<'t> {
-    pub fn token(&self, cell: &str) -> Token {
-        self.text.token(cell)
-    }
-
-    /// `None` where the heading is not shown.
-    pub fn has_column(&self, column: &str) -> Option<bool> {
-        Some(self.heading?.has(column))
-    }
-
-    /// The cells that `-o wide` adds.
-    pub fn after_age(&self) -> &[&'t str] {
-        let age = self.cells.iter().position(|cell| is_age(cell));
-        age.map_or(&[], |position| &self.cells[position + 1..])
-    }
-
-    /// In custom columns, which have no spaces in them.
-    pub fn pod_cidr_cell(&self) -> Option<&'t str> {
-        let position = cells(self.heading?.line).position(is_pod_cidr_column)?;
-        self.cells.get(position.checked_sub(1)?).copied()
-    }
 }

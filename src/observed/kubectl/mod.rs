@@ -1,4 +1,17 @@
-//! kubectl's command line, which tells several readers what its output is about.
+//! What the readers of kubectl's output share: its command line, its tables and descriptions, and what
+//! every object has.
+
+pub mod description;
+mod kind;
+mod labels;
+mod metadata;
+mod query;
+pub mod table;
+
+pub use kind::Kind;
+pub use labels::{Answer, Labels, Selector};
+pub use metadata::{Metadata, ObjectIndex, ObjectName};
+pub use query::{Query, Scope};
 
 use crate::base::Token;
 use crate::input::CommandLine;
