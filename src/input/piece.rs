@@ -12,7 +12,6 @@ use crate::request::ReadAs;
 /// API groups in which every document is meant to describe a cluster.
 const CLUSTER_GROUPS: &[&str] = &["kubeadm", "kops", "kubelet"];
 
-#[derive(Debug)]
 pub struct Piece {
     /// Its position among the request's pieces.
     pub id: usize,
@@ -95,7 +94,6 @@ impl Role {
     }
 }
 
-#[derive(Debug)]
 pub enum Content {
     Document(Document),
     Command(Rc<CommandLine>),

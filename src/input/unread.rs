@@ -234,6 +234,7 @@ fn describe(piece: &Piece) -> (Text, &'static str) {
         }
         Content::Text(Form::Prose, _) => ("prose".into(), "Only commands and error lines are read in it."),
         Content::Text(Form::LogLine, _) => ("log lines".into(), "None of them is a known error."),
+        Content::Text(Form::Other(name), _) => ((*name).into(), "Nothing in it is checked."),
         Content::Text(..) if piece.from.command.is_some() => ("command output".into(), UNKNOWN),
         Content::Text(..) => ("unrecognised text".into(), UNKNOWN),
     }

@@ -40,6 +40,7 @@ mod pastes;
 mod peers;
 mod pod_dns;
 mod properties;
+mod readers;
 mod report;
 mod roles;
 mod secrets;

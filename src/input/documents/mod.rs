@@ -83,7 +83,11 @@ fn document(pasted: &Excerpt, outer: &Provenance, pieces: &mut Pieces) {
     let finished = unfinished::finish(literal.as_ref().map_or(pasted, |literal| &literal.text), &from);
     from.is_cut |= finished.is_cut || literal.as_ref().is_some_and(|literal| literal.has_unknown_keys);
     let text = &finished.text;
-    let fault = match parse(text) {
+    // What looked like a tag or an elision may have been the inside of a long string.
+    let parsed = parse(text).or_else(|fault| {
+        if text.text() == pasted.text() { Err(fault) } else { parse(pasted).or(Err(fault)) }
+    });
+    let fault = match parsed {
         Ok(tree) => {
             if let Some(tag) = first_tag {
                 templates::report(tag, pieces.findings);
@@ -93,12 +97,6 @@ fn document(pasted: &Excerpt, outer: &Provenance, pieces: &mut Pieces) {
         Err(fault) => fault,
     };
     let is_rendered_first = outer.is_template || literal.is_some_and(|literal| literal.has_tags_in_structure);
-    // What looked like a tag or an elision may have been the inside of a long string.
-    if text.text() != pasted.text()
-        && let Ok(tree) = parse(pasted)
-    {
-        return add(tree, &from, pieces);
-    }
     if is_rendered_first && matches!(fault.cause, Cause::Syntax(_)) {
         return unreadable_template(text, fault.offset, &from, pieces);
     }

@@ -154,7 +154,7 @@ impl<'t> Parser<'t> {
         let (mut text, mut whole) = (String::new(), None);
         loop {
             let Some(inner) = word[1..].strip_suffix(&word[..1]) else {
-                self.fail(word, "a closing quote on this line");
+                self.fail(word.trim_end(), "a closing quote on this line");
                 return None;
             };
             text += inner;

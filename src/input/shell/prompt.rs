@@ -88,6 +88,8 @@ fn after_sign(line: &str) -> Option<&str> {
     let is_one_word = !head.trim_end().contains(' ');
     let is_prompt = match line.as_bytes()[sign] {
         _ if head.contains(": ") || head.contains(['=', '"', '`', ',']) || head.starts_with('-') => false,
+        // `{#` opens a comment of Jinja's.
+        _ if head.ends_with('{') => false,
         _ if head.split_whitespace().count() > 4 || is_sentence(head) => false,
         _ if head.trim_end().ends_with(']') && head.starts_with(['[', '(']) => {
             is_spaced || head.contains('@')

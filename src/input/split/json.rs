@@ -11,7 +11,7 @@ pub fn starts_at(line: Line) -> bool {
 
 pub fn opens_value(line: &str) -> bool {
     if let Some(inside) = line.strip_prefix('{') {
-        return !inside.starts_with(['{', '%']);
+        return !inside.starts_with(['{', '%', '#']);
     }
     let inside = line.strip_prefix('[').map(str::trim_start);
     inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(['{', '[', '"']))

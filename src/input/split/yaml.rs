@@ -41,7 +41,7 @@ pub fn starts_at(line: Line) -> bool {
             is_setting || item.starts_with("--") || next_content(line.rest).trim_start().starts_with("- --")
         }
         LineKind::Sentence | LineKind::Other => {
-            starts_with_any(line.content, &["%YAML", "{{", "{%"])
+            starts_with_any(line.content, &["%YAML", "{{", "{%", "{#"])
                 || (is_mistyped_entry(line.content) && is_above_field(line))
         }
         _ => false,

@@ -3,6 +3,7 @@
 use super::configuration::{Configuration, Resource};
 use super::syntax::{Expression, Object, Term};
 use crate::base::{Index, Span};
+use crate::input::Piece;
 use crate::input::lines::ELISION;
 use crate::input::yaml::{Kind, Node};
 
@@ -71,11 +72,12 @@ pub fn declare(root: Node, module: usize, configuration: &mut Configuration) -> 
     resources
 }
 
-/// The variables in a `.tfvars.json`.
-pub fn variables(root: Node) -> Object {
+/// The variables in a `.tfvars.json`, unless it is broken.
+pub fn variables(piece: &Piece) -> Option<Object> {
+    let root = piece.document()?.root();
     match term_of(root) {
-        Term::Object(values) => values,
-        _ => Object::default(),
+        Term::Object(values) if !piece.from.is_broken => Some(values),
+        _ => None,
     }
 }
 

@@ -39,12 +39,6 @@ impl ClusterBlock {
     }
 }
 
-impl std::fmt::Debug for ClusterBlock {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "resource {}", self.index)
-    }
-}
-
 /// What one piece turned out to be.
 struct Text {
     kind: &'static str,
@@ -78,9 +72,12 @@ pub fn add_clusters(
         return;
     }
     // Repositories keep variables encrypted.
-    for source in sources.files.iter().filter(|source| !source.is_text && source.name.ends_with(".tfvars")) {
-        let module = configuration.module_in(&joined_path(&source.name, ".."));
-        configuration.modules[module].has_unread_variables = true;
+    for source in &sources.files {
+        let is_unread = !source.is_text || source.over_limit.is_some();
+        if is_unread && source.name.trim_end_matches(".json").ends_with(".tfvars") {
+            let module = configuration.module_in(&joined_path(&source.name, ".."));
+            configuration.modules[module].has_unread_variables = true;
+        }
     }
     configuration.link_modules(cluster_kinds);
     let configuration = Rc::new(configuration);
@@ -127,14 +124,13 @@ fn read(
     };
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
     let module = configuration.module_in(folder);
-    let resources = match (hcl, root) {
-        (Some(text), _) => read_hcl(text, name, module, &piece.from, configuration, &mut faults),
-        (None, Some(root)) if !piece.from.is_broken && !root.get("sops").is_present() => {
-            let file = VariableFile { name: name.to_owned(), values: json::variables(root) };
-            configuration.modules[module].variable_files.push(file);
-            Ok(Vec::new())
-        }
-        _ => Err("It is encrypted, or not valid JSON."),
+    let resources = if let Some(text) = hcl {
+        read_hcl(text, name, module, &piece.from, configuration, &mut faults)
+    } else if let Some(values) = json::variables(piece) {
+        configuration.modules[module].variable_files.push(VariableFile { name: name.to_owned(), values });
+        Ok(Vec::new())
+    } else {
+        Err("It is encrypted, or not a JSON object.")
     };
     if resources.is_err() {
         let is_declared = |kind: &&str| hcl.is_some_and(|text| text.text().contains(&format!("\"{kind}\"")));

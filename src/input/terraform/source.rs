@@ -9,6 +9,7 @@ pub fn registry_name(source: &str) -> String {
     let address = source.split('?').next().unwrap_or(source);
     let address = address.split_once("://").map_or(address, |(_, rest)| rest);
     let (package, folder) = address.split_at(address.find("//").unwrap_or(address.len()));
+    let folder = folder.trim_end_matches(['/', '.']);
     let parts: Vec<&str> = package.trim_end_matches(".git").split(['/', ':']).collect();
     match parts[..] {
         [host, owner, repository] if host.ends_with("github.com") => {

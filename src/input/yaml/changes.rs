@@ -15,7 +15,7 @@ pub enum Change<'a> {
     Remove,
 }
 
-/// The edits that make all these changes to the fields of one tree. Of a list, remove one item at most.
+/// The edits that make all these changes to the fields of one tree. None may lie in a list.
 pub fn change_together(changes: &[(Node, Change)]) -> Vec<Option<Replacement>> {
     let apart: Vec<_> = changes.iter().map(|&(node, change)| change.edit(node)).collect();
     let mut spans: Vec<_> = apart.iter().flatten().map(|edit| edit.span).collect();
@@ -102,6 +102,6 @@ fn counterpart<'t>(node: Node, tree: &'t Tree) -> Option<Node<'t>> {
     match node.entry()?.step {
         Step::Root => Some(tree.root()),
         Step::Key(_) => Some(counterpart(node.parent()?, tree)?.get(node.key())),
-        Step::Item(index) => counterpart(node.parent()?, tree)?.items().nth(index),
+        Step::Item(_) => None,
     }
 }

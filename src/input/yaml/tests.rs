@@ -98,6 +98,18 @@ fn setting_a_field_keeps_the_style_around_it() {
 }
 
 #[test]
+fn a_field_takes_the_place_of_a_null() {
+    check_edit("a: null # c\n", |root| root.at("a.b").set_string("z"), "a: {b: z} # c\n");
+    check_edit("{\"a\": null}", |root| root.at("a.b").set_string("z"), "{\"a\": {\"b\": \"z\"}}");
+}
+
+#[test]
+fn neither_a_block_nor_what_an_alias_shares_is_overwritten() {
+    assert!(tree("a:\n- 1\n").root().at("a").set_yaml("[2]").is_none());
+    assert!(tree("a: &x {b: 1}\nc: *x\n").root().at("c.b").set_string("z").is_none());
+}
+
+#[test]
 fn removing_a_field_takes_its_lines() {
     check_edit("a: 1\r\nb:\r\n  c: 2 # c\r\nd: 3", |root| root.at("b").remove(), "a: 1\r\n# c\r\nd: 3");
     check_edit("a: 1\nb: 2", |root| root.at("a").remove(), "b: 2");
