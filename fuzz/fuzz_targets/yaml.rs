@@ -1,9 +1,6 @@
-//! The YAML tree, its positions and the diagnosis of faults.
+//! The YAML tree with its positions, the diagnosis of faults, JSON, and the outline of a file in a folder.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    kubeplumb_fuzz::check(
-        "spec",
-        &[b"apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n", data],
-    );
-});
+const OPENINGS: &str = include_str!("../openings/yaml.txt");
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| kubeplumb_fuzz::check_in_opening(OPENINGS, data));
