@@ -30,8 +30,13 @@ function block(text: string): Child {
   return [lead !== "" && h("p", {}, prose(lead)), entries.length > 0 && h(list, {}, entries)];
 }
 
+/** A whole number as 65,536. `toLocaleString` would load the locale data, which takes a new process 20 ms. */
+export function grouped(whole: number): string {
+  return `${whole}`.replace(/\B(?=(?:\d{3})+$)/g, ",");
+}
+
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${grouped(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 export function capitalised(text: string): string {

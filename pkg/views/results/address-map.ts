@@ -2,7 +2,7 @@
 
 import type { AddressBlock, BlockRole, Capacity } from "../../index.ts";
 import { type Child, h, screenOnly, svg } from "../dom.ts";
-import { capitalised, plain, prose } from "../text.ts";
+import { grouped, capitalised, plain, prose } from "../text.ts";
 import { type Axis, axisOf, type Extent } from "./axis.ts";
 import { note, section, shortened, spoken, value } from "./parts.ts";
 import type { Scene } from "./scene.ts";
@@ -16,10 +16,6 @@ const CAPACITIES = [
 const MOST_BLOCKS = 14;
 
 const CLUSTERS_OWN: readonly BlockRole[] = ["pods", "services", "api", "dns"];
-
-const WHOLE = new Intl.NumberFormat("en");
-const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
-const SCIENTIFIC = new Intl.NumberFormat("en", { notation: "scientific" });
 
 export function addressMap(scene: Scene): Child {
   const { cluster } = scene;
@@ -120,7 +116,7 @@ function rivalNames(rivals: AddressBlock[]): string {
 
 function size(hostBits: number): Child {
   if (hostBits > 32) return ["2", h("sup", {}, `${hostBits}`)];
-  return (hostBits > 16 ? COMPACT : WHOLE).format(2 ** hostBits);
+  return hostBits > 16 ? (2 ** hostBits).toLocaleString("en", { notation: "compact" }) : grouped(2 ** hostBits);
 }
 
 function capacities(capacity: Capacity): Child {
@@ -140,5 +136,6 @@ function capacities(capacity: Capacity): Child {
 }
 
 function amount(decimal: string): string {
-  return (decimal.length > 12 ? SCIENTIFIC : WHOLE).format(Number(decimal));
+  const number = Number(decimal);
+  return decimal.length > 12 ? number.toLocaleString("en", { notation: "scientific" }) : grouped(number);
 }
