@@ -3,7 +3,6 @@ import type { Analysis, Certificate, Change, Cluster, Fact, Upgrade } from "../.
 import { ADDRESS_FACTS, changedValues, factLabel } from "../../views/wording.ts";
 import { type Line, type Span, styled } from "../output.ts";
 import { factCells } from "./fact.ts";
-import { clusterLabel } from "./folder.ts";
 import { heading, paragraphs, positionOf, prose, table } from "./layout.ts";
 
 const VERDICT_STYLES = { verifies: "green", fails: "red", unknown: "yellow" } as const;
@@ -83,7 +82,7 @@ export function certificateText({ location, sans, missing, extra, unreachable }:
 }
 
 export function verificationsText({ verifications, clusters }: Analysis): Line[] {
-  const labels = clusters.map(clusterLabel);
+  const labels = clusters.map(({ label }) => label);
   const rows = verifications.map(({ name, cluster, verdict, because }) => [
     ...(labels.length > 1 ? [(cluster !== undefined && labels[cluster]) || "no cluster"] : []),
     name,

@@ -11,11 +11,6 @@ const MAX_NAMES = 3;
 
 const COLUMNS = ["name", "file", "installer", "service CIDR", "pod CIDR", "DNS", "files"];
 
-/** What the output calls a cluster: its name, or else the file that describes it. */
-export function clusterLabel({ statedName, name, location }: Cluster): string {
-  return statedName ?? (name ? `${name} (${location.file})` : location.file);
-}
-
 /** The clusters that each file went to, as indexes into `clusters`. Only files of which something was checked. */
 function clustersByFile({ inputs }: Analysis): Map<string, Set<number>> {
   const byFile = new Map<string, Set<number>>();

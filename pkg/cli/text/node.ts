@@ -4,7 +4,6 @@ import { count } from "../../views/text.ts";
 import { nodeName } from "../../views/wording.ts";
 import { type Line, type Span, styled } from "../output.ts";
 import { factCells } from "./fact.ts";
-import { clusterLabel } from "./folder.ts";
 import { heading, paragraphs, table } from "./layout.ts";
 
 export function nodesText({ nodes, clusters, omitted }: Analysis, why: boolean): Line[] {
@@ -15,7 +14,7 @@ export function nodesText({ nodes, clusters, omitted }: Analysis, why: boolean):
   const blocks = [...byCluster].map(([index, own]) => {
     const rows = differences(own, why);
     const cluster = index !== undefined && clusters.length > 1 ? clusters[index] : undefined;
-    return rows.length > 0 ? [heading("Nodes differ", cluster && clusterLabel(cluster)), ...table(rows)] : [];
+    return rows.length > 0 ? [heading("Nodes differ", cluster?.label), ...table(rows)] : [];
   });
   const rest = omitted.nodes > 0 ? [`The report has no room for ${count(omitted.nodes, "more node")}.`] : [];
   return paragraphs([...blocks, rest]);

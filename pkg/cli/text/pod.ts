@@ -4,7 +4,6 @@ import { count } from "../../views/text.ts";
 import { nodeName } from "../../views/wording.ts";
 import { type Line, styled } from "../output.ts";
 import { factCells } from "./fact.ts";
-import { clusterLabel } from "./folder.ts";
 import { heading, paragraphs, prose, some, table } from "./layout.ts";
 
 import { lookupText } from "./lookup.ts";
@@ -42,7 +41,7 @@ function whereabouts(pods: [Pod, ...Pod[]], { clusters, nodes }: Analysis): stri
   const isOfSomeNodes = own.length > 0 && siblings.length > 1 && siblings.some(({ name }) => name);
   return [
     ...(isOfSomeNodes ? [`on ${some(own.map(nodeName), MAX_NAMES)}`] : []),
-    ...(cluster ? [`in ${clusterLabel(cluster)}`] : []),
+    ...(cluster ? [`in ${cluster.label}`] : []),
   ];
 }
 

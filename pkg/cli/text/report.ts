@@ -9,7 +9,7 @@ import { certificateText, clusterText, verificationsText } from "./cluster.ts";
 import { causeReminder, conclusionText } from "./conclusion.ts";
 import { diagnosticText } from "./diagnostic.ts";
 import { Excerpts } from "./excerpt.ts";
-import { clusterLabel, clusterLines, coverageLines } from "./folder.ts";
+import { clusterLines, coverageLines } from "./folder.ts";
 import { gapsText } from "./gaps.ts";
 import { heading, paragraphs, prose, table } from "./layout.ts";
 import { nodesText } from "./node.ts";
@@ -73,7 +73,7 @@ export function lookupText(report: Analysis, files: FileSet, why = false): Line[
 function problemsText(diagnostics: Diagnostic[], report: Analysis, { files }: FileSet): Line[] {
   if (diagnostics.length === 0) return [];
   const excerpts = new Excerpts(files);
-  const labels = report.clusters.length > 1 ? report.clusters.map(clusterLabel) : [];
+  const labels = report.clusters.length > 1 ? report.clusters.map(({ label }) => label) : [];
   const labelOf = ({ cluster }: Diagnostic) => (cluster === undefined ? undefined : labels[cluster]);
   return paragraphs(diagnostics.map((each) => diagnosticText(each, excerpts, labelOf(each))));
 }
@@ -88,7 +88,7 @@ function assumptionsText({ assumptions, nextCommands: [next] }: Analysis): Line[
 }
 
 function inputsText({ inputs, clusters }: Analysis, why: boolean): Line[] {
-  const labels = clusters.map(clusterLabel);
+  const labels = clusters.map(({ label }) => label);
   const clustersOf = ({ cluster, otherClusters = [], status }: Input) => {
     if (cluster === undefined) return status === "skipped" ? "" : "no cluster";
     return [cluster, ...otherClusters].map((index) => labels[index]).join(", ");
