@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { race } from "./figures.mjs";
 
-export const CLI = fileURLToPath(new URL("../pkg/dist/cli.js", import.meta.url));
+export const CLI = fileURLToPath(new URL("../pkg/dist/cli.cjs", import.meta.url));
 const PEER = fileURLToPath(new URL("parse-tree.mjs", import.meta.url));
 
 export function measure(_schemaPath, repositories) {

@@ -32,10 +32,14 @@ async function main(argv: string[]): Promise<Exit> {
   throw new Misuse(`${fault}: check, diff, resolve, collect or explain.`);
 }
 
-try {
-  process.exitCode = await main(process.argv.slice(2));
-} catch (error) {
-  // Node's own status for a crash is 1, which would read as a fault in the user's files.
+function refuse(error: unknown): Exit {
   complain(error instanceof Misuse ? error.message : `internal error: ${String(error)}`);
-  process.exitCode = Exit.Unusable;
+  // Node's own status for a crash is 1, which would read as a fault in the user's files.
+  return Exit.Unusable;
 }
+
+void main(process.argv.slice(2))
+  .catch(refuse)
+  .then((status) => {
+    process.exitCode = status;
+  });

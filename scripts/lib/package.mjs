@@ -23,7 +23,9 @@ export async function buildPackage() {
   cpSync("pkg/kubeplumb.schema.json", `${DIST}/kubeplumb.schema.json`);
   const chunks = [];
   for (const bundle of bundles()) chunks.push(...(await build(bundle)).output);
-  chmodSync(`${DIST}/cli.js`, 0o755);
+  chmodSync(`${DIST}/cli.cjs`, 0o755);
+  // The command's path in the first release.
+  writeFileSync(`${DIST}/cli.js`, '#!/usr/bin/env node\nimport "./cli.cjs";\n', { mode: 0o755 });
   writeLicences(chunks);
   writeDeclarations();
 }
@@ -49,7 +51,8 @@ function bundles() {
       output: { file: `${DIST}/node-files.cjs`, format: "cjs" },
       platform: "node",
     },
-    { input: "pkg/cli/main.ts", output: { file: `${DIST}/cli.js` }, platform: "node" },
+    // As CommonJS it starts without Node's ESM loader, and without the parts of `node:fs` that it does not use.
+    { input: "pkg/cli/main.ts", output: { file: `${DIST}/cli.cjs`, format: "cjs" }, platform: "node" },
     {
       input: { element: "pkg/embed/element.ts", iframe: "pkg/embed/iframe.ts" },
       output: { dir: DIST, chunkFileNames: "element-[name].js", minify: true },

@@ -16,7 +16,7 @@ import { root } from "../../scripts/lib/shell.mjs";
 
 export { root };
 
-export const CLI = join(root, "pkg/dist/cli.js");
+export const CLI = join(root, "pkg/dist/cli.cjs");
 
 /** Healthy, with the API Service at 10.32.0.1. */
 export const KUBEADM = `apiVersion: kubeadm.k8s.io/v1beta4
