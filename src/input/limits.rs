@@ -88,8 +88,18 @@ pub fn of_file(bytes: &[u8]) -> Option<&'static str> {
 /// Strings and comments do not count.
 pub fn too_many_levels(text: &str) -> Option<usize> {
     let (mut depth, mut closer, mut previous) = (0_usize, None, b'\n');
-    let mut dashes = 0;
-    for (offset, byte) in text.bytes().enumerate() {
+    let (bytes, mut next, mut dashes) = (text.as_bytes(), 0, 0);
+    while next < bytes.len() {
+        let (offset, byte) = (next, bytes[next]);
+        next += 1;
+        // Most bytes are letters, or go on with a margin, and change nothing.
+        if byte == b' ' && previous == b' ' {
+            continue;
+        }
+        if byte.is_ascii_lowercase() {
+            (previous, dashes) = (byte, 0);
+            continue;
+        }
         match byte {
             b' ' if matches!(previous, b'-' | b'?') && closer.is_none() => dashes += 1,
             b' ' | b'-' | b'?' => {}

@@ -93,8 +93,8 @@ pub fn is_resolv_conf(name: &str, text: &str) -> bool {
 
 /// Whoever saves the ConfigMap under this name still has YAML.
 pub fn is_corefile(name: &str, text: &str) -> bool {
-    let is_yaml = ["apiVersion", "Corefile:", "\"Corefile\""].iter().any(|key| text.contains(key));
-    name.ends_with("Corefile") && text.contains('{') && !is_yaml && !is_wrapped(text)
+    let is_yaml = || ["apiVersion", "Corefile:", "\"Corefile\""].iter().any(|key| text.contains(key));
+    name.ends_with("Corefile") && text.contains('{') && !is_yaml() && !is_wrapped(text)
 }
 
 /// Whether a file's name says that it holds no prose.

@@ -1,6 +1,7 @@
 //! Makes YAML of a template's literal parts. A line of tags becomes an elision, and a key or a value
 //! that holds one becomes a blank.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::tags::{self, Flow, Tag};
@@ -41,7 +42,7 @@ pub fn literal(template: &Excerpt) -> Option<Literal> {
         first_tag: None,
         has_tags_in_structure: false,
         has_unknown_keys: false,
-        has_corefile: corefile::has_template_plugin(all),
+        has_corefile: OnceCell::new(),
     };
     let mut read_up_to = 0;
     for (line, value) in values(all) {
@@ -60,7 +61,7 @@ struct Reader<'t> {
     branches: Branches,
     is_object: bool,
     /// It holds CoreDNS's `template` plugin, whose tags stay in the rendered text.
-    has_corefile: bool,
+    has_corefile: OnceCell<bool>,
     first_tag: Option<Span>,
     has_tags_in_structure: bool,
     has_unknown_keys: bool,
@@ -70,7 +71,9 @@ impl<'t> Reader<'t> {
     /// Gives the length of the line, with the further lines that its tags take.
     fn line(&mut self, rest: &'t str, first: &'t str, is_in_block: bool) -> usize {
         let mut tags = if is_in_block || is_unmarked(first) { Vec::new() } else { tags::of_line(rest) };
-        tags.retain(|tag| !(self.has_corefile && corefile::is_template_field(tag.inside)));
+        let has_corefile =
+            || *self.has_corefile.get_or_init(|| corefile::has_template_plugin(self.template.text()));
+        tags.retain(|tag| !(corefile::is_template_field(tag.inside) && has_corefile()));
         let last_end = tags.last().map_or(0, |tag| tag.range.end);
         let line = &rest[..last_end + first_line(&rest[last_end..]).len()];
         let was_in_else = self.branches.is_in_else();

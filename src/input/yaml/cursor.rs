@@ -51,6 +51,10 @@ impl<'t> Cursor<'t> {
     }
 
     fn skip_line(&mut self) {
+        let bytes = self.text.as_bytes();
+        while self.offset < bytes.len() && matches!(bytes[self.offset], b' '..=b'~') {
+            self.offset += 1;
+        }
         self.offset += self.rest().find(is_break).unwrap_or(self.rest().len());
     }
 
@@ -190,12 +194,31 @@ impl<'t> Cursor<'t> {
 
     /// Folding and indentation change only white space, so all else is counted off.
     fn skip_content(&mut self, value: &str) {
-        let count = value.chars().filter(|&character| !is_space(character)).count();
-        let mut content = self.rest().char_indices().filter(|&(_, character)| !is_space(character));
-        if let Some((at, last)) = count.checked_sub(1).and_then(|last| content.nth(last)) {
-            self.offset += at + last.len_utf8();
+        let (count, _) = count_content(value, usize::MAX);
+        let (counted, length) = count_content(self.rest(), count);
+        if counted == count {
+            self.offset += self.rest().ceil_char_boundary(length);
         }
     }
+}
+
+/// Counts up to `most` bytes that are no white space, and tells where the last of them ends.
+fn count_content(text: &str, most: usize) -> (usize, usize) {
+    let (mut rest, mut count, mut end) = (text.as_bytes(), 0, 0);
+    while count < most {
+        rest = match rest {
+            [] => break,
+            [b' ' | b'\t' | b'\n' | b'\r', more @ ..]
+            | [0xc2, 0x85, more @ ..]
+            | [0xe2, 0x80, 0xa8 | 0xa9, more @ ..] => more,
+            [_, more @ ..] => {
+                count += 1;
+                end = text.len() - more.len();
+                more
+            }
+        };
+    }
+    (count, end)
 }
 
 fn is_break(character: char) -> bool {

@@ -11,7 +11,7 @@ use super::scalar;
 use super::tree::{Entry, Kind, Spelling, Step, Tree};
 use crate::base::{Index, sorted_by};
 use crate::input::templates::{Placeholder, placeholder};
-use crate::input::{Excerpt, is_blank};
+use crate::input::{Excerpt, first_line, is_blank};
 
 /// Real specs nest about a dozen deep.
 const MAX_DEPTH: usize = 100;
@@ -204,7 +204,12 @@ impl<'de> Visitor<'de> for Filler<'_, '_> {
         let range = self.builder.cursor.string(value);
         let placeholder = if self.position == Position::Value { placeholder(value) } else { None };
         let kind = match is_plain {
-            _ if self.position == Position::Value && is_blank(value) && !value.contains('\n') => Kind::Blank,
+            _ if self.position == Position::Value
+                && first_line(value).len() == value.len()
+                && is_blank(value) =>
+            {
+                Kind::Blank
+            }
             _ if placeholder.is_some() => {
                 if placeholder == Some(Placeholder::Variable) {
                     self.builder.tree.variables.push(self.id);

@@ -98,7 +98,8 @@ fn images(pieces: &[&Piece]) -> Vec<Token> {
     for piece in pieces {
         match &piece.content {
             Content::Document(_) => {
-                images.extend(containers(piece).filter_map(|container| container.get("image").token()));
+                let all = containers(piece).map(|container| container.get("image"));
+                images.extend(all.filter(|image| is_dns_image(image.str())).filter_map(Node::token));
                 images.extend(lone_image(piece));
             }
             Content::Text(form, text) if *form != Form::Corefile => {
@@ -109,7 +110,7 @@ fn images(pieces: &[&Piece]) -> Vec<Token> {
             _ => {}
         }
     }
-    images.retain(|image| is_dns_image(&image.text));
+
     images
 }
 
