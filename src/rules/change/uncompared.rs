@@ -18,7 +18,7 @@ pub fn leave_open(review: &Review, findings: &mut Findings) {
             (None, Some(new)) => (new, "The baseline does", review.place(None, new.place.as_ref())),
             _ => continue,
         };
-        if stated.is_set() && !review.is_guarded(topic) {
+        if !review.is_guarded(topic) {
             let value = quote(&stated.value);
             let what = format!("{side} not show {label}, so {value} could not be compared.");
             findings.leave_open(

@@ -155,3 +155,12 @@ fn a_value_that_one_side_hides_leaves_the_verdict_open() {
         );
     }
 }
+
+#[test]
+fn a_default_is_not_taken_for_what_the_baseline_hides_or_garbles() {
+    let spec = |rest: &str| format!("apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n{rest}");
+    for old in ["networking: {serviceSubnet: REDACTED}\n", "networking: [\n"] {
+        let report = compare_files("{}", &[("kubeadm.yaml", &spec(old))], &[("kubeadm.yaml", &spec(""))]);
+        assert_eq!(report.verdict, ReportVerdict::Inconclusive, "{old}");
+    }
+}
