@@ -175,7 +175,8 @@ impl<'t> Documents<'t> {
             );
         }
         let from_flags = self.command.and_then(|line| {
-            command::with_spec(line, release.value, findings, &|root, findings| {
+            // The command ran once, so an upgrade finds the spec that it wrote then.
+            command::with_spec(line, from.unwrap_or(release.value), findings, &|root, findings| {
                 let spec = Self::spec(root, &[], release.value);
                 validate_spec(&spec, findings);
                 derive::cluster(&spec, release)

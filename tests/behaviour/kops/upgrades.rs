@@ -121,3 +121,10 @@ fn shared_rules_run_on_the_upgraded_cluster() {
         overlap.message
     );
 }
+
+#[test]
+fn a_create_command_is_upgraded_as_the_spec_that_it_wrote_at_the_time() {
+    let command = "kops create cluster shop.k8s.local --zones eu-west-1a\n";
+    assert_eq!(diagnostic(&upgrade("1.25", "1.37", command), "kops/gossip").severity, Severity::Error);
+    assert_eq!(problems(&upgrade("1.36", "1.37", command)), NONE);
+}
