@@ -50,6 +50,8 @@ struct Known<'a> {
     home: &'a [&'a str],
     keys: Vec<Key>,
     labels: Vec<Label>,
+    /// A developer's own, and not filed among the clusters. `dev/` does not make the whole repository its own.
+    is_aside: bool,
 }
 
 /// The clusters that the files below one folder can belong to, as positions in `Finder::clusters`.
@@ -97,6 +99,9 @@ impl<'a> Finder<'a> {
             }
             let is_in_its_folder = depth > 0 && cluster.home.len() == depth;
             let is_sure = !namesakes.is_empty() || is_in_its_folder;
+            if cluster.is_aside && !is_sure && depth < cluster.home.len() {
+                return Found::Unsettled;
+            }
             return if is_sure { Found::Surely(cluster.id) } else { Found::Nearby(cluster.id) };
         }
         Found::Nothing
@@ -156,7 +161,8 @@ impl<'a> Known<'a> {
                 labels.extend(name.environment.map(Label::Environment));
             }
         }
-        Known { id: candidate.id, home: &folder.home, keys, labels }
+        let is_aside = candidate.is_local && !labels.iter().any(|label| matches!(label, Label::Folder(_)));
+        Known { id: candidate.id, home: &folder.home, keys, labels, is_aside }
     }
 
     fn is_contradicted(&self, labels: &[Label], keys: &[Key]) -> bool {

@@ -245,3 +245,18 @@ fn with_no_installer_files_meet_unless_two_folders_each_show_a_cluster() {
     ];
     assert_eq!(problems(&check(&files, true)), NONE);
 }
+
+#[test]
+fn a_developer_s_cluster_in_dev_gets_only_the_files_that_name_it() {
+    let service = SERVICE.replace("spec: {", "spec: {clusterIP: 172.20.0.50, ");
+    for (cluster, manifest, is_its_own) in [
+        ("dev/kind.yaml", "apps/db.yaml", false),
+        ("dev/kind.yaml", "apps/dev/db.yaml", true),
+        ("dev/kind.yaml", "dev/db.yaml", true),
+        ("clusters/dev/kind.yaml", "apps/db.yaml", true),
+    ] {
+        let report = check(&[(cluster, KIND), (manifest, &service), ("ns.yaml", SERVICE)], true);
+        let is_outside = report.diagnostics.iter().any(|found| found.rule == "service/address-outside-range");
+        assert_eq!(is_outside, is_its_own, "{cluster} and {manifest}");
+    }
+}
