@@ -206,7 +206,13 @@ pub fn read(
 
 /// A version under a name that no installer has must not be dropped in silence.
 pub fn note_unknown_tools(settings: &Settings, findings: &mut Findings) {
-    let known = || tools().map(|tool| tool.id).chain(["coredns"]);
+    let mut ids: Vec<&str> = Vec::new();
+    for id in tool_ids().chain(["coredns"]) {
+        if !ids.contains(&id) {
+            ids.push(id);
+        }
+    }
+    let known = || ids.iter().copied();
     for (field, name) in
         settings.named_tools().filter(|(_, name)| !known().any(|known| known.eq_ignore_ascii_case(name)))
     {

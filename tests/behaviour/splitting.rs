@@ -151,3 +151,14 @@ fn the_refused_name_is_not_taken_from_a_placeholder_or_a_later_line() {
     let cut = report(&format!("{refusal}\nRetrying example.org in 5s\n"));
     assert!(cut.diagnostics.iter().all(|found| !found.message.contains("Retrying")));
 }
+
+#[test]
+fn an_installer_s_command_needs_no_prompt_and_no_flag() {
+    for (line, tool) in
+        [("minikube start", "minikube"), ("k3d cluster create", "k3d"), ("k3d cluster create dev", "k3d")]
+    {
+        let tools: Vec<_> = report(line).clusters.into_iter().map(|cluster| cluster.tool).collect();
+        assert_eq!(tools, [tool], "{line}");
+    }
+    assert_eq!(report("minikube start fails").clusters, []);
+}

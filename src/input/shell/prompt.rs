@@ -131,6 +131,11 @@ fn looks_like_command(text: &str, vocabulary: &Vocabulary) -> bool {
         [verb, ..] if among(KUBECTLS, program) && among(KUBECTL_VERBS, verb) => true,
         [text, ..] if among("echo printf", program) && text.starts_with(['"', '\'']) => true,
         [role] if among("init server agent", role) => true,
+        ["start"] | ["create", "cluster"] | ["cluster", "create"] | ["cluster", "create", _]
+            if vocabulary.is_installer(program) =>
+        {
+            true
+        }
         [] | [_] | [_, _] if among("nslookup dig ping ip ps ifconfig resolvectl", program) => true,
         _ => arguments.iter().any(|word| is_technical(word)),
     };
