@@ -45,3 +45,10 @@ fn a_walk_skips_what_is_excluded_below_the_file_s_folder() {
     };
     assert_eq!(choose_entries(&listing).unwrap(), [Choice::Excluded, Choice::Open, Choice::Open]);
 }
+
+#[test]
+fn the_file_may_start_with_a_directive() {
+    let text = "%YAML 1.2\n---\nversion: 1\nexcludes: [charts]\n";
+    let report = report_with("{}", &[("kubeplumb.yaml", text)]);
+    assert_eq!(underlined(text, diagnostic(&report, "config/invalid").location.range), "excludes");
+}

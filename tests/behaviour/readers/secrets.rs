@@ -38,3 +38,9 @@ fn a_look_alike_stays() {
         assert_eq!(redact(text).text, text);
     }
 }
+
+#[test]
+fn a_value_whose_parts_have_no_place_is_blanked_whole() {
+    let blanked = redact("url: |1-\n   https://admin:hunter2@example.com\n").text;
+    assert_eq!(blanked, "url: |1-\n   REDACTED\n");
+}

@@ -88,8 +88,9 @@ fn too_much_to_evaluate_is_reported() {
         (1..20).map(|level| format!("  a{level} = [local.a{0}, local.a{0}]\n", level - 1)).collect();
     let clusters: String =
         (0..120).map(|index| cluster("local.a19").replace("main", &format!("c{index}"))).collect();
+    let gke = "resource \"google_container_cluster\" \"last\" {}\n";
     let report =
-        report_with("{}", &[("main.tf", &format!("locals {{\n  a0 = 1\n{doublings}}}\n{clusters}"))]);
+        report_with("{}", &[("main.tf", &format!("locals {{\n  a0 = 1\n{doublings}}}\n{clusters}{gke}"))]);
     assert!(diagnostic(&report, "input/over-limit").message.contains("too long to evaluate"));
 }
 
@@ -154,4 +155,27 @@ fn a_plan_s_reference_to_a_counted_resource_leads_to_its_first_instance() {
         problems(&report),
         ["network/refused-overlap at kubernetes_network_config.service_ipv4_cidr by eks"]
     );
+}
+
+#[test]
+fn in_a_state_an_id_leads_to_the_resource_of_the_type_that_is_meant() {
+    let resource = |kind, attributes| json!({"type": kind, "instances": [{"attributes": attributes}]});
+    let with = |vpc_id| {
+        let cluster = json!({
+            "kubernetes_network_config": [{"service_ipv4_cidr": "10.7.0.0/16"}],
+            "vpc_config": [{"subnet_ids": ["subnet-1"]}],
+        });
+        problems(&plan(json!({"terraform_version": "1.9.0", "resources": [
+            resource("aws_vpc", json!({"id": "vpc-1", "cidr_block": "10.7.0.0/16"})),
+            resource("aws_vpc", json!({"id": "vpc-2", "cidr_block": "10.8.0.0/16"})),
+            resource("aws_default_route_table", json!({"id": "vpc-1"})),
+            resource("aws_subnet", json!({"id": "subnet-1", "vpc_id": vpc_id})),
+            resource("aws_eks_cluster", cluster),
+        ]})))
+    };
+    assert_eq!(
+        with("vpc-1"),
+        ["network/refused-overlap at kubernetes_network_config.service_ipv4_cidr by eks"]
+    );
+    assert_eq!(with("vpc-2"), NONE);
 }

@@ -12,7 +12,7 @@ fn a_value_keeps_its_place_behind_any_syntax() {
     for (above, between) in [
         ("%YAML 1.1\n---\n", ""),
         ("", "maxPods: !!int \"110\"\n"),
-        ("", "providerID: 99999999999999999999\n"),
+        ("", "providerID: 212345678901234567890123456789012345678\n"),
         ("", "providerID: -99999999999999999999\n"),
         ("", "providerID: \"one\n  {{ two }}\"\n"),
     ] {
