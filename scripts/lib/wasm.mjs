@@ -13,6 +13,15 @@ const STAMP = "pkg/wasm/inputs.sha256";
 /** With the data behind it below 1 MiB, each address in the code is a byte shorter. Nesting is bounded. */
 const SMALL_STACK = "-Clink-arg=-zstack-size=524288";
 
+const LLVM_OPTIONS = [
+  // V8 compiles a function at its first call. Inlined, a rare case would be compiled in every run.
+  "--inline-max-stacksize=64",
+  // One `memory.copy` is shorter than a run of loads and stores, and a loop is shortest as it was written.
+  "--max-store-memcpy=1",
+  "--max-store-memmove=1",
+  "--disable-lsr",
+];
+
 /** A dev build takes seconds, not minutes, and is several times as large and as slow. */
 export function buildWasm({ dev }) {
   const sources = ["src", "pkg/module"].flatMap((folder) =>
@@ -35,12 +44,19 @@ export function buildWasm({ dev }) {
   rmSync(STAMP, { force: true });
   const options = ["--mode", "no-install", "--target", "web", "--no-pack", "--no-gitignore"];
   const output = ["--out-dir", "../wasm", "--out-name", "kubeplumb"];
-  const env = dev ? {} : { CARGO_ENCODED_RUSTFLAGS: [SMALL_STACK, ...pathRemappings()].join("\x1f") };
+  const env = dev ? {} : { CARGO_ENCODED_RUSTFLAGS: releaseFlags().join("\x1f") };
   run("wasm-pack", ["--quiet", "build", "pkg/module", `--${profile}`, ...options, ...output], env);
   if (!dev) shrink();
   exposeInstantiation();
   extractDataTypes();
   writeFileSync(STAMP, `${profile} ${hash}`);
+}
+
+/** LLVM's options come and go with its releases, so those that this one lacks are left out. */
+function releaseFlags() {
+  const known = outputOf("rustc", ["-Cllvm-args=--help-hidden", "-"]) ?? "";
+  const options = LLVM_OPTIONS.filter((option) => known.includes(option.split("=")[0]));
+  return [SMALL_STACK, ...options.map((option) => `-Cllvm-args=${option}`), ...pathRemappings()];
 }
 
 /** For the gzipped size, which is what travels. Several passes that save raw bytes cost gzipped ones. */
