@@ -44,6 +44,7 @@ mod readers;
 mod report;
 mod roles;
 mod secrets;
+mod special_cases;
 mod splitting;
 mod stored_objects;
 mod symptoms;

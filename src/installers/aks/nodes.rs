@@ -98,7 +98,6 @@ fn count_room(stated: &Description, vnet: &Vnet, cluster: &mut Cluster, aks: &mu
     let default = match stated.mode {
         Mode::Overlay => "250",
         Mode::Subnet if stated.pod_subnet.is_unset() => "30",
-        Mode::Subnet if stated.pod_subnet.is_given() => "110",
         Mode::Kubenet => "110",
         _ => "",
     };

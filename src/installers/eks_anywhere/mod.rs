@@ -3,7 +3,7 @@
 use super::kubeadm::{self, Argument, Config};
 use super::shared::changes;
 use super::shared::ranges;
-use super::shared::{NODE_MASK, PARTLY_CHECKED, Setting, overlap, place_of, versions};
+use super::shared::{NODE_MASK, PARTLY_CHECKED, Setting, overlap, place_of, token, versions};
 use super::{Claim, Input, Installer, Tool};
 use crate::base::net::{self, LeadingZeros};
 use crate::base::{Findings, Sourced, Version};
@@ -127,8 +127,8 @@ fn read_node_mask(field: Node, config: &mut Config, validator: &mut Validator) {
 
 fn check_snow_endpoint(endpoint: &Setting, cluster: &Cluster, validator: &mut Validator) {
     let Some(host) = endpoint.value() else { return };
-    let Some(address) = net::parse_ip(&host.value, validator.zeros) else { return };
-    let endpoint: Sourced<net::IpNet> = host.with(address.into());
+    let Some(address) = validator.address(&token(host)) else { return };
+    let endpoint: Sourced<net::IpNet> = host.with(address.value.into());
     for (label, ranges) in
         [("the pod CIDR", &cluster.pod_ranges), ("the service CIDR", &cluster.service_ranges)]
     {

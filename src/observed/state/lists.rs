@@ -33,7 +33,7 @@ impl Lists {
         let covers = |list: &&List| match &list.scope {
             Scope::All => true,
             Scope::Namespace(name) => name == namespace,
-            Scope::Current => kind == Kind::Node,
+            Scope::Current => false,
         };
         let is_wide_enough = |list: &&List| list.selector.is_none() || list.selector.as_deref() == label;
         self.whole(kind).filter(covers).find(is_wide_enough).map(|list| &list.place)

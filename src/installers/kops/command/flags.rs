@@ -149,7 +149,8 @@ impl Flags<'_, '_> {
             _ if self.line.flag("--dns").is_some() => UNKNOWN,
             (_, 29..) if self.line.flag("--dns-zone").is_none() => "None",
             (_, 26..=28) if cloud == "hetzner" => "None",
-            (_, 28) if cloud == "digitalocean" || cloud == "azure" => "None",
+            (_, 27..=28) if cloud == "digitalocean" => "None",
+            (_, 28) if cloud == "azure" => "None",
             (_, 26..=28) if has_gossip_name => "Private",
             _ => "Public",
         };

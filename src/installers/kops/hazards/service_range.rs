@@ -49,14 +49,9 @@ pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
             "The API Service moves from {api} to {new_api}, which the issued certificate lacks, and DNS from {dns} to {new_dns}."
         );
         (harm, Severity::Error)
-    } else if new.contains(&old) {
-        (
-            "The API and DNS addresses stay, but Services can be given addresses that pods use.".to_owned(),
-            Severity::Warning,
-        )
     } else {
         (
-            "The API and DNS addresses stay, but existing Services may fall outside it.".to_owned(),
+            "The API and DNS addresses stay, but Services can be given addresses that pods use.".to_owned(),
             Severity::Warning,
         )
     };

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use super::{fallthrough, has, values};
+use super::{has, values};
 use crate::base::wording::quote;
 use crate::base::{Origin, Place, Token, Version, names};
 use crate::input::corefile::{Directive, Word, is_placeholder};
@@ -77,9 +77,6 @@ impl Forward {
         let mut next: Vec<String> = codes("next");
         if has(lines, "next_on_nodata") {
             next.push("NODATA".to_owned());
-        }
-        if !fallthrough(lines).is_empty() {
-            next.push("NXDOMAIN".to_owned());
         }
         let except: Vec<Word> = values(lines, "except").into_iter().cloned().collect();
         Some(Forward {

@@ -152,12 +152,12 @@ fn refuse_shape(directive: &Directive, words: &[&Word], loader: &mut Loader) -> 
     None
 }
 
-/// A number of seconds, or from CoreDNS 1.10 a range of them such as `30-300` or `-300`.
+/// A number of seconds, or from CoreDNS 1.9.4 a range of them such as `30-300` or `-300`.
 fn check_ttl(word: &Word, loader: &mut Loader) -> bool {
     let is_bound = |bound: &str| bound.is_empty() || bound.parse::<u32>().is_ok();
     match word.text().split_once('-') {
         Some((least, most)) if is_bound(least) && is_bound(most) && !word.is("-") => {
-            loader.check_release(&INVALID_SETTING, word.place(), "A range of TTLs", Since(10, 0));
+            loader.check_release(&INVALID_SETTING, word.place(), "A range of TTLs", Since(9, 4));
             true
         }
         _ => Value::Number(0, u32::MAX.into()).check("ttl", word, loader),
