@@ -38,7 +38,7 @@ pub fn read(piece: &Piece, context: &Context, findings: &mut Findings) -> Option
 
 fn layer(piece: &Piece, document: &Document, context: &Context) -> Layer {
     let path = piece.from.path.as_ref().unwrap_or(&context.sources.files[piece.from.file].name);
-    if document.root().get("kubeletconfig").kind() == Kind::Map {
+    if document.root().key() == "kubeletconfig" {
         Layer::Served
     } else if piece.from.config_map_key.is_some() || context.installer_of(piece).is_some() {
         Layer::Cluster
@@ -51,12 +51,10 @@ fn layer(piece: &Piece, document: &Document, context: &Context) -> Layer {
 
 fn find(document: &Document) -> Option<Node<'_>> {
     let root = document.root();
-    let served = root.get("kubeletconfig");
     let has_own_keys =
         || root.fields().any(|field| KEYS.iter().any(|key| key.eq_ignore_ascii_case(field.key())));
     match (document.kind(), document.group_and_version().0) {
         ("KubeletConfiguration", _) | ("", "kubelet.config.k8s.io") => Some(root),
-        ("", _) if served.kind() == Kind::Map => Some(served),
         ("", "") if has_own_keys() => Some(root),
         _ => None,
     }

@@ -131,3 +131,13 @@ fn gke_has_a_cache_on_request_and_wants_a_prefix_length() {
     );
     assert_eq!(rules(&report(&create("--cluster-ipv4-cidr 10.8.0.0"))), ["network/malformed-range"]);
 }
+
+#[test]
+fn a_subnetwork_with_no_secondary_range_has_none_of_that_name() {
+    let report = terraform(
+        "resource \"google_compute_subnetwork\" \"s\" {\n  ip_cidr_range = \"10.0.0.0/24\"\n}\n\
+         resource \"google_container_cluster\" \"c\" {\n  subnetwork = google_compute_subnetwork.s.id\n  \
+         ip_allocation_policy {\n    cluster_secondary_range_name = \"pods\"\n  }\n}\n",
+    );
+    assert_eq!(rules(&report), ["field/invalid"]);
+}

@@ -58,7 +58,7 @@ fn a_plugins_words_are_refused_as_its_setup_refuses_them() {
             ("acl {\n  block type ALL\n}", &["coredns/invalid-setting ALL by CoreDNS"]),
             ("acl {\n  block 192.0.2.0/24\n}", &["coredns/invalid-setting 192.0.2.0/24 by CoreDNS"]),
             ("acl {\n  block net office\n}", &["coredns/invalid-setting office by CoreDNS"]),
-            ("acl {\n  {$POLICY}\n}", &[]),
+            ("acl {\n  POLICIES_HERE\n}", &[]),
             ("template IN", &["coredns/invalid-setting template IN by CoreDNS"]),
             (
                 "template IN A lab {\n  answer \"{{ .Name 60 IN A 192.0.2.1\"\n}",
@@ -331,9 +331,37 @@ fn the_charts_values_may_leave_out_the_zone_and_the_port() {
             (("", "port: 53"), &refused),
             (("extraConfig: {import: {parameters: /opt/coredns/*.conf}}\n", "zones: [{zone: .}]"), &refused),
             (("", "zones: [{zone: 'dns.${DOMAIN}'}]"), &[]),
+            (("extraConfig: {import: {parameters: \"a\\n${MORE}\"}}\n", "port: 53"), &[]),
         ],
         |(more, server)| {
             marks(&format!("isClusterService: true\n{more}servers:\n- {{{server}, {plugins}}}\n"))
         },
     );
+}
+
+#[test]
+fn a_block_without_bind_gets_no_query_for_an_address_that_another_binds() {
+    table(&[("bind 169.254.20.10", &["198.51.100.2"]), ("errors", &["198.51.100.1"])], |line| {
+        let cache = format!(
+            "example.org:53 {{\n    {line}\n    forward . 192.0.2.54\n}}\n\
+             .:53 {{\n    bind 169.254.20.10\n    forward . 192.0.2.53\n}}\n"
+        );
+        let text =
+            config_map("node-local-dns", &[("Corefile", &cache)]) + "$ kubelet --cluster-dns=169.254.20.10\n";
+        answer("www.example.org.", &text)
+    });
+}
+
+#[test]
+fn answer_rules_that_lengthen_a_name_without_end_are_cut_short() {
+    let rules = " answer name (.*) {1}{1}".repeat(40);
+    let lookup = lookup("a.lab.", &root_with(&format!("rewrite name regex a.lab www.example.org{rules}")));
+    assert_eq!(lookup.status, LookupStatus::Failed);
+}
+
+#[test]
+fn imports_past_the_limit_are_not_taken_for_missing() {
+    let comment = format!("# {}\n", "x".repeat(200_000));
+    let corefile = root_with(&"import notes\n".repeat(100));
+    assert_eq!(marks(&config_map("coredns", &[("Corefile", &corefile), ("notes", &comment)])), NONE);
 }

@@ -79,7 +79,7 @@ fn minikube_leaves_out_what_a_variable_hides() {
 
 #[test]
 fn a_command_that_makes_nothing_is_no_cluster() {
-    for command in ["minikube start --help\n", "k3d cluster\n"] {
+    for command in ["minikube start --help\n", "$ minikube --profile lab\n"] {
         assert_eq!(report(command).clusters, [], "{command}");
     }
 }

@@ -40,7 +40,10 @@ fn a_repeated_error_is_reported_once_at_its_fullest_line() {
                 &["symptom/refused-corefile at 2"],
             ),
             (&format!("{cidr}\n{cidr} with 10.0.0.0/16\n{cidr}\n"), &["symptom/refused-cidr at 2"]),
-            (&format!("{unreachable}\n{unreachable}\n"), &["symptom/api-unreachable at 1"]),
+            (
+                &format!("{unreachable}\n$ kubectl logs web\n{unreachable}\n"),
+                &["symptom/api-unreachable at 1"],
+            ),
         ],
         |text| problems(&report(text)),
     );
@@ -108,7 +111,9 @@ fn a_corefile_error_with_no_line_number_goes_to_the_plugin_that_it_names() {
 fn digs_status_is_a_failure_and_an_alias_is_an_answer() {
     let dig = "$ kubectl exec web -- dig www.example.org\n;; ->>HEADER<<- opcode: QUERY, status: SERVFAIL, id: 4711\n";
     assert_eq!(problems(&report(dig)), ["symptom/failed-lookup at 2"]);
-    let alias =
-        "$ kubectl exec web -- host www.example.org\nwww.example.org is an alias for cdn.example.net.\n";
-    assert_eq!((problems(&report(alias)), report(alias).gaps), (vec![], vec![]));
+    let alias = "$ kubectl exec web -- nslookup db\nServer:  10.96.0.10\nAddress: 10.96.0.10#53\n\n\
+        ** server can't find db.shop.svc.cluster.local: NXDOMAIN\n";
+    assert_eq!(findings(&report(alias)), ["symptom/failed-lookup at 5"]);
+    let answered = format!("{alias}db.svc.cluster.local   canonical name = db.example.org.\n");
+    assert_eq!(findings(&report(&answered)), NONE);
 }

@@ -14,7 +14,8 @@ fn a_config_file_takes_strings_and_each_key_once() {
         &[
             ("cluster-init: true\ntls-san: a.example\ntls-san: b.example\n", &["field/duplicate at tls-san"]),
             ("cluster-init: true\nkubelet-arg:\n- max-pods: 200\n", &["field/wrong-type at kubelet-arg[0]"]),
-            ("cluster-cidr: fd00:42::/56\nnode-ip: 2001:db8::10\n", &[]),
+            ("cluster-cidr: fd00:42::/56\n", &["network/address-family at cluster-cidr"]),
+            ("cluster-cidr: fd00:42::/56\nnode-ip: <redacted>\n", &[]),
         ],
         |text| problems(&report_with("{}", &[("k3s/config.yaml", text)])),
     );

@@ -62,6 +62,15 @@ fn one_more_field_is_refused_or_taken() {
                 "networking: {calico: {ipv4AutoDetectionMethod: nearest}}",
                 &["spec.networking.calico.ipv4AutoDetectionMethod"],
             ),
+            ("networking: {calico: {ipv4AutoDetectionMethod: interface=eth.*}}", &[]),
+            (
+                "networking: {calico: {ipv4AutoDetectionMethod: interface=}}",
+                &["spec.networking.calico.ipv4AutoDetectionMethod"],
+            ),
+            (
+                "networking: {calico: {ipv4AutoDetectionMethod: interface=a=b}}",
+                &["spec.networking.calico.ipv4AutoDetectionMethod"],
+            ),
             ("additionalPolicies: {node: 'null'}", &[]),
             (
                 r#"additionalPolicies: {node: '[{"Effect": "Allow", "Action": {"s3": "*"}}]'}"#,

@@ -225,3 +225,13 @@ fn a_transcript_tells_of_a_failure_and_of_what_it_lacks() {
     is_assumed(&transcript, "kubelets that were not asked");
     assert!(transcript.conclusion.unwrap().next.unwrap().command.contains(" exec "));
 }
+
+#[test]
+fn a_list_in_an_unnamed_namespace_shows_no_absence() {
+    let pods = "kube-proxy-2nzl7 1/1 Running 0 9d\n";
+    assert_eq!(marks(&format!("$ kubectl get pods\n{pods}")), NONE);
+    assert_eq!(
+        problems(&report(&format!("$ kubectl get pods -n kube-system\n{pods}"))),
+        ["health/dns-pods-down at 1"]
+    );
+}

@@ -12,7 +12,8 @@ fn a_drop_in_wins_over_the_configuration_and_what_is_served_over_both() {
     let served = r#"{"kubeletconfig": {"clusterDNS": ["10.96.0.12"], "clusterDomain": "cluster.local"}}"#;
     let files = [("a.json", served), ("kubelet.conf.d/10-dns.conf", &drop_in), ("z.yaml", &config)];
     assert_eq!(nameservers(&report_with("{}", &files[1..])), ["10.96.0.11"]);
-    assert_eq!(nameservers(&report_with("{}", &files)), ["10.96.0.12"]);
+    let all = report_with("{}", &files);
+    assert_eq!((nameservers(&all), all.nodes.len()), (vec!["10.96.0.12".to_owned()], 1));
 }
 
 #[test]

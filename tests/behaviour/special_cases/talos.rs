@@ -53,6 +53,23 @@ fn forwarding_to_the_host_needs_its_cache() {
 }
 
 #[test]
+fn a_document_may_take_over_a_setting_that_a_patch_deletes() {
+    let document = "---\napiVersion: v1alpha1\nkind: HostnameConfig\nhostname: cp2\n";
+    let with = |hostname| problems(&on_release("1.12", &(config(hostname, "") + document)));
+    assert_eq!(with("network: {hostname: cp1}").len(), 1);
+    assert_eq!(with("network: {hostname: {$patch: delete}}"), NONE);
+}
+
+#[test]
+fn a_missing_patch_that_is_used_twice_is_named_once() {
+    let node = |number| {
+        format!("- {{hostname: w{number}, ipAddress: 192.168.10.2{number}, patches: ['@./net.yaml']}}\n")
+    };
+    let report = report(&format!("{TALCONFIG}{}{}", node(1), node(2)));
+    assert_eq!(report.assumptions.concat().matches("`./net.yaml`").count(), 1);
+}
+
+#[test]
 fn a_node_may_drop_its_roles_patches() {
     let patch = "['cluster: {network: {serviceSubnets: [10.9.0.0/16]}}']";
     table(&[("false", &["10.9.0.0/16"]), ("true", &["10.96.0.0/12"])], |overrides| {
