@@ -18,6 +18,8 @@ mod transition;
 mod verifications;
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::net::IpAddr;
 use std::rc::Rc;
 
 pub use domains::known as known_domain;
@@ -29,7 +31,7 @@ pub use suffixes::Suffix;
 pub use transition::{Difference, PlainValue, Transition};
 pub use verifications::{Verdict, Verification};
 
-use crate::base::{Findings, Index, Refusals, Sourced, Version};
+use crate::base::{Findings, Refusals, Sourced, Version};
 use crate::cluster::Cluster;
 use crate::cluster::layout::Layout;
 use crate::cluster::namespaces::{self, SystemNamespace};
@@ -62,7 +64,7 @@ pub struct Model<'s> {
     pub failing_pods: Vec<usize>,
     records: Records,
     /// From an address to a position in `observed.services`.
-    services_by_address: Index,
+    services_by_address: BTreeMap<IpAddr, usize>,
     /// Found when the first trace asks.
     obstacles: OnceCell<health::Obstacles>,
 }

@@ -1,11 +1,12 @@
 //! Whether an address that pods are given as their nameserver leads to cluster DNS.
 //! The rule and the trace both ask here, so they cannot disagree.
 
+use std::collections::BTreeMap;
 use std::net::IpAddr;
 
 use super::Model;
 use crate::base::wording::{list, quote};
-use crate::base::{Index, Place, net};
+use crate::base::{Place, net};
 use crate::cluster::{Cluster, Kubelet};
 use crate::observed::Observed;
 
@@ -17,11 +18,11 @@ pub struct Misdirection {
     pub other_label: &'static str,
 }
 
-pub fn index_services(observed: &Observed) -> Index {
-    let mut services = Index::new();
+pub fn index_services(observed: &Observed) -> BTreeMap<IpAddr, usize> {
+    let mut services = BTreeMap::new();
     for (position, service) in observed.services.iter().enumerate() {
         for address in &service.cluster_ips {
-            services.insert(address.value.to_string(), position);
+            services.insert(address.value, position);
         }
     }
     services
@@ -42,7 +43,7 @@ impl Model<'_> {
             Some(Misdirection { why, other: other.clone(), other_label })
         };
         let cluster = self.cluster.as_ref();
-        let service = self.services_by_address.get(&address.to_string());
+        let service = self.services_by_address.get(&address);
         let service = service.map(|&position| &self.observed.services[position]);
         let cache = cluster.and_then(|cluster| cluster.node_local_dns.as_ref());
         let is_on_node = net::is_link_local(address)

@@ -1,10 +1,13 @@
 //! A fixed Service address that another Service has.
 
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+
 use indoc::indoc;
 
 use super::with_service;
 use crate::base::wording::quote;
-use crate::base::{Findings, Index, Place, Rule, Severity};
+use crate::base::{Findings, Place, Rule, Severity};
 use crate::observed::apiserver::PROGRAM;
 use crate::observed::service::Service;
 use crate::rules::{Check, Model};
@@ -33,7 +36,7 @@ const DNS: &str = "the DNS Service";
 /// Who has each address so far.
 #[derive(Default)]
 struct Holders {
-    by_address: Index,
+    by_address: BTreeMap<IpAddr, usize>,
     list: Vec<(String, Option<Place>)>,
 }
 
@@ -45,12 +48,12 @@ fn run(model: &Model, findings: &mut Findings) {
         .and_then(|cluster| cluster.api_service_ip())
         .filter(|address| !address.is_assumed());
     if let Some(api) = api {
-        holders.claim(api.value.to_string(), API, &api.place);
+        holders.claim(api.value, API, &api.place);
     }
     let services = &model.observed.services;
     for service in services.iter().filter(|service| service.is_live) {
         service.cluster_ips.iter().for_each(|ip| {
-            holders.claim(ip.value.to_string(), &title(service), &ip.place);
+            holders.claim(ip.value, &title(service), &ip.place);
         });
     }
     if !model.effective.is_dns_service_pasted {
@@ -64,9 +67,8 @@ fn run(model: &Model, findings: &mut Findings) {
 /// The one that the installer will create.
 fn check_dns_service(model: &Model, holders: &mut Holders, findings: &mut Findings) {
     for address in &model.effective.dns_addresses {
-        let is_apis = holders
-            .claim(address.value.to_string(), DNS, &address.place)
-            .is_some_and(|(holder, _)| holder == API);
+        let is_apis =
+            holders.claim(address.value, DNS, &address.place).is_some_and(|(holder, _)| holder == API);
         if is_apis {
             let message = format!(
                 "The DNS Service cannot be created at `{}`, which {API} has. The cluster will have no DNS.",
@@ -82,8 +84,7 @@ fn check_dns_service(model: &Model, holders: &mut Holders, findings: &mut Findin
 
 fn check_new_service(service: &Service, holders: &mut Holders, findings: &mut Findings) {
     for address in &service.cluster_ips {
-        let Some((holder, place)) = holders.claim(address.value.to_string(), &title(service), &address.place)
-        else {
+        let Some((holder, place)) = holders.claim(address.value, &title(service), &address.place) else {
             continue;
         };
         let message = format!(
@@ -104,7 +105,7 @@ impl Holders {
     /// Gives the earlier holder, if that is someone else.
     fn claim(
         &mut self,
-        address: String,
+        address: IpAddr,
         title: &str,
         place: &Option<Place>,
     ) -> Option<&(String, Option<Place>)> {
