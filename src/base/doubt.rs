@@ -1,6 +1,6 @@
 //! How much may be said of text that a program would not be given as it stands, or perhaps not at all.
 
-use super::{Finding, Severity, Span};
+use super::{Finding, Severity, Span, sorted_by};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Doubt {
@@ -38,9 +38,8 @@ impl Doubt {
 
 pub(super) fn weaken(findings: &mut [Finding], doubts: &[(Span, Doubt)]) {
     for doubt in Doubt::ALL {
-        let mut spans: Vec<Span> =
-            doubts.iter().filter(|(_, other)| *other == doubt).map(|(span, _)| *span).collect();
-        spans.sort_by_key(|span| span.start);
+        let spans = doubts.iter().filter(|(_, other)| *other == doubt).map(|(span, _)| *span);
+        let mut spans = sorted_by(spans.collect(), |a, b| a.start.cmp(&b.start));
         // One may lie inside another, so each takes the furthest end so far.
         for index in 1..spans.len() {
             spans[index].end = spans[index].end.max(spans[index - 1].end);

@@ -1,12 +1,10 @@
 //! What the analysis has to say, gathered as it goes.
 
-use std::collections::BTreeSet;
-
 use super::consequences::{self, Refusals};
 use super::doubt::{self, Doubt};
 use super::{
     Coverage, Finding, Place, PlaceKey, Reading, Replacement, Rule, RuledOut, Severity, Span, Suspect, Text,
-    Version,
+    Version, set_of, sorted_by,
 };
 
 /// Something that had to be supposed.
@@ -96,7 +94,7 @@ impl Findings {
             let message = (likeness == Likeness::Message).then(|| finding.message.clone());
             (finding.rule.id, finding.place.key(), finding.severity, message)
         };
-        let mut known: BTreeSet<_> = self.list.iter().map(identity).collect();
+        let mut known = set_of(self.list.iter().map(identity));
         for finding in later.without_consequences() {
             if known.insert(identity(&finding)) {
                 let from_version = Some(Version::series(release.major, release.minor));
@@ -145,8 +143,8 @@ impl Findings {
     }
 
     /// Nothing is known of what an edit does to text that was not checked, so such a fix is not safe.
-    pub fn keep_safe_fixes_out_of(&mut self, mut unchecked: Vec<Span>) {
-        unchecked.sort_by_key(|span| span.start);
+    pub fn keep_safe_fixes_out_of(&mut self, unchecked: Vec<Span>) {
+        let unchecked = sorted_by(unchecked, |a, b| a.start.cmp(&b.start));
         let touches = |edit: &Replacement| {
             let before = unchecked.partition_point(|span| span.start < edit.span.end);
             unchecked[..before].last().is_some_and(|span| edit.span.start < span.end)

@@ -21,7 +21,7 @@ pub use doubt::Doubt;
 pub use finding::{Finding, Repair, Replacement};
 pub use findings::{Assumption, Findings, Gap, Likeness};
 pub use names::among;
-pub use order::{Index, Set, sorted_by};
+pub use order::{Index, Set, map_of, set_of, sorted_by};
 pub use place::{Place, PlaceKey, Span, Token};
 pub use reading::{Coverage, Reading};
 pub use rule::{Example, Nature, Rule, Severity};

@@ -2,7 +2,7 @@
 //! so the whole crate shares these.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// From a name to a position in some list.
 pub type Index = BTreeMap<String, usize>;
@@ -24,6 +24,20 @@ impl Set {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+}
+
+/// As `collect`, which would bring a sort of its own for each type of item.
+pub fn set_of<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeSet<T> {
+    let mut set = BTreeSet::new();
+    set.extend(items);
+    set
+}
+
+/// The same for a map. Of equal keys, the last stays.
+pub fn map_of<K: Ord, V>(entries: impl IntoIterator<Item = (K, V)>) -> BTreeMap<K, V> {
+    let mut map = BTreeMap::new();
+    map.extend(entries);
+    map
 }
 
 /// A stable sort.

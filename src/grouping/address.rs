@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::words::{self, Name};
+use crate::base::set_of;
 
 /// Deeper folders are not told apart, which keeps the cost linear.
 const MAX_DEPTH: usize = 32;
@@ -60,7 +61,7 @@ impl<'n> Address<'n> {
     /// The address of each file. The folders that all of them lie in say nothing.
     pub fn of_each(names: &[&'n str]) -> Vec<Address<'n>> {
         let split = |name: &'n str| name.rsplit_once(['/', '\\']).unwrap_or(("", name));
-        let paths: BTreeSet<&str> = names.iter().map(|name| split(name).0).collect();
+        let paths = set_of(names.iter().map(|name| split(name).0));
         let steps: Vec<Vec<&str>> = paths.iter().map(|path| steps_of(path)).collect();
         let shared = shared_length(&steps);
         let beside_environments = parents_of_environments(&steps);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::address::{Address, Key, Label};
 use super::words::Name;
+use crate::base::set_of;
 
 /// A name that more clusters than this share settles nothing, and is not followed up.
 const MAX_NAMESAKES: usize = 64;
@@ -109,10 +110,7 @@ impl<'a> Finder<'a> {
 
     /// The clusters that share the most names with a path, below the folder at `depth`.
     fn namesakes(&self, reach: &InReach, keys: &[Key], depth: usize) -> Vec<usize> {
-        let mut names: Vec<&str> =
-            keys.iter().filter(|key| key.depth >= depth).map(|key| &*key.text).collect();
-        names.sort_unstable();
-        names.dedup();
+        let names = set_of(keys.iter().filter(|key| key.depth >= depth).map(|key| &*key.text));
         let mut scores = BTreeMap::new();
         for clusters in names.iter().filter_map(|name| reach.by_key.get(*name)) {
             if clusters.len() <= MAX_NAMESAKES {

@@ -6,7 +6,7 @@ use super::address::{Address, Label};
 use super::finder::{Candidate, Finder, Found};
 use super::parts::Part;
 use super::{Files, settle};
-use crate::base::sorted_by;
+use crate::base::{map_of, set_of, sorted_by};
 
 /// One cluster's parts. The first is the one whose address counts.
 pub struct Draft<'p> {
@@ -93,7 +93,7 @@ fn add_to_specs<'p>(additions: Vec<Draft<'p>>, specs: &mut [Draft<'p>], files: &
         }
         by_name.entry(None).or_default().push(candidate);
     }
-    let finders: BTreeMap<_, _> = by_name.iter().map(|(name, list)| (*name, Finder::new(list))).collect();
+    let finders = map_of(by_name.iter().map(|(name, list)| (*name, Finder::new(list))));
     let find = |addition: &Draft| {
         let address = addition.address(files);
         let found = match (finders.get(&addition.name()), addition.name()) {
@@ -149,11 +149,8 @@ fn nested<'p>(strays: Vec<Draft<'p>>, files: &Files) -> Vec<Draft<'p>> {
 /// The clusters that other files can belong to. Of one folder's specs for several machines, such as
 /// `controlplane.yaml` and `worker.yaml`, the first stands for all. Loose settings beside a spec stand for none.
 pub fn candidates<'a>(drafts: &'a [Draft], files: &'a Files) -> Vec<Candidate<'a>> {
-    let homes_of_specs: BTreeSet<_> = drafts
-        .iter()
-        .filter(|draft| draft.has_spec())
-        .map(|draft| &draft.address(files).folder.home)
-        .collect();
+    let homes_of_specs =
+        set_of(drafts.iter().filter(|draft| draft.has_spec()).map(|draft| &draft.address(files).folder.home));
     let mut machines = BTreeSet::new();
     let mut candidates = Vec::new();
     for (id, draft) in drafts.iter().enumerate() {

@@ -18,7 +18,7 @@ use finder::{Finder, Found, are_of_two_clusters};
 use merge::Draft;
 
 use crate::base::wording::{count, quote};
-use crate::base::{Findings, sorted_by};
+use crate::base::{Findings, map_of, sorted_by};
 use crate::config::{Config, StatedCluster};
 use crate::input::{Piece, Sources};
 
@@ -176,14 +176,14 @@ impl<'s> Files<'s> {
     fn in_tree(files: &[&[Piece]], sources: &'s Sources) -> Files<'s> {
         let positions = files.iter().map(|pieces| pieces[0].from.file);
         let names: Vec<&str> = positions.clone().map(|file| &*sources.files[file].name).collect();
-        Files { sources, addresses: positions.zip(Address::of_each(&names)).collect(), are_stated: false }
+        Files { sources, addresses: map_of(positions.zip(Address::of_each(&names))), are_stated: false }
     }
 
     /// The files of one cluster in `kubeplumb.yaml` are as good as named together, in one folder.
     fn stated(files: &[&[Piece]], sources: &'s Sources) -> Files<'s> {
         let positions = files.iter().map(|pieces| pieces[0].from.file);
         let addresses = positions.map(|file| (file, Address::without_folder(&sources.files[file].name)));
-        Files { sources, addresses: addresses.collect(), are_stated: true }
+        Files { sources, addresses: map_of(addresses), are_stated: true }
     }
 
     fn address(&self, file: usize) -> &Address<'s> {

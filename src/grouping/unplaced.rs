@@ -1,9 +1,10 @@
 //! Files with no installer's cluster in reach. They still tell about each other, as a Service and a pod do.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::Files;
 use super::address::Label;
+use crate::base::set_of;
 use crate::input::{Form, Piece};
 
 /// What a cluster has one of, though it takes no installer to know it.
@@ -20,11 +21,8 @@ enum Landmark {
 pub fn groups<'p>(unplaced: Vec<&'p [Piece]>, files: &Files) -> Vec<Vec<&'p Piece>> {
     type Pool<'a> = (&'a [Label], &'a [&'a str]);
     let mut pools: BTreeMap<Pool, Vec<&[Piece]>> = BTreeMap::new();
-    let labels: BTreeSet<&[Label]> = unplaced
-        .iter()
-        .map(|pieces| &files.address(pieces[0].from.file).folder.labels[..])
-        .filter(|labels| !labels.is_empty())
-        .collect();
+    let labels = unplaced.iter().map(|pieces| &files.address(pieces[0].from.file).folder.labels[..]);
+    let labels = set_of(labels.filter(|labels| !labels.is_empty()));
     for pieces in unplaced {
         let file = pieces[0].from.file;
         let folder = &files.address(file).folder;

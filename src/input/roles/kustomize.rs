@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Role, own_tree};
-use crate::base::{Findings, Token, among};
+use crate::base::{Findings, Token, among, set_of};
 use crate::input::yaml::Node;
 use crate::input::{Content, Piece, Sources, joined_path};
 
@@ -68,7 +68,7 @@ pub fn apply(pieces: &mut [Piece], sources: &Sources, findings: &mut Findings) {
             all.amend_resource(piece, &paths[file], namespace);
         }
     }
-    let users: BTreeSet<&String> = paths.iter().filter_map(|path| all.users.get(path)).flatten().collect();
+    let users = set_of(paths.iter().filter_map(|path| all.users.get(path)).flatten());
     for (id, folder) in found {
         if users.contains(&folder) && matches!(all.namespaces[&folder], Namespace::Given(_)) {
             findings.identify(id, "Kustomization").partial("Its namespace is applied, but nothing is built.");

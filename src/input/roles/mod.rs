@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::templates::is_in_capitals;
 use super::yaml::{Node, Tree};
 use super::{Content, Document, Piece, Role, Sources};
-use crate::base::{Doubt, Findings, among};
+use crate::base::{Doubt, Findings, among, set_of};
 
 /// Programs that are handed their file as it is, so that a variable in it was forgotten.
 const LITERAL_API_GROUPS: &str = "kubeadm.k8s.io kops.k8s.io kops";
@@ -22,8 +22,7 @@ pub fn assign(pieces: &mut [Piece], sources: &Sources, findings: &mut Findings) 
     for source in sources.files.iter().filter(|source| source.is_found) {
         findings.doubt(source.span, Doubt::Found);
     }
-    let charts: BTreeSet<&str> =
-        sources.files.iter().filter_map(|source| source.name.strip_suffix("Chart.yaml")).collect();
+    let charts = set_of(sources.files.iter().filter_map(|source| source.name.strip_suffix("Chart.yaml")));
     for piece in pieces {
         let from = &mut piece.from;
         let Content::Document(document) = &mut piece.content else {

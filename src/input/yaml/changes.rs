@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::tree::Step;
 use super::{Node, Tree, parse};
-use crate::base::Replacement;
+use crate::base::{Replacement, sorted_by};
 use crate::input::Excerpt;
 
 #[derive(Clone, Copy)]
@@ -18,8 +18,8 @@ pub enum Change<'a> {
 /// The edits that make all these changes to the fields of one tree. None may lie in a list.
 pub fn change_together(changes: &[(Node, Change)]) -> Vec<Option<Replacement>> {
     let apart: Vec<_> = changes.iter().map(|&(node, change)| change.edit(node)).collect();
-    let mut spans: Vec<_> = apart.iter().flatten().map(|edit| edit.span).collect();
-    spans.sort_by_key(|span| span.start);
+    let spans =
+        sorted_by(apart.iter().flatten().map(|edit| edit.span).collect(), |a, b| a.start.cmp(&b.start));
     if spans.windows(2).all(|pair| pair[0].end < pair[1].start) {
         return apart;
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::tree::{Entry, Kind, Step};
 use super::{Node, scalar};
-use crate::base::Replacement;
+use crate::base::{Replacement, sorted_by};
 
 impl<'t> Node<'t> {
     /// Makes this field the string `value`, adding its key and its parents' where they are missing.
@@ -93,7 +93,7 @@ impl<'t> Node<'t> {
         let mut words = Vec::new();
         self.find_words(&mut words);
         words.retain(|word| range.start <= word.start && word.end <= range.end);
-        words.sort_by_key(|word| word.start);
+        let mut words = sorted_by(words, |a, b| a.start.cmp(&b.start));
         words.push(range.end..range.end);
         let (mut comments, mut from) = (Vec::new(), range.start);
         for word in words {

@@ -1,7 +1,5 @@
 //! One loaded Corefile.
 
-use std::collections::BTreeSet;
-
 use super::block::Block;
 use super::deployment::Build;
 use super::listeners::Listeners;
@@ -10,7 +8,7 @@ use super::mounts::Mounts;
 use super::plugins::Target;
 use super::rules::MISREAD;
 use super::zones::{self, DNS_PORT};
-use crate::base::{Findings, Place, Token, Version, names, net, sorted_by};
+use crate::base::{Findings, Place, Token, Version, names, net, set_of, sorted_by};
 use crate::input::corefile::{Fault, Syntax};
 
 #[derive(Default)]
@@ -88,7 +86,7 @@ impl Corefile {
         let own_port = self.port();
         let upstreams =
             self.blocks.iter().flat_map(|block| &block.forwards).flat_map(|forward| &forward.upstreams);
-        let mut reached = BTreeSet::from([own_port, 443, 853]);
+        let mut reached = set_of([own_port, 443, 853]);
         for upstream in upstreams {
             if let Target::Address(address, port) = upstream.target
                 && net::is_own_machine(address)

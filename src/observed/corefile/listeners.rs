@@ -8,7 +8,7 @@ use super::loader::Loader;
 use super::rules::SYNTAX;
 use super::zones::{self, CLUSTER_DOMAIN, DNS_PORT, Zones, split_port, zone_name};
 use crate::base::wording::quote;
-use crate::base::{Place, Version, names};
+use crate::base::{Place, Version, map_of, names};
 use crate::input::corefile::{self as syntax, Word, plugins};
 
 /// More addresses than any real block binds. It keeps zones times addresses small.
@@ -134,7 +134,7 @@ impl Listeners {
             served.push((port, zone, key.place()));
         }
         let zones = served.iter().map(|(_, zone, place)| (zone.to_ascii_lowercase(), place.clone()));
-        let block = Block::read(&written.directives, Zones::new(zones.collect()), loader);
+        let block = Block::read(&written.directives, Zones::new(map_of(zones)), loader);
         self.bound.extend(block.binds.iter().flatten());
         let mut addresses: Vec<_> = block
             .binds

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::rules::NOT_LOADED;
-use crate::base::Findings;
 use crate::base::wording::quote;
+use crate::base::{Findings, map_of};
 use crate::input::corefile::{Files, Import, lex, plugins};
 use crate::input::yaml::Node;
 use crate::input::{Document, Excerpt, embedded};
@@ -169,5 +169,5 @@ fn is_imported_by_name(key: &str) -> bool {
 }
 
 fn keys(config_map: &Document) -> Keys<'_> {
-    data(config_map).fields().map(|value| (value.key(), Key { value, is_read: false })).collect()
+    map_of(data(config_map).fields().map(|value| (value.key(), Key { value, is_read: false })))
 }

@@ -1,10 +1,8 @@
 //! What the probes of CoreDNS's container ask for.
 
-use std::collections::BTreeSet;
-
 use super::deployment::containers;
 use super::file::{Corefile, CorefileRole};
-use crate::base::{Place, names};
+use crate::base::{Place, names, set_of};
 use crate::input::Piece;
 
 /// An HTTP probe of a CoreDNS container.
@@ -19,8 +17,7 @@ pub fn unserved(pieces: &[&Piece], corefiles: &[Corefile]) -> Vec<Probe> {
     let mut own = corefiles.iter().filter(|corefile| corefile.role != CorefileRole::NodeCache);
     let (Some(corefile), None) = (own.next(), own.next()) else { return Vec::new() };
     let ports = corefile.blocks.iter().flat_map(|block| &block.http_ports);
-    let ports: Option<BTreeSet<u16>> = ports.copied().collect();
-    let Some(ports) = ports else { return Vec::new() };
+    let Some(ports) = ports.copied().collect::<Option<Vec<u16>>>().map(set_of) else { return Vec::new() };
     let mut probes = probes(pieces);
     probes.retain(|probe| corefile.is_whole && !ports.contains(&probe.port));
     probes

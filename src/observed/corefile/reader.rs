@@ -1,7 +1,5 @@
 //! Gathers the pieces that configure DNS servers, and settles which Corefile each server has.
 
-use std::collections::BTreeSet;
-
 use super::deployment::{self, Build};
 use super::file::{Corefile, CorefileRole};
 use super::kube_dns::KubeDns;
@@ -11,7 +9,7 @@ use super::rules::NOT_LOADED;
 use super::zones::endpoint;
 use super::{Servers, defaults};
 use crate::base::wording::quote;
-use crate::base::{Findings, Place, Token, names, net};
+use crate::base::{Findings, Place, Token, names, net, set_of};
 use crate::cluster::{CoreDns, DEFAULT_DOMAIN};
 use crate::input::corefile::{self, Syntax, plugins};
 use crate::input::{Excerpt, Form, Piece};
@@ -264,7 +262,7 @@ fn choose(corefiles: &[Corefile], role: CorefileRole) -> Option<usize> {
 }
 
 fn note_ignored_stubs(kube_dns: &KubeDns, shown: &Corefile, findings: &mut Findings) {
-    let served: BTreeSet<_> = shown.other_zones.iter().collect();
+    let served = set_of(&shown.other_zones);
     let is_ignored = |domain: &str| shown.is_whole && !served.contains(&names::canonical(domain));
     for stub in kube_dns.stub_domains.iter().filter(|stub| is_ignored(&stub.domain.text)) {
         let message = format!(

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::rc::Rc;
 
 use crate::base::net::{self, IpNet, LeadingZeros};
-use crate::base::{Place, names};
+use crate::base::{Place, map_of, names};
 use crate::input::corefile::{Word, is_placeholder};
 
 pub const DNS_PORT: u16 = 53;
@@ -35,7 +35,7 @@ impl Zones {
     }
 
     pub fn root() -> Zones {
-        Zones::new(BTreeMap::from([(String::new(), Place::default())]))
+        Zones::new(map_of([(String::new(), Place::default())]))
     }
 
     /// Where only the cluster domain makes sense, every placeholder stands for it.

@@ -12,6 +12,7 @@ use super::arguments::Program;
 use super::lines::{block, is_encoded, opens_block, quoted, rest_of_line, word, wrapped};
 use super::names::{Name, classify};
 use super::values::{is_unlike_words, secret_under};
+use crate::base::set_of;
 use crate::input::lines::{after_line, first_line, lines_of, starts_with_any};
 use crate::input::scan::key_and_value;
 
@@ -272,7 +273,7 @@ impl<'t> Scan<'_, 't> {
     fn is_anchor(&mut self, name: &str) -> bool {
         let words = self.found.text.split_ascii_whitespace();
         self.anchors
-            .get_or_insert_with(|| words.filter_map(|word| word.strip_prefix('&')).collect())
+            .get_or_insert_with(|| set_of(words.filter_map(|word| word.strip_prefix('&'))))
             .contains(name)
     }
 }
