@@ -101,6 +101,7 @@ pub static WRONG_TYPE: Rule = Rule {
     explains_value: true,
     is_about_form: true,
     has_fix: true,
+    upstream: "Kubernetes: `unmarshal` in `k8s.io/apimachinery/pkg/runtime/serializer/json`",
     ..Rule::usual()
 };
 
@@ -120,6 +121,7 @@ pub static UNKNOWN_KEY: Rule = Rule {
     sound: kubeadm!("networking:\n  serviceSubnet: 10.32.0.0/16\n"),
     is_about_form: true,
     has_fix: true,
+    upstream: "Kubernetes: `UnmarshalStrict` in `sigs.k8s.io/json`",
     ..Rule::usual()
 };
 
@@ -135,6 +137,7 @@ pub static DUPLICATE_KEY: Rule = Rule {
     faulty: kubeadm!("networking:\n  dnsDomain: k8s.internal\nnetworking:\n  podSubnet: 10.244.0.0/16\n"),
     sound: kubeadm!("networking:\n  dnsDomain: k8s.internal\n  podSubnet: 10.244.0.0/16\n"),
     is_about_form: true,
+    upstream: "Kubernetes: `YAMLToJSONStrict` in `sigs.k8s.io/yaml`",
     ..Rule::usual()
 };
 
@@ -150,5 +153,6 @@ pub static MALFORMED_RANGE: Rule = Rule {
     faulty: kubeadm!("networking:\n  serviceSubnet: 10.96.0.0\n"),
     sound: kubeadm!("networking:\n  serviceSubnet: 10.96.0.0/12\n"),
     has_fix: true,
+    upstream: "Kubernetes: `ParseCIDRSloppy` in `k8s.io/utils/net`",
     ..Rule::usual()
 };

@@ -23,6 +23,7 @@ pub static ENCODING: Rule = Rule {
     "},
     faulty: Example::of("# caf\u{fffd}\nclusterDomain: cluster.local\n"),
     sound: Example::of("# café\nclusterDomain: cluster.local\n"),
+    upstream: "go-yaml: `yaml_parser_update_buffer` in `go.yaml.in/yaml/v2`",
     ..Rule::usual()
 };
 

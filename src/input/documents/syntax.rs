@@ -25,6 +25,7 @@ pub static SYNTAX: Rule = Rule {
     sound: Example::of("clusterDNS:\n- 10.96.0.10\nclusterDomain: \"cluster.local\"\n"),
     nature: Nature::Unreadable,
     has_fix: true,
+    upstream: "Kubernetes: `YAMLToJSON` in `sigs.k8s.io/yaml`",
     ..Rule::usual()
 };
 

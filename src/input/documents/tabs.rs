@@ -26,6 +26,7 @@ pub static TAB: Rule = Rule {
     sound: Example::of("clusterDNS:\n  - 10.96.0.10\nclusterDomain: cluster.local\n"),
     nature: Nature::Unreadable,
     has_fix: true,
+    upstream: "go-yaml: `yaml_parser_fetch_next_token` in `go.yaml.in/yaml/v2`",
     ..Rule::usual()
 };
 

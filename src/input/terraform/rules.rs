@@ -17,6 +17,7 @@ pub static SYNTAX: Rule = Rule {
     faulty: Example::of("resource \"aws_eks_cluster\" \"main\" {\n  name = \"shop\n}\n"),
     sound: Example::of("resource \"aws_eks_cluster\" \"main\" {\n  name = \"shop\"\n}\n"),
     nature: Nature::Unreadable,
+    upstream: "Terraform: `ParseConfig` in `hashicorp/hcl/hclsyntax`",
     ..Rule::usual()
 };
 
@@ -39,5 +40,6 @@ pub static FAILED_CALL: Rule = Rule {
           service_ipv4_cidr = cidrsubnet("10.64.0.0/12", 4, 15)
         }
     "#}),
+    upstream: "Terraform: `SubnetBig` and `HostBig` in `apparentlymart/go-cidr/cidr`",
     ..Rule::usual()
 };

@@ -37,6 +37,7 @@ pub static NETWORKING_DIFFERS: Rule = Rule {
     "},
     faulty: with_control_plane!("\n      networking:\n        dnsDomain: cluster.local\n"),
     sound: with_control_plane!(" {}\n"),
+    upstream: "Cluster API: `computeClusterConfigurationAndAdditionalData` in `bootstrap/kubeadm/reconcilers/kubeadmconfig`",
     ..Rule::usual()
 };
 

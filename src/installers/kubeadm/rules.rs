@@ -125,6 +125,7 @@ pub static DEPRECATED_VALUE: Rule = Rule {
     faulty: cluster!("networking:\n  podSubnet: 10.244.0.0/16,fec0:1::/56\n"),
     sound: cluster!("networking:\n  podSubnet: 10.244.0.0/16,fd00:1::/56\n"),
     has_fix: true,
+    upstream: "kubeadm: `ValidateIPNetFromString` in `cmd/kubeadm/app/apis/kubeadm/validation`",
     ..Rule::usual()
 };
 

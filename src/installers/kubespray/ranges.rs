@@ -22,6 +22,7 @@ pub static REFUSED_RANGE: Rule = Rule {
     faulty: Example::of("kube_service_addresses: 10.233.0.0/16\nkube_pods_subnet: 10.233.64.0/18\n"),
     sound: Example::of("kube_service_addresses: 10.233.0.0/18\nkube_pods_subnet: 10.233.64.0/18\n"),
     has_fix: true,
+    upstream: "Kubespray: the tasks in `roles/validate_inventory`",
     ..Rule::usual()
 };
 

@@ -22,6 +22,7 @@ pub static NODE_PARAMS_CRASH: Rule = Rule {
     "},
     faulty: Example::of("metroctl install genusb node1.img --node-params=node1.txtpb\n"),
     sound: Example::of("metroctl install genusb node1.img\n"),
+    upstream: "metroctl: `makeNodeParams` in `metropolis/cli/metroctl`",
     ..Rule::usual()
 };
 

@@ -19,6 +19,7 @@ pub static SYNTAX: Rule = Rule {
     faulty: Example::of("network_config {\n  nameserver { ip \"192.168.40.2\" }\n}\n"),
     sound: Example::of("network_config {\n  nameserver { ip: \"192.168.40.2\" }\n}\n"),
     has_fix: true,
+    upstream: "metroctl: `makeNodeParams` in `metropolis/cli/metroctl`",
     ..Rule::usual()
 };
 

@@ -33,6 +33,7 @@ pub static REFUSED_OVERLAP: Rule = Rule {
           - cidr: 10.10.4.0/24
     "}),
     has_fix: true,
+    upstream: "OpenShift's network operator: `validateIPPools` in `pkg/network`",
     ..Rule::usual()
 };
 
@@ -59,6 +60,7 @@ pub static RESERVED_RANGE: Rule = Rule {
           serviceNetwork: [100.65.0.0/16]
     "}),
     has_fix: true,
+    upstream: "OpenShift's installer: `validateNetworkNotOverlapDefaultOVNSubnets` in `pkg/types/validation`",
     ..Rule::usual()
 };
 

@@ -44,6 +44,7 @@ pub static HOST_BITS: Rule = Rule {
     faulty: Example::of("kubeadm init --service-cidr 10.100.0.0/12\n"),
     sound: Example::of("kubeadm init --service-cidr 10.100.0.0/16\n"),
     has_fix: true,
+    upstream: "Kubernetes: `ParseCIDRSloppy` in `k8s.io/utils/net`",
     ..Rule::usual()
 };
 
@@ -99,5 +100,6 @@ pub static SKIPPED_NAMESERVER: Rule = Rule {
     faulty: Example::of("machine:\n  network:\n    nameservers: [192.168.10.1:53]\n"),
     sound: Example::of("machine:\n  network:\n    nameservers: [192.168.10.1]\n"),
     has_fix: true,
+    upstream: "Metropolis: `runStaticConfig` in `metropolis/node/core/network`",
     ..Rule::usual()
 };

@@ -23,6 +23,7 @@ pub static SYNTAX: Rule = Rule {
     sound: Example::of(".:53 {\n    health {\n        lameduck 5s\n    }\n    forward . 192.0.2.53\n}\n"),
     suspect: Some(Suspect::Corefile),
     has_fix: true,
+    upstream: "CoreDNS: `Parse` in `coredns/caddy/caddyfile`",
     ..Rule::usual()
 };
 
@@ -42,6 +43,7 @@ pub static UNKNOWN_PLUGIN: Rule = Rule {
     sound: Example::of(".:53 {\n    cache 30\n    forward . 192.0.2.53\n}\n"),
     suspect: Some(Suspect::Corefile),
     has_fix: true,
+    upstream: "CoreDNS: `directive` in `coredns/caddy/caddyfile`",
     ..Rule::usual()
 };
 
@@ -61,6 +63,7 @@ pub static INVALID_SETTING: Rule = Rule {
     sound: Example::of(".:53 {\n    forward . 192.0.2.53 {\n        expire 10s\n    }\n}\n"),
     suspect: Some(Suspect::Corefile),
     has_fix: true,
+    upstream: "CoreDNS: `setup` in each plugin's folder",
     ..Rule::usual()
 };
 
@@ -108,6 +111,7 @@ pub static MISREAD: Rule = Rule {
     ),
     suspect: Some(Suspect::Corefile),
     has_fix: true,
+    upstream: "CoreDNS: `OriginsFromArgsOrServerBlock` in `plugin`",
     ..Rule::usual()
 };
 
@@ -144,6 +148,7 @@ pub static NOT_LOADED: Rule = Rule {
     "}),
     suspect: Some(Suspect::Corefile),
     has_fix: true,
+    upstream: "CoreDNS: `doImport` in `coredns/caddy/caddyfile`",
     ..Rule::usual()
 };
 

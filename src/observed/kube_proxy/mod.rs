@@ -38,6 +38,7 @@ static PROXY_RANGE_DIFFERS: Rule = Rule {
     faulty: with_range!("10.32.0.0/16\n"),
     sound: with_range!("10.244.0.0/16\n"),
     has_fix: true,
+    upstream: "kubeadm: `kubeProxyConfig.Default` in `cmd/kubeadm/app/componentconfigs`",
     ..Rule::usual()
 };
 

@@ -19,6 +19,7 @@ pub static RULE: Rule = Rule {
     faulty: edited!("k3s server", "k3s server --cluster-dns=10.43.0.53"),
     sound: edited!("k3s server", "k3s server --cluster-dns=10.43.0.10"),
     nature: Nature::Change,
+    upstream: "containerd: `setupSandboxFiles` in its CRI plugin",
     ..Rule::usual()
 };
 

@@ -18,6 +18,7 @@ pub static RULE: Rule = Rule {
     faulty: edited!("kubeadm init", "kubeadm init --service-dns-domain=corp.internal"),
     sound: edited!("kubeadm init", "kubeadm init --service-dns-domain=cluster.local"),
     nature: Nature::Change,
+    upstream: "containerd: `setupSandboxFiles` in its CRI plugin",
     ..Rule::usual()
 };
 

@@ -24,6 +24,7 @@ pub static FIXED_SETTING: Rule = Rule {
     ),
     sound: edited!("k3s server", "k3s server --cluster-cidr=10.42.0.0/16"),
     nature: Nature::FixedSetting,
+    upstream: "For kOps's etcd clusters: `ValidateClusterUpdate` in `pkg/apis/kops/validation`",
     ..Rule::usual()
 };
 

@@ -18,6 +18,7 @@ pub static RULE: Rule = Rule {
     faulty: edited!("k3s server", "k3s server --kube-controller-manager-arg=node-cidr-mask-size=23"),
     sound: edited!("k3s server", "k3s server --kube-controller-manager-arg=node-cidr-mask-size=25"),
     nature: Nature::Change,
+    upstream: "kube-controller-manager: `Release` in `pkg/controller/nodeipam/ipam/cidrset`",
     ..Rule::usual()
 };
 

@@ -23,6 +23,7 @@ pub static SAN_NOT_ISSUED: Rule = Rule {
     faulty: edited!("kubeadm init", "kubeadm init --apiserver-cert-extra-sans=vpn.example.com"),
     sound: edited!("k3s server", "k3s server --tls-san=vpn.example.com"),
     nature: Nature::Change,
+    upstream: "kubeadm: `CreateCertAndKeyFilesWithCA` in `cmd/kubeadm/app/phases/certs`",
     ..Rule::usual()
 };
 

@@ -23,6 +23,7 @@ pub static SERVICE_CIDR_MOVES: Rule = Rule {
     faulty: edited!("kubeadm init --service-cidr=10.96.0.0/16", "kubeadm init --service-cidr=10.112.0.0/16"),
     sound: edited!("kubeadm init", "kubeadm init --service-cidr=10.96.0.0/12"),
     nature: Nature::Change,
+    upstream: "kube-apiserver: `doRunOnce` in `pkg/registry/core/service/ipallocator/controller`",
     ..Rule::usual()
 };
 
@@ -44,6 +45,7 @@ pub static SERVICES_LEFT_OUTSIDE: Rule = Rule {
         "kubeadm init --kubernetes-version=1.32.9"
     ),
     nature: Nature::Change,
+    upstream: "kube-apiserver: `doRunOnce` in `pkg/registry/core/service/ipallocator/controller`",
     ..Rule::usual()
 };
 

@@ -27,6 +27,7 @@ pub static RULE: Rule = Rule {
         "k3s server --kube-apiserver-arg=service-account-issuer=https://kubernetes.default.svc.cluster.local"
     ),
     nature: Nature::Change,
+    upstream: "kube-apiserver: `hasCorrectIssuer` in `pkg/serviceaccount`",
     ..Rule::usual()
 };
 

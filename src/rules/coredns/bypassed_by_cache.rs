@@ -43,6 +43,7 @@ static RULE: Rule = Rule {
           nameservers: [192.0.2.53]
     "}),
     suspect: Some(Suspect::NodeCache),
+    upstream: "NodeLocal DNS: `updateCorefile` in `cmd/node-cache/app`",
     ..Rule::usual()
 };
 

@@ -55,6 +55,7 @@ static RULE: Rule = Rule {
     faulty: Example::of(deployment_with!("")),
     sound: Example::of(deployment_with!("        ready\n")),
     suspect: Some(Suspect::DnsPods),
+    upstream: "CoreDNS: `onStartup` in `plugin/ready`",
     ..Rule::usual()
 };
 

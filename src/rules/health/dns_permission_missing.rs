@@ -40,6 +40,7 @@ static RULE: Rule = Rule {
     "#}),
     suspect: Some(Suspect::DnsPods),
     nature: Nature::Failure,
+    upstream: "CoreDNS: `HasSynced` in `plugin/kubernetes`",
     ..Rule::usual()
 };
 

@@ -30,6 +30,7 @@ static RULE: Rule = Rule {
     sound: Example::of("coredns-5d78c9869d-x2x9z   1/1   Running   4 (3d ago)   22d\n"),
     suspect: Some(Suspect::DnsPods),
     nature: Nature::Failure,
+    upstream: "kube-controller-manager: `podToEndpoint` in `k8s.io/endpointslice`",
     ..Rule::usual()
 };
 

@@ -29,6 +29,7 @@ static RULE: Rule = Rule {
     sound: Example::of("NAME       ENDPOINTS       AGE\nkube-dns   10.244.1.2:53   20d\n"),
     suspect: Some(Suspect::DnsService),
     nature: Nature::Failure,
+    upstream: "kube-controller-manager: `podToEndpoint` in `k8s.io/endpointslice`",
     ..Rule::usual()
 };
 

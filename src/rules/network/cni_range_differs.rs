@@ -28,6 +28,7 @@ static RULE: Rule = Rule {
         FLANNEL_NETWORK=10.244.0.0/16
     "}),
     suspect: Some(Suspect::PodCidr),
+    upstream: "flannel: `AcquireLease` in `pkg/subnet/kube`",
     ..Rule::usual()
 };
 

@@ -31,6 +31,7 @@ static RULE: Rule = Rule {
           clusterNetwork:
           - {cidr: 10.128.0.0/18, hostPrefix: 23}
     "}),
+    upstream: "kube-controller-manager: `AllocateNext` in `pkg/controller/nodeipam/ipam/cidrset`",
     ..Rule::usual()
 };
 

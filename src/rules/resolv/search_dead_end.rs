@@ -29,6 +29,7 @@ static RULE: Rule = Rule {
     sound: Example::with(r#""zone": {}"#, "search lan.example.com\nnameserver 192.0.2.53\n"),
     suspect: Some(Suspect::SearchDomain),
     has_fix: true,
+    upstream: "musl: `name_from_dns_search` in `src/network/lookup_name.c`",
     ..Rule::usual()
 };
 

@@ -28,6 +28,7 @@ far-north.datacentre.example.com far-south.datacentre.example.com\nnameserver 19
     ),
     sound: Example::of("search corp.example.com\nnameserver 192.0.2.53\n"),
     suspect: Some(Suspect::SearchDomain),
+    upstream: "musl: `__get_resolv_conf` in `src/network/resolvconf.c`",
     ..Rule::usual()
 };
 

@@ -24,6 +24,7 @@ static RULE: Rule = Rule {
     faulty: Example::of("kube-dns   ClusterIP   10.96.0.10   <none>   53/TCP,9153/TCP   5d\n"),
     sound: Example::of("kube-dns   ClusterIP   10.96.0.10   <none>   53/UDP,53/TCP   5d\n"),
     suspect: Some(Suspect::DnsService),
+    upstream: "kube-controller-manager: `getEndpointPorts` in `k8s.io/endpointslice`",
     ..Rule::usual()
 };
 

@@ -21,6 +21,7 @@ static RULE: Rule = Rule {
     sound: Example::of("[INFO] plugin/reload: Running configuration\n"),
     suspect: Some(Suspect::Corefile),
     nature: Nature::Failure,
+    upstream: "CoreDNS: `Parse` in `coredns/caddy/caddyfile`",
     ..Rule::usual()
 };
 

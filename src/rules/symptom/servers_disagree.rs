@@ -20,6 +20,7 @@ static RULE: Rule = Rule {
     faulty: Example::of("level=warning msg=\"critical configuration mismatched: cluster-domain\"\n"),
     sound: Example::of("k3s server --cluster-init --cluster-domain k8s.example\n"),
     nature: Nature::Failure,
+    upstream: "k3s: `compareConfig` in `pkg/cluster`",
     ..Rule::usual()
 };
 

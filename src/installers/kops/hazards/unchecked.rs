@@ -21,6 +21,7 @@ pub static UNCHECKED_VALUE: Rule = Rule {
     faulty: Example::of(example!("  kubeDNS:\n    domain: k8s.internal\n")),
     sound: Example::of(example!("  clusterDNSDomain: k8s.internal\n")),
     has_fix: true,
+    upstream: "kOps: `validateClusterCloudLabels` in `pkg/apis/kops/validation`",
     ..Rule::usual()
 };
 
