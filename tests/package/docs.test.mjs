@@ -1,7 +1,7 @@
-// The examples in docs/api.md, changes.md, cli.md and folders.md, run in a project that has the packed tarball.
+// The manual's examples, run in a project that has the packed tarball.
 // A block with a title is a file. In a `console` block, `...` stands for any text.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { parse } from "yaml";
@@ -33,7 +33,10 @@ function writeFilesOf(page) {
   write(project, Object.fromEntries(files.map(({ title, code }) => [title, code])));
 }
 
-for (const page of ["api.md", "changes.md", "cli.md", "folders.md", "installers.md", "kops.md"]) {
+const pages = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
+const hasSession = (page) => codeBlocks(page).some(({ language }) => language === "console");
+
+for (const page of pages.filter(hasSession)) {
   test(`the sessions in ${page} print what it shows`, () => {
     writeFilesOf(page);
     const sessions = codeBlocks(page).filter(({ language }) => language === "console");
