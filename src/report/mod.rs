@@ -45,6 +45,9 @@ pub use verdict::{Gap, ReportVerdict};
 
 pub use crate::base::{Coverage, Origin, Severity};
 pub use crate::cluster::layout::BlockRole;
+
+// Released under this path too.
+pub use crate::redact::redact;
 use crate::request::ReadAs;
 
 /// The answer to a request.

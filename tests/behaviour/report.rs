@@ -117,3 +117,8 @@ fn a_patchs_directives_are_no_unknown_keys() {
     assert_eq!((problems(&report), report.pods.len()), (vec![], 1));
     assert!(report.pods[0].location.is_some());
 }
+
+#[test]
+fn redact_keeps_the_path_that_it_was_released_under() {
+    assert_eq!(kubeplumb::report::redact("password: hunter2-abc\n").text, "password: REDACTED\n");
+}
