@@ -105,5 +105,10 @@ fn label_and_value(line: &str) -> Option<(&str, &str)> {
     let (label, value) = line.trim_end().split_once(':')?;
     let is_label = label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -()".contains(&byte));
     let is_aligned = value.is_empty() || value.starts_with("  ") || value.starts_with('\t');
-    if is_label && is_aligned { Some((label, value.trim_start())) } else { None }
+    // A DaemonSet's counts are printed outside the columns.
+    if is_label && (is_aligned || label.contains("Number of Nodes")) {
+        Some((label, value.trim_start()))
+    } else {
+        None
+    }
 }

@@ -288,3 +288,29 @@ fn a_short_name_counts_only_where_it_is_a_host() {
         Some("Write `db.data`.")
     );
 }
+
+#[test]
+fn a_described_daemon_set_is_read_past_its_counts() {
+    let described = |available: u8| {
+        let waiting = 3 - available;
+        format!(
+            "$ kubectl -n kube-system describe daemonset kube-proxy
+Name:           kube-proxy
+Selector:       k8s-app=kube-proxy
+Node-Selector:  kubernetes.io/os=linux
+Labels:         k8s-app=kube-proxy
+Desired Number of Nodes Scheduled: 3
+Current Number of Nodes Scheduled: 3
+Number of Nodes Scheduled with Up-to-date Pods: 3
+Number of Nodes Scheduled with Available Pods: {available}
+Number of Nodes Misscheduled: 0
+Pods Status:  {available} Running / {waiting} Waiting / 0 Succeeded / 0 Failed
+Events:         <none>
+"
+        )
+    };
+    let (down, up) = (report(&described(0)), report(&described(3)));
+    assert_eq!(diagnostic(&down, "health/kube-proxy-down").severity, kubeplumb::report::Severity::Error);
+    assert_eq!(problems(&up), NONE);
+    assert!(up.inputs.iter().any(|input| input.range.start.line <= 2 && input.range.end.line == 12));
+}
