@@ -151,7 +151,7 @@ fn networks(request: &Request) -> Result<Vec<(&str, IpNet)>, RequestError> {
     let mut networks = Vec::new();
     for (index, network) in request.networks.iter().enumerate() {
         let Some(range) = net::parse_cidr(&network.cidr, LeadingZeros::Decimal) else {
-            let problem = format!("is not a range: {}", net::cidr_fault(&network.cidr));
+            let problem = format!("is not a CIDR: {}", net::cidr_fault(&network.cidr));
             return refuse(format!("networks[{index}].cidr"), &network.cidr, &problem);
         };
         networks.push((network.name.as_str(), range.trunc()));

@@ -67,4 +67,4 @@ Fixes
 Flags marked + may be repeated. In a file, "# kubeplumb-ignore RULE" silences a rule
 for a line, and "# kubeplumb-ignore-file RULE" for the file.
 
-Exit status: 0 clean; 1 errors; 2 misuse, an unreadable file, or nothing understood.`.split("\n");
+Exit status: 0 no errors; 1 errors; 2 a wrong flag, an unreadable file, or nothing understood.`.split("\n");

@@ -54,14 +54,14 @@ pub fn split_port(authority: &str) -> Option<(&str, &str)> {
 pub fn cidr_fault(text: &str) -> &'static str {
     let reads = |address| parse_ip(address, LeadingZeros::Decimal);
     if text.contains(',') {
-        return "it holds a comma where one range belongs";
+        return "it holds a comma where one CIDR belongs";
     }
     if text.contains(char::is_whitespace) {
         return "it holds a space, which is not trimmed";
     }
     match text.split_once('/') {
         None if reads(text).is_some() => "it has no prefix length",
-        None => "a range is an address and a prefix length, such as `10.96.0.0/12`",
+        None => "a CIDR is an address and a prefix length, such as `10.96.0.0/12`",
         Some((address, _)) if reads(address).is_none() => "the part before the slash is no address",
         Some(_) if parse_cidr(text, LeadingZeros::Decimal).is_some() => "a number has leading zeros",
         Some((address, _)) if address.contains(':') => "an IPv6 prefix length is from 0 to 128",

@@ -46,7 +46,7 @@ pub static INVALID: Rule = Rule {
     summary: "A value does not have the form, or lie within the bounds, that its field needs.",
     explanation: indoc! {"
         The value has the right type, so it passes a schema, but the program checks it further. The
-        message names the condition that fails. Blanked values, such as `REDACTED`, are not judged.
+        message names the condition that fails. Blanked values, such as `REDACTED`, are not checked.
     "},
     faulty: kubeadm!("networking:\n  dnsDomain: Cluster.Local\n"),
     sound: kubeadm!("networking:\n  dnsDomain: cluster.local\n"),
@@ -76,7 +76,7 @@ pub static FORBIDDEN: Rule = Rule {
     severity: Severity::Error,
     summary: "A field cannot be used together with another setting, cloud or release.",
     explanation: indoc! {"
-        The field is well formed, but the program refuses it in this company. Remove it, or change
+        The field is well formed, but the program refuses it with these settings. Remove it, or change
         the setting that the message names.
     "},
     faulty: kubeadm!("etcd:\n  local: {}\n  external:\n    endpoints: [\"http://10.0.0.5:2379\"]\n"),
@@ -129,7 +129,7 @@ pub static DUPLICATE_KEY: Rule = Rule {
     id: "field/duplicate",
     title: "Duplicate key",
     severity: Severity::Warning,
-    summary: "A key stands twice in one mapping, and only the last counts.",
+    summary: "A key appears twice in one mapping, and only the last counts.",
     explanation: indoc! {"
         The later value replaces the earlier one whole: two blocks under the same key are not merged.
         Move what you need from the first into the second.
@@ -145,9 +145,9 @@ pub static MALFORMED_RANGE: Rule = Rule {
     id: "network/malformed-range",
     title: "Malformed CIDR",
     severity: Severity::Error,
-    summary: "A value that should be an address range is not one.",
+    summary: "A value that should be a CIDR is not one.",
     explanation: indoc! {"
-        A range is an address, a slash and a prefix length: `10.96.0.0/12` or `fd00:10:96::/112`.
+        A CIDR is an address, a slash and a prefix length: `10.96.0.0/12` or `fd00:10:96::/112`.
         Nothing that would follow from a malformed one is reported, rather than guessed.
     "},
     faulty: kubeadm!("networking:\n  serviceSubnet: 10.96.0.0\n"),

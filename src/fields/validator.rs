@@ -115,7 +115,7 @@ impl<'f> Validator<'f> {
 
     pub fn malformed_cidr(&mut self, value: &Token) -> &mut Finding {
         let (name, text) = (subject(&value.place), quote(&value.text));
-        let message = format!("{name} holds {text}, which is not a range: {}.", net::cidr_fault(&value.text));
+        let message = format!("{name} holds {text}, which is not a CIDR: {}.", net::cidr_fault(&value.text));
         self.refuse(&MALFORMED_RANGE, value.place.clone(), message)
     }
 

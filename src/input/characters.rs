@@ -31,7 +31,7 @@ pub static TYPOGRAPHY: Rule = Rule {
     id: "input/typographic-quotes",
     title: "Typographic quotes or dashes",
     severity: Severity::Error,
-    summary: "Typographic quotes or dashes stand where plain ones belong.",
+    summary: "Typographic quotes or dashes are used in place of plain ones.",
     explanation: indoc! {"
         Word processors, blogs and chat clients turn `\"` into `“` and `”`, and `--` into a dash. To YAML
         and to a shell these are letters, so the quotes become part of the value and the flag is no flag.
@@ -84,7 +84,7 @@ fn check_encoding(source: &Source, is_yaml: bool, findings: &mut Findings) {
         ),
         Encoding::Utf8 if is_yaml => (
             text.matches(char::REPLACEMENT_CHARACTER).next(),
-            "This stands for a byte that was not UTF-8. If the file still holds that byte, the real \
+            "This replaces a byte that was not UTF-8. If the file still holds that byte, the real \
              program's YAML parser refuses it.",
         ),
         _ => return,

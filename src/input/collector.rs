@@ -60,7 +60,7 @@ impl<'f> Pieces<'f> {
         if self.list.len() - self.first < MAX_PIECES {
             self.list.push(Piece { id: self.list.len(), span, from: from.clone(), content });
         } else if !std::mem::replace(&mut self.is_full, true) {
-            let message = "This file has more than 500,000 documents, commands and other pieces. \
+            let message = "This file has more than 500,000 documents, commands and outputs. \
                            Nothing from here on was read.";
             limits::report(self.findings, span, message);
         }

@@ -25,7 +25,7 @@ pub static INVISIBLE: Rule = Rule {
         The rest of the report reads them as ordinary spaces. In a paste they may have come from the
         copying and not from the file, so there this is only a note.
 
-        The fix is safe only where they keep a file from loading and stand outside its values. In a file
+        The fix is safe only where they keep a file from loading and are outside its values. In a file
         that loads, replacing them changes what the program reads.
     "},
     faulty: Example::of("clusterDNS:\n-\u{a0}10.96.0.10\nclusterDomain: cluster.local\n"),

@@ -114,7 +114,7 @@ pub fn note_if_relevant(piece: &Piece, source: &Source, findings: &mut Findings)
     };
     if may_fail && let Some(word) = failure_in(text) {
         findings.leave_complaint_open(
-            "This tells of a failure, and nothing that was read explains it.",
+            "This shows a failure, and nothing that was read explains it.",
             "Add the whole error, and the output of `kubeplumb collect -n NAMESPACE POD` for the pod that fails.",
             Some(place_of(word, text, piece)),
         );

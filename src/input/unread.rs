@@ -180,7 +180,7 @@ fn pass_over(piece: &Piece, among_checked: bool, findings: &mut Findings) {
             .add(
                 &UNRECOGNISED,
                 root.key_place(),
-                "Nothing tells what these settings belong to, so they were not checked.",
+                "Nothing shows what these settings belong to, so they were not checked.",
             )
             .severity(Severity::Info)
             .help("Paste them with their parent keys, or with the document's `apiVersion` and `kind`.");
@@ -211,7 +211,7 @@ fn is_ordinary(piece: &Piece) -> bool {
 
 fn describe(piece: &Piece) -> (Text, &'static str) {
     const OTHER_KIND: &str = "Objects of this kind are not read.";
-    const UNKNOWN: &str = "It is in none of the forms that are read.";
+    const UNKNOWN: &str = "kubeplumb does not read this format.";
     match &piece.content {
         Content::Document(_) if piece.from.role.is_values() => (
             "a chart's values".into(),
@@ -230,7 +230,7 @@ fn describe(piece: &Piece) -> (Text, &'static str) {
             ("template".into(), "It can be read once it is rendered.")
         }
         Content::Text(..) if piece.from.is_broken => {
-            ("unreadable YAML".into(), "It is checked once the fault is mended.")
+            ("unreadable YAML".into(), "It is checked once the error is fixed.")
         }
         Content::Text(Form::Prose, _) => ("prose".into(), "Only commands and error lines are read in it."),
         Content::Text(Form::LogLine, _) => ("log lines".into(), "None of them is a known error."),

@@ -245,7 +245,7 @@ pub fn attribute_syntax_errors(
     }
     for piece in pieces.iter().filter(|piece| piece.from.is_broken && piece.document().is_none()) {
         if loaders.get(&piece.from.file).is_some_and(|loader| loader.is_installers) {
-            findings.identify(piece.id, "unreadable YAML").skipped("It is checked once the fault is mended.");
+            findings.identify(piece.id, "unreadable YAML").skipped("It is checked once the error is fixed.");
         }
     }
     for piece in pieces.iter().filter(|piece| !piece.from.in_whole_file) {

@@ -28,7 +28,7 @@ pub fn derive(observed: &Observed, domains: &Domains, findings: &mut Findings) -
     if cluster.dns_service_ips.is_empty() {
         cluster.leave_out(
             "dnsServiceIps",
-            "Whoever installs cluster DNS chooses its address, often the range's tenth.",
+            "Whoever installs cluster DNS chooses its address, often the CIDR's tenth.",
         );
         findings.assume(
             "The DNS Service's address is not shown, so the pods' nameserver is only checked against the service CIDR.",

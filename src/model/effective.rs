@@ -144,7 +144,7 @@ fn likely_nameserver(
         Some(tenth) => Sourced::assumed(tenth.value.to_string(), AT_SERVICE),
         None => Sourced::assumed(
             "<cluster-dns>".to_owned(),
-            "It stands for the DNS Service's address, which is not known.",
+            "A placeholder for the DNS Service's address, which is not known.",
         ),
     }
 }

@@ -37,7 +37,7 @@ fn state_assumptions(model: &Model, findings: &mut Findings) {
     let has_upstreams = !model.settings.request.upstreams.is_empty();
     if model.zone.is_some() {
         if has_upstreams {
-            findings.assume("`zone` stands for the whole of DNS, so `upstreams` is not used.", None);
+            findings.assume("`zone` answers every query, so `upstreams` is not used.", None);
         }
         return;
     }
@@ -57,7 +57,7 @@ fn state_assumptions(model: &Model, findings: &mut Findings) {
             .assume(text, Some("kubectl -n kube-system get configmap node-local-dns nodelocaldns -o yaml"));
     }
     if has_upstreams && model.effective.forwards_to_node && model.chain(node).node_servers.is_none() {
-        let text = "The input does not show the node's nameservers, so none of `upstreams` stands for them.";
+        let text = "The input does not show the node's nameservers, so none of `upstreams` is used for them.";
         findings.assume(text, Some("cat /etc/resolv.conf"));
     }
 }

@@ -51,7 +51,7 @@ static UNKNOWN_CLUSTER: Rule = Rule {
     summary: "A peer is no cluster of the input, so it was not compared.",
     explanation: indoc! {"
         A peer is named by its name in `kubeplumb.yaml`, by the name in its spec, or by the path of its spec
-        or of a folder above that. `*` stands for every cluster.
+        or of a folder above that. `*` means every cluster.
     "},
     faulty: two_clusters!(r#"["shop", "wiki"]"#, "10.97.0.0/16"),
     sound: two_clusters!(r#"["*"]"#, "10.97.0.0/16"),

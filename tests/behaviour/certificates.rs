@@ -111,7 +111,7 @@ fn an_address_written_as_a_dns_name_covers_nothing() {
     let report =
         beside("", &format!("{SHORT_NAMES}, DNS:kubernetes.default.svc.cluster.local, DNS:10.96.0.1\n"));
     assert_eq!(values(&report.certificates[0].missing), ["10.96.0.1"]);
-    assert!(!report.diagnostics[0].message.contains("looks issued"));
+    assert!(!report.diagnostics[0].message.contains("been issued for"));
 }
 
 #[test]

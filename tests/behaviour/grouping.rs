@@ -218,7 +218,7 @@ fn a_file_that_fits_several_clusters_is_judged_alone_and_the_report_says_so() {
         report
             .assumptions
             .iter()
-            .any(|text| text.contains("`kubelet.yaml`") && text.contains("judged alone"))
+            .any(|text| text.contains("`kubelet.yaml`") && text.contains("checked alone"))
     );
 }
 

@@ -180,6 +180,6 @@ fn a_complaint_is_no_gap_once_its_cause_is_found() {
         )
     };
     let complains =
-        |plugin| report(&paste(plugin)).gaps.iter().any(|gap| gap.what.contains("tells of a failure"));
+        |plugin| report(&paste(plugin)).gaps.iter().any(|gap| gap.what.contains("This shows a failure"));
     assert_eq!((complains("cache"), complains("cahce")), (true, false));
 }

@@ -49,7 +49,7 @@ const MISUSES = [
   ["check good.yaml --upgrade-to next", /--upgrade-to: `next` is not a version/],
   ["check good.yaml --runtime docker", /--runtime: expected `containerd` or `cri-o`/],
   ["check good.yaml --network 10.0.0.0/8", /--network takes NAME=CIDR/],
-  ["check good.yaml --network vpn=10.0.0.0", /--network: `10.0.0.0` is not a range/],
+  ["check good.yaml --network vpn=10.0.0.0", /--network: `10.0.0.0` is not a CIDR/],
   ["check good.yaml --zone good.yaml", /cannot read the zone `good.yaml`/],
   ["check good.yaml --read-as bad.yaml=whole", /`bad.yaml`, which is not among the files/],
   ["check - --fix", /standard input/],

@@ -24,7 +24,7 @@ test("it prints the deciding query's way with each stop's line, and with --why e
     "o Upstream 192.0.2.53  Corefile:3",
   ]);
   assert.equal(status, 0);
-  assert.equal(resolve("--upstreams up.json --why").stdout.match(/The way of/g).length, 4);
+  assert.equal(resolve("--upstreams up.json --why").stdout.match(/The path of/g).length, 4);
 });
 
 test("it marks where the way breaks, and exits 1", () => {

@@ -66,7 +66,7 @@ const KOPS: Example[] = [
   {
     id: "service-range",
     title: "The kOps 1.28 service CIDR",
-    line: "The upgrade moves the default range, and the API certificate stops matching.",
+    line: "The upgrade moves the default CIDR, and the API certificate stops matching.",
     file: "cluster.yaml",
     options: { toolVersion: "1.27", upgradeTo: "1.28" },
   },
@@ -183,7 +183,7 @@ const PLATFORMS: Example[] = [
 ];
 
 export const EXAMPLE_GROUPS = [
-  { title: "DNS, certificates and ranges", examples: PLUMBING },
+  { title: "DNS, certificates and CIDRs", examples: PLUMBING },
   { title: "kOps", examples: KOPS },
   { title: "Installers", examples: INSTALLERS },
   { title: "Managed clusters and distributions", examples: PLATFORMS },

@@ -74,7 +74,7 @@ export function loadFailure(cause: string): Child {
 
 export function crash(cause: string, onRetry: () => void): Child {
   const advice =
-    "This is a fault in kubeplumb, and says nothing about your cluster. Your text is kept, and the next edit is checked afresh.";
+    "This is a fault in kubeplumb, and says nothing about your cluster. Your text is kept, and the next edit is checked again.";
   return failure("This text could not be checked", advice, h("code", {}, cause), onRetry);
 }
 

@@ -43,5 +43,5 @@ function wayText({ query, hops }: LookupStep): Line[] {
     ],
     ...prose(index + 1 < hops.length ? "  | " : "    ", breaks ? because : styled("dim", because)),
   ]);
-  return [`  The way of ${query}`, ...stops];
+  return [`  The path of ${query}`, ...stops];
 }

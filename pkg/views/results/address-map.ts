@@ -2,7 +2,7 @@
 
 import type { AddressBlock, BlockRole, Capacity } from "../../index.ts";
 import { type Child, h, screenOnly, svg } from "../dom.ts";
-import { grouped, capitalised, plain, prose } from "../text.ts";
+import { capitalised, grouped, plain, prose } from "../text.ts";
 import { type Axis, axisOf, type Extent } from "./axis.ts";
 import { note, section, shortened, spoken, value } from "./parts.ts";
 import type { Scene } from "./scene.ts";
@@ -116,7 +116,9 @@ function rivalNames(rivals: AddressBlock[]): string {
 
 function size(hostBits: number): Child {
   if (hostBits > 32) return ["2", h("sup", {}, `${hostBits}`)];
-  return hostBits > 16 ? (2 ** hostBits).toLocaleString("en", { notation: "compact" }) : grouped(2 ** hostBits);
+  return hostBits > 16
+    ? (2 ** hostBits).toLocaleString("en", { notation: "compact" })
+    : grouped(2 ** hostBits);
 }
 
 function capacities(capacity: Capacity): Child {

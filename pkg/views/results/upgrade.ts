@@ -16,7 +16,7 @@ export function upgrade(scene: Scene): Child {
   return section(
     scene,
     { name: "upgrade", title: "Upgrade", aside },
-    blocked && h("p.kp-blocked", {}, "Blocked: a release on the way refuses this as it stands."),
+    blocked && h("p.kp-blocked", {}, "Blocked: a release on the way refuses this unless you change it."),
     changes.length > 0 && changeTable(changes.map(changeRow)),
     changes.length === 0 && !blocked && note("No address, CIDR, domain or SAN changes."),
     items.length > 0 && h("ol.kp-steps", {}, items),

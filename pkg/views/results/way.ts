@@ -12,10 +12,10 @@ export function way(scene: Scene, { query, hops, assumed }: LookupStep): Child {
   return h(
     "div.kp-way",
     { "data-assumed": assumed },
-    h("p", {}, "The way of ", h("code", {}, query)),
+    h("p", {}, "The path of ", h("code", {}, query)),
     h(
       "ol",
-      { "aria-label": `The way of ${query}` },
+      { "aria-label": `The path of ${query}` },
       hops.map((hop) => stop(scene, hop)),
     ),
   );

@@ -124,7 +124,7 @@ impl<'a> Run<'a> {
         if reply.outcome == Outcome::Answer {
             return reply;
         }
-        let because = format!("It stands for {}, which has no address.", quote(target));
+        let because = format!("It is an alias of {}, which has no address.", quote(target));
         Reply::known(Outcome::Nodata, because).doubted(reply.assumed)
     }
 

@@ -31,7 +31,7 @@ pub fn reply(name: &str, suffix: Option<&str>, is_stub: bool) -> Reply {
     if names::is_within(name, "localhost") {
         let caveat = "That depends on the upstream resolver. Those that follow RFC 6761, such as Unbound \
                       and systemd-resolved, answer every name under `localhost` with loopback. dnsmasq \
-                      does not, and then the walk goes on.";
+                      does not, and then the search goes on.";
         let reply = Reply::assumed(Outcome::Answer, "Assumed to be answered with loopback.");
         return Reply { caveat: Some(caveat), ..reply.with(loopback()) };
     }

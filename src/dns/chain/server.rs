@@ -61,7 +61,7 @@ impl<'a> Run<'a> {
             reply = reply.doubted(true).via(Hop::plugin(&plugin.text, &plugin.place, because));
         }
         let why = match (written(place), zone) {
-            (None, _) => "No Corefile shows this block, so the default one stands in.".to_owned(),
+            (None, _) => "No Corefile shows this block, so the default one is used.".to_owned(),
             (_, "") => "No block has a longer zone for the name, so the root block takes it.".to_owned(),
             _ => format!("{} is the longest zone that holds the name.", quote(zone)),
         };

@@ -102,10 +102,9 @@ pub fn trace(name: &str, client: &Client, dns: &Dns) -> Trace {
             let reply = Reply { author: Author::Zone, ..zone.reply(query.name, "The given zone") };
             if query.asks_for_ipv6 { reply } else { reply.of_type(chain::RecordType::A) }
         }),
-        Dns::Chain(..) if name.eq_ignore_ascii_case("localhost") => Trace::without_query(
-            chain::loopback(),
-            "It stands in every pod's hosts file, which is read first.",
-        ),
+        Dns::Chain(..) if name.eq_ignore_ascii_case("localhost") => {
+            Trace::without_query(chain::loopback(), "It is in every pod's hosts file, which is read first.")
+        }
         Dns::Chain(chain, servers) => {
             walk::walk(name, resolver, resolv, &|query| exchange::ask(chain, servers, query))
         }

@@ -64,7 +64,7 @@ impl Synthesis {
         let is_cut = host.searches.len() < lists.searches.len() || host.options.len() < lists.options.len();
         let loopback = loopback(kubelet);
         if host.nameservers.is_empty() && loopback.is_none() && file.is_none_or(|file| file.is_partial) {
-            let because = "It stands for the node's nameservers, which the input does not show.";
+            let because = "A placeholder for the node's nameservers, which the input does not show.";
             host.nameservers.push(Sourced::assumed("<node-nameserver>".to_owned(), because));
         }
         let unknown = "The node's resolv.conf is not in the input, so it is assumed to add no search domain.";

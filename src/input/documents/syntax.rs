@@ -15,7 +15,7 @@ pub static SYNTAX: Rule = Rule {
     severity: Severity::Error,
     summary: "The text is not well-formed YAML or JSON.",
     explanation: indoc! {"
-        No program can load the document until this is mended. The usual mistakes are a line indented
+        No program can load the document until this is fixed. The usual mistakes are a line indented
         differently from its neighbours, a missing colon or space after a key, a quote or bracket left
         open, and a value that needs quotes because it starts with `*` or holds `: `.
 

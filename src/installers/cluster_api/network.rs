@@ -79,7 +79,7 @@ fn blocks(ranges: Node, needs_block: bool, validator: &mut Validator) -> Setting
         return Setting::REFUSED;
     }
     if field.text().is_some() {
-        validator.invalid_at(field.place(), "it must be a list, even with one range");
+        validator.invalid_at(field.place(), "it must be a list, even with one CIDR");
         return Setting::REFUSED;
     }
     let blocks = values(field.tokens());

@@ -25,7 +25,7 @@ pub fn range(
     if let Some(token) = asked.token() {
         let range = ranges::read(&[token.clone().into()], Limits::NONE, validator)
             .pop()
-            .ok_or("`serviceIPv4CIDR` is not a range.")?;
+            .ok_or("`serviceIPv4CIDR` is not a CIDR.")?;
         check_as_eks(&token, range.value, vpc, validator);
         return Ok(range);
     }
@@ -33,9 +33,9 @@ pub fn range(
         return Err("The input does not show `kubernetesNetworkConfig.serviceIPv4CIDR`.");
     }
     let default = vpc.and_then(|vpc| eks::default_for(std::slice::from_ref(vpc), true));
-    default.map(|range| range.at(asked.place())).ok_or(
-        "EKS picks `10.100.0.0/16` or `172.20.0.0/16` by the VPC's range, which `vpc.cidr` would show.",
-    )
+    default
+        .map(|range| range.at(asked.place()))
+        .ok_or("EKS picks `10.100.0.0/16` or `172.20.0.0/16` by the VPC's CIDR, which `vpc.cidr` would show.")
 }
 
 fn check_ipv6(root: Node, asked: Node, validator: &mut Validator) {
@@ -66,14 +66,14 @@ fn check_as_eks(token: &Token, range: IpNet, vpc: Option<&Sourced<IpNet>>, valid
     let why = if let Some(why) = eks::fault(range) {
         why.to_owned()
     } else if let Some(vpc) = clash {
-        format!("EKS refuses a range that overlaps the VPC, `{}`", vpc.value)
+        format!("EKS refuses a CIDR that overlaps the VPC, `{}`", vpc.value)
     } else {
         return;
     };
     validator
         .invalid(token, &why)
         .rejected_by("eks")
-        .related(clash.filter(|vpc| vpc.is_set()).and_then(|vpc| vpc.place.as_ref()), "The VPC's range")
+        .related(clash.filter(|vpc| vpc.is_set()).and_then(|vpc| vpc.place.as_ref()), "The VPC's CIDR")
         .help(eks::ADVICE)
         .is_overlap = clash.is_some();
 }

@@ -52,7 +52,7 @@ pub fn read(root: Node, cluster: &mut Cluster, validator: &mut Validator) -> Opt
 fn main_range(cidr: Node, is_new: bool, validator: &mut Validator) -> Option<Sourced<IpNet>> {
     let Some(token) = cidr.token() else {
         let default =
-            Sourced::default(net::literal("192.168.0.0/16"), "The range of a VPC that eksctl makes.");
+            Sourced::default(net::literal("192.168.0.0/16"), "The CIDR of a VPC that eksctl makes.");
         return (is_new && cidr.is_unset()).then(|| default.at(cidr.place()));
     };
     let range = validator.cidr(&token)?;

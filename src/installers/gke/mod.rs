@@ -108,8 +108,8 @@ fn guard_changes(source: &Source, stated: &Description, cluster: &mut Cluster) {
     cluster.on_change.notes =
         &[(Topic::PodCidr, "For more pod addresses, give the cluster an additional pod range.")];
     for (topic, cidr, name, label) in [
-        (Topic::PodCidr, &stated.pod_cidr, &stated.pod_range_name, "the pods' range"),
-        (Topic::ServiceCidr, &stated.service_cidr, &stated.service_range_name, "the Services' range"),
+        (Topic::PodCidr, &stated.pod_cidr, &stated.pod_range_name, "the pod CIDR"),
+        (Topic::ServiceCidr, &stated.service_cidr, &stated.service_range_name, "the service CIDR"),
     ] {
         cluster.guard(topic, fixed_by_cloud(is_terraform, cidr));
         // A range may be known only by its name, or by its size.

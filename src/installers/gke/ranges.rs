@@ -35,7 +35,7 @@ pub fn read(
     {
         let pods = stated.pod_range_name.value().map(place_of);
         gke.invalid(&token(name), "pods have that range, and Services need one of their own")
-            .related(pods.as_ref(), "The pods' range");
+            .related(pods.as_ref(), "The pod CIDR");
         service_name = Setting::Unknown;
     }
     let is_sized = gke.program.is_some() && !stated.is_routes_based;

@@ -42,8 +42,8 @@ pub fn read(flags: &Flags, node: &NodeAddresses, cluster: &mut Cluster, validato
     cluster.pod_ranges = pods;
     cluster.service_ranges = services;
     cluster.leave_out_missing_ranges(match flags.role() {
-        NodeRole::Agent => "An agent takes the ranges from its server. Paste the server's settings.",
-        _ => "The input does not show this range, or it is refused.",
+        NodeRole::Agent => "An agent takes the CIDRs from its server. Paste the server's settings.",
+        _ => "The input does not show this CIDR, or it is refused.",
     });
 }
 
@@ -60,7 +60,7 @@ fn warn_of_lone_ipv6_range(range: &Range, flags: &Flags, validator: &mut Validat
     );
     (validator.findings.add(&ADDRESS_FAMILY, place_of(range), message))
         .severity(Severity::Warning)
-        .help(format!("Set `{other}` to an IPv6 range, and `node-ip` to the node's IPv6 address."));
+        .help(format!("Set `{other}` to an IPv6 CIDR, and `node-ip` to the node's IPv6 address."));
 }
 
 fn families_agree(pods: &[Range], services: &[Range], validator: &mut Validator) -> bool {
@@ -78,7 +78,7 @@ fn families_agree(pods: &[Range], services: &[Range], validator: &mut Validator)
     let (stated, other) = ranges::stated_first(service, pod);
     validator
         .refuse(&ADDRESS_FAMILY, place_of(stated), message)
-        .related(other.place_if_set(), "The other range")
+        .related(other.place_if_set(), "The other CIDR")
         .help("Set `cluster-cidr` and `service-cidr` to the same families, in the same order.");
     false
 }
@@ -114,6 +114,6 @@ fn check_advertised(node: &NodeAddresses, services: &[Range], validator: &mut Va
     if let Some(finding) = ranges::check_advertised(address, range, later) {
         finding
             .severity(Severity::Warning)
-            .help("List the node's addresses in the order of the ranges, or set `advertise-address`.");
+            .help("List the node's addresses in the order of the CIDRs, or set `advertise-address`.");
     }
 }

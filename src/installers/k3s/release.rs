@@ -19,7 +19,7 @@ pub fn program(input: &Input, findings: &mut Findings) -> &'static str {
         input.own.iter().find_map(named).or_else(|| input.own.iter().find_map(by_keys)).or_else(by_request);
     known.unwrap_or_else(|| {
         findings.assume(
-            "The settings are taken for k3s's. RKE2 has the same ones, and gives the same addresses.",
+            "The settings are read as k3s's. RKE2 has the same ones, and gives the same addresses.",
             None,
         );
         K3S

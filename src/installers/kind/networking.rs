@@ -73,7 +73,7 @@ fn passes(value: &Token, defaults: Option<&[&str]>, family: Node, validator: &mu
     let ranges = shared::ranges::parse(&values(value.split(',')), validator);
     let why = match (&ranges[..], defaults) {
         ([], _) => return false,
-        ([_, _, ..], Some([_])) => "two ranges need `ipFamily: dual`",
+        ([_, _, ..], Some([_])) => "two CIDRs need `ipFamily: dual`",
         ([only], Some([default])) if net::is_ipv6(only.value) != default.contains(':') => {
             "it is not of the cluster's `ipFamily`, which is `ipv4` by default"
         }

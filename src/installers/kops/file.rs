@@ -148,7 +148,7 @@ pub fn check_order_and_kinds(input: &Input, findings: &mut Findings) {
         let is_member = matches!(document.kind(), "InstanceGroup" | "SSHCredential");
         if is_member && piece.span < below.span && owner == cluster.root().at("metadata.name").text() {
             let message =
-                "This object stands above its Cluster, so `kops create -f` finds no cluster to add it to.";
+                "This object comes before its Cluster, so `kops create -f` finds no cluster to add it to.";
             validator
                 .refuse(&FORBIDDEN, root.get("kind").place(), message)
                 .related(Some(&cluster.root().get("kind").place()), "The Cluster")

@@ -18,7 +18,7 @@ static FIXED_BY_AWS: Response = Response {
 
 static ETCD_IS_FIXED: Response = Response {
     outcome: Outcome::Refused(NAME),
-    what: "kOps lets no etcd cluster go, and no member change its instance group or encryption.",
+    what: "kOps does not let you remove an etcd cluster, or a member change its instance group or encryption.",
     way: "A member can be replaced by one of another name.",
 };
 

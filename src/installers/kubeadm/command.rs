@@ -85,7 +85,7 @@ impl<'a> Command<'a> {
         if self.runs_init()
             && let Some(flag) = self.line.flag("--config")
         {
-            let message = "The cluster's settings are in the file that `--config` names. It does not stand \
+            let message = "The cluster's settings are in the file that `--config` names. It was not given \
                            with this command, so they were not checked.";
             let place = name_in(flag).place;
             findings.add(&CONFIG_NOT_SHOWN, place.clone(), message).help("Paste that file too.");

@@ -88,7 +88,7 @@ fn explain_gaps(config: &Config, cluster: &mut Cluster, findings: &mut Findings)
             "kubeadm has no default pod CIDR, so the network plugin's own settings decide.",
         );
     }
-    cluster.leave_out_missing_ranges("The input does not show this range, or it is refused.");
+    cluster.leave_out_missing_ranges("The input does not show this CIDR, or it is refused.");
     if cluster.domain.is_assumed() {
         findings.assume(
             "The input does not show all of kubeadm's settings, so the cluster domain is taken to be the usual one.",

@@ -64,7 +64,7 @@ fn is_empty_line(line: &str) -> bool {
 fn empty_document(file: &Excerpt, separator: &str, side: &str, validator: &mut Validator) {
     let removed = &separator[..separator.find('#').unwrap_or(separator.len())];
     let message = format!(
-        "Only comments or blank lines stand {side} this `---`. kubeadm takes them for a document with no \
+        "Only comments or blank lines come {side} this `---`. kubeadm takes them for a document with no \
          `kind`, and refuses the file."
     );
     validator

@@ -89,7 +89,7 @@ pub static FILE_LAYOUT: Rule = Rule {
     explanation: indoc! {"
         kubeadm cuts its file at each `---` and wants an `apiVersion` and a `kind` in every part,
         even one that holds only comments or a blank line. A header comment followed by `---` is
-        enough to fail. Each kind may stand once.
+        enough to fail. Each kind may appear once.
 
         This applies to a whole file, never to a terminal transcript.
     "},
@@ -119,7 +119,7 @@ pub static DEPRECATED_VALUE: Rule = Rule {
     severity: Severity::Warning,
     summary: "kubeadm accepts a value, but warns that its form is deprecated.",
     explanation: indoc! {"
-        A `criSocket` should start with `unix://`. A range should stay clear of IPv6's site-local
+        A `criSocket` should start with `unix://`. A CIDR should stay clear of IPv6's site-local
         block, `fec0::/10`, which routers and programs need no longer treat as private.
     "},
     faulty: cluster!("networking:\n  podSubnet: 10.244.0.0/16,fec0:1::/56\n"),
@@ -150,7 +150,7 @@ pub static CONFIG_NOT_SHOWN: Rule = Rule {
     title: "kubeadm's configuration is not shown",
     severity: Severity::Info,
     summary: "`kubeadm init` takes its settings from a file that is not in the input.",
-    explanation: "With `--config`, the ranges, the domain and the certificate's names all stand in that \
+    explanation: "With `--config`, the CIDRs, the domain and the certificate's names are all in that \
                   file. Without it nothing of the cluster is derived or checked.",
     faulty: Example::of("kubeadm init --config kubeadm.yaml\n"),
     sound: Example::of("kubeadm init --pod-network-cidr 10.244.0.0/16\n"),

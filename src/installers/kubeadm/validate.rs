@@ -130,7 +130,7 @@ pub fn ignored_checks(checks: &[Token], validator: &mut Validator) {
     if !checks.iter().all(|check| is_all(&check))
         && let Some(all) = checks.iter().find(is_all)
     {
-        validator.invalid(all, "it must stand alone, with no single check beside it");
+        validator.invalid(all, "it must be the only entry, with no single check beside it");
     }
 }
 

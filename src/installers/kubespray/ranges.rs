@@ -13,7 +13,7 @@ pub static REFUSED_RANGE: Rule = Rule {
     id: "kubespray/refused-range",
     title: "CIDR fails Kubespray's check",
     severity: Severity::Error,
-    summary: "Kubespray's check of the inventory refuses a range or the node prefix.",
+    summary: "Kubespray's check of the inventory refuses a CIDR or the node prefix.",
     explanation: indoc! {"
         Before it installs anything, Kubespray wants the pod CIDR not to lie inside the service CIDR.
         Unless the network plugin is Calico or `none`, `kubelet_max_pods` (110 by default) must also fit
@@ -81,7 +81,7 @@ fn check_apart(services: &Range, pods: &Range, validator: &mut Validator) {
     validator
         .refuse(&REFUSED_RANGE, place_of(first), message)
         .overlap()
-        .related(second.place.as_ref(), "The other range")
+        .related(second.place.as_ref(), "The other CIDR")
         .help("Move one of them, so that they share no address.");
 }
 

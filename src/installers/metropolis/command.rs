@@ -73,6 +73,6 @@ pub fn read(line: &CommandLine, cluster: &mut Cluster, findings: &mut Findings) 
         let message = "metroctl at commit 8b9bf216 crashes as it reads `--node-params`, and makes no image.";
         findings
             .add(&NODE_PARAMS_CRASH, Place::named(flag.place.span, "--node-params"), message)
-            .help("Check that your build has this mended, or leave the flag out and let the node use DHCP.");
+            .help("Check that your build has this fixed, or leave the flag out and let the node use DHCP.");
     }
 }

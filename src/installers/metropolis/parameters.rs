@@ -35,7 +35,7 @@ pub fn read(piece: &Piece, flags_win: bool, cluster: &mut Cluster, findings: &mu
     if let Some(fault) = fault.filter(|fault| !fault.is_at_end || piece.from.in_whole_file) {
         validator
             .refuse(&shape::SYNTAX, fault.span.into(), format!("Expected {} here.", fault.expected))
-            .help("Mend this first: what follows was not read.");
+            .help("Fix this first: what follows was not read.");
     }
 
     let (holder, configuration) = match root.fields().first().map(|first| first.name.text.as_str()) {
@@ -45,7 +45,7 @@ pub fn read(piece: &Piece, flags_win: bool, cluster: &mut Cluster, findings: &mu
     };
     shape::check(&root, holder, validator);
     if let Some((_, register)) = root.get(BOOTSTRAP).zip(root.get("cluster_register")) {
-        let message = "`cluster_register` cannot stand beside `cluster_bootstrap`: a node does only one.";
+        let message = "`cluster_register` cannot be used with `cluster_bootstrap`: a node does only one.";
         validator.refuse(&FORBIDDEN, register.name.place.clone(), message).help("Keep one of the two.");
     }
 

@@ -75,7 +75,7 @@ fn refuse_unknown(field: &Field, sorts: &[&'static str; 3], validator: &mut Vali
     let message = format!("There is no field {} here, so the file is refused.", quote(&field.name.text));
     let finding = validator.refuse(&UNKNOWN_KEY, field.name.place.clone(), message);
     let mut known = sorts.iter().flat_map(|names| names.split_ascii_whitespace());
-    finding.help("Check its spelling, and which braces it stands in.");
+    finding.help("Check its spelling, and which braces it is in.");
     if let Some(meant) = names::closest(&field.name.text, &mut known) {
         finding.suggest(meant, field.name.replace(meant));
     }

@@ -115,10 +115,10 @@ fn has_surplus(ranges: &[Range], twin: Option<&'static str>, validator: &mut Val
         [_, _, third, ..] => place_of(third),
         _ => return false,
     };
-    let message = format!("{} has a range too many: it takes one, or one of each family.", subject(&place));
+    let message = format!("{} has a CIDR too many: it takes one, or one of each family.", subject(&place));
     validator
         .refuse(&ADDRESS_FAMILY, place, message)
-        .help("Keep one IPv4 range, one IPv6 range, or both.")
+        .help("Keep one IPv4 CIDR, one IPv6 CIDR, or both.")
         .twin = twin;
     true
 }
@@ -143,7 +143,7 @@ fn check_host_bits(value: &Value, range: IpNet, limits: Limits, validator: &mut 
         return;
     }
     let message = format!(
-        "`{range}` has bits set past its prefix, so the range is really `{masked}`, from `{}` to `{}`.",
+        "`{range}` has bits set past its prefix, so the CIDR is really `{masked}`, from `{}` to `{}`.",
         masked.network(),
         masked.broadcast()
     );
@@ -169,7 +169,7 @@ pub fn add_tenth_addresses(cluster: &mut Cluster, validator: &mut Validator) {
             );
             validator
                 .refuse(&RANGE_SIZE, place_of(range), message)
-                .help("Use a range of at least 16 addresses.")
+                .help("Use a CIDR of at least 16 addresses.")
                 .twin_of(service_range::UNUSABLE)
                 .unless_refused_here();
         }
@@ -206,7 +206,7 @@ pub fn check_node_mask<'j>(
         .refuse(&NODE_MASK, place_of(range), message)
         .related(mask.place.as_ref(), "The node mask")
         .unless_refused_here();
-    Some(finding.help(format!("Use a {size} range, or set `{setting}` {bound} {limit}.")))
+    Some(finding.help(format!("Use a {size} CIDR, or set `{setting}` {bound} {limit}.")))
 }
 
 pub fn check_advertised<'j>(
@@ -219,7 +219,7 @@ pub fn check_advertised<'j>(
     let finding = (validator.refuse(&ADDRESS_FAMILY, place_of(address), message))
         .related(services.place.as_ref(), "The first service CIDR")
         .twin_of(service_range::ADVERTISE_FAMILY.id)
-        .help(format!("Advertise an {wanted} address, or put an {found} range first."));
+        .help(format!("Advertise an {wanted} address, or put an {found} CIDR first."));
     Some(finding)
 }
 
@@ -241,7 +241,7 @@ pub fn check_pod_families(cluster: &Cluster, findings: &mut Findings) {
     findings
         .add(&ADDRESS_FAMILY, place_of(stated), message)
         .severity(severity)
-        .related(other.place_if_set(), "The other range")
+        .related(other.place_if_set(), "The other CIDR")
         .help("Give pods and Services the same families, in the same order.");
 }
 

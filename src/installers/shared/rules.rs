@@ -34,12 +34,12 @@ pub static HOST_BITS: Rule = Rule {
     id: "network/host-bits",
     title: "CIDR has host bits set",
     severity: Severity::Warning,
-    summary: "A range starts below the address that is written.",
+    summary: "A CIDR has bits set past its prefix, so it starts at a lower address than the one written.",
     explanation: indoc! {"
         Kubernetes masks off the bits past the prefix without a word: `10.100.0.0/12` is
         `10.96.0.0/12`. The API and DNS Services get their addresses from the real start, and the
-        range may take in networks that it was meant to avoid. Kubespray and Talos's
-        `KubeNetworkConfig` refuse such a range.
+        CIDR may take in networks that it was meant to avoid. Kubespray and Talos's
+        `KubeNetworkConfig` refuse such a CIDR.
     "},
     faulty: Example::of("kubeadm init --service-cidr 10.100.0.0/12\n"),
     sound: Example::of("kubeadm init --service-cidr 10.100.0.0/16\n"),
@@ -54,7 +54,7 @@ pub static ADDRESS_FAMILY: Rule = Rule {
     severity: Severity::Error,
     summary: "IPv4 and IPv6 are mixed in a way that the cluster cannot work with.",
     explanation: indoc! {"
-        Services and pods each have one range, or one of each family. The first service CIDR sets
+        Services and pods each have one CIDR, or one of each family. The first service CIDR sets
         the family of the API and DNS Services. The API server exits unless it advertises an address
         of that family, and pods need one to reach either Service. kubeadm checks only the count, while
         k3s wants the same families in the same order.
@@ -73,7 +73,7 @@ pub static NODE_MASK: Rule = Rule {
     severity: Severity::Error,
     summary: "The pod CIDR cannot be cut into a block for each node.",
     explanation: indoc! {"
-        Each node gets a /24 of the pod CIDR, or a /64 for IPv6. The range must hold from one to
+        Each node gets a /24 of the pod CIDR, or a /64 for IPv6. The CIDR must hold from one to
         65,536 such blocks. To change their size under kubeadm, put `node-cidr-mask-size-ipv4` or
         `node-cidr-mask-size-ipv6` in the controller manager's `extraArgs`.
 

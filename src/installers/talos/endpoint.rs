@@ -61,9 +61,9 @@ fn host_of(url: &str) -> Result<&str, Fault> {
     }
     match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
         Some(address) if address.contains(':') => Ok(address),
-        Some(_) => Err(Fault::Refused("only an IPv6 address may stand in brackets")),
+        Some(_) => Err(Fault::Refused("only an IPv6 address may be in brackets")),
         None if host.contains(':') => Err(match net::parse_ip(host, LeadingZeros::Refused) {
-            Some(_) => Fault::Refused("an IPv6 address must stand in brackets"),
+            Some(_) => Fault::Refused("an IPv6 address must be in brackets"),
             None => Fault::ReadAsPort,
         }),
         None if host.is_empty() => Err(Fault::Refused("it has no host")),

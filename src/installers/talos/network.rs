@@ -25,7 +25,7 @@ pub fn read(config: &Config, cluster: &mut Cluster, validator: &mut Validator) {
     cluster.service_ranges =
         read_ranges(config, config::SERVICE_SUBNETS, services, Limits::SERVICES, of_ranges);
     cluster.leave_out_missing_ranges(
-        "The input shows no usable list of these ranges. A whole machine config would.",
+        "The input shows no usable list of these CIDRs. A whole machine config would.",
     );
     if has_document {
         check_document(config, cluster, of_ranges);
@@ -87,7 +87,7 @@ fn read_ranges(
         if !is_checked {
             return vec![Sourced::default(net::literal(default), "Talos's default.").at(list.place())];
         }
-        let message = format!("`{}` needs a range: this document has no default for it.", setting.key);
+        let message = format!("`{}` needs a CIDR: this document has no default for it.", setting.key);
         validator.refuse(&REQUIRED, list.place(), message).help(format!("The usual one is `{default}`."));
     }
     let written = |item: Node| match item.token() {
@@ -117,9 +117,9 @@ fn check_document(config: &Config, cluster: &mut Cluster, validator: &mut Valida
         validator
             .invalid_at(
                 config.get(config::SERVICE_SUBNETS).place(),
-                "it must hold as many ranges as `podSubnets`",
+                "it must hold as many CIDRs as `podSubnets`",
             )
             .related(Some(&config.get(config::POD_SUBNETS).place()), "The pod CIDRs")
-            .help("Give both one range, or both one of each family.");
+            .help("Give both one CIDR, or both one of each family.");
     }
 }

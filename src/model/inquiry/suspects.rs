@@ -161,7 +161,7 @@ pub fn in_words(suspect: Suspect) -> &'static str {
         DnsPolicy => "The pod has the node's DNS settings, through `hostNetwork` or its `dnsPolicy`.",
         Nameserver => "The pod's nameserver is not the DNS Service's address.",
         ClusterDomain => "The pod, the name and CoreDNS disagree on the cluster domain.",
-        Name => "No Service has that name in the namespace in which it is sought.",
+        Name => "No Service has that name in the namespace where it is looked up.",
         SearchDomain => "A search domain from the node catches the name.",
         NetworkPolicy => "A NetworkPolicy blocks the traffic.",
         NodeCache => "The DNS cache on the pod's node is down.",

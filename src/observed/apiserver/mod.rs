@@ -37,7 +37,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     let kind = if piece.command().is_some() { "API server's flags" } else { "API server's manifest" };
     findings
         .identify(piece.id, kind)
-        .partial("Only the flags that bear on addresses and namespaces are checked.");
+        .partial("Only the flags that affect addresses and namespaces are checked.");
 
     let version = container(piece).and_then(image_version).unwrap_or_else(|| context.kubernetes.clone());
     let mut validator = Validator::new(PROGRAM, LeadingZeros::Refused, findings);

@@ -33,7 +33,7 @@ pub static ADVERTISE_FAMILY: Rule = Rule {
         advertise address. A Service cannot lead from one family to the other, so the API server
         exits as it starts.
 
-        In a dual-stack cluster, put the range of the advertise address's family first.
+        In a dual-stack cluster, put the CIDR of the advertise address's family first.
     "},
     faulty: Example::of(
         "kube-apiserver --advertise-address=192.0.2.7 --service-cluster-ip-range=fd00:96::/112\n",
@@ -107,8 +107,8 @@ fn stated(value: &Token, server: &ApiServer, validator: &mut Validator) -> Optio
             return None;
         }
         if ranges.iter().any(|earlier| net::same_family(earlier.value, range.value)) {
-            validator.invalid(value, "it takes one range, or one of each family").help(
-                "Keep one range of each family. From 1.33, further ones can be added as `ServiceCIDR` objects.",
+            validator.invalid(value, "it takes one CIDR, or one of each family").help(
+                "Keep one CIDR of each family. From 1.33, further ones can be added as `ServiceCIDR` objects.",
             ).twin_of(UNUSABLE);
             return None;
         }
@@ -136,5 +136,5 @@ fn check_family(range: &Sourced<IpNet>, server: &ApiServer, validator: &mut Vali
     validator
         .refuse(&ADVERTISE_FAMILY, range.place.clone().unwrap_or_default(), message)
         .related(address.place.as_ref(), "The API server's address")
-        .help(format!("Put an {family} range first in `{FLAG}`, or advertise an {range_family} address."));
+        .help(format!("Put an {family} CIDR first in `{FLAG}`, or advertise an {range_family} address."));
 }

@@ -101,7 +101,7 @@ impl Listeners {
             )
         } else {
             let fault = format!(
-                "{} is outside every server block, where its line is taken for zones",
+                "{} is outside every server block, where its line is read as a list of zones",
                 quote(first.text())
             );
             (

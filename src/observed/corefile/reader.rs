@@ -116,7 +116,7 @@ impl<'p> Reader<'p> {
                 Some(corefile.place.clone()),
             );
         } else if corefile.is_cut {
-            reading.partial("Lines are missing from it, so its braces and what it lacks are not checked.");
+            reading.partial("Lines are missing from it, so its braces and missing plugins are not checked.");
         } else if syntax.is_over_limit {
             reading.partial("Its imports come to more than 16 MiB, and the rest were not read.");
             findings.leave_open(

@@ -93,7 +93,7 @@ pub static MISREAD: Rule = Rule {
     severity: Severity::Warning,
     summary: "CoreDNS starts, but takes a word for something that was not meant.",
     explanation: indoc! {"
-        Nearly any word is a valid zone, so many slips start without an error and do nothing:
+        Nearly any word is a valid zone, so many typos start without an error and do nothing:
 
         - `*.corp.example`, `a.example,b.example` and `corp.example:53{` are zones that no name is in.
           Before CoreDNS 1.14.7, so is a zone with a capital letter.

@@ -38,7 +38,7 @@ fn read(piece: &Piece, context: &Context, observed: &mut Observed, findings: &mu
     if let Some(command) = piece.command()
         && let Some(address) = published_flannel(command)
     {
-        let because = "The range in the manifest that Flannel publishes.";
+        let because = "The CIDR in the manifest that Flannel publishes.";
         host.cni_ranges
             .push(Sourced::default(net::literal("10.244.0.0/16"), because).at(address.place.clone()));
         findings.identify(piece.id, "command that installs Flannel");
@@ -114,7 +114,7 @@ impl HostNetwork {
     }
 
     pub(super) fn add_range_of(&mut self, plugin: &str, range: &Sourced<IpNet>) {
-        let because = format!("The range that {plugin} was given.");
+        let because = format!("The CIDR that {plugin} was given.");
         let range = range.with(range.value.trunc()).because(because);
         if matches!(plugin, "flannel" | CONTROL_PLANE) {
             self.node_block_ranges.push(range.clone());

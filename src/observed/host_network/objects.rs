@@ -40,7 +40,7 @@ pub fn read(document: &Document, host: &mut HostNetwork) -> Option<&'static str>
             .flat_map(|ranges| ranges.split(' '))
             .for_each(|range| host.add_cni_range(&range, plugin));
     }
-    (host.cni_ranges.len() > known && kind != "DaemonSet").then_some("network plugin's range")
+    (host.cni_ranges.len() > known && kind != "DaemonSet").then_some("network plugin's CIDR")
 }
 
 /// At any depth, since a fragment may start anywhere above the list of variables.

@@ -32,7 +32,7 @@ static PROXY_RANGE_DIFFERS: Rule = Rule {
     summary: "kube-proxy is given another pod CIDR than the cluster has.",
     explanation: indoc! {"
         kube-proxy masquerades traffic to a Service unless it comes from `clusterCIDR`. With the wrong
-        range there, servers see a node's address in place of the calling pod's, and network policies
+        CIDR there, servers see a node's address in place of the calling pod's, and network policies
         misjudge it. kubeadm fills the field in when it is left out, and keeps any other value.
     "},
     faulty: with_range!("10.32.0.0/16\n"),

@@ -17,7 +17,7 @@ pub fn read(piece: &Piece, findings: &mut Findings) -> Option<SeenKubelet> {
         && ["--config", "--config-dir"].iter().all(|flag| command.flag(flag).is_none());
     let reading = findings.identify(piece.id, "kubelet flags");
     if !is_whole {
-        reading.partial("Further settings may stand in a file or a variable.");
+        reading.partial("Further settings may be in a file or a variable.");
     }
     misspelt_flags(command, findings);
     let [cluster_dns, cluster_domain, resolv_conf] =

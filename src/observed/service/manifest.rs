@@ -87,7 +87,7 @@ fn check_type(spec: Node, validator: &mut Validator) {
         validator.one_of(family, &FAMILIES);
     }
     if is_alias(spec) {
-        validator.required(spec.get("externalName"), "it is the name that this Service stands for");
+        validator.required(spec.get("externalName"), "it is the name that this Service is an alias of");
         validator.check(spec.get("externalName"), |name| names::subdomain_fault(names::without_root(name)));
         let fields = [address, spec.get("ipFamilies"), spec.get("ipFamilyPolicy")];
         for field in fields.into_iter().filter(|field| field.token().is_some() || field.items().len() > 0) {

@@ -114,7 +114,7 @@ fn leave_open(message: Message, line: &str, place: Place, findings: &mut Finding
         ),
         _ => (
             "This command failed, so what it would show is unknown.".to_owned(),
-            "Run it again once the cause is mended, and add the output.",
+            "Run it again once the cause is fixed, and add the output.",
         ),
     };
     findings.leave_open(what, to_add, Some(place));

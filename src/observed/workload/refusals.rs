@@ -187,7 +187,7 @@ fn search_fault(search: &str, is_relaxed: bool) -> Option<&'static str> {
         label.ends_with('_') || label.strip_prefix('_').is_some_and(|rest| rest.starts_with(['_', '-']))
     };
     if name.split('.').any(is_misplaced) {
-        return Some("an underscore may only stand inside a label, or alone in front of it");
+        return Some("an underscore may only appear inside a label, or alone in front of it");
     }
     if search == "." { None } else { names::subdomain_fault(&name.replace('_', "a")) }
 }

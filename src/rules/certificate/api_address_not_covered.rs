@@ -17,7 +17,7 @@ static RULE: Rule = Rule {
         passed straight to the API server moves the API Service, and leaves the certificate behind.
         The cluster starts, but no program in a pod can reach the API, cluster DNS included.
 
-        State the range in the installer's own setting, and drop the flag.
+        State the CIDR in the installer's own setting, and drop the flag.
     "},
     faulty: Example::of("k3s server --kube-apiserver-arg=service-cluster-ip-range=10.32.0.0/16\n"),
     sound: Example::of("k3s server --service-cidr=10.32.0.0/16\n"),
@@ -41,11 +41,11 @@ fn run(model: &Model, findings: &mut Findings) {
         .map(|dns| format!(" The DNS Service cannot be created at `{}` either.", dns.value))
         .unwrap_or_default();
     let message = format!(
-        "With this range the API Service is at `{text}`, but the certificate is issued without that address, so no program in a pod can reach the API.{also}"
+        "With this CIDR the API Service is at `{text}`, but the certificate is issued without that address, so no program in a pod can reach the API.{also}"
     );
     findings
         .add(&RULE, cluster.place_of(&address), message)
         .unless_refused_here()
-        .related(stray.and_then(|dns| dns.place.as_ref()), "The range that the installer goes by")
-        .help("Remove this argument, and state the range in the installer's own setting for it.");
+        .related(stray.and_then(|dns| dns.place.as_ref()), "The CIDR that the installer uses")
+        .help("Remove this argument, and state the CIDR in the installer's own setting for it.");
 }

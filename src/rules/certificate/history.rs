@@ -19,12 +19,13 @@ pub fn history(model: &Model, certificate: &Certificate, missing: &[&Sourced<Str
     {
         sentences += " Without the API Service's address, no program in a pod can reach the API.";
         if let Some(start) = issued_range(certificate) {
-            sentences += &format!(" It looks issued for a service CIDR that starts at `{start}`.");
+            sentences +=
+                &format!(" It seems to have been issued for a service CIDR that starts at `{start}`.");
         }
         // A default stands nowhere in the input, so it is easily overlooked.
         let range = model.cluster.as_ref().and_then(|cluster| cluster.service_ranges.first());
         if let Some(range) = range.filter(|range| range.origin == Origin::Default) {
-            sentences += &format!(" Nothing sets the range here, so it is the default, `{}`.", range.value);
+            sentences += &format!(" Nothing sets the CIDR here, so it is the default, `{}`.", range.value);
         }
     }
     let lacks_full_name = missing.iter().any(|san| domain_of(&san.value).is_some());

@@ -18,7 +18,7 @@ static RULE: Rule = Rule {
     explanation: indoc! {"
         A client accepts the certificate only if it holds the very name or address that the client
         connected to. Programs in pods use the API Service's address, so without that none of them
-        reaches the API. A wildcard stands for one label, and never for an address.
+        reaches the API. A wildcard matches one label, and never an address.
 
         A certificate outlives the settings that it was made from: changing the service CIDR, the
         endpoint or the list of extra names does not touch it, and renewing it copies the old names.

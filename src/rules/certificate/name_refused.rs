@@ -62,7 +62,7 @@ fn of_api_server(
         (&model.effective.api_address, issued_range(certificate), start_of_range(&host))
     {
         message += &format!(
-            " It looks issued for a service CIDR that starts at `{issued}`, while the cluster's may start at `{used}`."
+            " It seems to have been issued for a service CIDR that starts at `{issued}`, while the cluster's may start at `{used}`."
         );
     }
     let called_for = required.iter().find(|san| san.value == host);

@@ -54,7 +54,7 @@ fn fault(san: &str) -> Option<&'static str> {
     Some(match san {
         _ if is_address(san) || is_blank(san) || san.contains('$') => return None,
         _ if san.contains([',', ' ']) => "it holds a comma or a space",
-        _ if is_range(san) => "it is a range",
+        _ if is_range(san) => "it is a CIDR",
         _ if san.contains('/') => "it is a URL",
         _ if san.contains([':', '[']) => "it has a port or brackets",
         _ if san.trim_start_matches("*.").contains('*') => "a wildcard can only be the whole first label",

@@ -23,7 +23,7 @@ static RULE: Rule = Rule {
         in written order. The first that covers a name has it, unless the name is under its `except`
         or its `next` hands the reply on.
 
-        Imports count where they stand. AKS imports `.override` keys below its own `forward .`, so a
+        Imports count where they appear. AKS imports `.override` keys below its own `forward .`, so a
         `forward` there has no effect.
     "},
     faulty: Example::of(".:53 {\n    forward . 192.0.2.53\n    forward corp.example 192.0.2.54\n}\n"),

@@ -22,7 +22,7 @@ static RULE: Rule = Rule {
     summary: "CoreDNS sends the questions that it cannot answer back to itself.",
     explanation: indoc! {"
         CoreDNS runs in a pod, so a loopback address is that pod, not the node and its local cache.
-        The DNS Service's address leads back to CoreDNS as well, whether it stands in `forward` or in
+        The DNS Service's address leads back to CoreDNS as well, whether it is in `forward` or in
         the node's resolv.conf. Each question then circles until it times out, and the `loop` plugin
         stops the process when it notices.
 

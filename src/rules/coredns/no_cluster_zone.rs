@@ -17,7 +17,7 @@ static RULE: Rule = Rule {
     explanation: indoc! {"
         Service names come from the `kubernetes` plugin, under the zones on its first line. The
         reverse zones `in-addr.arpa` and `ip6.arpa` only turn addresses into names, so the cluster
-        domain has to stand there too.
+        domain has to be listed there too.
 
         A Corefile with no such plugin at all is a warning, and only in the `coredns` ConfigMap or
         beside other input that states a cluster domain, since it may belong to some other DNS server.

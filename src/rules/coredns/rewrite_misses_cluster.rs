@@ -20,7 +20,7 @@ static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A `rewrite` makes a Service's name, which its block then sends out of the cluster.",
     explanation: indoc! {"
-        A rewritten name is not looked up afresh. It gets no search list, and goes on through the
+        A rewritten name is not looked up again. It gets no search list, and goes on through the
         plugins of the same server block. In a block with no `kubernetes` plugin, a Service's name
         is forwarded to a server that has never heard of it.
 

@@ -65,7 +65,7 @@ fn run(model: &Model, findings: &mut Findings) {
     let mut help = Vec::new();
     if breaks_short_names {
         message += harm_to_pods(&sides);
-        help.push("Give them all one domain, then create running pods again.");
+        help.push("Give them all one domain, then recreate running pods.");
     }
     if is_odd(Party::Workload) {
         message += " A name under a domain that DNS does not serve fails to resolve.";

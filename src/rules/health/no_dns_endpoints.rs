@@ -14,12 +14,12 @@ pub static CHECK: Check = Check { rule: &RULE, run };
 
 static RULE: Rule = Rule {
     id: "health/no-dns-endpoints",
-    title: "Nothing stands behind the DNS Service",
+    title: "The DNS Service has no endpoints",
     severity: Severity::Error,
     summary: "The DNS Service has no ready endpoint, or does not exist.",
     explanation: indoc! {"
         Pods send their queries to the DNS Service's address, and kube-proxy rejects them while no ready
-        pod stands behind it. In `kubectl get endpoints`, a blank cell means that there are pods and none
+        pod is behind it. In `kubectl get endpoints`, a blank cell means that there are pods and none
         is ready. `<none>` means that no pod with an address matches the selector.
 
         The table of EndpointSlices lists unready addresses like ready ones; only `-o yaml` tells them

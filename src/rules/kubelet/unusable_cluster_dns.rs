@@ -17,7 +17,7 @@ static RULE: Rule = Rule {
     summary: "An entry of `clusterDNS` never reaches a pod.",
     explanation: indoc! {"
         The kubelet starts all the same. It skips an entry that is not one plain address: a name, a
-        port, a range, or two addresses in one list item. If none is left, pods get the node's DNS
+        port, a CIDR, or two addresses in one list item. If none is left, pods get the node's DNS
         and cannot find Services. Of the usable entries, pods get the first three.
     "},
     faulty: Example::of("clusterDNS:\n- 169.254.20.10,10.96.0.10\n"),

@@ -12,10 +12,10 @@ static RULE: Rule = Rule {
     summary: "The network plugin was given another pod CIDR than the cluster.",
     explanation: indoc! {"
         The pod CIDR is stated twice: to the installer, and in the plugin's own manifest, which comes
-        with a default. When they differ, flannel refuses to start or routes the wrong range, and with
+        with a default. When they differ, flannel refuses to start or routes the wrong CIDR, and with
         any plugin kube-proxy takes pods' traffic for outside traffic and rewrites its source.
 
-        A pool that is one part of the cluster's range is fine.
+        A pool that is one part of the cluster's CIDR is fine.
     "},
     faulty: Example::of(indoc! {"
         $ kubeadm init --pod-network-cidr=10.50.0.0/16

@@ -12,12 +12,12 @@ static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "The pod or service CIDR covers addresses that are in use outside the cluster.",
     explanation: indoc! {"
-        Every node takes traffic for these two ranges for the cluster's own. A node, load balancer,
+        Every node takes traffic for these two CIDRs for the cluster's own. A node, load balancer,
         resolver or office network with an address in one of them is cut off from pods, at once or on
         the day that a pod or Service is given that address.
 
         The other side may come from the spec, from `ip route` or `ip addr` output, from the node's
-        resolv.conf, or from the networks that you name in the request. A range that lies in a VPC but
+        resolv.conf, or from the networks that you name in the request. A CIDR that lies in a VPC but
         clear of all its subnets is only noted.
     "},
     faulty: Example::with(
@@ -51,7 +51,7 @@ fn run(model: &Model, findings: &mut Findings) {
         let harm = match own.role {
             _ if is_unused_part => "No subnet in the input uses those addresses, and none ever may.",
             BlockRole::Pods => {
-                "Traffic for those addresses is routed to pods, so what is really there cannot be reached."
+                "Traffic for those addresses is routed to pods, so their real owners cannot be reached."
             }
             _ => {
                 "A Service can be given such an address, and then takes the traffic for what is really there."
@@ -62,7 +62,7 @@ fn run(model: &Model, findings: &mut Findings) {
                 finding.severity(Severity::Info);
             }
             Some(finding) if own.range.origin == Origin::Default && own.range.place.is_none() => {
-                finding.help("This range is built in, so give the other side different addresses.");
+                finding.help("This CIDR is built in, so give the other side different addresses.");
             }
             Some(finding) => {
                 finding.help(format!("Choose {} from addresses that nothing else uses.", own.label));

@@ -16,7 +16,7 @@ static RULE: Rule = Rule {
         and neither asks the other. Sooner or later both pick the same one, and traffic for the pod
         goes to the Service. Few installers check this, and one side is often a default.
 
-        Choose ranges that lie apart before the cluster is built: both are hard to move afterwards.
+        Choose CIDRs that do not overlap before the cluster is built: both are hard to move afterwards.
     "},
     faulty: Example::of(indoc! {"
         apiVersion: kubeadm.k8s.io/v1beta4

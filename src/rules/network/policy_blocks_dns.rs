@@ -20,7 +20,7 @@ static RULE: Rule = Rule {
     summary: "NetworkPolicies isolate a pod, and none of their rules lets its DNS queries through.",
     explanation: indoc! {"
         Once a policy with the type `Egress` selects a pod, the pod may send only what some rule allows,
-        and lookups time out unless one covers UDP port 53 of the DNS pods. The usual slips:
+        and lookups time out unless one covers UDP port 53 of the DNS pods. The usual mistakes:
 
         - any `egress` rule turns the type on where `policyTypes` is left out
         - a port with no `protocol` is TCP only

@@ -13,7 +13,7 @@ static RULE: Rule = Rule {
     summary: "Two subnets of the cluster's network share addresses.",
     explanation: indoc! {"
         The installer may accept this, but a cloud refuses the second subnet, by which time part of
-        the cluster has been built. Give each subnet a range of its own.
+        the cluster has been built. Give each subnet a CIDR of its own.
     "},
     faulty: Example::of(indoc! {"
         apiVersion: kops.k8s.io/v1alpha2
@@ -45,7 +45,7 @@ fn run(model: &Model, findings: &mut Findings) {
         let outer: Vec<_> = outer.filter(|other| other.role == BlockRole::Subnet).collect();
         let harm = "The cloud will refuse to make both.";
         if let Some(finding) = overlap(&RULE, subnet, &outer, harm, model, findings) {
-            finding.help("Give each subnet a range of its own.");
+            finding.help("Give each subnet a CIDR of its own.");
         }
     }
 }

@@ -12,8 +12,8 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "The controller manager cannot cut the pod CIDR into blocks for nodes, and exits.",
     explanation: indoc! {"
-        Some installers hand the pod CIDR on unchecked. kube-controller-manager then needs one range,
-        or one of each family; a range at least as wide as a node's block; and for IPv6 at most 65,536
+        Some installers hand the pod CIDR on unchecked. kube-controller-manager then needs one CIDR,
+        or one of each family; a CIDR at least as wide as a node's block; and for IPv6 at most 65,536
         blocks. Without it no node gets a `podCIDR` and no Deployment gets a pod.
     "},
     faulty: Example::of("k3s server --cluster-cidr=10.42.0.0/25\n"),
@@ -46,7 +46,7 @@ fn run(model: &Model, findings: &mut Findings) {
                 .unless_refused(range.place.as_ref())
                 .unless_refused(mask_place)
                 .related(mask_place, "The size of a node's block")
-                .help("Use one range for each family, 1 to 16 bits wider than a node's block.");
+                .help("Use one CIDR for each family, 1 to 16 bits wider than a node's block.");
         }
     }
 }

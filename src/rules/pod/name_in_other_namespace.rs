@@ -17,8 +17,8 @@ static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A pod names a Service of another namespace without that namespace.",
     explanation: indoc! {"
-        From the namespace `shop`, the name `db` is sought in `shop` alone. A Service in `data` is `db.data`.
-        An ExternalName Service called `db` in `shop` cures it too.
+        From the namespace `shop`, the name `db` is looked up in `shop` alone. A Service in `data` is `db.data`.
+        An ExternalName Service called `db` in `shop` fixes it too.
 
         Hosts are taken from URLs, from `host:port`, and from variables and flags with names such as
         `DB_HOST`. It is reported only where a list of Services covers the pod's namespace, or a lookup of
@@ -121,7 +121,7 @@ fn report<'f>(
     findings: &'f mut Findings,
 ) -> &'f mut Finding {
     let message = format!(
-        "{} is sought in the namespace {}, but the Service of that name is in {}.",
+        "{} is looked up in the namespace {}, but the Service of that name is in {}.",
         quote(&name.text),
         quote(namespace),
         quote(&service.namespace)

@@ -13,7 +13,7 @@ static RULE: Rule = Rule {
     id: "resolv/not-read",
     title: "The kubelet reads another file",
     severity: Severity::Info,
-    summary: "The kubelet does not read this resolv.conf, so it was not checked for hazards.",
+    summary: "The kubelet does not read this resolv.conf, so it was not checked further.",
     explanation: indoc! {"
         The kubelet's `resolvConf` names another file, or the installer supplies its own. Nothing in
         this one reaches pods.

@@ -20,12 +20,12 @@ static RULE: Rule = Rule {
     summary: "A Service's fixed address is not one that the service CIDR offers.",
     explanation: indoc! {"
         The API server creates a Service with a fixed `clusterIP` only if that lies in a service
-        range, and is neither the range's first address nor, in IPv4, its last. For the DNS Service
+        CIDR, and is neither the CIDR's first address nor, in IPv4, its last. For the DNS Service
         this means that the cluster has no DNS.
 
-        A Service that exists already keeps its address when the range changes, and cannot be
+        A Service that exists already keeps its address when the CIDR changes, and cannot be
         created again, so that is a warning. From Kubernetes 1.33 `ServiceCIDR` objects can add
-        ranges; paste them too if the cluster has any.
+        CIDRs; paste them too if the cluster has any.
     "},
     faulty: with_service!("clusterIP: 10.43.0.80"),
     sound: with_service!("clusterIP: 10.96.0.80"),
@@ -68,7 +68,7 @@ fn run(model: &Model, findings: &mut Findings) {
             format!("The Service {} cannot have `{}`, which is {why}.", quote(&service.name), address.value);
         add(address, message, ranges, findings)
             .rejected_by(PROGRAM)
-            .help("Choose a free address in the range, or leave it to the API server.");
+            .help("Choose a free address in the CIDR, or leave it to the API server.");
     }
     if let Some((service, address, why)) = stranded.first() {
         let others = if stranded.len() > 1 {
@@ -77,12 +77,12 @@ fn run(model: &Model, findings: &mut Findings) {
             String::new()
         };
         let message = format!(
-            "The Service {} is at `{}`, which is {why}, so the cluster was set up with another range than this input states.{others}",
+            "The Service {} is at `{}`, which is {why}, so the cluster was set up with another CIDR than this input states.{others}",
             quote(&service.full_name()),
             address.value
         );
         add(address, message, ranges, findings).severity(Severity::Warning).help(
-            "State the range that the Services are in. To move to the new one, create each Service again.",
+            "State the CIDR that the Services are in. To move to the new one, create each Service again.",
         );
     }
 }

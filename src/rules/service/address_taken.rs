@@ -20,7 +20,7 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A Service asks for an address that another one has.",
     explanation: indoc! {"
-        Each address belongs to one Service. The first of the primary range is always the API
+        Each address belongs to one Service. The first of the primary CIDR is always the API
         Service's, and the installer gives one to the DNS Service. Whichever Service is created
         second is refused. `kubectl apply --dry-run=server` does not notice this.
     "},
@@ -77,7 +77,7 @@ fn check_dns_service(model: &Model, holders: &mut Holders, findings: &mut Findin
             findings
                 .add(&RULE, address.place.clone().unwrap_or_default(), message)
                 .unless_refused_here()
-                .help("Choose another address, such as the range's tenth.");
+                .help("Choose another address, such as the CIDR's tenth.");
         }
     }
 }

@@ -45,7 +45,7 @@ fn run(model: &Model, findings: &mut Findings) {
                 .add(&RULE, place.clone(), message)
                 .rejected_by(PROGRAM)
                 .related(first.place.as_ref(), "The service CIDR")
-                .help("Use `ipFamilyPolicy: PreferDualStack` without `ipFamilies`, or give the cluster a range of each family.");
+                .help("Use `ipFamilyPolicy: PreferDualStack` without `ipFamilies`, or give the cluster a CIDR of each family.");
         }
     }
 }

@@ -19,8 +19,8 @@ static RULE: Rule = Rule {
         and the kubelet's `clusterDNS` were made from the installer's setting, and an upgrade writes
         that setting back into the flag. API servers of one cluster must also agree with each other.
 
-        The `kubernetes` Service always takes the first address of the range that it was created
-        under, and keeps it when the range changes. So it shows which range that was.
+        The `kubernetes` Service always takes the first address of the CIDR that it was created
+        under, and keeps it when the CIDR changes. So it shows which CIDR that was.
     "},
     faulty: Example::of(indoc! {"
         $ kubeadm init --service-cidr=10.32.0.0/16
@@ -50,8 +50,8 @@ fn run(model: &Model, findings: &mut Findings) {
         );
         findings
             .add(&RULE, own.place.clone().unwrap_or_else(|| server.place.clone()), message)
-            .related(first.place.as_ref(), "The other range")
-            .help("Give both the range that existing Services are in; `kubectl get services -A` shows it.");
+            .related(first.place.as_ref(), "The other CIDR")
+            .help("Give both the CIDR that existing Services are in; `kubectl get services -A` shows it.");
     }
     let seen = model.observed.services.iter().find(|service| service.is_api() && service.is_live);
     let (Some(seen), Some(derived)) =
@@ -70,6 +70,6 @@ fn run(model: &Model, findings: &mut Findings) {
         findings
             .add(&RULE, seen.place.clone().unwrap_or_default(), message)
             .related(first.place.as_ref(), "The service CIDR")
-            .help("State the range that the cluster was created with.");
+            .help("State the CIDR that the cluster was created with.");
     }
 }

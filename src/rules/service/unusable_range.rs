@@ -15,13 +15,13 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "The API server cannot work with this service CIDR.",
     explanation: indoc! {"
-        Several installers pass the range on unchecked, and the API server then exits. It takes one
-        range of each family, the first with at least 8 addresses. Up to Kubernetes 1.33 none may be
+        Several installers pass the CIDR on unchecked, and the API server then exits. It takes one
+        CIDR of each family, the first with at least 8 addresses. Up to Kubernetes 1.33 none may be
         larger than /12 or /108.
 
-        From 1.34 it starts with a larger range, but hands out no address from an IPv6 range larger
+        From 1.34 it starts with a larger CIDR, but hands out no address from an IPv6 CIDR larger
         than /64, not even to its own Service. With exactly /64, releases up to 1.34.3 give some
-        Services an address outside the range, which is a warning.
+        Services an address outside the CIDR, which is a warning.
     "},
     faulty: Example::with(
         r#""kubernetesVersion": "1.34""#,
@@ -51,7 +51,7 @@ fn run(model: &Model, findings: &mut Findings) {
             ranges[..position].iter().any(|earlier| net::same_family(earlier.value, range.value));
         let fault = match size_fault(range.value, position == 0, model.effective.allows_wide_service_cidrs) {
             _ if repeats_family => {
-                Some((Severity::Error, "the API server takes only one range of each family"))
+                Some((Severity::Error, "the API server takes only one CIDR of each family"))
             }
             Some(why) => Some((Severity::Error, why)),
             None => allocation_fault(range.value, version),
@@ -63,7 +63,7 @@ fn run(model: &Model, findings: &mut Findings) {
             .add(&RULE, place, format!("The service CIDR `{}` {verdict}: {why}.", range.value))
             .unless_refused(range.place.as_ref())
             .severity(severity)
-            .help("Use one range from /12 to /28, one from /108 to /124, or one of each.");
+            .help("Use one CIDR from /12 to /28, one from /108 to /124, or one of each.");
     }
 }
 
@@ -75,7 +75,7 @@ fn allocation_fault(range: IpNet, version: Version) -> Option<(Severity, &'stati
         ..=MOST_IPV6_HOST_BITS => None,
         _ => Some((
             Severity::Error,
-            "the API server starts, but no Service gets an address from a range larger than /64",
+            "the API server starts, but no Service gets an address from a CIDR larger than /64",
         )),
     }
 }

@@ -11,7 +11,7 @@ static RULE: Rule = Rule {
     id: "symptom/known-error",
     title: "Error with a known cause",
     severity: Severity::Warning,
-    summary: "A log line or event has a known cause in the cluster's ranges or DNS settings.",
+    summary: "A log line or event has a known cause in the cluster's CIDRs or DNS settings.",
     explanation: indoc! {"
         CoreDNS, the kubelet, the controller manager, the API server and the network plugins each have a
         few messages that nearly always mean the same thing. The finding says what that is. To have the

@@ -61,7 +61,7 @@ fn explain(error: &CidrError) -> (String, &'static str, Option<Suspect>) {
         ),
         CidrFault::Full => (
             "a CIDR has no free address left",
-            "Add a subnet or a range, or lower the number of pods that each node may run.",
+            "Add a subnet or a CIDR, or lower the number of pods that each node may run.",
             Some(Suspect::PodCidr),
         ),
         CidrFault::Changed => (

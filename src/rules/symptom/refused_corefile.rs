@@ -81,7 +81,7 @@ fn explain(error: &CorefileError) -> (String, &'static str) {
     } else if reason.contains("unexpected") && !reason.contains("argument") {
         (
             format!("Its reason: {}.", quote(&error.reason)),
-            "Check that each brace has its partner and stands apart from other words.",
+            "Check that each brace has its partner and has spaces around it.",
         )
     } else {
         (

@@ -100,7 +100,7 @@ fn refusals_are_mended_before_the_release_that_makes_them() {
             .unwrap()
             .steps
             .iter()
-            .position(|step| step.text.starts_with("Mend"))
+            .position(|step| step.text.starts_with("Fix"))
     };
     assert_eq!(mending(&gossip(&[])), None);
     assert_eq!(mending(&gossip(&["containerd: {version: 1.7.28}"])), Some(0));

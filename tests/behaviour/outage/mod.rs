@@ -310,7 +310,7 @@ Events:         <none>
         )
     };
     let (down, up) = (report(&described(0)), report(&described(3)));
-    assert_eq!(diagnostic(&down, "health/kube-proxy-down").severity, kubeplumb::report::Severity::Error);
+    assert_eq!(diagnostic(&down, "health/kube-proxy-down").severity, Severity::Warning);
     assert_eq!(problems(&up), NONE);
     assert!(up.inputs.iter().any(|input| input.range.start.line <= 2 && input.range.end.line == 12));
 }

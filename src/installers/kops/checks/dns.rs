@@ -21,7 +21,7 @@ pub static CLUSTER_DNS_MISMATCH: Rule = Rule {
         that cache and Cilium or IPVS, only the cache's address will do.
 
         Both default to the tenth address of the service CIDR, but neither follows the other: whoever
-        sets one has to set both. The feature flag `ExperimentalClusterDNS` lifts the first demand.
+        sets one has to set both. The feature flag `ExperimentalClusterDNS` turns the first check off.
     "},
     faulty: Example::of(example!("  kubelet:\n    clusterDNS: 10.96.0.10\n")),
     sound: Example::of(example!("  kubelet:\n    clusterDNS: 100.64.0.10\n")),

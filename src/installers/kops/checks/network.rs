@@ -35,10 +35,10 @@ const MAIN_RANGE: Constraint = Custom(|check, node| {
 const PRIVATE_ONLY: When = On(&[DigitalOcean, Linode]);
 
 pub static ROWS: &[Row] = &[
-    ("networkCIDR", Unset("GCE networks have no range of their own, only their subnets do"), &[On(&[Gce])]),
+    ("networkCIDR", Unset("GCE networks have no CIDR of their own, only their subnets do"), &[On(&[Gce])]),
     (
         "networkCIDR",
-        Unset("this cloud takes a network's id or a range, not both"),
+        Unset("this cloud takes a network's id or a CIDR, not both"),
         &[PRIVATE_ONLY, Has("networkID")],
     ),
     (
@@ -114,7 +114,7 @@ fn is_private(check: &mut Check, node: Node) {
     let private = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7"].map(net::literal);
     let Some(network) = &check.spec.ranges.network else { return };
     if !private.iter().any(|range| range.contains(&network.value.network())) {
-        check.invalid(node, "this cloud needs a private range, such as a part of `10.0.0.0/8`");
+        check.invalid(node, "this cloud needs a private CIDR, such as a part of `10.0.0.0/8`");
     }
 }
 
@@ -164,7 +164,7 @@ fn can_be_divided(check: &mut Check, node: Node) {
     let lacks = |path, derived: &Option<_>| spec.at(path).is_unset() && derived.is_none();
     let is_too_small = lacks("podCIDR", &ranges.pods) || lacks("serviceClusterIPRange", &ranges.services);
     if is_too_small && ranges.non_masquerade.is_some() && !spec.is_ipv6() {
-        check.invalid(node, "it is too small to cut the cluster's ranges from");
+        check.invalid(node, "it is too small to cut the cluster's CIDRs from");
     }
 }
 

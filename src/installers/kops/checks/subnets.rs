@@ -118,7 +118,7 @@ fn placed(check: &mut Check, _: Node) {
                 );
             } else {
                 let message = format!(
-                    "kOps refuses {label}, `{range}`, because it is inside neither the network nor an additional range."
+                    "kOps refuses {label}, `{range}`, because it is inside neither the network nor an additional CIDR."
                 );
                 check
                     .refuse(&RANGE_CONFLICT, node, message)
@@ -155,7 +155,7 @@ fn ipv6_range(check: &mut Check, node: Node) {
     match check.clean_range(node) {
         Some(range) if net::is_ipv6(range) => clear_of_services(check, node, ("this subnet", range)),
         Some(_) => {
-            check.invalid(node, "it must be an IPv6 range");
+            check.invalid(node, "it must be an IPv6 CIDR");
         }
         None => {}
     }

@@ -39,7 +39,7 @@ fn kubernetes_version(spec: &Spec) -> Sourced<Version> {
 }
 
 const LEFT_TO_GCE: &str = "With alias ranges on GCE, kOps picks free blocks of `10.0.0.0/8` unless the pod, service and subnet ranges are all set.";
-const UNREADABLE: &str = "The range that it follows from is malformed, blanked out or not in the input.";
+const UNREADABLE: &str = "The CIDR that it follows from is malformed, blanked out or not in the input.";
 
 fn fill_service_range(spec: &Spec, cluster: &mut Cluster) {
     match &spec.ranges.services {

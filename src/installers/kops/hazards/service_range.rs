@@ -14,12 +14,12 @@ pub static SERVICE_RANGE_MOVES: Rule = Rule {
     severity: Severity::Error,
     summary: "kOps 1.28 gives a running cluster another service CIDR.",
     explanation: indoc! {"
-        With no `serviceClusterIPRange`, kOps up to 1.27 cuts the range from the start of
+        With no `serviceClusterIPRange`, kOps up to 1.27 cuts the CIDR from the start of
         `nonMasqueradeCIDR`. From 1.28 it uses `100.64.0.0/13`, and applies that to existing clusters
         without a word. Their Services keep the old addresses while kubelets and certificates are made
         for the new ones, so pods lose DNS and fail to verify the API server.
 
-        Write the old range into the spec before the upgrade. That changes nothing on 1.27.
+        Write the old CIDR into the spec before the upgrade. That changes nothing on 1.27.
     "},
     faulty: Example::with(
         r#""toolVersion": "1.27", "upgradeTo": "1.28""#,
@@ -61,7 +61,7 @@ pub fn check(spec: &Spec, journey: Journey, findings: &mut Findings) {
         .add(&SERVICE_RANGE_MOVES, spec.at("nonMasqueradeCIDR").place(), message)
         .severity(if has_crossed { severity } else { Severity::Info })
         .help(how_to_keep(old, spec))
-        .safe_fix("Keep the present range", &[pin.set_string(&old.to_string())]);
+        .safe_fix("Keep the present CIDR", &[pin.set_string(&old.to_string())]);
 }
 
 /// A kubelet pinned to the old DNS address is right, and following the new range would break it.

@@ -34,7 +34,7 @@ pub fn plan(spec: &Spec, to: Version, findings: &Findings) -> Vec<Step> {
         finding.rejected_by == Some(NAME) && !(leaves_gossip && finding.is(&gossip::GOSSIP))
     };
     if findings.iter().any(is_left_to_mend) {
-        let mend = "Mend each refusal, and apply that change before you take the release that refuses it.";
+        let mend = "Fix each refusal, and apply that change before you move to the release that refuses it.";
         plan.run(mend.to_owned(), "edit cluster", "");
     }
     if leaves_gossip {

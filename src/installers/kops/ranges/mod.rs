@@ -123,7 +123,7 @@ fn non_masquerade(
         && cluster.at("networkCIDR").is_unset()
         && node.str() != "::/0";
     if follows_network {
-        let because = "With `amazonvpc` and no `networkCIDR`, kOps uses the network's range.";
+        let because = "With `amazonvpc` and no `networkCIDR`, kOps uses the network's CIDR.";
         return network.as_ref().map(|network| network.derive(network.value, because));
     }
     if node.is_unset() {
