@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use baseline::Baseline;
 
-use crate::base::{Findings, Likeness, Span, Version};
+use crate::base::{Findings, Likeness, Set, Span, Version};
 use crate::config::{self, Config};
 use crate::grouping::{self, Group};
 use crate::input::{self, Piece, Sources};
@@ -32,28 +32,34 @@ pub fn analyze_with_progress(
     request: &Request,
     on_file: &mut dyn FnMut(usize),
 ) -> Result<Analysis, RequestError> {
-    let (mut report, parsed, baseline) = run(request, on_file)?;
-    conceal(&mut report, parsed.texts(request), baseline.as_ref().map(|old| old.parsed.texts(&old.request)));
+    let Outcome { mut report, own_words, parsed, baseline } = run(request, on_file)?;
+    let old_texts = baseline.as_ref().map(|old| old.parsed.texts(&old.request));
+    conceal(&mut report, &own_words, parsed.texts(request), old_texts);
     Ok(report)
 }
 
 /// The report while it may still quote a secret, and what it was made from.
 pub(crate) fn with_secrets(request: &Request) -> Result<(Analysis, Sources, Vec<Piece>), RequestError> {
-    let (report, parsed, _) = run(request, &mut |_| {})?;
+    let Outcome { report, parsed, .. } = run(request, &mut |_| {})?;
     Ok((report, parsed.sources, parsed.pieces))
 }
 
-fn run(
-    request: &Request,
-    on_file: &mut dyn FnMut(usize),
-) -> Result<(Analysis, Parsed, Option<Baseline>), RequestError> {
+struct Outcome {
+    report: Analysis,
+    /// Strings of the report that are known to quote no file.
+    own_words: Set,
+    parsed: Parsed,
+    baseline: Option<Baseline>,
+}
+
+fn run(request: &Request, on_file: &mut dyn FnMut(usize)) -> Result<Outcome, RequestError> {
     let given = Settings::new(request)?;
     let mut findings = Findings::default();
     let parsed = parse(request, &given, on_file, &mut findings)?;
     let Parsed { sources, config, pieces, .. } = &parsed;
     if parsed.has_faulty_config {
         let report = Builder::new(sources, &given, config).finish(&[], findings);
-        return Ok((report, parsed, None));
+        return Ok(Outcome { report, own_words: Set::default(), parsed, baseline: None });
     }
     let plan = Plan::new(&parsed, &given, &mut findings);
     let mut surveys = plan.survey();
@@ -81,9 +87,10 @@ fn run(
     }
     input::account_for_unread(pieces, sources, &mut findings);
     input::note_unreadable(&request.unreadable, &mut findings);
+    let own_words = findings.own_words();
     let report = report.finish(pieces, findings);
     drop(plan);
-    Ok((report, parsed, baseline))
+    Ok(Outcome { report, own_words, parsed, baseline })
 }
 
 /// One version of the files, split into pieces.

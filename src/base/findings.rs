@@ -3,8 +3,8 @@
 use super::consequences::{self, Refusals};
 use super::doubt::{self, Doubt};
 use super::{
-    Coverage, Finding, Place, PlaceKey, Reading, Replacement, Rule, RuledOut, Severity, Span, Suspect, Text,
-    Version, set_of, sorted_by,
+    Coverage, Finding, Place, PlaceKey, Reading, Replacement, Rule, RuledOut, Set, Severity, Span, Suspect,
+    Text, Version, set_of, sorted_by,
 };
 
 /// Something that had to be supposed.
@@ -14,6 +14,8 @@ pub struct Assumption {
     /// The one command whose output would settle it. It never holds the user's text.
     pub command: Option<&'static str>,
     pub cluster: Option<usize>,
+    /// Whether the text may hold something that is written in a file.
+    pub may_quote: bool,
 }
 
 /// Something that keeps a result from being clean, though no rule reports it.
@@ -156,7 +158,35 @@ impl Findings {
 
     /// Says what was supposed, and what to paste or set in order to know. Repeats are shown once.
     pub fn assume(&mut self, text: impl Into<Text>, command: Option<&'static str>) {
-        self.assumptions.push(Assumption { text: text.into(), command, cluster: None });
+        let text = text.into();
+        let may_quote = !is_literal(&text);
+        self.assumptions.push(Assumption { text, command, cluster: None, may_quote });
+    }
+
+    /// The same for a text that has nothing of the input but the names of files.
+    pub fn assume_of_paths(&mut self, text: String) {
+        self.assumptions.push(Assumption {
+            text: text.into(),
+            command: None,
+            cluster: None,
+            may_quote: false,
+        });
+    }
+
+    /// Those of the assumptions, and of the words for what was read, that cannot hold a secret.
+    pub fn own_words(&self) -> Set {
+        let of_readings =
+            self.readings.iter().flat_map(|reading| [Some(&reading.kind), reading.note.as_ref()]);
+        let assumed = self.assumptions.iter().filter(|assumption| !assumption.may_quote);
+        let mut words = Set::default();
+        for text in of_readings
+            .flatten()
+            .filter(|text| is_literal(text))
+            .chain(assumed.map(|assumption| &assumption.text))
+        {
+            words.insert(text.to_string());
+        }
+        words
     }
 
     pub fn assumptions(&self) -> &[Assumption] {
@@ -214,6 +244,10 @@ impl Findings {
         }
         last_words
     }
+}
+
+fn is_literal(text: &Text) -> bool {
+    matches!(text, Text::Borrowed(_))
 }
 
 impl IntoIterator for Findings {

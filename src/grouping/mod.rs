@@ -162,7 +162,7 @@ fn note_unsettled(unsettled: &[usize], sources: &Sources, findings: &mut Finding
         ),
     };
     let advice = "Check a file with one cluster at a time, or state the clusters in `kubeplumb.yaml`.";
-    findings.assume(format!("{subject} checked alone. {advice}"), None);
+    findings.assume_of_paths(format!("{subject} checked alone. {advice}"));
 }
 
 /// The files that are being divided, by their positions in `Sources::files`.

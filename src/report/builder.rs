@@ -198,7 +198,7 @@ impl<'a> Builder<'a> {
     fn add_assumptions(&mut self, assumptions: &[Assumption]) {
         let mut seen = Index::new();
         let mut commands: Vec<NextCommand> = Vec::new();
-        for Assumption { text, command, cluster } in assumptions.iter().cloned() {
+        for Assumption { text, command, cluster, .. } in assumptions.iter().cloned() {
             let index = *seen.entry(text.to_string()).or_insert(self.report.assumptions.len());
             if let Some(cluster) = cluster {
                 self.report.clusters[cluster].assumptions.push(index);

@@ -11,7 +11,7 @@ use super::location::Locator;
 use super::redaction::{BLANK, replaced};
 use super::strings::{Part, Strings};
 use super::{Analysis, Edit, Fix, TextRange};
-use crate::base::{Span, sorted_by};
+use crate::base::{Set, Span, sorted_by};
 use crate::input::secrets::{self, Secret};
 use crate::input::{Mention, Piece, Source, Sources, documents_with};
 use crate::request::{FileContent, Request};
@@ -25,7 +25,8 @@ pub(crate) struct Texts<'a> {
     pub pieces: &'a [Piece],
 }
 
-pub(crate) fn conceal(report: &mut Analysis, new: Texts, baseline: Option<Texts>) {
+/// `own_words` are known to owe nothing to a secret, which often spares the second analysis.
+pub(crate) fn conceal(report: &mut Analysis, own_words: &Set, new: Texts, baseline: Option<Texts>) {
     let Texts { request, sources, .. } = new;
     let mentions = mentions_in(report);
     let secrets = secrets_in(new, Some(&mentions));
@@ -42,7 +43,7 @@ pub(crate) fn conceal(report: &mut Analysis, new: Texts, baseline: Option<Texts>
     let fragments = Fragments::of(&spellings);
     let mut suspects = BTreeSet::new();
     each_text(report, &mut |text| {
-        if fragments.blanked(text).is_some() {
+        if !own_words.contains(text) && fragments.blanked(text).is_some() {
             suspects.insert(text.clone());
         }
     });
