@@ -13,7 +13,7 @@ import { complain, print, setUpOutput } from "./output.ts";
 
 // V8 would recompile hundreds of the module's functions that a run is nearly done with, which takes a third
 // of its CPU time. The process is ours, unlike one that imports the library.
-process.getBuiltinModule("node:v8").setFlagsFromString("--wasm-tiering-budget=50000000");
+process.getBuiltinModule("node:v8").setFlagsFromString("--wasm-tiering-budget=10000000");
 
 async function main(argv: string[]): Promise<Exit> {
   const { command, operands, flags } = parseCommandLine(argv);

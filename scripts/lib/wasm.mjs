@@ -16,6 +16,8 @@ const SMALL_STACK = "-Clink-arg=-zstack-size=524288";
 const LLVM_OPTIONS = [
   // V8 compiles a function at its first call. Inlined, a rare case would be compiled in every run.
   "--inline-max-stacksize=64",
+  // Until V8 optimises a function, a call costs more than the body of an iterator's `next`.
+  "--inline-threshold=20",
   // One `memory.copy` is shorter than a run of loads and stores, and a loop is shortest as it was written.
   "--max-store-memcpy=1",
   "--max-store-memmove=1",
