@@ -20,7 +20,7 @@ const edit = (from, to, text) => ({
 });
 
 /** In gzipped bytes: just above its size, so that it does not grow unnoticed. The target is lower; see docs/performance.md. */
-const SIZE_BUDGET = 1_090_000;
+const SIZE_BUDGET = 1_040_000;
 
 test("the module stays within its size budget", releaseOnly, () => {
   const size = gzipSync(wasm, { level: 9 }).length;
