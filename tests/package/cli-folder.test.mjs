@@ -49,14 +49,14 @@ test("each cluster gets a line, and the output says which cluster a file went to
   const tree = scratch({ ...FLEET, "apps/dev/db.yaml": service("10.100.0.50") });
   const { status, stdout } = kubeplumb(tree, "check .");
   assert.equal(status, 1);
-  assert.match(stdout, /--> apps\/dev\/db.yaml:4[\s\S]*cluster: clusters\/dev\/kubeadm.yaml/);
+  assert.match(stdout, /--> apps\/dev\/db.yaml:4[\s\S]*cluster: kubeadm in clusters\/dev\/kubeadm.yaml/);
   assert.match(
     stdout,
     /clusters\/prod\/kubeadm.yaml +kubeadm +10.100.0.0\/16 +10.244.0.0\/16 +10.100.0.10 +2\n/,
   );
   assert.match(stdout, /Checked 5 files, 1 of them without a cluster/);
   const all = kubeplumb(tree, "check . --all").stdout;
-  assert.match(all, /apps\/prod\/db.yaml:1 +Service +clusters\/prod\/kubeadm.yaml/);
+  assert.match(all, /apps\/prod\/db.yaml:1 +Service +kubeadm in clusters\/prod\/kubeadm.yaml/);
   assert.match(all, /apps\/base\/db.yaml:1 +Service +no cluster/);
 });
 
