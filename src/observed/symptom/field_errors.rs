@@ -70,7 +70,13 @@ pub fn is_in(line: &str) -> bool {
 
 fn heads(text: &str) -> impl Iterator<Item = Head> {
     let colons = text.bytes().enumerate().filter(|(_, byte)| *byte == b':');
-    colons.filter_map(|(colon, _)| head_at(text, colon))
+    let mut previous_end = 0;
+    colons.filter_map(move |(colon, _)| {
+        // In `a.b: Required value: Forbidden`, `value` is no path.
+        let head = head_at(text, colon).filter(|head| head.path.start >= previous_end)?;
+        previous_end = head.end;
+        Some(head)
+    })
 }
 
 fn head_at(text: &str, colon: usize) -> Option<Head> {

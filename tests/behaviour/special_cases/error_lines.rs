@@ -117,3 +117,13 @@ fn digs_status_is_a_failure_and_an_alias_is_an_answer() {
     let answered = format!("{alias}db.svc.cluster.local   canonical name = db.example.org.\n");
     assert_eq!(findings(&report(&answered)), NONE);
 }
+
+#[test]
+fn the_last_word_of_one_field_error_is_not_the_path_of_the_next() {
+    let alone = findings(&report("Error: spec.networkCIDR: Required value\n"));
+    assert_eq!(alone.len(), 1);
+    for rest in [": Required value", "d: Required value", ": Invalid value: 1"] {
+        let text = format!("Error: spec.networkCIDR: Required value{rest}\n");
+        assert_eq!(findings(&report(&text)), alone, "{text}");
+    }
+}
