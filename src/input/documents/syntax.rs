@@ -306,6 +306,10 @@ fn lost_indicator(line: &str) -> Option<SyntaxError<'_>> {
             SyntaxError::new(line, "The dash of this list item has no space after it", "Add the space.");
         return Some(error.mended(&item[..0], " "));
     }
+    if line.starts_with(['{', '[']) && line.ends_with(['}', ']']) {
+        let help = "Put it on its key's line, or indent it further than its key.";
+        return Some(SyntaxError::new(line, "This value is where a key belongs", help));
+    }
     let after_key = &line[line.find([':', ' ', '=']).unwrap_or(line.len())..];
     if let Some(value) = after_key.strip_prefix(':') {
         if value.is_empty() || value.starts_with(char::is_whitespace) {

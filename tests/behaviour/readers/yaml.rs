@@ -120,3 +120,15 @@ fn a_comment_of_jinja_s_is_no_prompt_and_no_json() {
         }
     }
 }
+
+#[test]
+fn a_value_in_its_key_s_column_is_not_a_key_without_a_colon() {
+    for value in ["{}", "[a, b]", "{a: b}"] {
+        let report = report(&format!(
+            "apiVersion: v1\nkind: Service\nspec:\n  selector:\n  {value}\n  type: ClusterIP\n"
+        ));
+        let error = diagnostic(&report, "yaml/syntax");
+        assert!(error.message.starts_with("This value is where a key belongs"), "{value}: {}", error.message);
+        assert_eq!((error.location.range.start.line, &error.fix), (5, &None));
+    }
+}
