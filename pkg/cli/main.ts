@@ -11,7 +11,7 @@ import { Exit, Misuse } from "./exit.ts";
 import { HELP } from "./help.ts";
 import { complain, print, setUpOutput } from "./output.ts";
 
-// V8 would recompile hundreds of the module's functions that a run is nearly done with, which takes a third
+// V8 would recompile hundreds of the module's functions that a run is nearly done with, for about a seventh
 // of its CPU time. The process is ours, unlike one that imports the library.
 process.getBuiltinModule("node:v8").setFlagsFromString("--wasm-tiering-budget=10000000");
 
